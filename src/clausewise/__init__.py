@@ -1,0 +1,1 @@
+"""Clause structure across languages, learnt from parsed and word-aligned parallel text."""

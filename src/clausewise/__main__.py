@@ -1,0 +1,3 @@
+from clausewise.cli.main import main
+
+main()

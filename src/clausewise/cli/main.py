@@ -1,0 +1,58 @@
+"""The `clausewise` command."""
+
+import os
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+from clausewise.errors import ClausewiseError
+
+_AREAS = "workflow parse align roles best translate evaluation phrases aep corpus demo report"
+
+app = typer.Typer(
+    help="Learn clause structure across languages from parsed, word-aligned parallel text.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+steps = typer.Typer(help="Single steps of the workflow.", no_args_is_help=True)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(version("clausewise"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
+
+
+for _area in _AREAS.split():
+    if find_spec(f"clausewise.cli.{_area}"):
+        import_module(f"clausewise.cli.{_area}").register(app, steps)
+app.add_typer(steps, name="step")
+
+
+def main() -> None:
+    # Our own threads do the parallel work, and threaded BLAS would make sums depend on the cores.
+    for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ[variable] = "1"
+    try:
+        app(prog_name="clausewise")
+    except ClausewiseError as error:
+        sys.exit(f"error: {error}")
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        sys.exit(f"error: {place}{error.strerror or error}")

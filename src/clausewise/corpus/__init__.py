@@ -1,0 +1,1 @@
+"""Treebanks, role corpora and bitexts as columns, and their file formats."""

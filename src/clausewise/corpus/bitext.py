@@ -1,0 +1,95 @@
+"""Parallel text. Its two sides must never slide against each other."""
+
+import re
+from collections.abc import Sized
+from dataclasses import dataclass
+
+from clausewise.corpus.io import read_tokens, read_treebank
+from clausewise.corpus.links import Links, read_links
+from clausewise.corpus.ragged import Indices
+from clausewise.corpus.text import tokenised_lines
+from clausewise.corpus.tokens import Tokens
+from clausewise.corpus.treebank import Treebank
+from clausewise.errors import InputError
+from clausewise.files import Block, StrPath, read_lines
+
+_SEPARATORS = {"` ||| `": re.compile(r"(?<![^ ])\|\|\|(?![^ ])"), "tab": re.compile("\t")}
+
+
+@dataclass(frozen=True, eq=False)
+class Bitext:
+    source: Treebank
+    target: Treebank
+    links: Links
+
+    def __len__(self) -> int:
+        return len(self.source)
+
+    def flipped(self) -> "Bitext":
+        return Bitext(self.target, self.source, self.links.flipped())
+
+    def select(self, pairs: Indices) -> "Bitext":
+        return Bitext(
+            self.source.select(pairs), self.target.select(pairs), self.links.select(pairs)
+        )
+
+
+def check_parallel(
+    source_path: StrPath, source: Sized, target_path: StrPath, target: Sized
+) -> None:
+    if len(source) != len(target):
+        cause = (
+            f"has {len(target):,} sentences, but {source_path} has {len(source):,}; the two sides "
+            "must match line for line, and empty lines count"
+        )
+        raise InputError(target_path, min(len(source), len(target)) + 1, cause)
+
+
+def read_bitext(source: StrPath, target: StrPath, links: StrPath) -> Bitext:
+    source_trees, target_trees = read_treebank(source), read_treebank(target)
+    check_parallel(source, source_trees, target, target_trees)
+    return Bitext(source_trees, target_trees, read_links(links, source_trees, target_trees))
+
+
+def read_joined_lines(
+    path: StrPath, ambiguous: list[int] | None = None
+) -> tuple[list[str], list[str]]:
+    """Both sides from one file, parted by whichever of ` ||| ` and a tab more lines have.
+
+    Given `ambiguous`, a few lines that cannot be parted are listed there and read as empty.
+    """
+    lines = read_lines(path)
+    counts = {
+        name: sum(len(separator.findall(line)) == 1 for line in lines)
+        for name, separator in _SEPARATORS.items()
+    }
+    name = max(counts, key=counts.__getitem__)
+    if counts[name] and len(set(counts.values())) == 1:
+        cause = "its lines have both a tab and ` ||| `, so either could part the two sides"
+        raise InputError(path, 1, f"{cause}; use two files")
+    sources, targets = [], []
+    for number, line in enumerate(lines, 1):
+        sides = _SEPARATORS[name].split(line) if line.strip() else ["", ""]
+        if len(sides) != 2 and ambiguous is not None and len(ambiguous) < len(lines) // 100:
+            ambiguous.append(number - 1)
+            sides = ["", ""]
+        if len(sides) != 2:
+            wanted = name if counts[name] else "tab or ` ||| `"
+            cause = f"expected one {wanted} between the two sides, found {len(sides) - 1}"
+            raise InputError(path, number, f"{cause}; two files can hold any text")
+        sources.append(sides[0].strip(" "))
+        targets.append(sides[1].strip(" "))
+    return sources, targets
+
+
+def read_parallel_tokens(source: StrPath, target: StrPath | None = None) -> tuple[Tokens, Tokens]:
+    """The words of two files, or of one file that holds both sides."""
+    if target is None:
+        first, second = (
+            tokenised_lines(source, Block("".join(f"{line}\n" for line in side), 1))
+            for side in read_joined_lines(source)
+        )
+        return first, second
+    first, second = read_tokens(source), read_tokens(target)
+    check_parallel(source, first, target, second)
+    return first, second

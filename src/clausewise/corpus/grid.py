@@ -1,0 +1,153 @@
+"""The grid that all CoNLL formats share: sentences of tab-separated rows, parted by blank lines."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from clausewise.corpus.arrow import column_from_arrow, numbers_from_arrow, strings_to_arrow, take
+from clausewise.corpus.column import Column
+from clausewise.corpus.layout import EMPTY_LINE
+from clausewise.corpus.limits import MAX_SENTENCE_WORDS, too_long
+from clausewise.corpus.ragged import offsets_of, row_of
+from clausewise.corpus.tokens import Tokens
+from clausewise.errors import InputError
+from clausewise.files import BLOCK_BYTES, Block, StrPath
+
+# Up to the last blank line between a sentence's final row and the start of the next.
+_WHOLE_SENTENCES = re.compile(r"(?s:.*)\n[0-9].*\n\s*\n(?=#|1[\t-]|0\.)")
+_RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
+_EMPTY_NODE = re.compile(r"[0-9]{1,9}\.[0-9]{1,9}")
+
+
+@dataclass(frozen=True)
+class Grid:
+    """The word rows of some whole sentences. Empty cells at a row's end do not count."""
+
+    path: StrPath
+    offsets: np.ndarray
+    line_numbers: np.ndarray
+    widths: np.ndarray
+    row_starts: np.ndarray  # into `cells`
+    cells: pa.Array
+    other_lines: Tokens
+
+    def column(self, index: int) -> Column:
+        """One cell of each row. An empty or absent cell reads as `_`."""
+        return self.cells_at(np.arange(len(self.widths)), index)
+
+    def cells_at(self, rows: np.ndarray, indices: np.ndarray | int) -> Column:
+        present = indices < self.widths[rows]
+        found = column_from_arrow(take(self.cells, self.row_starts[rows] + indices * present))
+        if present.all() and "" not in found.vocabulary:
+            return found
+        ids = np.where(present, found.ids, len(found.vocabulary)).astype(np.int32)
+        return Column(ids, [*found.vocabulary, "_"]).map(lambda cell: cell or "_").compacted()
+
+    def refuse(self, faulty: np.ndarray, cause: Callable[[int], str]) -> None:
+        """Stop at the first faulty row, if there is one."""
+        if faulty.any():
+            row = int(faulty.argmax())
+            raise InputError(self.path, int(self.line_numbers[row]), cause(row))
+
+
+def whole_numbers(column: Column) -> np.ndarray:
+    """Each cell as a number, or -1."""
+    numbers = [
+        int(cell) if cell.isascii() and cell.isdigit() and len(cell) < 10 else -1
+        for cell in column.vocabulary
+    ]
+    return np.array(numbers, np.int32)[column.ids]
+
+
+def read_grids(path: StrPath, blocks: Iterable[Block]) -> Iterator[Grid]:
+    pending, first_line = "", 1
+    for block in blocks:
+        pending += block.text
+        if whole := _WHOLE_SENTENCES.match(pending):
+            yield _parse(path, pending[: whole.end()], first_line)
+            first_line += pending.count("\n", 0, whole.end())
+            pending = pending[whole.end() :]
+        elif len(pending) > 4 * BLOCK_BYTES:
+            raise InputError(path, first_line, "no blank line ends the sentence that starts here")
+    if pending:
+        yield _parse(path, pending, first_line)
+
+
+def _parse(path: StrPath, text: str, first_line: int) -> Grid:
+    lines = pc.ascii_rtrim(pc.split_pattern(strings_to_arrow([text]), "\n").values, " \t\r")
+    rows = pc.split_pattern(lines, "\t")
+    row_offsets = numbers_from_arrow(rows.offsets).astype(np.int64)
+    identifiers = column_from_arrow(take(rows.values, row_offsets[:-1]))
+    numbers = whole_numbers(identifiers)
+    is_blank = numbers_from_arrow(pc.binary_length(lines)) == 0
+    is_word = numbers >= 0
+
+    # A sentence starts at a word numbered 1, so stray blank lines change nothing.
+    opens = (numbers == 1) | identifiers.matches({EMPTY_LINE})
+    sentence_of_line = np.cumsum(opens) - 1
+    words = np.flatnonzero(is_word)
+    others = np.flatnonzero(~is_word & ~is_blank)
+    other_text = take(lines, others).to_pylist()
+    sentence_of_word = np.maximum(sentence_of_line[words], 0)
+    count = max(int(opens.sum()), int(len(words) > 0))
+    offsets = offsets_of(np.bincount(sentence_of_word, minlength=count))
+    placed = _place_other_lines(
+        path, offsets, others + first_line, other_text, sentence_of_line[others]
+    )
+    grid = Grid(
+        path,
+        offsets,
+        words + first_line,
+        np.diff(row_offsets)[words],
+        row_offsets[words],
+        rows.values,
+        Tokens.from_sentences(placed),
+    )
+    _check_numbering(grid, numbers[words])
+    return grid
+
+
+def _place_other_lines(
+    path: StrPath,
+    offsets: np.ndarray,
+    line_numbers: np.ndarray,
+    lines: list[str],
+    sentences_before: np.ndarray,
+) -> list[list[str]]:
+    """Give each comment, multiword token and empty node to its sentence."""
+    lengths = np.diff(offsets).tolist()
+    placed: list[list[str]] = [[] for _ in lengths]
+    for number, line, sentence in zip(
+        line_numbers.tolist(), lines, sentences_before.tolist(), strict=True
+    ):
+        if line.startswith("#"):
+            if line != EMPTY_LINE and sentence + 1 < len(placed):
+                placed[sentence + 1].append(line)
+            continue
+        cells = line.split("\t")
+        span = _RANGE.fullmatch(cells[0])
+        if not span and not _EMPTY_NODE.fullmatch(cells[0]):
+            cause = f"expected a word number and a tab, but the line starts {line[:30]!r}"
+            raise InputError(path, number, cause)
+        if len(cells) < 2:
+            raise InputError(path, number, f"token {cells[0]} has no form")
+        sentence += cells[0].startswith(("1-", "0."))
+        first, last = map(int, span.groups()) if span else (int(float(cells[0])),) * 2
+        if not 0 <= sentence < len(placed) or not bool(span) <= first <= last <= lengths[sentence]:
+            raise InputError(path, number, f"token {cells[0]} lies outside its sentence")
+        placed[sentence].append("\t".join([*cells, *"_" * 8][:10]))
+    return placed
+
+
+def _check_numbering(grid: Grid, numbers: np.ndarray) -> None:
+    sentence = row_of(grid.offsets)
+    expected = np.arange(len(numbers)) - grid.offsets[sentence] + 1
+    grid.refuse(
+        numbers != expected, lambda row: f"word number {numbers[row]}, expected {expected[row]}"
+    )
+    lengths = np.diff(grid.offsets)[sentence]
+    grid.refuse(lengths > MAX_SENTENCE_WORDS, lambda row: too_long(lengths[row]))

@@ -1,0 +1,37 @@
+"""Rows of unequal length, kept as one flat array and the offset of each row."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+Indices = np.ndarray | Sequence[int]
+
+
+def offsets_of(lengths: Indices) -> np.ndarray:
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(np.asarray(lengths, np.int64), out=offsets[1:])
+    return offsets
+
+
+def row_of(offsets: np.ndarray) -> np.ndarray:
+    """The row that each item belongs to."""
+    return np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
+
+
+def as_indices(rows: Indices) -> np.ndarray:
+    """Row numbers, from row numbers or from a mask."""
+    array = np.asarray(rows)
+    return np.flatnonzero(array) if array.dtype == np.bool_ else array.astype(np.int64, copy=False)
+
+
+def select_rows(offsets: np.ndarray, rows: Indices) -> tuple[np.ndarray, np.ndarray]:
+    """The offsets of the chosen rows on their own, and where their items were."""
+    chosen = as_indices(rows)
+    starts = offsets[chosen]
+    lengths = offsets[chosen + 1] - starts
+    selected = offsets_of(lengths)
+    return selected, np.arange(selected[-1]) + np.repeat(starts - selected[:-1], lengths)
+
+
+def join_offsets(parts: Sequence[np.ndarray]) -> np.ndarray:
+    return offsets_of(np.concatenate([np.zeros(0, np.int64), *map(np.diff, parts)]))

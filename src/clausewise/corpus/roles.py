@@ -1,0 +1,139 @@
+"""Trees with predicates, arguments and roles."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from clausewise.corpus.column import Column
+from clausewise.corpus.layout import Layout
+from clausewise.corpus.ragged import (
+    Indices,
+    as_indices,
+    join_offsets,
+    offsets_of,
+    row_of,
+    select_rows,
+)
+from clausewise.corpus.treebank import Treebank
+
+
+class Frame(NamedTuple):
+    """A predicate and its arguments. Words count from 0 within the sentence."""
+
+    predicate: int
+    sense: str
+    arguments: list[tuple[int, str]]  # word and role
+
+
+@dataclass(frozen=True, eq=False)
+class RoleCorpus:
+    """Predicate `p` has the arguments `argument_offsets[p]` to `argument_offsets[p + 1]`."""
+
+    trees: Treebank
+    predicates: np.ndarray  # int64 words of the whole corpus, ascending
+    senses: Column
+    argument_offsets: np.ndarray
+    arguments: np.ndarray  # int64 words of the whole corpus
+    roles: Column
+    layout: Layout = Layout.UP_ENGLISH
+
+    @classmethod
+    def from_frames(
+        cls, trees: Treebank, frames: Sequence[Sequence[Frame]], layout: Layout = Layout.UP_ENGLISH
+    ) -> "RoleCorpus":
+        placed = [
+            (start, frame)
+            for start, sentence in zip(trees.offsets[:-1].tolist(), frames, strict=True)
+            for frame in sorted(sentence)
+        ]
+        arguments = [
+            (start + word, role) for start, frame in placed for word, role in frame.arguments
+        ]
+        return cls(
+            trees,
+            np.array([start + frame.predicate for start, frame in placed], np.int64),
+            Column.from_strings(frame.sense for _, frame in placed),
+            offsets_of([len(frame.arguments) for _, frame in placed]),
+            np.array([word for word, _ in arguments], np.int64),
+            Column.from_strings(role for _, role in arguments),
+            layout,
+        )
+
+    @classmethod
+    def unlabelled(cls, trees: Treebank, layout: Layout = Layout.CONLLU) -> "RoleCorpus":
+        nowhere, nothing = np.zeros(0, np.int64), Column.from_strings([])
+        return cls(trees, nowhere, nothing, offsets_of([]), nowhere, nothing, layout)
+
+    @classmethod
+    def concatenate(cls, parts: Sequence["RoleCorpus"]) -> "RoleCorpus":
+        if len(parts) <= 1:
+            return parts[0] if parts else cls.unlabelled(Treebank.from_sentences([]))
+        starts = offsets_of([len(part.trees.head) for part in parts])
+        return cls(
+            Treebank.concatenate([part.trees for part in parts]),
+            np.concatenate([part.predicates + starts[i] for i, part in enumerate(parts)]),
+            Column.concatenate([part.senses for part in parts]),
+            join_offsets([part.argument_offsets for part in parts]),
+            np.concatenate([part.arguments + starts[i] for i, part in enumerate(parts)]),
+            Column.concatenate([part.roles for part in parts]),
+            next((part.layout for part in parts if part.layout != Layout.CONLLU), Layout.CONLLU),
+        )
+
+    def __len__(self) -> int:
+        return len(self.trees)
+
+    def __repr__(self) -> str:
+        return (
+            f"<RoleCorpus: {len(self):,} sentences, {len(self.predicates):,} predicates, "
+            f"{len(self.arguments):,} arguments>"
+        )
+
+    @cached_property
+    def predicate_offsets(self) -> np.ndarray:
+        """Sentence `i` has the predicates `predicate_offsets[i]` to `predicate_offsets[i + 1]`."""
+        return np.searchsorted(self.predicates, self.trees.offsets)
+
+    @cached_property
+    def predicate_of(self) -> np.ndarray:
+        """The number of each argument's predicate."""
+        return row_of(self.argument_offsets)
+
+    def frames(self, sentence: int) -> list[Frame]:
+        start = int(self.trees.offsets[sentence])
+        frames = []
+        for predicate in range(*self.predicate_offsets[sentence : sentence + 2]):
+            first, stop = self.argument_offsets[predicate : predicate + 2]
+            words = (self.arguments[first:stop] - start).tolist()
+            arguments = list(zip(words, self.roles.strings(first, stop), strict=True))
+            word = int(self.predicates[predicate]) - start
+            frames.append(Frame(word, self.senses[predicate], arguments))
+        return frames
+
+    def select_predicates(self, predicates: Indices) -> "RoleCorpus":
+        """The same trees, with only these predicates and their arguments."""
+        chosen = as_indices(predicates)
+        offsets, arguments = select_rows(self.argument_offsets, chosen)
+        return replace(
+            self,
+            predicates=self.predicates[chosen],
+            senses=self.senses.take(chosen),
+            argument_offsets=offsets,
+            arguments=self.arguments[arguments],
+            roles=self.roles.take(arguments),
+        )
+
+    def select(self, sentences: Indices) -> "RoleCorpus":
+        chosen = as_indices(sentences)
+        trees = self.trees.select(chosen)
+        offsets, predicates = select_rows(self.predicate_offsets, chosen)
+        kept = self.select_predicates(predicates)
+        shifts = np.repeat(trees.offsets[:-1] - self.trees.offsets[chosen], np.diff(offsets))
+        return replace(
+            kept,
+            trees=trees,
+            predicates=kept.predicates + shifts,
+            arguments=kept.arguments + shifts[kept.predicate_of],
+        )

@@ -1,0 +1,1 @@
+"""What the Snakemake rules need in Python: the config, paths and fingerprints."""

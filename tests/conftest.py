@@ -1,0 +1,40 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    folder = ROOT.parent / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("needs the benchmark corpora in ../shared/data")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def demo_data(tmp_path_factory):
+    from clausewise.demo.generate import write_demo
+
+    folder = tmp_path_factory.mktemp("demo-data")
+    write_demo(folder, 1)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def clausewise():
+    def run(*arguments, stdin=None, cwd=None):
+        result = subprocess.run(
+            [sys.executable, "-m", "clausewise", *map(str, arguments)],
+            input=stdin.encode() if isinstance(stdin, str) else stdin or b"",
+            capture_output=True,
+            cwd=cwd,
+        )
+        # Decoded here because text mode would turn a CR inside a sentence into a line break.
+        result.stdout, result.stderr = result.stdout.decode(), result.stderr.decode()
+        return result
+
+    return run
