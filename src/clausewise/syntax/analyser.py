@@ -1,0 +1,111 @@
+"""Tags, lemmas and a tree for each sentence of words, with the trained network."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clausewise.corpus.column import Column
+from clausewise.corpus.tokens import Tokens
+from clausewise.store import Bundle
+from clausewise.syntax.base import Analysis
+from clausewise.syntax.lemmas import Lemmatiser
+from clausewise.syntax.network import Network
+from clausewise.syntax.spelling import Spellings
+from clausewise.syntax.tagset import Choices, Tagset
+from clausewise.syntax.vectors import WordVectors
+
+BATCH_WORDS = 3_000  # with padding
+
+
+@dataclass(frozen=True)
+class Analyser:
+    spellings: Spellings
+    vectors: WordVectors
+    network: Network
+    tagset: Tagset
+    lemmatiser: Lemmatiser
+
+    def analyse(self, sentences: Tokens) -> Analysis:
+        """Tags and relations are the likeliest ones; the tree is the best projective one."""
+        chosen = self._choose(sentences)
+        tagset = self.tagset
+        upos, feats = tagset.morphology[chosen.morphology].T
+        return Analysis(
+            self._lemmas(sentences.words, chosen.morphology),
+            Column(np.ascontiguousarray(upos), tagset.upos),
+            Column(chosen.xpos.astype(np.int32), tagset.xpos),
+            Column(np.ascontiguousarray(feats), tagset.feats),
+            chosen.heads,
+            Column(chosen.relations.astype(np.int32), tagset.relations),
+        )
+
+    def _choose(self, sentences: Tokens) -> Choices:
+        used, rows = np.unique(sentences.words.ids, return_inverse=True)
+        forms = [sentences.words.vocabulary[form] for form in used.tolist()]
+        inputs = self.network.embed(self.spellings.rows(forms), self.vectors.lookup(forms))
+        chosen = Choices(np.empty(len(rows), np.int32), *np.empty((3, len(rows)), np.int64))
+        all_lengths = sentences.lengths.astype(np.int64)
+        for batch in _batches(all_lengths):
+            lengths = all_lengths[batch]
+            sentence, position = np.nonzero(np.arange(lengths[0]) < lengths[:, None])
+            words = sentences.offsets[batch][sentence] + position
+            scores = self.network.score(inputs[rows[words]], lengths)
+            is_root = scores.heads == position
+            for column, values in zip(chosen, self.tagset.choose(scores, is_root), strict=True):
+                column[words] = values
+            chosen.heads[words[is_root]] = -1
+        return chosen
+
+    def _lemmas(self, forms: Column, morphology: NDArray[np.int64]) -> Column:
+        tagset = self.tagset
+        tags = [
+            (tagset.upos[upos], tagset.feats[feats]) for upos, feats in tagset.morphology.tolist()
+        ]
+        pairs, pair_of = np.unique(
+            forms.ids.astype(np.int64) * len(tags) + morphology, return_inverse=True
+        )
+        lemma, attested = self.lemmatiser.lemma, self.vectors.rows
+        lemmas = [
+            lemma(forms.vocabulary[pair // len(tags)], *tags[pair % len(tags)], attested)
+            for pair in pairs.tolist()
+        ]
+        return Column.from_strings(lemmas).take(pair_of)
+
+    def to_bundle(self) -> Bundle:
+        return Bundle(
+            metadata={
+                "layers": self.network.layers,
+                "prefixes": list(self.spellings.prefixes),
+                "suffixes": list(self.spellings.suffixes),
+            },
+            arrays=dict(self.network.weights),
+            strings={"spellings": self.spellings.names},
+            parts={
+                "vectors": self.vectors.to_bundle(),
+                "tagset": self.tagset.to_bundle(),
+                "lemmatiser": self.lemmatiser.to_bundle(),
+            },
+        )
+
+    @classmethod
+    def from_bundle(cls, bundle: Bundle) -> "Analyser":
+        metadata = bundle.metadata
+        return cls(
+            Spellings(bundle.strings["spellings"], metadata["prefixes"], metadata["suffixes"]),
+            WordVectors.from_bundle(bundle.parts["vectors"]),
+            Network(bundle.arrays, metadata["layers"]),
+            Tagset.from_bundle(bundle.parts["tagset"]),
+            Lemmatiser.from_bundle(bundle.parts["lemmatiser"]),
+        )
+
+
+def _batches(lengths: NDArray[np.int64]) -> list[NDArray[np.int64]]:
+    """The sentences, from longest to shortest."""
+    order = np.argsort(-lengths, kind="stable")
+    batches, start = [], 0
+    while start < len(order):
+        count = max(1, BATCH_WORDS // int(lengths[order[start]]))
+        batches.append(order[start : start + count])
+        start += count
+    return batches

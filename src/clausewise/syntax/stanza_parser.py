@@ -1,0 +1,98 @@
+"""Stanza's pretrained pipeline (Qi et al. 2020), on a GPU where there is one."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from clausewise.corpus.column import Column
+from clausewise.corpus.tokens import Tokens
+from clausewise.errors import ClausewiseError
+from clausewise.store import Bundle
+from clausewise.syntax.base import NO_SPACE, Analysis, Parser, Segments, range_line
+from clausewise.syntax.extras import require_extra
+
+# Stanza adds "mwt" to the tokeniser for the languages that have multiword tokens.
+SEGMENTING = ["tokenize"]
+ANALYSING = ["pos", "lemma", "depparse"]
+
+
+class StanzaParser(Parser):
+    """Models are downloaded on first use, into the folder that STANZA_RESOURCES_DIR names."""
+
+    thread_safe = False
+
+    def __init__(self, language: str) -> None:
+        self.language = language
+
+    @cached_property
+    def pipeline(self) -> Any:
+        require_extra("stanza", "stanza", "Parsing with pretrained models")
+        import stanza
+
+        try:
+            return stanza.Pipeline(
+                self.language,
+                processors=SEGMENTING + ANALYSING,
+                download_method=stanza.DownloadMethod.REUSE_RESOURCES,
+                logging_level="ERROR",
+            )
+        except Exception as error:  # its own errors and its downloader's share no base class
+            cause = " ".join(str(error).split())
+            raise ClausewiseError(f"cannot load Stanza for {self.language!r}: {cause}") from error
+
+    def segment(self, lines: Sequence[str]) -> Segments:
+        filled = [line for line in lines if line]
+        documents = iter(self.pipeline.bulk_process(filled, processors=SEGMENTING))
+        words: list[list[str]] = []
+        range_lines: list[list[str]] = []
+        misc: list[str] = []
+        starts: list[int] = []
+        for line in lines:
+            words.append([])
+            range_lines.append([])
+            for sentence in next(documents).sentences if line else ():
+                starts.append(len(misc))
+                for token in sentence.tokens:
+                    # From the line itself: Stanza's own text for a very long token is `<UNK>`.
+                    form = line[token.start_char : token.end_char]
+                    spacing = NO_SPACE if line[token.end_char : token.end_char + 1].strip() else "_"
+                    parts = [word.text for word in token.words]
+                    if len(parts) > 1:
+                        range_lines[-1].append(
+                            range_line(len(words[-1]), len(parts), form, spacing)
+                        )
+                    words[-1] += parts if len(parts) > 1 else [form]
+                    misc += ["_"] * len(parts) if len(parts) > 1 else [spacing]
+        return Segments(
+            Tokens.from_sentences(words),
+            Column.from_strings(misc),
+            Tokens.from_sentences(range_lines),
+            np.array(starts, np.int64),
+        )
+
+    def analyse(self, sentences: Tokens) -> Analysis:
+        words = self._annotated_words(sentences) if len(sentences) else []
+
+        def column(name: str) -> Column:
+            return Column.from_strings(getattr(word, name) or "_" for word in words)
+
+        heads = np.array([word.head - 1 for word in words], np.int32)
+        names = ("lemma", "upos", "xpos", "feats", "deprel")
+        return Analysis(head=heads, **{name: column(name) for name in names})
+
+    def _annotated_words(self, sentences: Tokens) -> list[Any]:
+        pipeline = self.pipeline
+        from stanza import Document
+
+        document = Document(
+            [
+                [{"id": (number,), "text": form} for number, form in enumerate(forms, 1)]
+                for forms in sentences
+            ]
+        )
+        return list(pipeline.process(document, processors=ANALYSING).iter_words())
+
+    def to_bundle(self) -> Bundle:
+        return Bundle({"parser": "stanza", "language": self.language})

@@ -1,0 +1,71 @@
+"""Training the fast parser from a treebank and unlabelled text. Needs PyTorch."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from clausewise.corpus.tokens import Tokens
+from clausewise.corpus.treebank import Treebank
+from clausewise.errors import ClausewiseError
+from clausewise.syntax.analyser import Analyser
+from clausewise.syntax.base import clean_line
+from clausewise.syntax.extras import require_extra
+from clausewise.syntax.lemmas import learn_lemmatiser
+from clausewise.syntax.settings import ParserSettings
+from clausewise.syntax.spelling import Spellings
+from clausewise.syntax.tagset import learn_tagset
+from clausewise.syntax.tokeniser import Tokeniser
+from clausewise.syntax.tokeniser_training import learn_tokeniser
+from clausewise.syntax.trained import TrainedParser
+from clausewise.syntax.vectors import WordVectors, learn_vectors
+
+TEXT_CHUNK_LINES = 5_000
+LONGEST_EXAMPLE = 250  # the cost of a sentence grows with the square of its length
+
+
+def train_parser(
+    trees: Treebank, text: Sequence[str] = (), settings: ParserSettings | None = None
+) -> TrainedParser:
+    """`text` is raw lines in the same language. A million words of it add several points."""
+    settings = settings or ParserSettings()
+    require_extra("torch", "train-parser", "Training a parser")
+    trees = trees.select((trees.lengths > 0) & (trees.lengths <= LONGEST_EXAMPLE))
+    if not (trees.head >= 0).any():
+        raise ClausewiseError(
+            f"the treebank has no tree of 2 to {LONGEST_EXAMPLE} words to learn from"
+        )
+    tokeniser = learn_tokeniser(trees, settings.seed)
+    words = Tokens.concatenate([trees.tokens(), *_tokenised(text, tokeniser, settings)])
+    vectors = learn_vectors(words, settings.vector_size, settings.seed)
+    return TrainedParser(tokeniser, train_analyser(trees, vectors, settings))
+
+
+def _tokenised(text: Sequence[str], tokeniser: Tokeniser, settings: ParserSettings) -> list[Tokens]:
+    """Evenly spaced lines, up to the limit."""
+    lines = text[:: max(1, math.ceil(len(text) / settings.max_text_lines))]
+    return [
+        tokeniser.segment(
+            [clean_line(line) for line in lines[start : start + TEXT_CHUNK_LINES]]
+        ).lines
+        for start in range(0, len(lines), TEXT_CHUNK_LINES)
+    ]
+
+
+def train_analyser(trees: Treebank, vectors: WordVectors, settings: ParserSettings) -> Analyser:
+    from clausewise.syntax.fitting import Examples, fit_network
+
+    forms = trees.form.vocabulary
+    spellings = Spellings.learn(forms, np.bincount(trees.form.ids, minlength=len(forms)).tolist())
+    tagset, classes = learn_tagset(trees)
+    positions = np.arange(len(trees.head)) - trees.offsets[trees.sentence_of]
+    examples = Examples(
+        trees.offsets,
+        trees.form.ids,
+        spellings.rows(forms),
+        vectors.lookup(forms),
+        np.where(trees.head < 0, positions, trees.head),
+        classes,
+    )
+    network = fit_network(examples, len(spellings.names), tagset.sizes(), settings)
+    return Analyser(spellings, vectors, network, tagset, learn_lemmatiser(trees))
