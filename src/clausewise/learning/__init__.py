@@ -1,0 +1,1 @@
+"""Feature hashing and linear models."""

@@ -1,0 +1,145 @@
+"""A linear classifier over hashed features and, optionally, dense ones."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from clausewise.compiled import inline_kernel, kernel
+from clausewise.errors import ClausewiseError
+from clausewise.learning.hashing import FeatureIndex
+from clausewise.learning.simd import LANES, blend, prefetch
+from clausewise.store import Bundle
+
+_CHUNK = 8192
+FLOATS_PER_LINE = 16
+
+
+@dataclass(frozen=True)
+class LinearModel:
+    """Weights of float32[len(keys) + dense features + 1, padded(label_count)].
+
+    The rows are the hashed features in the order of `keys`, the dense features, and the bias.
+    """
+
+    keys: np.ndarray
+    weights: np.ndarray
+    label_count: int
+
+    def __post_init__(self) -> None:
+        if len(self.weights) <= len(self.keys) or self.weights.shape[1] != padded(self.label_count):
+            raise ClausewiseError("a linear model's weights do not fit its features and labels")
+
+    @cached_property
+    def index(self) -> FeatureIndex:
+        return FeatureIndex.build(self.keys)[0]
+
+    def scores(self, features: np.ndarray, dense: np.ndarray | None = None) -> np.ndarray:
+        """Unnormalised scores, float32[examples, label_count]."""
+        dense = dense_block(dense, len(features))
+        if len(self.keys) + dense.shape[1] + 1 != len(self.weights):
+            raise ValueError("the model was trained on another number of dense features")
+        scores = np.empty((len(features), self.weights.shape[1]), np.float32)
+        for start in range(0, len(features), _CHUNK):
+            chunk = slice(start, start + _CHUNK)
+            rows = self.index.numbers(features[chunk])
+            _score_all(read_only(self.weights), rows, dense[chunk], scores[chunk])
+        return scores[:, : self.label_count]
+
+    def log_probabilities(
+        self, features: np.ndarray, dense: np.ndarray | None = None
+    ) -> np.ndarray:
+        return log_softmax(self.scores(features, dense))
+
+    def to_bundle(self) -> Bundle:
+        arrays = {"keys": self.keys, "weights": self.weights[:, : self.label_count]}
+        return Bundle(arrays=arrays)
+
+    @classmethod
+    def from_bundle(cls, bundle: Bundle) -> "LinearModel":
+        return cls.from_weights(bundle.arrays["keys"], bundle.arrays["weights"])
+
+    @classmethod
+    def from_weights(cls, keys: np.ndarray, weights: np.ndarray) -> "LinearModel":
+        """A model from weights with one column for each label."""
+        rows, label_count = weights.shape
+        wide = zero_weights(rows, label_count)
+        wide[:, :label_count] = weights
+        return cls(keys, wide, label_count)
+
+
+def padded(label_count: int) -> int:
+    return -(-label_count // LANES) * LANES
+
+
+def zero_weights(rows: int, label_count: int) -> np.ndarray:
+    """Zeros that start on a cache line, so that a row touches as few lines as it can."""
+    size = rows * padded(label_count)
+    memory = np.zeros(size + FLOATS_PER_LINE, np.float32)
+    start = -(memory.ctypes.data // memory.itemsize) % FLOATS_PER_LINE
+    return memory[start : start + size].reshape(rows, -1)
+
+
+def read_only(array: np.ndarray) -> np.ndarray:
+    """A view that Numba types alike for arrays in memory and memory-mapped ones."""
+    view = np.ascontiguousarray(array).view()
+    view.flags.writeable = False
+    return view
+
+
+def dense_block(dense: np.ndarray | None, count: int) -> np.ndarray:
+    """Dense features as the kernels take them; no columns if there are none."""
+    if dense is None:
+        dense = np.empty((count, 0))
+    if dense.ndim != 2 or len(dense) != count:
+        raise ValueError("dense features need one row for each example")
+    return read_only(dense.astype(np.float32, copy=False))
+
+
+def log_softmax(scores: np.ndarray) -> np.ndarray:
+    shifted = scores - scores.max(axis=1, keepdims=True)
+    shifted -= np.log(np.exp(shifted).sum(axis=1, keepdims=True))
+    return shifted
+
+
+@inline_kernel
+def add_row(weights: np.ndarray, row: int, value: float, scores: np.ndarray, at: int) -> None:
+    """Add `value * weights[row]` to the scores that start at flat position `at`."""
+    width = weights.shape[1]
+    for lane in range(0, width, LANES):
+        blend(scores, at + lane, 1.0, weights, row * width + lane, value)
+
+
+@inline_kernel
+def prefetch_row(weights: np.ndarray, row: int) -> None:
+    width = weights.shape[1]
+    for lane in range(0, width, FLOATS_PER_LINE):
+        prefetch(weights, row * width + lane)
+
+
+@inline_kernel
+def add_example(
+    weights: np.ndarray,
+    rows: np.ndarray,
+    dense: np.ndarray,
+    example: int,
+    scores: np.ndarray,
+    at: int,
+) -> None:
+    """Write one example's scores at flat position `at`."""
+    bias, width = len(weights) - 1, weights.shape[1]
+    for label in range(width):
+        scores.flat[at + label] = weights[bias, label]
+    for slot in range(rows.shape[1]):
+        if rows[example, slot] >= 0:
+            add_row(weights, rows[example, slot], 1.0, scores, at)
+    for column in range(dense.shape[1]):
+        add_row(weights, bias - dense.shape[1] + column, dense[example, column], scores, at)
+
+
+@kernel
+def _score_all(
+    weights: np.ndarray, rows: np.ndarray, dense: np.ndarray, scores: np.ndarray
+) -> None:
+    for example in range(len(rows)):
+        add_example(weights, rows, dense, example, scores, example * weights.shape[1])

@@ -1,0 +1,1 @@
+"""Semantic role labelling and its bootstrapping (Kozhevnikov and Titov 2013)."""

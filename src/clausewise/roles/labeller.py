@@ -1,0 +1,114 @@
+"""The labeller (section 3.3): a pipeline of predicates, senses, arguments and roles."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from clausewise.corpus.roles import RoleCorpus
+from clausewise.errors import ClausewiseError
+from clausewise.learning.logistic import Training
+from clausewise.roles.arguments import ArgumentFinder, train_argument_finder
+from clausewise.roles.calibration import Calibration, Evidence
+from clausewise.roles.classification import RoleClassifier, RoleScores, train_role_classifier
+from clausewise.roles.frames import Frames
+from clausewise.roles.predicates import (
+    PredicateFinder,
+    is_partly_annotated,
+    train_predicate_finder,
+)
+from clausewise.roles.senses import SenseChooser, train_sense_chooser
+from clausewise.roles.words import Words
+from clausewise.store import Bundle, load_model, save_model
+
+MODEL_KIND = "role labeller"
+
+Given = Literal["arguments", "predicates", "nothing"]
+
+
+class Labelling(NamedTuple):
+    corpus: RoleCorpus
+    confidence: np.ndarray  # for each argument, the chance that it is one and has this role
+
+
+@dataclass(frozen=True)
+class Labeller:
+    """Each stage can be swapped with `dataclasses.replace`."""
+
+    predicates: PredicateFinder
+    senses: SenseChooser
+    arguments: ArgumentFinder
+    roles: RoleClassifier
+    calibration: Calibration = field(default_factory=Calibration)
+
+    def with_senses(self, frames: Frames) -> Frames:
+        """The same predicates and arguments, with this model's senses."""
+        return replace(frames, senses=self.senses.choose(frames.words, frames.predicates))
+
+    def identify(self, words: Words, predicates: np.ndarray) -> tuple[Frames, np.ndarray]:
+        """The given predicates with their senses and arguments, and each argument's log-odds."""
+        return self.arguments.find(self.with_senses(Frames.of_words(words, predicates)))
+
+    def analyse(self, frames: Frames, given: Given) -> tuple[RoleScores, Evidence]:
+        """Run the stages that `given` leaves open. Any senses in `frames` are ignored."""
+        if given == "arguments":
+            scores = self.roles.score(self.with_senses(frames))
+            return scores, Evidence.of(scores, None)
+        words = frames.words
+        predicates = frames.predicates if given == "predicates" else self.predicates.find(words)
+        found, odds = self.identify(words, predicates)
+        scores = self.roles.score(found)
+        return scores, Evidence.of(scores, odds)
+
+    def label(self, corpus: RoleCorpus, given: Given = "nothing") -> Labelling:
+        scores, evidence = self.analyse(Frames.of(corpus), given)
+        labelled = replace(scores.frames.labelled(scores.best), layout=corpus.layout)
+        return Labelling(labelled, self.calibration.confidence(evidence, given))
+
+    def to_bundle(self) -> Bundle:
+        stages = {
+            "predicates": self.predicates.to_bundle(),
+            "senses": self.senses.to_bundle(),
+            "arguments": self.arguments.to_bundle(),
+            "roles": self.roles.to_bundle(),
+        }
+        return Bundle(metadata={"calibration": self.calibration.coefficients}, parts=stages)
+
+    @classmethod
+    def from_bundle(cls, bundle: Bundle) -> "Labeller":
+        return cls(
+            PredicateFinder.from_bundle(bundle.parts["predicates"]),
+            SenseChooser.from_bundle(bundle.parts["senses"]),
+            ArgumentFinder.from_bundle(bundle.parts["arguments"]),
+            RoleClassifier.from_bundle(bundle.parts["roles"]),
+            Calibration(bundle.metadata["calibration"]),
+        )
+
+    def save(self, folder: Path, parser: Bundle | None = None) -> None:
+        """Write a model folder. With a parser in it, the model also labels raw text."""
+        bundle = self.to_bundle()
+        if parser is not None:
+            bundle.parts["parser"] = parser
+        save_model(folder, MODEL_KIND, bundle)
+
+    @classmethod
+    def load(cls, folder: Path) -> "Labeller":
+        return cls.from_bundle(load_model(folder, MODEL_KIND))
+
+
+def train_labeller(corpus: RoleCorpus, partial: bool | None = None, seed: int = 0) -> Labeller:
+    """The paper's monolingual model.
+
+    `partial` says that only some predicates are labelled; by default the corpus itself tells.
+    """
+    if not len(corpus.arguments):
+        raise ClausewiseError("the corpus has no labelled arguments to learn from")
+    gold, training = Frames.of(corpus), Training(seed=seed)
+    partial = is_partly_annotated(gold) if partial is None else partial
+    return Labeller(
+        train_predicate_finder(gold, partial, training),
+        train_sense_chooser(gold, training),
+        train_argument_finder(gold, training),
+        train_role_classifier(gold, corpus.roles, training),
+    )

@@ -1,0 +1,98 @@
+"""Scorers: what each stage of the labeller asks for a distribution over its labels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from typing import ClassVar, Protocol
+
+import numpy as np
+
+from clausewise.corpus.column import Column
+from clausewise.errors import ClausewiseError
+from clausewise.learning.linear import LinearModel
+from clausewise.learning.logistic import Training, train_logistic
+from clausewise.roles.frames import Frames
+from clausewise.store import Bundle
+
+YES_OR_NO = ["no", "yes"]
+
+# A stored model names only a kind, so loading one can reach no code but these classes.
+SCORER_CLASSES = {
+    "linear": "clausewise.roles.scorers:LinearScorer",
+}
+
+
+class Scorer(Protocol):
+    """Implementations also have the class method `from_bundle`, and a line in SCORER_CLASSES."""
+
+    kind: ClassVar[str]
+
+    @property
+    def labels(self) -> list[str]: ...
+
+    def log_probabilities(self, frames: Frames) -> np.ndarray:
+        """float32[len(frames.arguments), len(labels)]."""
+
+    def to_bundle(self) -> Bundle: ...
+
+
+def scorer_to_bundle(scorer: Scorer) -> Bundle:
+    return Bundle(metadata={"kind": scorer.kind}, parts={"model": scorer.to_bundle()})
+
+
+def scorer_from_bundle(bundle: Bundle) -> Scorer:
+    kind = bundle.metadata["kind"]
+    if kind not in SCORER_CLASSES:
+        raise ClausewiseError(f"the model has a scorer of kind {kind!r}, unknown to this release")
+    module, name = SCORER_CLASSES[kind].split(":")
+    scorer: Scorer = getattr(import_module(module), name).from_bundle(bundle.parts["model"])
+    return scorer
+
+
+@dataclass(frozen=True)
+class LinearScorer:
+    """Logistic regression over feature templates."""
+
+    kind: ClassVar[str] = "linear"
+    templates: tuple[str, ...]
+    labels: list[str]
+    model: LinearModel
+
+    @classmethod
+    def train(
+        cls, templates: Sequence[str], features: np.ndarray, labels: Column, training: Training
+    ) -> "LinearScorer":
+        """Learn the labels that occur, from features that `Frames.features(templates)` gave."""
+        names = used_labels(labels)
+        model = train_logistic(features, labels.recode(names), len(names), training)
+        return cls(tuple(templates), names, model)
+
+    @classmethod
+    def train_binary(
+        cls, templates: Sequence[str], frames: Frames, wanted: np.ndarray, training: Training
+    ) -> "LinearScorer":
+        model = train_logistic(frames.features(templates), wanted, len(YES_OR_NO), training)
+        return cls(tuple(templates), YES_OR_NO, model)
+
+    def log_probabilities(self, frames: Frames) -> np.ndarray:
+        return self.model.log_probabilities(frames.features(self.templates))
+
+    def to_bundle(self) -> Bundle:
+        metadata = {"templates": list(self.templates), "labels": self.labels}
+        return Bundle(metadata=metadata, parts={"weights": self.model.to_bundle()})
+
+    @classmethod
+    def from_bundle(cls, bundle: Bundle) -> "LinearScorer":
+        model = LinearModel.from_bundle(bundle.parts["weights"])
+        return cls(tuple(bundle.metadata["templates"]), bundle.metadata["labels"], model)
+
+
+def used_labels(labels: Column) -> list[str]:
+    """The strings that occur in a column, sorted: its vocabulary may hold others."""
+    return sorted(labels.compacted().vocabulary)
+
+
+def log_odds(scorer: Scorer, frames: Frames) -> np.ndarray:
+    """How strongly a yes-or-no scorer says yes to each example."""
+    scores = scorer.log_probabilities(frames)
+    return scores[:, 1] - scores[:, 0]
