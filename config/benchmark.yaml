@@ -1,0 +1,64 @@
+# The parsed corpora behind the figures in the docs. docs/data.md credits them.
+name: benchmark
+data_dir: ../shared/data
+sources:
+  "": The benchmark corpora are not shipped; docs/data.md lists them. Set `data_dir` to their folder.
+
+languages:
+  en:
+    roles:
+      train: roles/en.train.conllu.xz
+      dev: roles/en.dev.conllu.xz
+      test: roles/en.test.conllu.xz
+      ood: roles/en.ood.conllu.xz
+    monolingual: [english/europarl.en.conllu.xz]
+  de:
+    roles:
+      train: roles/de.train.conllu.xz
+      dev: roles/de.dev.conllu.xz
+      test: roles/de.test.conllu.xz
+    bitext:
+      train:
+        english: bitext/en-de/train.en.conllu.xz
+        other: bitext/en-de/train.de.conllu.xz
+      dev:
+        english: bitext/en-de/dev.en.conllu.xz
+        other: bitext/en-de/dev.de.conllu.xz
+        reference: bitext/en-de/dev.en.txt.xz
+      test:
+        english: bitext/en-de/test.en.conllu.xz
+        other: bitext/en-de/test.de.conllu.xz
+        reference: bitext/en-de/test.en.txt.xz
+  es:
+    roles:
+      train: roles/es.train.conllu.xz
+      dev: roles/es.dev.conllu.xz
+      test: roles/es.test.conllu.xz
+      ood: roles/es.ood.conllu.xz
+    bitext:
+      train:
+        english: bitext/en-es/train.en.conllu.xz
+        other: bitext/en-es/train.es.conllu.xz
+  cs:
+    roles:
+      train: roles/cs.train.conllu.xz
+      dev: roles/cs.dev.conllu.xz
+      test: roles/cs.test.conllu.xz
+      ood: roles/cs.ood.conllu.xz
+    bitext:
+      train:
+        english: bitext/en-cs/train.en.conllu.xz
+        other: bitext/en-cs/train.cs.conllu.xz
+  zh:
+    roles:
+      train: roles/zh.train.conllu.xz
+      dev: roles/zh.dev.conllu.xz
+      test: roles/zh.test.conllu.xz
+    bitext:
+      train:
+        english: bitext/en-zh/train.en.conllu.xz
+        other: bitext/en-zh/train.zh.conllu.xz
+
+evaluation:
+  outside:
+    moses: peers/moses.test.txt

@@ -1,0 +1,67 @@
+import os
+import shlex
+import sys
+from pathlib import Path
+
+from clausewise.errors import ClausewiseError
+from clausewise.fingerprint import command_fingerprint as code
+from clausewise.workflow.config import load_config
+from clausewise.workflow.paths import RunPaths
+from clausewise.workflow.resources import scaled
+
+ROOT = Path(workflow.basedir)
+try:
+    config.update(load_config(config, workflow.overwrite_configfiles, ROOT / "config"))
+    PATHS = RunPaths(config)
+except ClausewiseError as error:
+    sys.exit(f"error: {error}")
+
+CLAUSEWISE = f"{shlex.quote(sys.executable)} -m clausewise"
+ENVIRONMENT = str(ROOT / "envs" / "clausewise.yaml")
+RESULTS, DATA, SYNTHETIC = PATHS.results, PATHS.data, config["synthetic"]
+ROLE_LANGUAGES, BITEXT_LANGUAGES = PATHS.role_languages, list(PATHS.bitexts)
+TRANSLATES, MONOLINGUAL = PATHS.translates, PATHS.monolingual()
+DATA_SUMMARIES = PATHS.summaries()
+MISSING_FILES = PATHS.missing_files()
+# Each stage adds its own.
+DEFAULT_TARGETS, ABLATION_TARGETS = [], []
+
+data_path, table_files = PATHS.data_path, PATHS.table_files
+role_parts, role_corpus = PATHS.role_parts, PATHS.role_corpus
+given_roles, reparsed_roles = PATHS.given_roles, PATHS.reparsed_roles
+bitext_trees, bitext_text = PATHS.bitext_trees, PATHS.bitext_text
+bitext_links, user_links = PATHS.bitext_links, PATHS.user_links
+raw_text, raw_texts, parsed_text = PATHS.raw_text, PATHS.raw_texts, PATHS.parsed_text
+treebank_file, parser_model = PATHS.treebank_file, PATHS.parser_model
+
+
+wildcard_constraints:
+    language="[a-z][a-z0-9_-]*",
+    part="train|dev|test|ood",
+
+
+def job_path(folder, rule, wildcards, suffix):
+    return str(RESULTS / folder / ".".join([rule, *(f"{{{name}}}" for name in wildcards), suffix]))
+
+
+def log_path(rule, *wildcards):
+    return job_path("logs", rule, wildcards, "log")
+
+
+def benchmark_path(rule, *wildcards):
+    return job_path("benchmarks", rule, wildcards, "tsv")
+
+
+def existing(files):
+    """The user's files, checked only when a target needs them."""
+
+    def checked(wildcards):
+        paths = list(files(wildcards) if callable(files) else files)
+        for path in paths:
+            if path in MISSING_FILES:
+                print(f"error: {MISSING_FILES[path]}", file=sys.stderr, flush=True)
+                # Snakemake would wrap any exception in a traceback.
+                os._exit(1)
+        return paths
+
+    return checked
