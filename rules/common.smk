@@ -25,6 +25,7 @@ DATA_SUMMARIES = PATHS.summaries()
 MISSING_FILES = PATHS.missing_files()
 # Each stage adds its own.
 DEFAULT_TARGETS, ABLATION_TARGETS = [], []
+REPORT_TABLES, OPTIONAL_TABLES, ROLE_DETAILS, REPORT_INPUTS = [], [], [], {}
 
 data_path, table_files = PATHS.data_path, PATHS.table_files
 role_parts, role_corpus = PATHS.role_parts, PATHS.role_corpus
