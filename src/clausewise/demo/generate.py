@@ -1,0 +1,76 @@
+"""Write the synthetic corpus, laid out like the benchmark's data folder."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from random import Random
+
+from clausewise.demo import words
+from clausewise.demo.english import English
+from clausewise.demo.german import German
+from clausewise.demo.layout import BITEXT_SIZES, EXTRA_SIZE, ROLE_SIZES, TREEBANK_SIZE
+from clausewise.demo.lexicon import FRAMES, USUAL_ROLES, Lexicon, load_lexicon
+from clausewise.demo.meaning import Author
+from clausewise.files import write_json, write_lines
+
+Sentence = list[words.Word]
+
+
+def pairs(lexicon: Lexicon, seed: int, name: str) -> Iterator[dict[str, Sentence]]:
+    """Sentence pairs by language, without end. Each name has a stream of its own."""
+    random = Random(f"{seed} {name}")
+    author = Author(lexicon, random, other_domain=name.endswith("ood"))
+    english, german = English(random), German(random)
+    while True:
+        clause = author.sentence()
+        yield {"en": english.sentence(clause), "de": german.sentence(clause)}
+
+
+def planted_mapping(lexicon: Lexicon) -> dict[str, object]:
+    """English roles' German counterparts: the usual ones, and the exceptions by German sense."""
+    exceptions = {verb.sense: FRAMES[verb.frame][1] for verb in lexicon.verbs}
+    return {
+        "synthetic": True,
+        "usual": USUAL_ROLES,
+        "by_predicate": {sense: roles for sense, roles in exceptions.items() if roles},
+    }
+
+
+def _write_trees(path: Path, sentences: list[Sentence], with_roles: bool = False) -> None:
+    write_lines(path, [line for each in sentences for line in words.conllu(each, with_roles)])
+
+
+def _write_bitext(folder: Path, lexicon: Lexicon, seed: int) -> None:
+    # One stream without repeats, so that no test sentence is also a training sentence.
+    stream, seen = pairs(lexicon, seed, "bitext"), set()
+    for part, size in BITEXT_SIZES.items():
+        chosen: list[dict[str, Sentence]] = []
+        while len(chosen) < size:
+            pair = next(stream)
+            if (german := words.text(pair["de"])) not in seen:
+                seen.add(german)
+                chosen.append(pair)
+        for language in ("en", "de"):
+            sentences = [pair[language] for pair in chosen]
+            _write_trees(folder / f"{part}.{language}.conllu", sentences)
+            write_lines(folder / f"{part}.{language}.txt", [words.text(s) for s in sentences])
+        if part == "train":
+            write_lines(folder / "train.links", [words.links(p["en"], p["de"]) for p in chosen])
+
+
+def write_demo(folder: Path, seed: int = 1) -> None:
+    """Write every file of the demo under `folder`. The same seed gives the same bytes."""
+    folder, lexicon = Path(folder), load_lexicon()
+
+    def write(name: str, language: str, size: int, with_roles: bool = False) -> None:
+        stream = (pair[language] for pair in pairs(lexicon, seed, name))
+        if with_roles:
+            stream = (sentence for sentence in stream if any(word.sense for word in sentence))
+        _write_trees(folder / f"{name}.conllu", [next(stream) for _ in range(size)], with_roles)
+
+    for language, sizes in ROLE_SIZES.items():
+        for part, size in sizes.items():
+            write(f"roles/{language}.{part}", language, size, with_roles=True)
+        write(f"treebanks/{language}.train", language, TREEBANK_SIZE)
+    write("english/extra.en", "en", EXTRA_SIZE)
+    _write_bitext(folder / "bitext" / "en-de", lexicon, seed)
+    write_json(folder / "truth.json", planted_mapping(lexicon))

@@ -1,0 +1,106 @@
+"""The words of a generated sentence, and their CoNLL-U, text and links."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+
+CONTRACTIONS = {("in", "dem"): "im", ("von", "dem"): "vom", ("an", "das"): "ans"}
+
+
+@dataclass(eq=False)
+class Word:
+    form: str
+    lemma: str
+    upos: str
+    xpos: str
+    feats: str = "_"
+    concept: Hashable = None
+    """Words of a pair that share a concept are linked."""
+    head: Word | None = None
+    deprel: str = "root"
+    sense: str = ""
+    arguments: dict[Word, str] = field(default_factory=dict)
+
+    def under(self, head: Word, deprel: str) -> Word:
+        self.head, self.deprel = head, deprel
+        return self
+
+
+@dataclass
+class Phrase:
+    head: Word
+    words: list[Word]
+
+    def under(self, head: Word, deprel: str) -> list[Word]:
+        self.head.under(head, deprel)
+        return self.words
+
+
+def features(**values: object) -> str:
+    return "|".join(f"{name}={value}" for name, value in sorted(values.items()) if value) or "_"
+
+
+def number(plural: bool) -> str:
+    return "Plur" if plural else "Sing"
+
+
+def finish(words: list[Word]) -> list[Word]:
+    """Capitalise the sentence, and drop commas that another mark makes needless."""
+    kept = [
+        word
+        for word, following in zip(words, [*words[1:], words[-1]], strict=True)
+        if not (word.form == "," and following.upos == "PUNCT")
+    ]
+    kept[0].form = kept[0].form[0].upper() + kept[0].form[1:]
+    return kept
+
+
+def _contraction(words: list[Word], index: int) -> str:
+    first, *second = words[index : index + 2]
+    if first.xpos != "APPR":
+        return ""
+    joined = CONTRACTIONS.get((first.form.lower(), second[0].form), "")
+    return joined.capitalize() if index == 0 else joined
+
+
+def _is_glued(words: list[Word], index: int) -> bool:
+    word, *following = words[index : index + 2]
+    return any(w.upos == "PUNCT" or (word.form, w.form) == ("can", "not") for w in following)
+
+
+def text(words: list[Word]) -> str:
+    pieces, index = [], 0
+    while index < len(words):
+        contraction = _contraction(words, index)
+        pieces += [contraction or words[index].form, "" if _is_glued(words, index) else " "]
+        index += 2 if contraction else 1
+    return "".join(pieces).rstrip()
+
+
+def conllu(words: list[Word], with_roles: bool = False) -> list[str]:
+    """The sentence's lines, with roles in the English Universal Propositions layout."""
+    position = {word: index + 1 for index, word in enumerate(words)}
+    predicates = [word for word in words if word.sense]
+    lines = []
+    for index, word in enumerate(words):
+        cells = [str(index + 1), word.form, word.lemma, word.upos, word.xpos, word.feats]
+        cells += [str(position[word.head]) if word.head else "0", word.deprel, "_"]
+        cells.append("SpaceAfter=No" if _is_glued(words, index) else "_")
+        if with_roles:
+            cells.append(word.sense or "_")
+            cells += ["V" if p is word else p.arguments.get(word, "_") for p in predicates]
+        if contraction := _contraction(words, index):
+            blanks = ["_"] * (len(cells) - 2)
+            lines.append("\t".join([f"{index + 1}-{index + 2}", contraction, *blanks]))
+        lines.append("\t".join(cells))
+    return [*lines, ""]
+
+
+def links(source: list[Word], target: list[Word]) -> str:
+    return " ".join(
+        f"{i}-{j}"
+        for i, left in enumerate(source)
+        for j, right in enumerate(target)
+        if left.concept is not None and left.concept == right.concept
+    )

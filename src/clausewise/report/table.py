@@ -1,0 +1,163 @@
+"""A titled table, written for spreadsheets (TSV), people (Markdown) and papers (LaTeX)."""
+
+import csv
+import io
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from numbers import Integral, Real
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from clausewise.errors import InputError
+from clausewise.files import read_lines, write_lines
+from clausewise.report import escaping
+
+DEFAULT_DECIMALS = 2
+_FIGURE = re.compile(r"[<>≤≥~(]? ?[+−-]?\.?\d[^A-Za-z]*|[–—-]?")
+_MARKDOWN_CELL = re.compile(r"((?:\\.|[^\\|])*)\|")
+
+
+@dataclass
+class Table:
+    """All text is plain: the writers escape it. None and NaN are empty cells."""
+
+    title: str
+    frame: pd.DataFrame
+    notes: list[str] = field(default_factory=list)
+    bold: set[tuple[int, str]] = field(default_factory=set)
+    """(row position, column name) of the cells to stress."""
+    decimals: int | Mapping[str, int] = DEFAULT_DECIMALS
+    """Digits shown for floats, overall or by column. The TSV keeps more."""
+
+    @property
+    def columns(self) -> list[str]:
+        return [str(column) for column in self.frame.columns]
+
+    def cells(self) -> list[list[str]]:
+        """The rows as they are shown."""
+        digits = [
+            self.decimals
+            if isinstance(self.decimals, int)
+            else self.decimals.get(column, DEFAULT_DECIMALS)
+            for column in self.columns
+        ]
+        return [
+            [_shown(value, places) for value, places in zip(row, digits, strict=True)]
+            for row in self.frame.itertuples(index=False)
+        ]
+
+    def figure_columns(self) -> list[bool]:
+        """Which columns hold only figures, and so line up on the right."""
+        rows = self.cells()
+        return [
+            all(_FIGURE.fullmatch(row[column]) for row in rows)
+            for column in range(len(self.columns))
+        ]
+
+
+def _shown(value: Any, decimals: int) -> str:
+    if pd.isna(value):
+        return ""
+    if isinstance(value, bool) or not isinstance(value, Real):
+        return str(value)
+    return f"{value:,}" if isinstance(value, Integral) else f"{value:,.{decimals}f}"
+
+
+def _stored(value: Any) -> str:
+    if pd.isna(value):
+        return ""
+    if isinstance(value, float):
+        return repr(float(f"{value:.8g}"))
+    return escaping.to_spreadsheet(str(value))
+
+
+def write_tsv(frame: pd.DataFrame, path: Path) -> None:
+    """Write a frame that is safe to open in a spreadsheet."""
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter="\t", lineterminator="\n")
+    writer.writerow(map(_stored, frame.columns))
+    writer.writerows(map(_stored, row) for row in frame.itertuples(index=False))
+    write_lines(path, text.getvalue().split("\n")[:-1])
+
+
+def read_tsv(path: Path) -> pd.DataFrame:
+    """Read what `write_tsv` wrote. Only an empty cell is missing: `NA` is a word."""
+    frame = pd.read_csv(path, sep="\t", keep_default_na=False, na_values=[""])
+    frame = frame.rename(columns=escaping.from_spreadsheet)
+    return frame.map(
+        lambda cell: escaping.from_spreadsheet(cell) if isinstance(cell, str) else cell
+    )
+
+
+def markdown_lines(table: Table, level: int = 2) -> list[str]:
+    def line(cells: list[str]) -> str:
+        return "| " + " | ".join(cells) + " |"
+
+    lines = [f"{'#' * level} {escaping.to_markdown(table.title)}", ""]
+    lines.append(line([escaping.to_markdown(column) for column in table.columns]))
+    lines.append(line(["--:" if right else ":--" for right in table.figure_columns()]))
+    for position, row in enumerate(table.cells()):
+        cells = zip(table.columns, map(escaping.to_markdown, row), strict=True)
+        lines.append(
+            line([f"**{c}**" if c and (position, name) in table.bold else c for name, c in cells])
+        )
+    for note in table.notes:
+        lines += ["", escaping.to_markdown(note)]
+    return lines
+
+
+def latex_lines(table: Table) -> list[str]:
+    def line(cells: list[str]) -> str:
+        return " & ".join(cells) + r" \\"
+
+    alignment = "".join("r" if right else "l" for right in table.figure_columns())
+    lines = [r"% Needs \usepackage{booktabs}.", r"\begin{table}", r"\centering\small"]
+    lines += [
+        rf"\caption{{{escaping.to_latex(table.title)}}}",
+        rf"\begin{{tabular}}{{{alignment}}}",
+    ]
+    lines += [r"\toprule{}", line([escaping.to_latex(name) for name in table.columns])]
+    lines.append(r"\midrule{}")
+    for position, row in enumerate(table.cells()):
+        cells = zip(table.columns, map(escaping.to_latex, row), strict=True)
+        lines.append(
+            line([rf"\textbf{{{c}}}" if (position, name) in table.bold else c for name, c in cells])
+        )
+    lines += [r"\bottomrule", r"\end{tabular}"]
+    lines += [rf"\par\smallskip{{\footnotesize {escaping.to_latex(note)}}}" for note in table.notes]
+    return [*lines, r"\end{table}"]
+
+
+def write_table(table: Table, tsv_path: Path) -> None:
+    """Write the TSV, and the `.md` and `.tex` files beside it."""
+    tsv_path = Path(tsv_path)
+    write_tsv(table.frame, tsv_path)
+    write_lines(tsv_path.with_suffix(".md"), markdown_lines(table))
+    write_lines(tsv_path.with_suffix(".tex"), latex_lines(table))
+
+
+def read_table(path: Path) -> Table:
+    """Read a table as it is shown, from its Markdown file. `read_tsv` gives the numbers."""
+    path = Path(path).with_suffix(".md")
+    lines = read_lines(path)
+    rows = [
+        [cell.strip() for cell in _MARKDOWN_CELL.findall(line[1:])]
+        for line in lines
+        if line.startswith("|")
+    ]
+    if len(rows) < 2 or not lines[0].startswith("#") or len({len(row) for row in rows}) > 1:
+        raise InputError(path, None, "not a table that Clausewise wrote")
+    columns = [escaping.from_markdown(cell) for cell in rows[0]]
+    body, bold = rows[2:], set()
+    for position, row in enumerate(body):
+        for index, cell in enumerate(row):
+            if cell.startswith("**"):
+                bold.add((position, columns[index]))
+                cell = cell[2:-2]
+            row[index] = escaping.from_markdown(cell)
+    notes = [escaping.from_markdown(line) for line in lines[1:] if line and line[0] != "|"]
+    title = escaping.from_markdown(lines[0].partition(" ")[2])
+    return Table(title, pd.DataFrame(body, columns=columns, dtype=object), notes, bold)
