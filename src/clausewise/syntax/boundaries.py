@@ -86,9 +86,9 @@ class GapClassifier(NamedTuple):
     templates: NDArray[np.int64]
     weights: NDArray[np.float32]
 
-    def decide(self, views: NDArray[np.int64], gaps: NDArray[np.int64]) -> NDArray[np.bool_]:
+    def log_odds(self, views: NDArray[np.int64], gaps: NDArray[np.int64]) -> NDArray[np.float32]:
         features = _features(views, gaps, self.templates, len(self.weights))
-        return self.weights[features].sum(axis=1) > 0
+        return self.weights[features].sum(axis=1)
 
     @classmethod
     def learn(

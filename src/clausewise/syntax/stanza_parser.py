@@ -1,7 +1,6 @@
 """Stanza's pretrained pipeline (Qi et al. 2020), on a GPU where there is one."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -25,9 +24,14 @@ class StanzaParser(Parser):
 
     def __init__(self, language: str) -> None:
         self.language = language
+        self._pipeline: Any = None
 
-    @cached_property
-    def pipeline(self) -> Any:
+    def load(self) -> Any:
+        """The `stanza.Pipeline`. It is slow to load, so that waits until it is needed."""
+        self._pipeline = self._pipeline or self._new_pipeline()
+        return self._pipeline
+
+    def _new_pipeline(self) -> Any:
         require_extra("stanza", "stanza", "Parsing with pretrained models")
         import stanza
 
@@ -44,7 +48,7 @@ class StanzaParser(Parser):
 
     def segment(self, lines: Sequence[str]) -> Segments:
         filled = [line for line in lines if line]
-        documents = iter(self.pipeline.bulk_process(filled, processors=SEGMENTING))
+        documents = iter(self.load().bulk_process(filled, processors=SEGMENTING))
         words: list[list[str]] = []
         range_lines: list[list[str]] = []
         misc: list[str] = []
@@ -83,7 +87,7 @@ class StanzaParser(Parser):
         return Analysis(head=heads, **{name: column(name) for name in names})
 
     def _annotated_words(self, sentences: Tokens) -> list[Any]:
-        pipeline = self.pipeline
+        pipeline = self.load()
         from stanza import Document
 
         document = Document(

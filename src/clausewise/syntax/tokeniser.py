@@ -18,6 +18,15 @@ from clausewise.syntax.multiword import Expander
 LINE_BREAK = " " * 5  # further than any template reads, so that lines never affect each other
 # Final punctuation with its closing marks. The classifier decides whether a sentence ends there.
 _SENTENCE_END = re.compile(r"""[.!?…。！？؟।]++(?:["'”’»)\]」』）]|[“‘«](?= ))*+ ?(?=[^ ])""")
+# A hyphen or slash inside a word is split off on both sides or on neither.
+_LINK = re.compile(r"[-/](?<=\w.)(?=\w)")
+# These never belong to a word, whether or not the treebank shows them.
+_MARK_BEFORE_WORD = re.compile(r"""[(\[{"“”„«»¿¡](?=\w)""")
+_MARK_AFTER_WORD = re.compile(r"""[)\]}"“”«»](?<=\w.)""")
+
+
+def _places(pattern: re.Pattern[str], text: str) -> NDArray[np.int64]:
+    return np.array([match.start() for match in pattern.finditer(text)], np.int64)
 
 
 def inner_gaps(views: NDArray[np.int64]) -> NDArray[np.int64]:
@@ -41,22 +50,28 @@ class Tokeniser:
     def segment(self, lines: Sequence[str]) -> Segments:
         text = LINE_BREAK.join(lines)
         views = read_views(text, self.lexicon)
-        starts, stops = self._token_spans(views)
+        starts, stops = self._token_spans(text, views)
         spans = zip(starts.tolist(), stops.tolist(), strict=True)
         tokens = Column.from_strings([text[start:stop] for start, stop in spans])
         line_starts = offsets_of([len(line) + len(LINE_BREAK) for line in lines])
         candidates = possible_sentence_starts(text)
-        sentences = candidates[self.sentence_starts.decide(views, candidates)]
+        sentences = candidates[self.sentence_starts.log_odds(views, candidates) > 0]
         return self._expand(
             Tokens(np.searchsorted(starts, line_starts), tokens),
             joined=np.isin(stops, starts, kind="table"),
             sentence_starts=np.flatnonzero(np.isin(starts, sentences, kind="table")),
         )
 
-    def _token_spans(self, views: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    def _token_spans(
+        self, text: str, views: NDArray[np.int64]
+    ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         gaps = inner_gaps(views)
-        continues = np.zeros(views.shape[1] - 2 * MARGIN + 1, dtype=bool)
-        continues[gaps] = ~self.token_starts.decide(views, gaps)
+        odds = np.ones(len(text) + 1, dtype=np.float32)
+        odds[gaps] = self.token_starts.log_odds(views, gaps)
+        links = _places(_LINK, text)
+        odds[links] = odds[links + 1] = odds[links] + odds[links + 1]
+        odds[_places(_MARK_BEFORE_WORD, text) + 1] = odds[_places(_MARK_AFTER_WORD, text)] = 1
+        continues = odds <= 0
         filled = views[LETTER, MARGIN:-MARGIN] != SPACE
         return np.flatnonzero(filled & ~continues[:-1]), np.flatnonzero(filled & ~continues[1:]) + 1
 
