@@ -1,0 +1,1 @@
+"""Word links between the two sides of a bitext."""

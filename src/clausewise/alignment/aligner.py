@@ -1,0 +1,126 @@
+"""Train a word aligner, keep it, and align sentence pairs with it."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+import numpy as np
+
+from clausewise.alignment.diagonal import DiagonalModel, train_diagonal
+from clausewise.alignment.hmm_training import HmmModel, Text, train_hmm
+from clausewise.alignment.symmetrise import Choices, Method
+from clausewise.alignment.vocabulary import Vocabulary
+from clausewise.corpus.limits import MAX_SENTENCE_WORDS, too_long
+from clausewise.corpus.links import Links
+from clausewise.corpus.tokens import Tokens
+from clausewise.errors import ClausewiseError
+from clausewise.files import StrPath
+from clausewise.store import Bundle, load_model, save_model
+
+ModelName = Literal["hmm", "diagonal"]
+STEM_LENGTH = 5
+# A word seen less often than this is pooled with its stem. fast_align keeps all words apart.
+MIN_COUNT = {"hmm": 20, "diagonal": 1}
+_KIND = "aligner"
+
+
+@dataclass(frozen=True)
+class DiagonalPair:
+    """fast_align's model in both directions, named by the side that it emits."""
+
+    source: DiagonalModel
+    target: DiagonalModel
+
+    @classmethod
+    def train(cls, text: Text, threads: int, passes: int = 4) -> "DiagonalPair":
+        source, target = text
+        return cls(
+            train_diagonal(target, source, threads, passes=passes),
+            train_diagonal(source, target, threads, passes=passes),
+        )
+
+    def choices(self, text: Text, threads: int) -> Choices:
+        source, target = text
+        return Choices(
+            source.offsets,
+            target.offsets,
+            self.source.best_links(target, source, threads),
+            self.target.best_links(source, target, threads),
+        )
+
+    def to_bundle(self) -> Bundle:
+        return Bundle(parts={"source": self.source.to_bundle(), "target": self.target.to_bundle()})
+
+    @classmethod
+    def from_bundle(cls, bundle: Bundle) -> "DiagonalPair":
+        return cls(
+            *(DiagonalModel.from_bundle(bundle.parts[side]) for side in ("source", "target"))
+        )
+
+
+@dataclass(frozen=True)
+class Aligner:
+    """A trained word aligner. It ignores case."""
+
+    source: Vocabulary
+    target: Vocabulary
+    model: HmmModel | DiagonalPair
+
+    def align(self, source: Tokens, target: Tokens, threads: int = 1) -> Choices:
+        """Each word's choice in the other sentence; `symmetrised` turns them into links."""
+        check_pairs(source, target)
+        return self.model.choices((self.source.encode(source), self.target.encode(target)), threads)
+
+    def save(self, folder: StrPath) -> None:
+        name = "hmm" if isinstance(self.model, HmmModel) else "diagonal"
+        parts = {part: getattr(self, part).to_bundle() for part in ("source", "target", "model")}
+        save_model(folder, _KIND, Bundle(metadata={"model": name}, parts=parts))
+
+
+def load_aligner(folder: StrPath) -> Aligner:
+    bundle = load_model(folder, _KIND)
+    model = HmmModel if bundle.metadata["model"] == "hmm" else DiagonalPair
+    return Aligner(
+        Vocabulary.from_bundle(bundle.parts["source"]),
+        Vocabulary.from_bundle(bundle.parts["target"]),
+        model.from_bundle(bundle.parts["model"]),
+    )
+
+
+def train_aligner(
+    source: Tokens, target: Tokens, model: ModelName = "hmm", threads: int = 1
+) -> Aligner:
+    """Learn from sentence pairs. "diagonal" is fast_align's model; "hmm" makes fewer errors."""
+    if model not in get_args(ModelName):
+        raise ClausewiseError(f"unknown model {model!r}: use {' or '.join(get_args(ModelName))}")
+    check_pairs(source, target)
+    vocabularies = [
+        Vocabulary.learn(side, MIN_COUNT[model], STEM_LENGTH) for side in (source, target)
+    ]
+    text = vocabularies[0].encode(source), vocabularies[1].encode(target)
+    if model == "diagonal":
+        return Aligner(vocabularies[0], vocabularies[1], DiagonalPair.train(text, threads))
+    start = DiagonalPair.train(text, threads, passes=3).choices(text, threads)
+    hmm = train_hmm(text, start.symmetrised("intersection"), threads)
+    return Aligner(vocabularies[0], vocabularies[1], hmm)
+
+
+def align(
+    source: Tokens,
+    target: Tokens,
+    method: Method = "grow-diag-final-and",
+    model: ModelName = "hmm",
+    threads: int = 1,
+) -> Links:
+    """Train on the sentence pairs and return their links."""
+    aligner = train_aligner(source, target, model, threads)
+    return aligner.align(source, target, threads).symmetrised(method)
+
+
+def check_pairs(source: Tokens, target: Tokens) -> None:
+    if len(source) != len(target):
+        raise ClausewiseError(
+            f"the source has {len(source)} sentences and the target has {len(target)}"
+        )
+    lengths = np.maximum(source.lengths, target.lengths)
+    for pair in np.flatnonzero(lengths > MAX_SENTENCE_WORDS):
+        raise ClausewiseError(f"pair {pair + 1}: {too_long(int(lengths[pair]))}")

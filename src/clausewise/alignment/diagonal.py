@@ -1,0 +1,286 @@
+"""fast_align's model (Dyer, Chahuneau and Smith 2013), in one direction.
+
+Each emitted word f, at j of m, picks the empty word with probability p0, and otherwise the
+given word e at i of n in proportion to exp(-tension * |i/n - j/m|). It is drawn from t(f | e).
+
+The words of a sentence choose independently, so training can visit the corpus word by word
+rather than sentence by sentence. One word's probabilities and counts then fit in a dense
+array: there is no hashing, and threads share nothing.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clausewise.alignment.concordance import Concordance, build_concordance, word_blocks
+from clausewise.alignment.vocabulary import Side
+from clausewise.compiled import inline_kernel, kernel, thread_map
+from clausewise.store import Bundle
+
+NULL_PROBABILITY = 0.08
+DIRICHLET_PRIOR = 0.01
+FIRST_TENSION = 4.0
+TENSION_RANGE = (0.1, 14.0)
+SMALLEST = 1e-37  # stands for zero, and still fits a float32
+
+
+class Lexicon(NamedTuple):
+    """A sparse matrix with a row for each emitted word: t(f | e) is weight(f, e) * scale(e)."""
+
+    offsets: NDArray[np.int64]
+    given: NDArray[np.int32]
+    weights: NDArray[np.float32]
+    scale: NDArray[np.float64]
+
+
+class Prior(NamedTuple):
+    tension: float
+    null: float
+
+
+@dataclass(frozen=True)
+class DiagonalModel:
+    lexicon: Lexicon
+    prior: Prior
+
+    def best_links(self, given: Side, emitted: Side, threads: int) -> NDArray[np.int32]:
+        """For each emitted word, the likeliest position in the given sentence, or -1."""
+        concordance = build_concordance(given, emitted)
+        best = np.full(len(emitted.ids), -1, np.int32)
+        thread_map(
+            lambda block: _choose_links(concordance, self.lexicon, self.prior, block, best),
+            word_blocks(concordance),
+            threads,
+        )
+        return best
+
+    def to_bundle(self) -> Bundle:
+        return Bundle(metadata=self.prior._asdict(), arrays=self.lexicon._asdict())
+
+    @classmethod
+    def from_bundle(cls, bundle: Bundle) -> "DiagonalModel":
+        arrays = (np.array(bundle.arrays[name]) for name in Lexicon._fields)
+        return cls(Lexicon(*arrays), Prior(bundle.metadata["tension"], bundle.metadata["null"]))
+
+
+def train_diagonal(
+    given: Side,
+    emitted: Side,
+    threads: int,
+    *,
+    passes: int = 4,
+    fit_tension: bool = True,
+) -> DiagonalModel:
+    """Estimate the model by variational Bayes, as `fast_align -d -o -v` does."""
+    concordance = build_concordance(given, emitted)
+    blocks = word_blocks(concordance)
+    lexicon = _uniform_lexicon(concordance, blocks, threads)
+    prior = Prior(FIRST_TENSION, NULL_PROBABILITY)
+    for number in range(passes):
+        distance = _update_lexicon(concordance, lexicon, prior, threads)
+        if fit_tension and number > 0 and len(concordance.token):
+            prior = prior._replace(tension=_fit_tension(concordance, distance, prior.tension))
+    return DiagonalModel(_without_zeros(lexicon), prior)
+
+
+def _uniform_lexicon(
+    concordance: Concordance, blocks: list[tuple[int, int]], threads: int
+) -> Lexicon:
+    """Equal weights for all words that meet in some sentence pair."""
+    sizes = np.zeros(len(concordance.offsets), np.int64)
+
+    def partners(block: tuple[int, int]) -> NDArray[np.int32]:
+        first, last = block
+        met = concordance.length[concordance.offsets[first] : concordance.offsets[last]].sum()
+        room = min(int(met), (last - first) * concordance.null) + (last - first) + 1
+        found = np.empty(room, np.int32)
+        return found[: _list_partners(concordance, block, sizes, found)].copy()
+
+    given = np.concatenate(thread_map(partners, blocks, threads))
+    weights = np.ones(len(given), np.float32)
+    return Lexicon(np.cumsum(sizes), given, weights, np.ones(concordance.null + 1))
+
+
+def _update_lexicon(
+    concordance: Concordance, lexicon: Lexicon, prior: Prior, threads: int
+) -> float:
+    """Make one pass in place, and return the mean distance of a link from the diagonal."""
+
+    def count(block: tuple[int, int]) -> tuple[NDArray[np.float64], float, float]:
+        totals = np.zeros(len(lexicon.scale))
+        return totals, *_count_links(concordance, lexicon, prior, block, totals)
+
+    totals, distances, links = zip(
+        *thread_map(count, word_blocks(concordance), threads), strict=True
+    )
+    _set_scale(np.sum(totals, axis=0), lexicon.scale)
+    return float(sum(distances) / max(sum(links), SMALLEST))
+
+
+def _fit_tension(concordance: Concordance, observed: float, tension: float) -> float:
+    """Climb towards the tension at which the prior expects the observed distance.
+
+    The steps and bounds are fast_align's. The expectation is over a few thousand words.
+    """
+    sample = slice(None, None, len(concordance.token) // 4000 + 1)
+    lengths = concordance.length[sample]
+    starts = np.cumsum(lengths) - lengths
+    word = np.repeat(np.arange(len(lengths)), lengths)
+    places = (np.arange(len(word)) - starts[word] + 1) / lengths[word]
+    distances = np.abs(places - concordance.position[sample][word])
+    for _ in range(8):
+        weights = np.exp(-tension * distances)
+        expected = np.add.reduceat(weights * distances, starts) / np.add.reduceat(weights, starts)
+        tension = float(np.clip(tension + 20 * (expected.mean() - observed), *TENSION_RANGE))
+    # Rounding hides the last bits of exp, which depend on the processor.
+    return round(tension, 4)
+
+
+def _without_zeros(lexicon: Lexicon) -> Lexicon:
+    kept = np.flatnonzero(lexicon.weights > np.float32(SMALLEST))
+    offsets = np.searchsorted(kept, lexicon.offsets)
+    return Lexicon(offsets, lexicon.given[kept], lexicon.weights[kept], lexicon.scale)
+
+
+@kernel
+def _list_partners(
+    concordance: Concordance,
+    block: tuple[int, int],
+    sizes: NDArray[np.int64],
+    found: NDArray[np.int32],
+) -> int:
+    last_met = np.zeros(concordance.null, np.int32)
+    size = 0
+    for word in range(block[0], block[1]):
+        before = size
+        found[size] = concordance.null
+        size += 1
+        for occurrence in range(concordance.offsets[word], concordance.offsets[word + 1]):
+            start = concordance.start[occurrence]
+            for token in range(start, start + concordance.length[occurrence]):
+                partner = concordance.given[token]
+                found[size] = partner  # overwritten unless it is new: a branch would mispredict
+                size += last_met[partner] != word + 1
+                last_met[partner] = word + 1
+        sizes[word + 1] = size - before
+    return size
+
+
+@inline_kernel
+def _exp_digamma(x: float) -> float:
+    """exp(digamma(x)), by three steps of the recurrence and then the asymptotic series."""
+    if x < 0.0119:
+        return SMALLEST
+    z = x + 2.5
+    series = z + (1 / 24 - 37 / 5760 / (z * z)) / z
+    return series * math.exp(-(3 * x * x + 6 * x + 2) / (x * (x + 1) * (x + 2)))
+
+
+@kernel
+def _set_scale(totals: NDArray[np.float64], scale: NDArray[np.float64]) -> None:
+    for word in range(len(totals)):
+        scale[word] = 1 / _exp_digamma(totals[word])
+
+
+@inline_kernel
+def _score_links(
+    concordance: Concordance,
+    occurrence: int,
+    row: NDArray[np.float64],
+    prior: Prior,
+    scores: NDArray[np.float64],
+) -> tuple[float, float]:
+    """Score each position of the given sentence; return their sum and the empty word's score."""
+    start, length = concordance.start[occurrence], concordance.length[occurrence]
+    # exp(-|x|) is the smaller of exp(x) and exp(-x), and both are geometric in the position.
+    step = math.exp(prior.tension / length)
+    rising = step * math.exp(-prior.tension * concordance.position[occurrence])
+    falling, step_back = 1 / rising, 1 / step
+    partition = total = 0.0
+    for place in range(length):
+        closeness = min(rising, falling)
+        scores[place] = closeness * row[np.uint32(concordance.given[np.uint64(start + place)])]
+        partition += closeness
+        total += scores[place]
+        rising *= step
+        falling *= step_back
+    return total, row[concordance.null] * partition * prior.null / (1 - prior.null)
+
+
+@inline_kernel
+def _longest(concordance: Concordance, block: tuple[int, int]) -> int:
+    longest = 0
+    for occurrence in range(concordance.offsets[block[0]], concordance.offsets[block[1]]):
+        longest = max(longest, concordance.length[occurrence])
+    return longest
+
+
+@inline_kernel
+def _load_row(lexicon: Lexicon, word: int, row: NDArray[np.float64]) -> None:
+    for entry in range(lexicon.offsets[word], lexicon.offsets[word + 1]):
+        partner = lexicon.given[entry]
+        row[partner] = lexicon.weights[entry] * lexicon.scale[partner]
+
+
+@kernel
+def _count_links(
+    concordance: Concordance,
+    lexicon: Lexicon,
+    prior: Prior,
+    block: tuple[int, int],
+    totals: NDArray[np.float64],
+) -> tuple[float, float]:
+    """Replace the block's weights by new ones from the expected counts, summed in `totals`.
+
+    Returns the links' summed distance from the diagonal, and their number.
+    """
+    row, counts = np.zeros(len(totals)), np.zeros(len(totals))
+    scores = np.zeros(_longest(concordance, block))
+    distance = links = 0.0
+    for word in range(block[0], block[1]):
+        _load_row(lexicon, word, row)
+        for occurrence in range(concordance.offsets[word], concordance.offsets[word + 1]):
+            total, null = _score_links(concordance, occurrence, row, prior, scores)
+            share = 1 / (total + null)
+            counts[concordance.null] += null * share
+            links += total * share
+            start, length = concordance.start[occurrence], concordance.length[occurrence]
+            offset, stride = -np.float64(concordance.position[occurrence]), 1 / length
+            for place in range(length):
+                posterior = scores[place] * share
+                counts[np.uint32(concordance.given[np.uint64(start + place)])] += posterior
+                offset += stride
+                distance += posterior * abs(offset)
+        for entry in range(lexicon.offsets[word], lexicon.offsets[word + 1]):
+            partner = lexicon.given[entry]
+            count = counts[partner] + DIRICHLET_PRIOR
+            lexicon.weights[entry] = _exp_digamma(count)
+            totals[partner] += count
+            counts[partner] = 0.0
+    return distance, links
+
+
+@kernel
+def _choose_links(
+    concordance: Concordance,
+    lexicon: Lexicon,
+    prior: Prior,
+    block: tuple[int, int],
+    best: NDArray[np.int32],
+) -> None:
+    row = np.full(len(lexicon.scale), SMALLEST)
+    scores = np.zeros(_longest(concordance, block))
+    for word in range(block[0], block[1]):
+        _load_row(lexicon, word, row)
+        for occurrence in range(concordance.offsets[word], concordance.offsets[word + 1]):
+            _, highest = _score_links(concordance, occurrence, row, prior, scores)
+            choice = -1
+            for place in range(concordance.length[occurrence]):
+                if scores[place] > highest:
+                    highest, choice = scores[place], place
+            best[concordance.token[occurrence]] = choice
+        for entry in range(lexicon.offsets[word], lexicon.offsets[word + 1]):
+            row[lexicon.given[entry]] = SMALLEST

@@ -1,0 +1,72 @@
+"""Alignment by a `fast_align` program that the user names."""
+
+import os
+import subprocess
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clausewise.alignment.aligner import check_pairs
+from clausewise.alignment.symmetrise import Choices
+from clausewise.compiled import thread_map
+from clausewise.corpus.column import Column
+from clausewise.corpus.links import Links, read_links
+from clausewise.corpus.tokens import Tokens
+from clausewise.errors import ClausewiseError, InputError
+from clausewise.files import StrPath, write_lines
+
+
+def run_fast_align(program: StrPath, source: Tokens, target: Tokens, threads: int = 1) -> Choices:
+    """Run both directions, each on one thread, because the program's threaded runs differ."""
+    check_pairs(source, target)
+    # One empty side would make the program's tension NaN for the whole corpus.
+    pairs = np.flatnonzero((source.lengths > 0) & (target.lengths > 0))
+    sides = _numbered(source.select(pairs)), _numbered(target.select(pairs))
+    with TemporaryDirectory() as folder:
+        text = Path(folder, "pairs.txt")
+        write_lines(text, (" ".join([*s, "|||", *t]) for s, t in zip(*sides, strict=True)))
+        reverse, forward = thread_map(
+            lambda flags: _run(program, text, flags, sides), [["-r"], []], threads
+        )
+    return Choices(
+        np.array(source.offsets),
+        np.array(target.offsets),
+        _choices(source, pairs, reverse),
+        _choices(target, pairs, forward.flipped()),
+    )
+
+
+def _numbered(text: Tokens) -> Tokens:
+    """Words as numbers: the program cuts a word at a space, and a line at `|||`."""
+    words = text.words.lowered()
+    return Tokens(text.offsets, Column(words.ids, [str(n) for n in range(len(words.vocabulary))]))
+
+
+def _run(program: StrPath, text: Path, flags: list[str], sides: tuple[Tokens, Tokens]) -> Links:
+    output = text.with_name(f"links{''.join(flags)}.txt")
+    with output.open("wb") as stream:
+        try:
+            run = subprocess.run(
+                [program, "-i", text, "-d", "-o", "-v", *flags],
+                stdin=subprocess.DEVNULL,
+                stdout=stream,
+                stderr=subprocess.PIPE,
+                env=os.environ | {"OMP_NUM_THREADS": "1"},
+            )
+        except OSError as error:
+            raise InputError(program, None, f"cannot be run: {error.strerror}") from None
+    if run.returncode:
+        said = run.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise ClausewiseError(f"{program} failed with status {run.returncode}: {said}")
+    try:
+        return read_links(output, *sides)
+    except InputError as error:
+        raise ClausewiseError(f"{program} did not write fast_align's output: {error}") from None
+
+
+def _choices(side: Tokens, pairs: NDArray[np.int64], links: Links) -> NDArray[np.int32]:
+    chosen = np.full(len(side.words), -1, np.int32)
+    chosen[np.repeat(side.offsets[pairs], np.diff(links.offsets)) + links.source] = links.target
+    return chosen

@@ -1,0 +1,135 @@
+"""The default model: two HMMs that share their link counts and are trained to agree."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clausewise.alignment.agreement import Habits, Parameters, SoftLinks, Tally, align_run
+from clausewise.alignment.hmm import BAND, EMPTY, REACH
+from clausewise.alignment.pair_counts import PairCounter, entries, pair_keys
+from clausewise.alignment.symmetrise import Choices
+from clausewise.alignment.vocabulary import Side
+from clausewise.compiled import thread_map
+from clausewise.corpus.links import Links
+from clausewise.progress import track
+from clausewise.store import Bundle
+
+PASSES = 4
+RUN = 1000  # pairs aligned in one go; fixed, so that sums do not depend on the threads
+JUMP_CLASSES = 1000  # the commonest words have jump probabilities of their own
+JUMP_SMOOTHING = 50.0
+SAME_SPELLING = 1.0
+THRESHOLD = 0.25
+
+Text = tuple[Side, Side]
+
+
+@dataclass(frozen=True)
+class HmmModel:
+    parameters: Parameters
+
+    def choices(self, text: Text, threads: int) -> Choices:
+        nothing = np.zeros(0, np.int32)
+        no_links = Links(np.zeros_like(text[0].offsets), nothing, nothing)
+        return _make_pass(self.parameters, text, _soften(no_links), threads)[0]
+
+    def to_bundle(self) -> Bundle:
+        pairs, source, target, same_spelling, threshold = self.parameters
+        keys, counts = entries(pairs)
+        return Bundle(
+            metadata={"same_spelling": same_spelling, "threshold": threshold},
+            arrays={"keys": keys, "counts": counts},
+            parts={
+                "source": Bundle(arrays=source._asdict()),
+                "target": Bundle(arrays=target._asdict()),
+            },
+        )
+
+    @classmethod
+    def from_bundle(cls, bundle: Bundle) -> "HmmModel":
+        counter = PairCounter()
+        counter.add(np.array(bundle.arrays["keys"]), bundle.arrays["counts"])
+        source, target = (
+            Habits(*(np.array(bundle.parts[side].arrays[name]) for name in Habits._fields))
+            for side in ("source", "target")
+        )
+        return cls(Parameters(counter.table(), source, target, **bundle.metadata))
+
+
+def train_hmm(text: Text, start: Links, threads: int) -> HmmModel:
+    """Improve on the links of a simpler model."""
+    links = _soften(start)
+    jumps = np.zeros((2, JUMP_CLASSES, EMPTY))
+    for _ in track(range(PASSES), "Training the aligner"):
+        _, links, jumps = _make_pass(_estimate(text, links, jumps, threads), text, links, threads)
+    return HmmModel(_estimate(text, links, jumps, threads))
+
+
+def _soften(links: Links) -> list[SoftLinks]:
+    runs = []
+    for first in range(0, len(links), RUN):
+        offsets = links.offsets[first : first + RUN + 1]
+        span = slice(offsets[0], offsets[-1])
+        weights = np.ones(offsets[-1] - offsets[0], np.float32)
+        runs.append(
+            SoftLinks(offsets - offsets[0], links.source[span], links.target[span], weights)
+        )
+    return runs
+
+
+def _make_pass(
+    parameters: Parameters, text: Text, earlier: list[SoftLinks], threads: int
+) -> tuple[Choices, list[SoftLinks], NDArray[np.float64]]:
+    """Each word's best link, the weighted links, and the jump counts by side, class and move."""
+    best = [np.full(len(side.ids), -1, np.int32) for side in text]
+    shape = (2, *parameters.source.jumps.shape)
+
+    def align(run: int) -> tuple[SoftLinks, NDArray[np.float32]]:
+        jumps = np.zeros(shape, np.float32)
+        tallies = Tally(best[0], jumps[0]), Tally(best[1], jumps[1])
+        return align_run(parameters, text, run * RUN, earlier[run], tallies), jumps
+
+    found = thread_map(align, range(len(earlier)), threads)
+    jumps = sum((counts for _, counts in found), np.zeros(shape))
+    choices = Choices(text[0].offsets, text[1].offsets, *best)
+    return choices, [links for links, _ in found], jumps
+
+
+def _estimate(
+    text: Text, links: list[SoftLinks], jumps: NDArray[np.float64], threads: int
+) -> Parameters:
+    linked = [np.zeros(len(side.ids), np.float32) for side in text]
+
+    def keys(run: int) -> NDArray[np.int64]:
+        offsets, *positions, weights = links[run]
+        ids = []
+        for side, places, amounts in zip(text, positions, linked, strict=True):
+            words = np.repeat(side.offsets[:-1][run * RUN :][:RUN], np.diff(offsets)) + places
+            np.add.at(amounts, words, weights)
+            ids.append(side.ids[words])
+        return pair_keys(*ids)
+
+    counter = PairCounter()
+    for run, run_keys in zip(links, thread_map(keys, range(len(links)), threads), strict=True):
+        counter.add(run_keys, run.weights)
+    source, target = thread_map(
+        lambda side: _estimate_habits(text[side], linked[side], jumps[side]), range(2), threads
+    )
+    return Parameters(counter.table(), source, target, SAME_SPELLING, THRESHOLD)
+
+
+def _estimate_habits(side: Side, linked: NDArray[np.float32], jumps: NDArray[np.float64]) -> Habits:
+    """Every class, even the unknown one, is taken to have been seen once more than it was."""
+    seen = np.bincount(side.ids, minlength=side.classes) + 1.0
+    unlinked = np.bincount(side.ids, np.maximum(1 - linked, 0), minlength=side.classes) + 0.2
+    first_guess = np.append(0.5 ** np.abs(np.arange(BAND) - REACH - 1), 0.5)
+    overall = jumps.sum(axis=0) + first_guess
+    smoothed = jumps + JUMP_SMOOTHING * overall / overall.sum()
+    habits = Habits(
+        totals=seen + 1,
+        smoothing=np.sqrt(seen) / np.sqrt(seen).sum(),
+        empty=unlinked / seen.sum(),
+        jumps=smoothed / smoothed.sum(axis=1, keepdims=True),
+    )
+    return Habits(*(array.astype(np.float32) for array in habits))
