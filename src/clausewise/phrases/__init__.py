@@ -1,0 +1,1 @@
+"""Phrase-based translation: phrase table, language models, decoder and tuning."""

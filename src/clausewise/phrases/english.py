@@ -1,0 +1,59 @@
+"""The decoder's models of the target language: n-grams of words, and of word classes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from clausewise.corpus.column import Column
+from clausewise.corpus.tokens import Tokens
+from clausewise.phrases.kneser_ney import estimate
+from clausewise.phrases.language_model import MARKERS, UNKNOWN, LanguageModel
+from clausewise.store import Bundle
+
+KIND = "language-model"
+OWN_CLASS_WORDS = 300
+CLASS_ORDER = 7
+
+
+@dataclass(frozen=True, eq=False)
+class English:
+    """Both models read lower-case words. `class_of` maps one's numbers to the other's."""
+
+    words: LanguageModel
+    classes: LanguageModel
+    class_of: np.ndarray
+
+    def encode(self, words: Sequence[str]) -> np.ndarray:
+        """Each word's number in the two models."""
+        numbers = self.words.encode(words)
+        return np.stack([numbers, self.class_of[numbers]], axis=1)
+
+    def to_bundle(self) -> Bundle:
+        parts = {"words": self.words.to_bundle(), "classes": self.classes.to_bundle()}
+        return Bundle(arrays={"class_of": self.class_of}, parts=parts)
+
+    @classmethod
+    def from_bundle(cls, bundle: Bundle) -> Self:
+        words, classes = (LanguageModel.from_bundle(bundle.parts[p]) for p in ("words", "classes"))
+        return cls(words, classes, bundle.arrays["class_of"])
+
+
+def add_class_model(words: LanguageModel, text: Tokens, tags: Column) -> English:
+    """A frequent word is a class of its own, and any other is classed by its usual tag."""
+    vocabulary, ids = text.words.vocabulary, text.words.ids
+    size = max(len(tags.vocabulary), 1)
+    counts = np.bincount(ids * np.int64(size) + tags.ids, minlength=len(vocabulary) * size)
+    counts = counts.reshape(-1, size)
+    names = [f"tag {tags.vocabulary[tag]}" for tag in counts.argmax(axis=1).tolist()]
+    for word in np.argsort(-counts.sum(axis=1), kind="stable")[:OWN_CLASS_WORDS].tolist():
+        names[word] = f"word {vocabulary[word]}"
+    classes = Column.from_strings(names)
+    model = estimate(Tokens(text.offsets, classes.take(ids)), CLASS_ORDER, prune_from=4)
+    # Words that the text lacks behave like the words that it has once.
+    rare = np.bincount(classes.ids[counts.sum(axis=1) == 1], minlength=1)
+    class_of = np.full(MARKERS + len(words.vocabulary), MARKERS + rare.argmax(), np.int32)
+    numbers = words.encode(vocabulary)
+    class_of[numbers[numbers != UNKNOWN]] = MARKERS + classes.ids[numbers != UNKNOWN]
+    return English(words, model, class_of)

@@ -1,0 +1,123 @@
+"""A back-off n-gram language model, stored as a trie and queried as an automaton."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from clausewise.phrases.kernels import read_only, search_kernel, search_step
+from clausewise.phrases.ngrams import FIRST_CHILD, find_child, new_trie
+from clausewise.store import Bundle
+
+# The markers have numbers but no spelling, so a corpus may contain the word "<s>".
+UNKNOWN, BEGIN, END = 0, 1, 2
+MARKERS = 3
+NO_CONTEXT = -1
+
+LOG_PROBABILITY, BACKOFF, SUFFIX = 2, 3, 4
+# Log10 values are stored in millionths, which keeps a node in one integer row.
+LOG10_UNIT = 1e-6
+NATURAL_LOG_UNIT = LOG10_UNIT * math.log(10)
+IMPOSSIBLE = -99.0
+
+
+class Ngrams(NamedTuple):
+    """The n-grams of one length, in trie order, with log10 values."""
+
+    prefixes: np.ndarray  # numbered in the level before
+    words: np.ndarray
+    suffixes: np.ndarray  # the node of the longest proper suffix, or NO_CONTEXT
+    log_probabilities: np.ndarray
+    backoffs: np.ndarray
+
+
+@search_step
+def advance(nodes: np.ndarray, state: int, word: int) -> tuple[int, int]:
+    """The stored log probability of `word` after `state`, and the next state.
+
+    A state is the longest suffix of the history that can still change a probability.
+    """
+    score, node = 0, np.int64(word)
+    while state != NO_CONTEXT:
+        child = find_child(nodes, state, word)
+        if child >= 0:
+            node = child
+            break
+        score += nodes[state, BACKOFF]
+        state = nodes[state, SUFFIX]
+    score += nodes[node, LOG_PROBABILITY]
+    while (
+        node != NO_CONTEXT
+        and nodes[node, BACKOFF] == 0
+        and nodes[node, FIRST_CHILD] == nodes[node + 1, FIRST_CHILD]
+    ):
+        node = nodes[node, SUFFIX]
+    return score, node
+
+
+@search_kernel
+def _advance_once(nodes: np.ndarray, state: int, word: int) -> tuple[int, int]:
+    return advance(nodes, state, word)
+
+
+@dataclass(frozen=True)
+class LanguageModel:
+    """Word i of the vocabulary has the number `MARKERS + i`."""
+
+    vocabulary: list[str]
+    nodes: np.ndarray
+    sizes: list[int]  # the number of n-grams of each length
+
+    @classmethod
+    def from_ngrams(cls, vocabulary: list[str], levels: Sequence[Ngrams]) -> Self:
+        nodes = new_trie([n.prefixes for n in levels], [n.words for n in levels], SUFFIX + 1)
+        start = 0
+        for level in levels:
+            rows = nodes[start : start + len(level.words)]
+            for column, values in (
+                (LOG_PROBABILITY, level.log_probabilities),
+                (
+                    BACKOFF,
+                    level.backoffs,
+                ),
+            ):
+                rows[:, column] = np.rint(np.maximum(values, IMPOSSIBLE) / LOG10_UNIT)
+            rows[:, SUFFIX] = level.suffixes
+            start += len(rows)
+        return cls(vocabulary, read_only(nodes), [len(level.words) for level in levels])
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        return {word: number for number, word in enumerate(self.vocabulary, MARKERS)}
+
+    def encode(self, words: Iterable[str]) -> np.ndarray:
+        numbers = self.numbers
+        return np.array([numbers.get(word, UNKNOWN) for word in words], np.int32)
+
+    def step(self, state: int, word: str) -> tuple[float, int]:
+        """Log10 probability of the word and the next state. A sentence starts in state BEGIN."""
+        score, state = _advance_once(self.nodes, state, self.numbers.get(word, UNKNOWN))
+        return score * LOG10_UNIT, state
+
+    def log10_probability(self, sentence: Iterable[str]) -> float:
+        """Of a whole sentence, its end included."""
+        total, state = 0.0, BEGIN
+        for word in sentence:
+            score, state = self.step(state, word)
+            total += score
+        return total + _advance_once(self.nodes, state, END)[0] * LOG10_UNIT
+
+    def to_bundle(self) -> Bundle:
+        return Bundle(
+            metadata={"sizes": self.sizes},
+            arrays={"nodes": self.nodes},
+            strings={"vocabulary": self.vocabulary},
+        )
+
+    @classmethod
+    def from_bundle(cls, bundle: Bundle) -> Self:
+        nodes = read_only(bundle.arrays["nodes"])
+        return cls(bundle.strings["vocabulary"], nodes, bundle.metadata["sizes"])

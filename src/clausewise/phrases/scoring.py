@@ -1,0 +1,250 @@
+"""From an aligned corpus to the phrase table: counting, smoothing and pruning."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from clausewise.corpus.tokens import Tokens
+from clausewise.phrases.extraction import ORIENTATIONS, AlignedText, extract
+from clausewise.phrases.kernels import read_only
+from clausewise.phrases.kneser_ney import discounts, estimate_ngrams
+from clausewise.phrases.language_model import MARKERS, LanguageModel
+from clausewise.phrases.ngrams import Level, group_starts, new_trie, ngram_levels
+from clausewise.phrases.table import (
+    ANCHOR_SHIFT,
+    FIRST_ENTRY,
+    FIRST_FEATURE,
+    FIRST_ORIENTATION,
+    SCORE_UNIT,
+    TARGET_LENGTH,
+    PhraseTable,
+    TableArrays,
+)
+from clausewise.phrases.word_scores import anchors, bilingual_words, domain_scores, side_sums
+
+FEATURES = [
+    "phrase_direct",
+    "phrase_inverse",
+    "lexical_direct",
+    "lexical_inverse",
+    "rarity",
+    "unlinked_source",
+    "unlinked_target",
+    "domain",
+]
+# A pair that changes a number or a name ("15 Uhr", "3 p.m.") must be seen this often.
+CHANGED_CONTENT_COUNT = 3
+# How many occurrences the orientations of a phrase's edge words count for.
+ORIENTATION_PRIOR = 4.0
+
+
+@dataclass(frozen=True)
+class TableSettings:
+    max_length: int = 7
+    max_translations: int = 20
+    # Longer source phrases are kept only if they occur twice.
+    max_singleton_length: int = 3
+    bilingual_order: int = 4
+
+
+class _Entries(NamedTuple):
+    sources: np.ndarray  # numbered within their level, ascending
+    rows: np.ndarray
+    examples: np.ndarray
+
+
+def build_table(
+    text: AlignedText, settings: TableSettings, domain_sample: Tokens | None = None
+) -> PhraseTable:
+    """`domain_sample` is target-language text of the kind that will be translated."""
+    scorer = _Scorer(text, settings, domain_sample)
+    source = text.source
+    size = len(source.words.vocabulary)
+    prefixes, words, entry_counts, rows, examples = [], [], [], [], []
+    renumbered = np.zeros(1, np.int32)
+    levels = ngram_levels(source.words.ids, source.offsets, size, settings.max_length)
+    for length, level in enumerate(levels, 1):
+        kept = level.counts >= (0 if length <= settings.max_singleton_length else 2)
+        entries = scorer.entries(length, level, kept)
+        prefixes.append(renumbered[level.prefixes[kept]])
+        words.append(level.words[kept])
+        entry_counts.append(np.bincount(entries.sources, minlength=len(kept))[kept])
+        rows.append(entries.rows)
+        examples.append(entries.examples)
+        renumbered = np.cumsum(kept, dtype=np.int32) - 1
+    nodes = new_trie(prefixes, words, FIRST_ENTRY + 1)
+    nodes[1:, FIRST_ENTRY] = np.cumsum(np.concatenate(entry_counts))
+    bilingual = bilingual_words(text)
+    corpus = np.stack([text.target.words.ids, bilingual + MARKERS, scorer.anchors], 1)
+    del scorer
+    ngrams = estimate_ngrams(
+        bilingual,
+        text.target.offsets,
+        int(bilingual.max(initial=0)) + 1,
+        settings.bilingual_order,
+        prune_from=3,
+    )
+    arrays = (nodes, np.concatenate(rows), np.concatenate(examples), corpus)
+    return PhraseTable(
+        source.words.vocabulary,
+        text.target.words.vocabulary,
+        FEATURES,
+        settings.max_length,
+        TableArrays(*map(read_only, arrays)),
+        LanguageModel.from_ngrams([], ngrams).nodes,
+    )
+
+
+def _over(sums: np.ndarray, found: np.ndarray, side: str) -> np.ndarray:
+    """The total of a word score over one side of each occurrence."""
+    start = found[side].astype(np.intp)
+    total: np.ndarray = sums[start + found[f"{side}_length"]] - sums[start]
+    return total
+
+
+def _edge_word(text: Tokens, found: np.ndarray, side: str, direction: str) -> np.ndarray:
+    """The word of each phrase that faces the previous or the next phrase."""
+    inset = 0 if direction == "previous" else found[f"{side}_length"] - 1
+    words: np.ndarray = text.words.ids[found[side] + inset]
+    return words
+
+
+def _orientation_counts(groups: np.ndarray, orientations: np.ndarray, size: int) -> np.ndarray:
+    kinds = len(ORIENTATIONS)
+    counts = np.bincount(groups.astype(np.intp) * kinds + orientations, minlength=size * kinds)
+    return counts.reshape(size, kinds).astype(np.float32)
+
+
+def _normalised(rows: np.ndarray) -> np.ndarray:
+    shares: np.ndarray = rows / np.einsum("ij->i", rows)[:, None]
+    return shares
+
+
+class _OrientationModel:
+    """Orientation counts of a pair, smoothed towards those of its two edge words."""
+
+    def __init__(self, text: AlignedText, found: np.ndarray, direction: str) -> None:
+        self.direction = direction
+        self.sides = {"source": text.source, "target": text.target}
+        counts = {
+            side: _orientation_counts(
+                _edge_word(tokens, found, side, direction),
+                found[direction],
+                len(tokens.words.vocabulary),
+            )
+            for side, tokens in self.sides.items()
+        }
+        self.overall = _normalised(counts["source"].sum(0, keepdims=True) + 0.5)
+        # One occurrence of a word stands at the edge of several phrases.
+        prior = 5 * ORIENTATION_PRIOR * self.overall
+        self.by_word = {side: _normalised(table + prior) for side, table in counts.items()}
+
+    def log_probabilities(self, examples: np.ndarray, counts: np.ndarray) -> np.ndarray:
+        source, target = (
+            self.by_word[side].take(_edge_word(tokens, examples, side, self.direction), axis=0)
+            for side, tokens in self.sides.items()
+        )
+        prior = _normalised(source * target / self.overall)
+        logs: np.ndarray = np.log(_normalised(counts + np.float32(ORIENTATION_PRIOR) * prior))
+        return logs
+
+
+class _Scorer:
+    """Scores the pairs of one source length at a time, which bounds the memory."""
+
+    def __init__(self, text: AlignedText, settings: TableSettings, sample: Tokens | None) -> None:
+        self.settings = settings
+        self.found = extract(text, settings.max_length)
+        self.source_sums, self.target_sums = side_sums(text)
+        self.anchors = anchors(text)
+        self.orientations = [_OrientationModel(text, self.found, d) for d in ("previous", "next")]
+        self.targets = self._number_targets(text.target)
+        self.target_counts = np.bincount(self.targets, minlength=1)
+        scores = (
+            np.zeros(len(text.target)) if sample is None else domain_scores(text.target, sample)
+        )
+        self.domain = np.repeat(scores, text.target.lengths).astype(np.float32)
+
+    def _number_targets(self, target: Tokens) -> np.ndarray:
+        size, longest = len(target.words.vocabulary), self.settings.max_length
+        numbers = np.empty((longest, len(target.words)), np.int32)
+        first = 0
+        for row, level in enumerate(ngram_levels(target.words.ids, target.offsets, size, longest)):
+            numbers[row] = first + level.starting_at
+            first += len(level.words)
+        return numbers[self.found["target_length"] - 1, self.found["target"]]
+
+    def entries(self, length: int, level: Level, kept: np.ndarray) -> _Entries:
+        chosen = np.flatnonzero(self.found["source_length"] == length)
+        chosen = chosen[kept[level.starting_at[self.found["source"][chosen]]]]
+        sources = level.starting_at[self.found["source"][chosen]]
+        # Stable, so that each pair's example is its first occurrence on every machine.
+        keys = sources * np.int64(len(self.target_counts)) + self.targets[chosen]
+        by_pair = np.argsort(keys, kind="stable")
+        starts = group_starts(keys[by_pair])
+        chosen, first, counts = chosen[by_pair], starts[:-1], np.diff(starts)
+        found = self.found.take(chosen)
+        pair_sources, examples = sources[by_pair[first]], found.take(first)
+
+        features = self._features(
+            found,
+            starts,
+            np.bincount(sources)[pair_sources],
+            self.target_counts[self.targets[chosen[first]]],
+        )
+        pairs = self._prune(pair_sources, examples, counts, features)
+        examples = examples.take(pairs)
+        rows = np.empty((len(pairs), FIRST_FEATURE + len(FEATURES)), np.int16)
+        rows[:, TARGET_LENGTH] = examples["target_length"]
+        rows[:, ANCHOR_SHIFT] = self.anchors[examples["target"]] - examples["source"]
+        pair_of = np.repeat(np.arange(len(counts)), counts)
+        orientations = [
+            model.log_probabilities(
+                examples,
+                _orientation_counts(pair_of, found[model.direction], len(counts)).take(pairs, 0),
+            )
+            for model in self.orientations
+        ]
+        scores = np.hstack([*orientations, features.take(pairs, 0)]) / np.float32(SCORE_UNIT)
+        rows[:, FIRST_ORIENTATION:] = np.clip(np.rint(scores), -32767, 32767)
+        return _Entries(pair_sources[pairs], rows, examples["target"].copy())
+
+    def _features(
+        self,
+        found: np.ndarray,
+        starts: np.ndarray,
+        source_counts: np.ndarray,
+        target_counts: np.ndarray,
+    ) -> np.ndarray:
+        """One row for each pair, with the columns of FEATURES."""
+        first, counts = starts[:-1], np.diff(starts)
+        discounted = counts - discounts(counts)[np.minimum(counts, 3)]
+        source, target = self.source_sums, self.target_sums
+        columns = [
+            np.log(discounted / source_counts),
+            np.log(discounted / target_counts),
+            np.maximum.reduceat(_over(target.lexical, found, "target"), first),
+            np.maximum.reduceat(_over(source.lexical, found, "source"), first),
+            1 / counts,
+            np.add.reduceat(_over(source.unlinked, found, "source"), first) / counts,
+            np.add.reduceat(_over(target.unlinked, found, "target"), first) / counts,
+            np.add.reduceat(self.domain[found["target"]], first) / counts,
+        ]
+        return np.stack(columns, axis=1, dtype=np.float32)
+
+    def _prune(
+        self, sources: np.ndarray, examples: np.ndarray, counts: np.ndarray, features: np.ndarray
+    ) -> np.ndarray:
+        """The pairs to keep: each source phrase's best, in order."""
+        faithful = _over(self.source_sums.content, examples, "source") == _over(
+            self.target_sums.content, examples, "target"
+        )
+        pairs = np.flatnonzero(faithful | (counts >= CHANGED_CONTENT_COUNT))
+        quality = features[:, 0] + 0.3 * (features[:, 1] + features[:, 2] + features[:, 3])
+        cost = np.rint(-quality[pairs] / SCORE_UNIT).astype(np.int64)
+        pairs = pairs[np.argsort((sources[pairs].astype(np.int64) << 32) + cost, kind="stable")]
+        starts = group_starts(sources[pairs])
+        ranks = np.arange(len(pairs)) - np.repeat(starts[:-1], np.diff(starts))
+        best: np.ndarray = pairs[ranks < self.settings.max_translations]
+        return best
