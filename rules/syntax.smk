@@ -116,7 +116,9 @@ checkpoint split_text:
 
 
 def shard_folder(wildcards):
-    return checkpoints.split_text.get(language=wildcards.language, name=wildcards.name).output.shards
+    return checkpoints.split_text.get(
+        language=wildcards.language, name=wildcards.name
+    ).output.shards
 
 
 rule parse_shard:

@@ -115,7 +115,7 @@ class Parser(ABC):
 
 def clean_line(line: str) -> str:
     """Composed, with one space wherever there was white space of any kind."""
-    return " ".join(unicodedata.normalize("NFC", line).replace("\ufeff", "").split())
+    return " ".join(unicodedata.normalize("NFC", line.replace("\ufeff", "")).split())
 
 
 def range_line(first: int, size: int, form: str, misc: str) -> str:

@@ -1,0 +1,152 @@
+"""Stanza's own download and loading code, on tiny models that a loopback server offers."""
+
+import hashlib
+import json
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from importlib import import_module
+from importlib.util import find_spec
+
+import pytest
+
+from clausewise.corpus.io import read_treebank, write_treebank
+from clausewise.errors import ClausewiseError
+from clausewise.syntax.base import clean_line
+from clausewise.syntax.corpora import teacher_trees, with_line_comments
+from clausewise.syntax.loading import load_parser, save_parser
+from clausewise.syntax.stanza_parser import StanzaParser
+
+pytestmark = pytest.mark.skipif(not find_spec("stanza"), reason="needs the stanza extra")
+
+TINY_NETWORK = (
+    "--no_pretrain --no_char --hidden_dim 16 --deep_biaff_hidden_dim 16 --word_emb_dim 16 "
+    "--tag_emb_dim 8 --num_layers 1 --dropout 0 --word_dropout 0 --lr 0.03 --no_second_optim "
+    "--max_steps 50 --eval_interval 50 --lang de --augment_nopunct 0"
+)
+
+
+def train_tiny_models(folder, trees):
+    conllu, text, labels, mwt = (folder / name for name in ("t.conllu", "t.txt", "labels", "json"))
+    lines = [sentence.text() for sentence in trees]
+    write_treebank(conllu, with_line_comments(trees, lines, 1))
+    text.write_text("\n\n".join(map(" ".join, zip(lines[::2], lines[1::2], strict=True))), "utf-8")
+    preparation = import_module("stanza.utils.datasets.prepare_tokenizer_data")
+    preparation.main([str(text), str(conllu), "-o", str(labels), "-m", str(mwt)])
+    files = ["--train_file", conllu, "--eval_file", conllu, "--output_file", folder / "out"]
+    tokeniser_files = [
+        *("--txt_file", text, "--label_file", labels, "--mwt_json_file", mwt),
+        *("--dev_txt_file", text, "--dev_label_file", labels, "--dev_conll_gold", conllu),
+        *("--conll_file", folder / "out"),
+    ]
+    tiny_tokeniser = (
+        "--lang de --steps 80 --eval_steps 80 --hidden_dim 16 --lr0 0.03 --batch_size 8"
+    )
+    tiny_parser = "--no_checkpoint --batch_size 100 --optim adam --no_distance --no_linearization"
+    jobs = {
+        "tokenize": ("tokenizer", tokeniser_files, f"{tiny_tokeniser} --max_seqlen 100"),
+        "mwt": ("mwt_expander", [*files, "--gold_file", conllu], "--lang de --dict_only"),
+        "lemma": ("lemmatizer", files, "--dict_only"),
+        "pos": ("tagger", files, f"{TINY_NETWORK} --composite_deep_biaff_hidden_dim 8"),
+        "depparse": ("parser", files, f"{TINY_NETWORK} {tiny_parser}"),
+    }
+    for processor, (module, inputs, options) in jobs.items():
+        saving = [
+            "--save_dir",
+            folder / processor,
+            "--save_name",
+            "toy.pt",
+            "--shorthand",
+            "de_toy",
+        ]
+        (folder / processor).mkdir()
+        import_module(f"stanza.models.{module}").main(
+            [*map(str, inputs + saving), *options.split()]
+        )
+    return list(jobs)
+
+
+class QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *arguments):
+        self.server.requests.append(self.path)
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory, toy_trees):
+    site = tmp_path_factory.mktemp("stanza-site")
+    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=site))
+    server.requests = []
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    url = f"http://127.0.0.1:{server.server_port}"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("STANZA_RESOURCES_DIR", str(tmp_path_factory.mktemp("stanza-cache")))
+        patch.setenv("STANZA_RESOURCES_URL", url)
+        patch.setenv("no_proxy", "127.0.0.1")
+        resources = import_module("stanza.resources.common")
+        assert url == resources.DEFAULT_RESOURCES_URL, "Stanza was imported before this fixture"
+        processors = train_tiny_models(site, toy_trees(60, 1))
+        german = {"lang_name": "German", "packages": {"default": dict.fromkeys(processors, "toy")}}
+        for processor in processors:
+            model = (site / processor / "toy.pt").read_bytes()
+            german[processor] = {"toy": {"md5": hashlib.md5(model).hexdigest()}}
+        index = site / f"resources_{resources.DEFAULT_RESOURCES_VERSION}.json"
+        index.write_text(json.dumps({"url": url + "/{filename}", "de": german}))
+        yield server
+    server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def parser(server):
+    parser = StanzaParser("de")
+    parser.load()
+    return parser
+
+
+def test_models_are_downloaded_once(server, parser, tmp_path):
+    assert {"/tokenize/toy.pt", "/mwt/toy.pt", "/depparse/toy.pt"} <= set(server.requests)
+    server.requests.clear()
+    save_parser(tmp_path / "parser", parser)
+    assert load_parser(tmp_path / "parser").parse(["Der Hund."])[0].forms == ["Der", "Hund", "."]
+    assert server.requests == []
+
+
+def test_trees_are_right_and_equal_stanza_called_on_each_line(parser, toy_trees):
+    gold = toy_trees(8, 2)
+    lines = [sentence.text() for sentence in gold]
+    trees = parser.parse(lines)
+    assert list(trees) == list(gold)
+    for line, tree in zip(lines, trees, strict=True):
+        (expected,) = parser.load()(line).sentences
+        found = zip(tree.forms, tree.lemmas, tree.upos, tree.heads, tree.deprels, strict=True)
+        assert list(found) == [
+            (w.text, w.lemma, w.upos, w.head - 1, w.deprel) for w in expected.words
+        ]
+
+
+def test_one_tree_for_each_line(parser, awkward_lines, tmp_path):
+    write_treebank(tmp_path / "trees.conllu", parser.parse(awkward_lines))
+    trees = read_treebank(tmp_path / "trees.conllu")
+    assert [tree.text() for tree in trees] == list(map(clean_line, awkward_lines))
+    assert [len(tree.roots) for tree in trees] == [bool(line.strip()) for line in awkward_lines]
+    assert trees[7].deprels.count("parataxis") == 1
+    assert parser.parse(["", " "]).lengths.tolist() == [0, 0]
+
+
+def test_reparsing_keeps_the_words(parser, toy_trees):
+    gold = toy_trees(5, 3)
+    gold.form.vocabulary[:3] = ["_", "New York", "zum"]
+    assert [tree.forms for tree in parser.reparse(gold)] == [tree.forms for tree in gold]
+
+
+def test_stanza_teaches_the_fast_parser(parser, toy_trees, toy_settings):
+    from clausewise.syntax.training import train_parser
+
+    text = [sentence.text() for sentence in toy_trees(300, 4)]
+    student = train_parser(teacher_trees(parser, text[:280], 250, 1), text, toy_settings)
+    taught, learnt = parser.parse(text[280:]), student.parse(text[280:])
+    assert (taught.head == learnt.head).mean() > 0.95
+
+
+def test_unknown_language(server):
+    with pytest.raises(ClausewiseError, match="cannot load Stanza for 'qq'"):
+        StanzaParser("qq").parse(["Hallo"])
