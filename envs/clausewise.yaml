@@ -1,2 +1,24 @@
-channels: [conda-forge]
-dependencies: [python=3.11]
+# For `--sdm conda`: the libraries that the steps need, at the versions in requirements.txt.
+# The steps themselves come from the Clausewise that started the run.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.11
+  - pip
+  - pip:
+      - isal==1.9.1
+      - jinja2==3.1.6
+      - matplotlib==3.11.2
+      - numba==0.68.1
+      - numpy==2.4.6
+      - pandas==3.1.2
+      - pyarrow==27.0.0
+      - pyyaml==6.0.5
+      - rich==15.0.0
+      - sacrebleu==2.6.0
+      - scikit-learn==1.9.1
+      - scipy==1.17.1
+      - threadpoolctl==3.8.0
+      - typer==0.35.0
+      - xopen==2.1.0

@@ -1,12 +1,15 @@
 import os
-import shlex
 import sys
 from pathlib import Path
+
+from snakemake.settings.types import DeploymentMethod
 
 from clausewise.errors import ClausewiseError
 from clausewise.fingerprint import command_fingerprint as code
 from clausewise.workflow.config import load_config
+from clausewise.workflow.launch import step_command
 from clausewise.workflow.paths import RunPaths
+from clausewise.workflow.record import record_run
 from clausewise.workflow.resources import scaled
 
 ROOT = Path(workflow.basedir)
@@ -16,7 +19,7 @@ try:
 except ClausewiseError as error:
     sys.exit(f"error: {error}")
 
-CLAUSEWISE = f"{shlex.quote(sys.executable)} -m clausewise"
+CLAUSEWISE = step_command(DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method)
 ENVIRONMENT = str(ROOT / "envs" / "clausewise.yaml")
 RESULTS, DATA, SYNTHETIC = PATHS.results, PATHS.data, config["synthetic"]
 ROLE_LANGUAGES, BITEXT_LANGUAGES = PATHS.role_languages, list(PATHS.bitexts)
@@ -39,6 +42,14 @@ treebank_file, parser_model = PATHS.treebank_file, PATHS.parser_model
 wildcard_constraints:
     language="[a-z][a-z0-9_-]*",
     part="train|dev|test|ood",
+
+
+onsuccess:
+    record_run(PATHS, "success")
+
+
+onerror:
+    record_run(PATHS, "error")
 
 
 def job_path(folder, rule, wildcards, suffix):

@@ -47,6 +47,7 @@ rule import_roles:
         runtime=scaled(5, 0.05),
     params:
         code=code("clausewise.cli.corpus:import_roles"),
+        stamps=lambda w: PATHS.stamps(PATHS.role_files(w.language, w.part)),
         options=lambda w: corpora.role_options(PATHS, w.language, w.part),
     shell:
         "{CLAUSEWISE} step import-roles {input.files:q} {params.options}"
@@ -76,6 +77,7 @@ for language, parts in PATHS.bitexts.items():
                 runtime=scaled(5, 0.05),
             params:
                 code=code("clausewise.cli.corpus:import_bitext"),
+                stamps=PATHS.stamps(PATHS.bitext_files(language, part).values()),
                 options=corpora.bitext_options(PATHS, language, part),
             shell:
                 "{CLAUSEWISE} step import-bitext {params.options} 2> {log:q}"
@@ -103,6 +105,7 @@ for name, (imported, files) in corpora.texts_to_import(PATHS).items():
             runtime=scaled(5, 0.05),
         params:
             code=code("clausewise.cli.corpus:import_text"),
+            stamps=PATHS.stamps(files),
         shell:
             "{CLAUSEWISE} step import-text {input.files:q} --output {output.text:q} 2> {log:q}"
 

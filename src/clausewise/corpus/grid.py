@@ -18,7 +18,9 @@ from clausewise.errors import InputError
 from clausewise.files import BLOCK_BYTES, Block, StrPath
 
 # Up to the last blank line between a sentence's final row and the start of the next.
-_WHOLE_SENTENCES = re.compile(r"(?s:.*)\n[0-9].*\n\s*\n(?=#|1[\t-]|0\.)")
+_WHOLE_SENTENCES = re.compile(rf"(?s:.*)\n(?:[1-9][0-9.]*\t.*|{EMPTY_LINE})\n\s*\n(?=#|1[\t-]|0\.)")
+# Other tools write an empty line as a block of comments with an empty text.
+_EMPTY_TEXT = re.compile(rf"# text =[ \t]*\n(?=(?:(?!{EMPTY_LINE})#.*\n)*(?:[ \t]*\n|\Z))")
 _RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 _EMPTY_NODE = re.compile(r"[0-9]{1,9}\.[0-9]{1,9}")
 
@@ -78,6 +80,7 @@ def read_grids(path: StrPath, blocks: Iterable[Block]) -> Iterator[Grid]:
 
 
 def _parse(path: StrPath, text: str, first_line: int) -> Grid:
+    text = _EMPTY_TEXT.sub(f"{EMPTY_LINE}\n", text)
     lines = pc.ascii_rtrim(pc.split_pattern(strings_to_arrow([text]), "\n").values, " \t\r")
     rows = pc.split_pattern(lines, "\t")
     row_offsets = numbers_from_arrow(rows.offsets).astype(np.int64)

@@ -18,6 +18,8 @@ MISC_ATTRIBUTES = {Layout.ARGTEM: "ArgTem", Layout.FUNCTOR: "Functor"}
 
 _FUNCTOR = re.compile(r"([0-9]{1,9})(\.[0-9]+)?:(.+)")
 _OF_THE_COPULA = ".cop"
+# These carry the functor of a coordination or apposition, not a role of the verb above them.
+_NOT_ARGUMENTS = {"appos", "cc", "conj", "punct"}
 
 
 def read_misc_roles(grid: Grid, trees: Treebank, layout: Layout) -> RoleCorpus:
@@ -50,9 +52,7 @@ def misc_with_roles(sentence: Sentence, frames: list[Frame], layout: Layout) -> 
     ]
     for frame in frames:
         for word, role in frame.arguments:
-            head = frame.predicate
-            if role.endswith(_OF_THE_COPULA) and sentence.deprels[head] == "cop":
-                head = sentence.heads[head]
+            head = _functor_head(sentence, word, frame.predicate)
             entries[word].append(role if layout == Layout.ARGTEM else f"{head + 1}:{role}")
     cells = []
     for misc, values in zip(sentence.misc, entries, strict=True):
@@ -69,20 +69,41 @@ def _entries(sentence: Sentence, word: int, layout: Layout) -> list[str]:
 def _resolve(sentence: Sentence, word: int, entry: str, layout: Layout) -> tuple[int | None, str]:
     """The entry's verbal predicate, if it has one, and its role."""
     if layout == Layout.ARGTEM:
-        own_copula = _copula(sentence, word)
-        if own_copula is not None and (entry.endswith(":atr") or sentence.heads[word] < 0):
-            return own_copula, entry
-        head = sentence.heads[word]
-        copula = _copula(sentence, head)
-        return (_verb(sentence, head) if copula is None else copula), entry
+        return _argtem_predicate(sentence, word, entry), entry
     functor = _FUNCTOR.fullmatch(entry)
     if not functor or int(functor[1]) > len(sentence):
         raise ValueError(f"Functor {entry!r} is not a word number of this sentence, `:` and a role")
-    head, role = int(functor[1]) - 1, functor[3]
-    if functor[2]:  # an empty node
-        return None, role
+    head, of_empty_node, role = int(functor[1]) - 1, functor[2], functor[3]
+    return None if of_empty_node else _functor_predicate(sentence, word, head, role), role
+
+
+def _argtem_predicate(sentence: Sentence, word: int, role: str) -> int | None:
+    head, own_copula = sentence.heads[word], _copula(sentence, word)
+    if own_copula is not None and (role.endswith(":atr") or head < 0):
+        return own_copula
+    copula = _copula(sentence, head)
+    return _verb(sentence, head) if copula is None else copula
+
+
+def _functor_predicate(sentence: Sentence, word: int, head: int, role: str) -> int | None:
+    """Functors come from trees in which a copula heads its nominal, so those two swap heads."""
+    if head == sentence.heads[word]:
+        if (own_copula := _copula(sentence, word)) is not None:
+            return own_copula
+        if sentence.deprels[word] in _NOT_ARGUMENTS:
+            return None
+        if sentence.deprels[word] == "cop" and head >= 0:
+            is_argument = sentence.deprels[head] not in _NOT_ARGUMENTS
+            return _verb(sentence, sentence.heads[head]) if is_argument else None
     copula = _copula(sentence, head) if role.endswith(_OF_THE_COPULA) else None
-    return (_verb(sentence, head) if copula is None else copula), role
+    return _verb(sentence, head) if copula is None else copula
+
+
+def _functor_head(sentence: Sentence, word: int, predicate: int) -> int:
+    """The inverse of `_functor_predicate`."""
+    if sentence.deprels[word] == "cop" or predicate == _copula(sentence, word):
+        return sentence.heads[word]
+    return sentence.heads[predicate] if sentence.deprels[predicate] == "cop" else predicate
 
 
 def _copula(sentence: Sentence, head: int) -> int | None:

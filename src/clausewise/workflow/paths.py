@@ -1,6 +1,6 @@
 """Where a run finds its corpora, and where it keeps what it makes of them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
@@ -169,14 +169,20 @@ class RunPaths:
 
     def missing_files(self) -> dict[str, InputError]:
         """An error for each corpus that is neither there nor made by the workflow."""
-        if self.config["synthetic"]:
-            return {}
-        coming = {file for name in self.config["downloads"] for file in self.downloaded_files(name)}
         return {
             file: InputError(file, None, f"no such file. {self._origin(file)}")
             for file in self.user_files()
-            if file not in coming and not Path(file).exists()
+            if not self._is_made(file) and not Path(file).exists()
         }
+
+    def stamps(self, files: Iterable[str]) -> list[tuple[int, int]]:
+        """Sizes and times. Snakemake alone would miss a corpus replaced by an older file."""
+        given = [Path(file) for file in files if not self._is_made(file)]
+        return [(file.stat().st_size, file.stat().st_mtime_ns) for file in given if file.exists()]
+
+    def _is_made(self, file: str) -> bool:
+        downloads = map(self.downloaded_files, self.config["downloads"])
+        return self.config["synthetic"] or any(file in files for files in downloads)
 
     def _origin(self, file: str) -> str:
         sources = self.config["sources"]

@@ -1,0 +1,31 @@
+# Run with: clausewise run --configfile THIS_FILE
+# docs/configuration.md lists every setting. A misspelt one is an error.
+name: my-corpora  # results go to results/my-corpora/
+data_dir: .  # the paths below start here
+
+languages:
+  en:
+    # English with roles: the source of the knowledge. docs/roles.md says where to get it.
+    roles:
+      train: en_ewt-up-train.conllu
+      test: en_ewt-up-test.conllu
+    # monolingual: [more-english.txt]  # helps translation
+
+  de:  # your language's code
+    roles:
+      train: my-roles.train.conllu  # CoNLL-2009, Universal Propositions, or roles in MISC
+      test: my-roles.test.conllu
+      # partial: true  # only some of the predicates are labelled
+      # reparse: true  # parse it again, so that its trees match the bitext's
+
+    bitext:
+      train:
+        english: train.en.txt  # raw text with a sentence on each line, or CoNLL-U
+        other: train.de.txt
+        # both: train.tsv  # instead: one file, with a tab or ` ||| ` between the sides
+      # For German, these two switch translation on.
+      # dev: {english: dev.en.txt, other: dev.de.txt}
+      # test: {english: test.en.txt, other: test.de.txt}
+
+    # Stanza parses raw text, unless you train the much faster parser:
+    # parser: {kind: trained, treebanks: [de_gsd-ud-train.conllu]}

@@ -1,0 +1,52 @@
+"""Starting Snakemake on our workflow, and starting our steps from its rules."""
+
+import os
+import re
+import shlex
+import sys
+from itertools import pairwise
+from pathlib import Path
+
+from clausewise.fingerprint import PACKAGE
+from clausewise.workflow.config import read_yaml
+
+_SETS_CORES = re.compile(r"--(cores|jobs|profile|executor)\b|-[cje]")
+
+# Runs this very package on another environment's Python and libraries.
+_RUN_PACKAGE = (
+    "import importlib.util as u, runpy, sys; "
+    "s = u.spec_from_file_location('clausewise', sys.argv.pop(1)); "
+    "sys.modules[s.name] = u.module_from_spec(s); "
+    "runpy.run_module(s.name, run_name='__main__')"
+)
+
+
+def workflow_folder() -> Path:
+    """The Snakefile's folder: inside the package in a wheel, above it in a checkout."""
+    packaged = PACKAGE / "workflow" / "files"
+    return packaged if (packaged / "Snakefile").exists() else PACKAGE.parent.parent
+
+
+def step_command(in_conda: bool) -> str:
+    if in_conda:
+        return shlex.join(["python", "-P", "-c", _RUN_PACKAGE, str(PACKAGE / "__init__.py")])
+    return shlex.join([sys.executable, "-P", "-m", "clausewise"])
+
+
+def run_snakemake(arguments: list[str]) -> None:
+    """Replace this process, so that signals and the exit status are Snakemake's own."""
+    folder = workflow_folder()
+    arguments = [_shipped(argument, folder) for argument in arguments]
+    for flag, value in pairwise(arguments):
+        if flag.startswith("--configfile"):
+            # Snakemake's own message for faulty YAML names no line.
+            read_yaml(Path(value))
+    cores = [] if any(map(_SETS_CORES.match, arguments)) else ["--cores", "all"]
+    command = ["-m", "snakemake", "--snakefile", str(folder / "Snakefile"), *cores, *arguments]
+    os.execv(sys.executable, [sys.executable, *command])
+
+
+def _shipped(argument: str, folder: Path) -> str:
+    """`config/open.yaml` or `profiles/slurm` means ours, unless the user has one here."""
+    is_ours = argument.startswith(("config/", "profiles/")) and (folder / argument).exists()
+    return str(folder / argument) if is_ours and not Path(argument).exists() else argument
