@@ -25,7 +25,6 @@ def register(app: typer.Typer, steps: typer.Typer) -> None:
     steps.command("train-aligner")(train)
     steps.command("link-words")(link_words)
     steps.command("import-links")(import_links)
-    steps.command("score-links")(score)
 
 
 def align(
@@ -111,12 +110,3 @@ def import_links(source: Path, target: Path, links: Path, outputs: list[Path]) -
     checked = read_links(links, *read_parallel_tokens(source, target))
     for output in outputs:
         write_links(output, checked)
-
-
-def score(gold: Path, system: Path) -> None:
-    """Print the precision, recall and error rate of links."""
-    from clausewise.corpus.links import read_links
-    from clausewise.evaluation.alignment_error import score_links
-
-    for name, value in score_links(read_links(gold), read_links(system))._asdict().items():
-        print(f"{name}\t{value:.2f}")

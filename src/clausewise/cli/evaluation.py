@@ -1,0 +1,155 @@
+"""`clausewise evaluate`: scores for translations and word links, and human evaluation."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from clausewise.errors import ClausewiseError, InputError
+
+if TYPE_CHECKING:
+    from clausewise.report.table import Table
+
+Reference = Annotated[Path, typer.Argument(help="Untokenised English, a sentence a line.")]
+Systems = Annotated[list[str], typer.Argument(help="Each system's output, as FILE or NAME=FILE.")]
+TableFile = Annotated[
+    Path, typer.Option("-o", "--output", help="A .tsv file; .md and .tex are written beside it.")
+]
+
+
+def register(app: typer.Typer, steps: typer.Typer) -> None:
+    evaluate = typer.Typer(help="Score translations and word links.", no_args_is_help=True)
+    for command in (bleu, sheet, judgements, links):
+        evaluate.command()(command)
+    app.add_typer(evaluate, name="evaluate")
+    steps.command("table-bleu")(table_bleu)
+    steps.command("translation-ablations")(translation_ablations)
+
+
+def bleu(
+    reference: Reference, systems: Systems, output: TableFile = Path("-"), seed: int = 1
+) -> None:
+    """BLEU and chrF of each system, with significance against the first."""
+    from clausewise.report.bleu_table import bleu_table
+
+    _write(bleu_table(*_read_outputs(reference, systems), seed), output)
+
+
+def sheet(
+    source: Annotated[Path, typer.Argument(help="The text that was translated.")],
+    reference: Reference,
+    systems: Systems,
+    output: Annotated[Path, typer.Option("-o", "--output", help="The CSV sheet for the judges.")],
+    key: Annotated[Path, typer.Option(help="Where to note which system is A; keep it from them.")],
+    sentences: Annotated[int, typer.Option(min=1)] = 100,
+    seed: int = 1,
+) -> None:
+    """Write a blind, shuffled sheet of sentences where two systems differ."""
+    from clausewise.corpus.bitext import check_parallel
+    from clausewise.evaluation.human_sheet import draw_items
+    from clausewise.files import read_lines, write_json
+    from clausewise.progress import note
+    from clausewise.report.human_table import write_sheet
+
+    references, outputs = _read_outputs(reference, systems)
+    sources = read_lines(source)
+    check_parallel(reference, references, source, sources)
+    items, answers = draw_items(sources, references, outputs, sentences, seed)
+    if len(items) < sentences:
+        note(f"The systems differ on only {len(items)} sentences.")
+    write_json(key, vars(answers))
+    write_sheet(items, output)
+
+
+def judgements(
+    key: Annotated[Path, typer.Argument(help="The key that was written with the sheet.")],
+    sheets: Annotated[list[Path], typer.Argument(help="Each judge's sheet: CSV, TSV or .xlsx.")],
+    output: TableFile = Path("-"),
+) -> None:
+    """Count filled sheets, with the judges' agreement and a sign test."""
+    from clausewise.evaluation.human_sheet import read_judgements, read_key
+    from clausewise.report.human_table import judgement_table
+
+    if len({path.resolve() for path in sheets}) < len(sheets):
+        raise ClausewiseError("a sheet is named twice")
+    answers = read_key(key)
+    judges = {str(path): read_judgements(path, answers) for path in sheets}
+    _write(judgement_table(answers.systems, judges), output)
+
+
+def links(gold: Path, system: Path) -> None:
+    """Precision, recall and error rate of i-j links."""
+    from clausewise.corpus.bitext import check_parallel
+    from clausewise.corpus.links import read_links
+    from clausewise.evaluation.alignment_error import score_links
+
+    wanted, found = read_links(gold), read_links(system)
+    check_parallel(gold, wanted, system, found)
+    for name, value in score_links(wanted, found)._asdict().items():
+        print(f"{name}\t{value:.2f}")
+
+
+def table_bleu(
+    reference: Path,
+    systems: list[str],
+    output: TableFile,
+    details: Annotated[list[str], typer.Option(help="NAME=FILE of our own systems' JSON Lines.")],
+    seed: int = 1,
+    synthetic: bool = False,
+) -> None:
+    """Score a run's systems beside the published figures."""
+    import json
+    from statistics import fmean
+
+    from clausewise.files import read_lines
+    from clausewise.report.bleu_table import bleu_table
+
+    references, outputs = _read_outputs(reference, systems)
+    shares = {
+        system: fmean(json.loads(line)["used_aeps"] for line in read_lines(path))
+        for system, path in _named(details).items()
+    }
+    _write(bleu_table(references, outputs, seed, shares, synthetic), output)
+
+
+def translation_ablations(
+    reference: Path, systems: list[str], output: TableFile, seed: int = 1, synthetic: bool = False
+) -> None:
+    """Score the variants of the best translator."""
+    from clausewise.report.bleu_table import ablation_table
+
+    _write(ablation_table(*_read_outputs(reference, systems), seed, synthetic), output)
+
+
+def _named(arguments: list[str]) -> dict[str, str]:
+    paths = {}
+    for argument in arguments:
+        is_named = "=" in argument and not Path(argument).exists()
+        name, path = argument.split("=", 1) if is_named else (argument, argument)
+        if name in paths:
+            raise ClausewiseError(f"two systems are called {name!r}")
+        paths[name] = path
+    return paths
+
+
+def _read_outputs(reference: Path, systems: list[str]) -> tuple[list[str], dict[str, list[str]]]:
+    from clausewise.corpus.bitext import check_parallel
+    from clausewise.files import read_lines
+
+    references, outputs = read_lines(reference), {}
+    if not references:
+        raise InputError(reference, None, "has no sentences")
+    for system, path in _named(systems).items():
+        outputs[system] = read_lines(path)
+        check_parallel(reference, references, path, outputs[system])
+    return references, outputs
+
+
+def _write(table: "Table", output: Path) -> None:
+    from clausewise.files import write_lines
+    from clausewise.report.table import markdown_lines, write_table
+
+    if str(output) == "-":
+        write_lines(output, markdown_lines(table))
+    else:
+        write_table(table, output)
