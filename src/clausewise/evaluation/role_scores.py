@@ -64,6 +64,14 @@ class RoleReport:
         parts = {name: counts.as_dict() for name, counts in self.parts().items()}
         return {"accuracy": self.accuracy, **scores, **parts}
 
+    def __str__(self) -> str:
+        titles = ("CoNLL-2009", "arguments", "arguments, unlabelled", "senses", "predicates")
+        lines = [f"{'accuracy':24}{self.accuracy:10.2f}", ""]
+        lines.append(f"{'':24}{'precision':>10}{'recall':>10}{'F1':>10}")
+        for title, one in zip(titles, self.parts().values(), strict=True):
+            lines.append(f"{title:24}{one.precision:10.2f}{one.recall:10.2f}{one.f1:10.2f}")
+        return "\n".join(lines)
+
 
 def score_roles(
     gold: RoleCorpus, system: RoleCorpus, system_name: StrPath = "the system's corpus"

@@ -23,7 +23,7 @@ from clausewise.learning.linear import (
 )
 from clausewise.learning.simd import LANES, blend, prefetch
 
-# Rows of `_Parameters.state`: the sum of squared gradients, the penalty of one occurrence, the rate.
+# Columns of `_Parameters.state`: summed squared gradients, one occurrence's penalty, the rate.
 _SQUARES, _PENALTY, _RATE = range(3)
 _NEGLIGIBLE_SCORE = -16.0
 _NEGLIGIBLE_SQUARED_GRADIENT = 1e-5

@@ -1,6 +1,6 @@
 """The paper's experiments (section 4) on one language pair."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -33,7 +33,7 @@ class Design:
     projection_size: int = 600
     symmetric_size: int = 1400
     full_size: int = 20_000
-    curve_sizes: tuple[int, ...] = (200, 1400, 5000)
+    curve_sizes: Sequence[int] = (200, 1400, 5000)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +43,7 @@ class Resources:
     name: str
     train: RoleCorpus
     evaluator: Evaluator
-    partial: bool
+    partial: bool | None  # None: let each sample tell
     design: Design
     seed: int
 

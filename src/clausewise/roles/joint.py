@@ -118,7 +118,7 @@ def _descend(
     steps: np.ndarray,
     converged: np.ndarray,
 ) -> None:
-    """Subgradient descent on each frame, until the first `free` sides agree with their projections."""
+    """Subgradient descent on each frame, until the first `free` sides match their projections."""
     for frame in range(len(converged)):
         first, count = offsets[frame], offsets[frame + 1] - offsets[frame]
         for number in range(free):

@@ -1,13 +1,13 @@
 """The labeller (section 3.3): a pipeline of predicates, senses, arguments and roles."""
 
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.errors import ClausewiseError
+from clausewise.files import StrPath
 from clausewise.learning.logistic import Training
 from clausewise.roles.arguments import ArgumentFinder, train_argument_finder
 from clausewise.roles.calibration import Calibration, Evidence
@@ -41,6 +41,7 @@ class Labeller:
     arguments: ArgumentFinder
     roles: RoleClassifier
     calibration: Calibration = field(default_factory=Calibration)
+    parser: Bundle | None = None  # a stored parser, with which the model also takes raw text
 
     def with_senses(self, frames: Frames) -> Frames:
         """The same predicates and arguments, with this model's senses."""
@@ -73,6 +74,8 @@ class Labeller:
             "arguments": self.arguments.to_bundle(),
             "roles": self.roles.to_bundle(),
         }
+        if self.parser is not None:
+            stages["parser"] = self.parser
         return Bundle(metadata={"calibration": self.calibration.coefficients}, parts=stages)
 
     @classmethod
@@ -83,17 +86,14 @@ class Labeller:
             ArgumentFinder.from_bundle(bundle.parts["arguments"]),
             RoleClassifier.from_bundle(bundle.parts["roles"]),
             Calibration(bundle.metadata["calibration"]),
+            bundle.parts.get("parser"),
         )
 
-    def save(self, folder: Path, parser: Bundle | None = None) -> None:
-        """Write a model folder. With a parser in it, the model also labels raw text."""
-        bundle = self.to_bundle()
-        if parser is not None:
-            bundle.parts["parser"] = parser
-        save_model(folder, MODEL_KIND, bundle)
+    def save(self, folder: StrPath) -> None:
+        save_model(folder, MODEL_KIND, self.to_bundle())
 
     @classmethod
-    def load(cls, folder: Path) -> "Labeller":
+    def load(cls, folder: StrPath) -> "Labeller":
         return cls.from_bundle(load_model(folder, MODEL_KIND))
 
 

@@ -80,7 +80,7 @@ def _function_heads(words: Words) -> np.ndarray:
 class FramePairs:
     """Frame i of `source` is aligned with frame i of `target`.
 
-    So is `source.arguments[source_rows[k]]` with `target.arguments[target_rows[k]]`, in frame order.
+    So is the argument in row `source_rows[k]` with that in `target_rows[k]`, in frame order.
     """
 
     source: Frames

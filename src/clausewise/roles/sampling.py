@@ -10,6 +10,10 @@ def arguments_by_sentence(corpus: RoleCorpus) -> np.ndarray:
 
 
 def draw_sample(corpus: RoleCorpus, size: int, sample: int, seed: int) -> RoleCorpus:
+    return corpus.select(sample_sentences(corpus, size, sample, seed))
+
+
+def sample_sentences(corpus: RoleCorpus, size: int, sample: int, seed: int) -> np.ndarray:
     """Random whole sentences with `size` labelled arguments, or as near below as they allow.
 
     The same `sample` and `seed` shuffle alike, so a larger size extends a smaller one, but for
@@ -21,7 +25,7 @@ def draw_sample(corpus: RoleCorpus, size: int, sample: int, seed: int) -> RoleCo
         if 0 < counts[sentence] <= room:
             chosen.append(sentence)
             room -= counts[sentence]
-    return corpus.select(np.array(sorted(chosen), np.int64))
+    return np.array(sorted(chosen), np.int64)
 
 
 def full_sample(corpus: RoleCorpus, size: int, seed: int) -> RoleCorpus:

@@ -1,0 +1,76 @@
+"""Workflow steps of the role experiments."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+Job = Annotated[str, typer.Option(help="Corpora and settings, as JSON.")]
+Output = Annotated[Path, typer.Option()]
+Measurements = Annotated[list[Path], typer.Argument(help="Files from `role-experiment`.")]
+
+
+def role_experiment(name: str, job: Job, output: Output) -> None:
+    """Run one of the paper's experiments on a language pair, and keep every prediction."""
+    from clausewise.roles.experiments import EXPERIMENTS
+    from clausewise.roles.loading import load_pair
+    from clausewise.roles.measurements import write_measurements
+
+    write_measurements(output, list(EXPERIMENTS[name](load_pair(json.loads(job)))))
+
+
+def role_table(name: str, measurements: Measurements, output: Output) -> None:
+    """Write one of the paper's tables."""
+    from clausewise.report.role_tables import paper_table
+    from clausewise.report.table import write_table
+    from clausewise.roles.measurements import read_measurements
+
+    write_table(paper_table(name, read_measurements(measurements)), output)
+
+
+def role_scores(measurements: Measurements, output: Output) -> None:
+    """List every measurement's accuracy."""
+    from clausewise.report.role_comparison import score_rows
+    from clausewise.report.table import write_tsv
+    from clausewise.roles.measurements import read_measurements
+
+    write_tsv(score_rows(read_measurements(measurements)), output)
+
+
+def role_details(measurements: Measurements, job: Job, output: Output) -> None:
+    """Describe a language pair for the report."""
+    from clausewise.files import write_json
+    from clausewise.roles.details import describe_pair
+    from clausewise.roles.loading import load_pair
+    from clausewise.roles.measurements import read_measurements
+
+    write_json(output, describe_pair(load_pair(json.loads(job)), read_measurements(measurements)))
+
+
+def simulate_annotation(job: Job, output: Output) -> None:
+    """Annotate a corpus in rounds, by suggestion and at random."""
+    from clausewise.roles.loading import load_resources
+    from clausewise.roles.measurements import write_measurements
+    from clausewise.roles.simulation import Annotation, simulate
+
+    described = json.loads(job)
+    settings = described["settings"]
+    language = load_resources(described["target"], settings)
+    write_measurements(output, list(simulate(language, Annotation(**settings["annotation"]))))
+
+
+def annotation_table(measurements: Measurements, output: Output) -> None:
+    """Write how many labels suggestion saves."""
+    from clausewise.report.role_annotation import savings_table
+    from clausewise.report.table import write_table
+    from clausewise.roles.measurements import read_measurements
+
+    write_table(savings_table(read_measurements(measurements)), output)
+
+
+def register(steps: typer.Typer) -> None:
+    for command in (role_experiment, role_table, role_scores, role_details):
+        steps.command()(command)
+    for step in (simulate_annotation, annotation_table):
+        steps.command()(step)

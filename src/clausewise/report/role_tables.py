@@ -1,0 +1,129 @@
+"""Tables 1 to 4 of the 2013 paper, beside its published figures."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from clausewise.report.role_comparison import (
+    Systems,
+    by_test_set,
+    format_p_value,
+    gains,
+    mean_and_spread,
+    paired_p_value,
+)
+from clausewise.report.role_published import PUBLISHED
+from clausewise.report.table import Table
+from clausewise.roles.measurements import Measurement
+
+SIGNIFICANT = 0.005  # the paper's level
+
+
+class Plan(NamedTuple):
+    """The last of `systems` is compared with each of `baselines`."""
+
+    title: str
+    systems: tuple[str, ...]
+    baselines: tuple[str, ...]
+    note: str
+
+
+PLANS = {
+    "table1": Plan(
+        "Table 1. Projection setup",
+        ("init", "self", "joint"),
+        ("self",),
+        "SELF is trained on the bitext as INIT labels it, JOINT on the bitext after joint "
+        "inference. Neither is trained on the labelled sample.",
+    ),
+    "table2": Plan(
+        "Table 2. Automatic labels combined with the initial training set",
+        ("init", "joint", "comb"),
+        ("joint", "init"),
+        "COMB is trained on JOINT's data together with copies of the labelled sample.",
+    ),
+    "table3": Plan(
+        "Table 3. Symmetric setup",
+        ("init", "self", "joint"),
+        ("self",),
+        "Both languages start from a sample of this size, and joint inference changes both sides.",
+    ),
+    "table4": Plan(
+        "Table 4. Oracle correspondence model",
+        ("init", "self", "oracle"),
+        ("self", "init"),
+        "ORACLE is JOINT with a correspondence model learnt from the full-data models' labels. "
+        "FULL is the target language's full-data model.",
+    ),
+}
+
+
+def paper_table(name: str, measurements: Sequence[Measurement]) -> Table:
+    plan = PLANS[name]
+    rows: list[dict[str, Any]] = []
+    bold = set()
+    for row_name, systems in by_test_set(measurements).items():
+        if plan.systems[-1] in systems:
+            cells, significant = _cells(plan, systems)
+            bold |= {(len(rows), column) for column in significant}
+            if name == "table4":
+                cells["FULL"] = systems["full"][0].accuracy
+            rows.append({"pair": row_name, **cells, **_published(name, row_name)})
+    frame = pd.DataFrame(rows)
+    notes = [plan.note, *_notes([one for one in measurements if one.system == plan.systems[-1]])]
+    return Table(plan.title, frame, notes, bold)
+
+
+def _cells(plan: Plan, systems: Systems) -> tuple[dict[str, Any], list[str]]:
+    """A row's own figures, and the columns of its significant gains."""
+    cells: dict[str, Any] = {
+        system.upper(): mean_and_spread([one.accuracy for one in systems[system]])
+        for system in plan.systems
+    }
+    tested, significant = systems[plan.systems[-1]], []
+    for baseline in plan.baselines:
+        column = f"Δ {baseline.upper()}"
+        differences = gains(tested, systems[baseline])
+        p_value = paired_p_value(tested, systems[baseline])
+        cells[column] = mean_and_spread(differences, signed=True)
+        cells[f"p ({baseline.upper()})"] = format_p_value(p_value)
+        if np.mean(differences) > 0 and p_value < SIGNIFICANT:
+            significant.append(column)
+    if "converged" in tested[0].details:
+        cells["converged %"] = np.mean([one.details["converged"] for one in tested])
+    return cells, significant
+
+
+def _published(name: str, row_name: str) -> dict[str, float | None]:
+    plan = PLANS[name]
+    columns = [*plan.systems, *(f"Δ {baseline}" for baseline in plan.baselines)]
+    figures = PUBLISHED[name].get(row_name, (None,) * len(columns))
+    return {
+        f"published {column.upper()}": figure
+        for column, figure in zip(columns, figures, strict=True)
+    }
+
+
+def _notes(tested: Sequence[Measurement]) -> list[str]:
+    samples = max(one.condition.sample for one in tested)
+    part = "development" if any(one.test == "dev" for one in tested) else "test"
+    notes = [
+        f"Accuracy in percent on the {part} sets' given arguments: mean ± standard deviation over "
+        f"{samples} samples of {tested[0].condition.size:,} labelled arguments. A row is named "
+        "source-target, and * marks the out-of-domain set. p is from a paired permutation test "
+        f"over sentences; gains with p < {SIGNIFICANT} are bold."
+    ]
+    if counts := [int(one.details["predicate_pairs"]) for one in tested if one.details]:
+        span = f"{min(counts):,}" + (f" to {max(counts):,}" if max(counts) > min(counts) else "")
+        notes.append(
+            f"The bitexts gave {span} predicate pairs. Converged is the share of those with "
+            "aligned arguments on which dual decomposition reached agreement."
+        )
+    notes.append(
+        "Published figures are from Kozhevnikov and Titov (2013), for one sample of CoNLL-2009, "
+        "with 50,000 predicate pairs from Europarl or MultiUN, MATE's trees and GIZA++'s links. "
+        "On other corpora, compare the differences between systems, not their levels."
+    )
+    return notes

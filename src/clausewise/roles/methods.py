@@ -1,0 +1,102 @@
+"""From a user's corpora to a calibrated model, with a bitext or without one."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import partial as bind
+
+from clausewise.compiled import thread_map
+from clausewise.corpus.bitext import Bitext
+from clausewise.corpus.roles import RoleCorpus
+from clausewise.errors import ClausewiseError
+from clausewise.roles.bootstrap import Bootstrapping, Language, align_frames, train_combined
+from clausewise.roles.correspondence import role_counts
+from clausewise.roles.frames import Frames
+from clausewise.roles.labeller import Labeller, train_labeller
+from clausewise.roles.pairing import ParallelWords
+from clausewise.roles.predicates import is_partly_annotated
+from clausewise.roles.validation import HeldOut, calibration_of, pooled, try_on, validation_folds
+
+Fit = Callable[[Language], Labeller]
+"""Improves a monolingual model, given with its corpus."""
+
+Method = Callable[[ParallelWords, Labeller, RoleCorpus | None, Bootstrapping], Fit]
+"""Does the work that needs no target label; it gets the source model, and its corpus if known."""
+
+
+def _paper(
+    parallel: ParallelWords, source: Labeller, _: RoleCorpus | None, settings: Bootstrapping
+) -> Fit:
+    return bind(train_combined, parallel, source, settings=settings)
+
+
+METHODS: dict[str, Method] = {"paper": _paper}
+DEFAULT_METHOD = "paper"
+
+
+@dataclass(frozen=True)
+class Trained:
+    """A model, and what training found out on the way."""
+
+    labeller: Labeller
+    partial: bool  # whether the corpus was taken to label only some of its predicates
+    without_bitext: HeldOut
+    with_bitext: HeldOut = field(default_factory=dict)
+    # In the bitext, how often each source role met each target role.
+    mapping: dict[str, dict[str, int]] = field(default_factory=dict)
+
+
+def train(corpus: RoleCorpus, partial: bool | None = None, seed: int = 0) -> Trained:
+    """The monolingual labeller, with confidence calibrated by cross-validation."""
+    labeller = train_labeller(corpus, partial, seed)
+    partial = is_partly_annotated(Frames.of(corpus)) if partial is None else partial
+    held_out = pooled(
+        [
+            try_on(train_labeller(rest, partial, seed), fold, partial)
+            for rest, fold in validation_folds(corpus, seed)
+        ]
+    )
+    return Trained(replace(labeller, calibration=calibration_of(held_out)), partial, held_out)
+
+
+def bootstrap(
+    corpus: RoleCorpus,
+    source: RoleCorpus | Labeller,
+    bitext: Bitext,
+    method: str | Method = DEFAULT_METHOD,
+    settings: Bootstrapping = Bootstrapping(),  # noqa: B008
+    partial: bool | None = None,
+    threads: int = 1,
+) -> Trained:
+    """A labeller for the bitext's target language, from its small `corpus`."""
+    if isinstance(method, str) and method not in METHODS:
+        raise ClausewiseError(f"no method {method!r}; choose from {', '.join(METHODS)}")
+    alone = train(corpus, partial, settings.seed)
+    source_corpus = None if isinstance(source, Labeller) else source
+    teacher = (
+        source if isinstance(source, Labeller) else train_labeller(source, None, settings.seed)
+    )
+    parallel = ParallelWords.of(bitext)
+    prepare = METHODS[method] if isinstance(method, str) else method
+    fit = prepare(parallel, teacher, source_corpus, settings)
+    labeller = fit(Language(alone.labeller, corpus))
+
+    def validate(split: tuple[RoleCorpus, RoleCorpus]) -> HeldOut:
+        rest, fold = split
+        initial = Language(train_labeller(rest, alone.partial, settings.seed), rest)
+        return try_on(fit(initial), fold, alone.partial)
+
+    held_out = pooled(thread_map(validate, validation_folds(corpus, settings.seed), threads))
+    return replace(
+        alone,
+        labeller=replace(labeller, calibration=calibration_of(held_out)),
+        with_bitext=held_out,
+        mapping=_learnt_mapping(parallel, teacher, labeller, settings),
+    )
+
+
+def _learnt_mapping(
+    parallel: ParallelWords, source: Labeller, target: Labeller, settings: Bootstrapping
+) -> dict[str, dict[str, int]]:
+    pairs = align_frames(parallel, source, target, settings)
+    source_roles = source.roles.score(pairs.source).best
+    return role_counts(pairs, source_roles, target.roles.score(pairs.target).best)
