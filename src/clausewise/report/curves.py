@@ -1,0 +1,137 @@
+"""Learning curves: accuracy by the size of the labelled sample (the 2013 paper's figure 4)."""
+
+import io
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+import matplotlib
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from clausewise.files import atomic_path
+from clausewise.report.names import ROLE_SYSTEMS, language_name, role_system_name
+from clausewise.report.table import Table
+
+# Okabe and Ito's colours, which stay apart for colour-blind readers, on light and on dark.
+STYLES = {
+    "init": ("#8a8f98", "o"),
+    "self": ("#e69f00", "v"),
+    "joint": ("#2f8fd8", "s"),
+    "comb": ("#56b4e9", "P"),
+    "oracle": ("#cc79a7", "X"),
+    "best": ("#009e73", "D"),
+    "best-encoder": ("#d55e00", "^"),
+}
+MARKER_GLYPHS = {"o": "●", "v": "▼", "s": "■", "P": "✚", "X": "✖", "D": "◆", "^": "▲"}
+INK = "#1b1f24"
+PANEL_INCHES = (4.3, 3.1)
+_SETTINGS = {
+    **dict.fromkeys(["text.color", "axes.labelcolor", "axes.edgecolor", "grid.color"], INK),
+    **dict.fromkeys(["xtick.color", "ytick.color"], INK),
+    "font.size": 10,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "clausewise",
+    "text.parse_math": False,
+}
+
+
+class Panel(NamedTuple):
+    title: str
+    points: pd.DataFrame
+    """`mean` and `std` of the samples' accuracy, by system and size."""
+    full: float | None
+
+    @property
+    def systems(self) -> list[str]:
+        return [system for system in STYLES if system in self.points.index.unique("system")]
+
+
+def panels(scores: pd.DataFrame, test: str = "test") -> list[Panel]:
+    """One for each direction that was measured at several sizes, or else one for each."""
+    rows = scores[(scores["setup"] == "projection") & (scores["test"] == test)]
+    found = []
+    for (source, target), pair in rows.groupby(["source", "target"], sort=False):
+        is_full = pair["system"] == "full"
+        points = pair[~is_full].groupby(["system", "size"])["accuracy"].agg(["mean", "std"])
+        title = f"{language_name(str(source))} → {language_name(str(target))}"
+        full = pair[is_full]["accuracy"].mean() if is_full.any() else None
+        found.append(Panel(title, points, full))
+    found.sort(key=lambda panel: not panel.title.startswith(language_name("en")))
+    return [panel for panel in found if len(panel.points.index.unique("size")) > 1] or found
+
+
+def _draw(axes: Axes, panel: Panel) -> None:
+    for system in panel.systems:
+        points, (colour, marker) = panel.points.loc[system], STYLES[system]
+        mean, spread = points["mean"], points["std"].fillna(0)
+        label = role_system_name(system)
+        axes.plot(points.index, mean, color=colour, marker=marker, ms=4.5, lw=1.6, label=label)
+        axes.fill_between(
+            points.index, mean - spread, mean + spread, color=colour, alpha=0.16, lw=0
+        )
+    if panel.full is not None:
+        axes.axhline(panel.full, color=INK, lw=1, ls=(0, (4, 3)), label="full")
+    sizes = sorted(panel.points.index.unique("size"))
+    axes.set_xscale("log")
+    axes.set_xticks(sizes, [f"{size:,}" for size in sizes])
+    axes.minorticks_off()
+    axes.grid(axis="y", alpha=0.12)
+    axes.set(title=panel.title, xlabel="labelled arguments", ylabel="accuracy (%)")
+
+
+def inline_svg(panel: Panel) -> str:
+    """One panel for the page, in the page's own font and text colour."""
+    with matplotlib.rc_context(_SETTINGS):
+        figure, text = Figure(figsize=PANEL_INCHES), io.StringIO()
+        figure.subplots_adjust(left=0.14, right=0.97, bottom=0.16, top=0.9)
+        _draw(figure.add_subplot(), panel)
+        metadata = dict.fromkeys(["Date", "Creator", "Format", "Type"])
+        figure.savefig(text, format="svg", transparent=True, metadata=metadata)
+    svg = text.getvalue()[text.getvalue().index("<svg") :]
+    svg = re.sub(r'<style.*?</style>|font-family: [^;"]*;?|(?<=<g) id="[^"]*"', "", svg)
+    return svg.replace(INK, "currentColor")
+
+
+def write_figure(scores: pd.DataFrame, paths: list[Path], synthetic: bool) -> None:
+    """All panels in one figure, in each path's format."""
+    shown = panels(scores)
+    columns = min(2, len(shown))
+    rows = -(-len(shown) // columns)
+    with matplotlib.rc_context(_SETTINGS):
+        size = PANEL_INCHES[0] * columns, PANEL_INCHES[1] * rows + 0.7
+        figure, legend = Figure(figsize=size, layout="constrained"), {}
+        for position, panel in enumerate(shown, 1):
+            axes = figure.add_subplot(rows, columns, position)
+            _draw(axes, panel)
+            legend |= {str(line.get_label()): line for line in axes.get_lines()}
+        figure.legend(
+            legend.values(), legend.keys(), loc="outside lower center", ncols=4, frameon=False
+        )
+        if synthetic:
+            figure.suptitle("Synthetic data")
+        for path in paths:
+            undated = {"CreationDate" if path.suffix == ".pdf" else "Date": None}
+            with atomic_path(path) as partial:
+                figure.savefig(partial, metadata=undated)
+
+
+def curve_table(scores: pd.DataFrame) -> Table:
+    """The curves' figures, in and out of domain."""
+    rows = [
+        {"direction": panel.title, "test set": name, "arguments": size}
+        | {
+            role_system_name(str(system)): f"{mean:.1f}" + ("" if pd.isna(sd) else f" ± {sd:.1f}")
+            for system, mean, sd in points.droplevel("size").itertuples()
+        }
+        for test, name in (("test", "in domain"), ("ood", "out of domain"))
+        for panel in panels(scores, test)
+        for size, points in panel.points.groupby("size")
+    ]
+    frame = pd.DataFrame(rows)
+    systems = [name for name in map(role_system_name, ROLE_SYSTEMS) if name in frame]
+    note = "Accuracy in percent: mean ± standard deviation over the samples."
+    return Table("Figure 4 in numbers", frame[[*frame.columns[:3], *systems]], [note])

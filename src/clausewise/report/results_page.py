@@ -1,0 +1,50 @@
+"""A run's findings and tables as one Markdown page, for the manual."""
+
+from importlib.metadata import version
+from pathlib import Path
+
+from clausewise.files import write_lines
+from clausewise.report.accounts import account_tables
+from clausewise.report.curves import curve_table
+from clausewise.report.escaping import to_markdown
+from clausewise.report.findings import findings
+from clausewise.report.names import ROLE_SYSTEMS, TRANSLATION_SYSTEMS, role_system_name
+from clausewise.report.run import Run
+from clausewise.report.sections import table_sections
+from clausewise.report.table import Table, markdown_lines
+
+
+def _section(title: str, systems: dict[str, str], tables: dict[str, Table]) -> list[str]:
+    if not tables:
+        return []
+    lines = ["", f"## {title}"]
+    if systems:
+        lines += ["", *(f"- **{to_markdown(name)}**: {text}" for name, text in systems.items())]
+    for table in tables.values():
+        lines += ["", *markdown_lines(table, level=3)]
+    return lines
+
+
+def write_results_page(run: Run, path: Path) -> None:
+    lines = [
+        "# Results",
+        "",
+        f"Written by `snakemake results_page` from the run named {to_markdown(run.name)}, with "
+        f"Clausewise {version('clausewise')}. Do not edit it: run the rule again.",
+    ]
+    if run.synthetic:
+        lines += ["", "**The data is synthetic.** These figures say nothing about real text."]
+    if found := findings(run):
+        lines += ["", "## Findings", ""]
+        lines += [f"- **{to_markdown(lead)}** {to_markdown(detail)}" for lead, detail in found]
+    tables, role_systems = table_sections(run.tables), {}
+    if run.role_scores is not None:
+        measured = set(run.role_scores["system"])
+        role_systems = {role_system_name(s): t for s, t in ROLE_SYSTEMS.items() if s in measured}
+        tables["roles"]["figure4"] = curve_table(run.role_scores)
+    translators = {s: t for s, t in TRANSLATION_SYSTEMS.items() if s in run.translation_files}
+    lines += _section("Role labelling", role_systems, tables["roles"])
+    lines += _section("Translation", translators, tables["translation"])
+    lines += _section("More tables", {}, tables["other"])
+    lines += _section("Data and cost", {}, account_tables(run))
+    write_lines(path, lines)

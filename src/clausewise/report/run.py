@@ -1,0 +1,67 @@
+"""What a run left behind, gathered for the report and the results page."""
+
+import json
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from clausewise.files import read_json, read_lines
+from clausewise.report.table import Table, read_table, read_tsv
+
+Record = dict[str, Any]
+
+
+@dataclass
+class Run:
+    """Every part is optional: a run may have only roles, or only translation."""
+
+    name: str
+    synthetic: bool = False
+    table_files: list[Path] = field(default_factory=list)
+    role_score_file: Path | None = None
+    role_detail_files: list[Path] = field(default_factory=list)
+    source_file: Path | None = None
+    reference_file: Path | None = None
+    translation_files: dict[str, Path] = field(default_factory=dict)
+    explanation_files: list[Path] = field(default_factory=list)
+    summary_files: list[Path] = field(default_factory=list)
+    benchmark_folder: Path | None = None
+
+    @classmethod
+    def from_manifest(cls, manifest: Record) -> "Run":
+        """From the fields as JSON, with strings for paths."""
+
+        def as_paths(value: Any) -> Any:
+            if isinstance(value, dict):
+                return {name: Path(path) for name, path in value.items()}
+            return list(map(Path, value)) if isinstance(value, list) else value and Path(value)
+
+        plain = ("name", "synthetic")
+        return cls(**{key: v if key in plain else as_paths(v) for key, v in manifest.items()})
+
+    @cached_property
+    def tables(self) -> dict[str, Table]:
+        return {path.stem: read_table(path) for path in self.table_files}
+
+    @cached_property
+    def role_scores(self) -> pd.DataFrame | None:
+        return read_tsv(self.role_score_file) if self.role_score_file else None
+
+    @cached_property
+    def bleu_scores(self) -> pd.DataFrame | None:
+        """`table_bleu` as numbers, by system."""
+        paths = [path.with_suffix(".tsv") for path in self.table_files if path.stem == "table_bleu"]
+        return read_tsv(paths[0]).set_index("system") if paths else None
+
+    def role_details(self) -> list[Record]:
+        return [read_json(path) for path in self.role_detail_files]
+
+    def explanations(self) -> list[list[Record]]:
+        """For each explained system, one record a sentence."""
+        return [list(map(json.loads, read_lines(path))) for path in self.explanation_files]
+
+    def summaries(self) -> list[Record]:
+        return [read_json(path) for path in self.summary_files]

@@ -1,0 +1,66 @@
+"""Which of a run's files its report and its results page read."""
+
+import json
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from clausewise.errors import ClausewiseError
+from clausewise.workflow.paths import RunPaths
+
+# The other sources are for the report's drawings and explorer.
+_RESULTS_PAGE_SOURCES = ("table_files", "role_score_file", "translation_files", "summary_files")
+
+
+def requested_tables(paths: RunPaths, optional: list[str]) -> list[str]:
+    requested: list[str] = paths.config["report"]["extra_tables"]
+    for name in requested:
+        if name not in optional:
+            choices = ", ".join(optional) or "none"
+            raise ClausewiseError(f"report.extra_tables: no table `{name}`; this run has {choices}")
+    return requested
+
+
+def built_tables(paths: RunPaths, optional: list[str]) -> list[str]:
+    return [name for name in optional if Path(paths.table_files(name)[0]).exists()]
+
+
+def report_sources(
+    paths: RunPaths, tables: Iterable[str], role_details: list[str], inputs: Mapping[str, Any]
+) -> dict[str, Any]:
+    """The file fields of `clausewise.report.run.Run`."""
+    sources = {
+        "table_files": [paths.table_files(name)[0] for name in dict.fromkeys(tables)],
+        "role_score_file": inputs.get("role_scores"),
+        "role_detail_files": role_details,
+        "summary_files": paths.summaries(),
+    }
+    if "translations" in inputs:
+        sources |= {
+            "source_file": paths.bitext_text("de", "de", "test"),
+            "reference_file": paths.bitext_text("de", "en", "test"),
+            "translation_files": inputs["translations"],
+            "explanation_files": inputs.get("explanations", []),
+        }
+    return {field: files for field, files in sources.items() if files}
+
+
+def results_page_sources(
+    paths: RunPaths, tables: Iterable[str], inputs: Mapping[str, Any]
+) -> dict[str, Any]:
+    sources = report_sources(paths, tables, [], inputs)
+    return {field: sources[field] for field in _RESULTS_PAGE_SOURCES if field in sources}
+
+
+def input_files(sources: Mapping[str, Any]) -> list[str]:
+    found = [str(Path(table).with_suffix(".md")) for table in sources.get("table_files", [])]
+    for files in sources.values():
+        listed = list(files.values()) if isinstance(files, dict) else files
+        found += map(str, listed if isinstance(listed, list) else [listed])
+    return found
+
+
+def manifest(paths: RunPaths, sources: Mapping[str, Any]) -> str:
+    run = {key: paths.config[key] for key in ("name", "synthetic")}
+    benchmarks = {"benchmark_folder": paths.results / "benchmarks"}
+    return json.dumps({**run, **sources, **benchmarks}, default=str, ensure_ascii=False)
