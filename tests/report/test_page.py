@@ -2,6 +2,7 @@ import json
 import re
 from dataclasses import asdict
 
+import pandas as pd
 import pytest
 from lxml import html
 
@@ -13,6 +14,8 @@ from clausewise.report.findings import findings
 from clausewise.report.page import write_page
 from clausewise.report.role_views import heat_map, role_table
 from clausewise.report.run import Run
+from clausewise.report.sections import table_sections
+from clausewise.report.table import Table
 
 
 def page_of(run, folder):
@@ -25,7 +28,7 @@ def test_findings_give_the_planted_figures(run):
     assert "600 labelled arguments" in best
     assert "+8.0 in Spanish and +5.0 in Czech" in best
     assert "68.0% in Spanish and 67.0% in Czech" in best
-    assert "+1.5 points against self-training, and +0.5 against INIT" in paper
+    assert "+1.5 points against self-training, and +0.5 against the labels alone" in paper
     assert "79.0% in Spanish" in paper
     assert "24.4 BLEU, +0.4 against the phrase-based baseline (not significant" in translator
     assert "moses scores 24.6" in translator
@@ -33,7 +36,7 @@ def test_findings_give_the_planted_figures(run):
 
 
 def test_curves_give_the_mean_and_spread(run):
-    frame = curve_table(run.role_scores).frame.set_index(["direction", "test set", "arguments"])
+    frame = curve_table(run.role_scores).frame.set_index(["direction", "set", "arguments"])
     assert frame.loc[("English → Spanish", "in domain", 2000), "INIT"] == "67.0 ± 1.0"
     assert frame.loc[("English → Czech", "out of domain", 200), "best"] == "60.0 ± 1.0"
 
@@ -80,6 +83,17 @@ def test_the_page_stands_alone_and_keeps_text_as_text(run, tmp_path, markup):
     assert not re.search(r"url\((?!#)|@import", html.tostring(page, encoding="unicode"))
     for place in ("//td", "//p[@class='note']", "//th/span", "//svg/text"):
         assert markup in [node.text for node in page.xpath(place)]
+
+
+def test_a_shared_note_is_shown_once():
+    frame = pd.DataFrame({"pair": ["en-es"]})
+    tables = {
+        f"table{n}": Table(f"Table {n}. Setup", frame, [f"own {n}", "shared"]) for n in (2, 1)
+    }
+    assert [table.notes for table in table_sections(tables)["roles"].values()] == [
+        ["own 1", "shared"],
+        ["own 2", "See also the notes under “Table 1”."],
+    ]
 
 
 def test_a_run_may_have_only_one_half(role_files, translation_files, tmp_path):

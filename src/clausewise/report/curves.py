@@ -3,12 +3,13 @@
 import io
 import re
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import matplotlib
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
 from clausewise.files import atomic_path
 from clausewise.report.names import ROLE_SYSTEMS, language_name, role_system_name
@@ -27,7 +28,7 @@ STYLES = {
 MARKER_GLYPHS = {"o": "●", "v": "▼", "s": "■", "P": "✚", "X": "✖", "D": "◆", "^": "▲"}
 INK = "#1b1f24"
 PANEL_INCHES = (4.3, 3.1)
-_SETTINGS = {
+_SETTINGS: dict[Any, Any] = {
     **dict.fromkeys(["text.color", "axes.labelcolor", "axes.edgecolor", "grid.color"], INK),
     **dict.fromkeys(["xtick.color", "ytick.color"], INK),
     "font.size": 10,
@@ -50,9 +51,9 @@ class Panel(NamedTuple):
         return [system for system in STYLES if system in self.points.index.unique("system")]
 
 
-def panels(scores: pd.DataFrame, test: str = "test") -> list[Panel]:
+def panels(scores: pd.DataFrame, out_of_domain: bool = False) -> list[Panel]:
     """One for each direction that was measured at several sizes, or else one for each."""
-    rows = scores[(scores["setup"] == "projection") & (scores["test"] == test)]
+    rows = scores[(scores["setup"] == "projection") & ((scores["test"] == "ood") == out_of_domain)]
     found = []
     for (source, target), pair in rows.groupby(["source", "target"], sort=False):
         is_full = pair["system"] == "full"
@@ -74,7 +75,7 @@ def _draw(axes: Axes, panel: Panel) -> None:
             points.index, mean - spread, mean + spread, color=colour, alpha=0.16, lw=0
         )
     if panel.full is not None:
-        axes.axhline(panel.full, color=INK, lw=1, ls=(0, (4, 3)), label="full")
+        axes.axhline(panel.full, color=INK, lw=1, ls=(0, (4, 3)), label="FULL")
     sizes = sorted(panel.points.index.unique("size"))
     axes.set_xscale("log")
     axes.set_xticks(sizes, [f"{size:,}" for size in sizes])
@@ -103,14 +104,13 @@ def write_figure(scores: pd.DataFrame, paths: list[Path], synthetic: bool) -> No
     rows = -(-len(shown) // columns)
     with matplotlib.rc_context(_SETTINGS):
         size = PANEL_INCHES[0] * columns, PANEL_INCHES[1] * rows + 0.7
-        figure, legend = Figure(figsize=size, layout="constrained"), {}
+        figure = Figure(figsize=size, layout="constrained")
+        legend: dict[str, Line2D] = {}
         for position, panel in enumerate(shown, 1):
             axes = figure.add_subplot(rows, columns, position)
             _draw(axes, panel)
             legend |= {str(line.get_label()): line for line in axes.get_lines()}
-        figure.legend(
-            legend.values(), legend.keys(), loc="outside lower center", ncols=4, frameon=False
-        )
+        figure.legend(handles=legend.values(), loc="outside lower center", ncols=4, frameon=False)
         if synthetic:
             figure.suptitle("Synthetic data")
         for path in paths:
@@ -122,13 +122,13 @@ def write_figure(scores: pd.DataFrame, paths: list[Path], synthetic: bool) -> No
 def curve_table(scores: pd.DataFrame) -> Table:
     """The curves' figures, in and out of domain."""
     rows = [
-        {"direction": panel.title, "test set": name, "arguments": size}
+        {"direction": panel.title, "set": name, "arguments": size}
         | {
             role_system_name(str(system)): f"{mean:.1f}" + ("" if pd.isna(sd) else f" ± {sd:.1f}")
             for system, mean, sd in points.droplevel("size").itertuples()
         }
-        for test, name in (("test", "in domain"), ("ood", "out of domain"))
-        for panel in panels(scores, test)
+        for out_of_domain, name in ((False, "in domain"), (True, "out of domain"))
+        for panel in panels(scores, out_of_domain)
         for size, points in panel.points.groupby("size")
     ]
     frame = pd.DataFrame(rows)

@@ -44,38 +44,47 @@ def _span(values: pd.Series) -> str:
 
 def role_findings(scores: pd.DataFrame) -> list[Finding]:
     """In domain, from English, at the sample size on which most systems were compared."""
-    rows = scores.query("source == 'en' and setup == 'projection' and test == 'test'")
+    rows = scores.query("source == 'en' and setup == 'projection' and test != 'ood'")
     sampled = rows[rows["system"] != "full"]
     if "init" not in set(sampled["system"]):
         return []
     size = int(sampled.groupby("size")["system"].nunique().idxmax())
     rows = rows[(rows["size"] == size) | (rows["system"] == "full")]
     means = rows.pivot_table("accuracy", "target", "system", sort=False)
-    gains = means.sub(means["init"], axis="index")
-    found = []
-    if "best" in means:
-        lead = (
-            f"With {size:,} labelled arguments, the best system changes role accuracy by "
-            f"{_span(gains['best'])} points."
-        )
-        detail = f"Against the same labels without a bitext (INIT): {_by_language(gains['best'])}."
-        detail += f" It reaches {_by_language(means['best'], signed=False)}."
-        if "best-encoder" in means:
-            detail += f" With a pretrained encoder: {_by_language(means['best-encoder'], False)}."
-        found.append(Finding(lead, detail))
-    if "joint" in means and "self" in means:
-        over_self = means["joint"] - means["self"]
-        lead = (
-            f"The 2013 paper's joint inference scores {_span(over_self)} points against "
-            f"self-training, and {_span(gains['joint'])} against INIT."
-        )
-        detail = f"INIT, from {size:,} arguments, has {_by_language(means['init'], False)}."
-        if "oracle" in means:
-            detail += f" An oracle correspondence model gives {_by_language(gains['oracle'])}."
-        if "full" in means:
-            detail += f" The full labelled set gives {_by_language(means['full'], False)}."
-        found.append(Finding(lead, detail))
-    return found
+    found = [_best_labeller(means, size)] if "best" in means else []
+    found += [_paper_labeller(means, size)] if "joint" in means else []
+    part = "development" if "dev" in set(rows["test"]) else "test"
+    method = f"Means of {rows['sample'].nunique()} samples, on the {part} sets."
+    return [Finding(lead, f"{detail} {method}") for lead, detail in found]
+
+
+def _best_labeller(means: pd.DataFrame, size: int) -> Finding:
+    gains = means["best"] - means["init"]
+    lead = (
+        f"With {size:,} labelled arguments and a bitext, the best role labeller scores "
+        f"{_span(gains)} points against those labels alone."
+    )
+    detail = f"The change in accuracy is {_by_language(gains)}."
+    detail += f" It reaches {_by_language(means['best'], signed=False)}."
+    if "best-encoder" in means:
+        accuracies = _by_language(means["best-encoder"], signed=False)
+        detail += f" With a pretrained encoder it reaches {accuracies}."
+    return Finding(lead, detail)
+
+
+def _paper_labeller(means: pd.DataFrame, size: int) -> Finding:
+    lead = (
+        f"The 2013 paper's joint inference scores {_span(means['joint'] - means['self'])} points "
+        f"against self-training, and {_span(means['joint'] - means['init'])} against the labels "
+        "alone."
+    )
+    detail = f"Alone, {size:,} labelled arguments give {_by_language(means['init'], signed=False)}."
+    if "oracle" in means:
+        gains = _by_language(means["oracle"] - means["init"])
+        detail += f" An oracle correspondence model changes that by {gains}."
+    if "full" in means:
+        detail += f" The full labelled set gives {_by_language(means['full'], signed=False)}."
+    return Finding(lead, detail)
 
 
 def _significance(p: float) -> str:

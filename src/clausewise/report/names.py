@@ -29,4 +29,4 @@ def language_name(code: str) -> str:
 
 def role_system_name(system: str) -> str:
     """The paper's systems are in capitals, as it has them."""
-    return system.upper() if system in ("init", "self", "joint", "comb") else system
+    return system if system.startswith("best") else system.upper()

@@ -71,5 +71,5 @@ def role_table(confusions: dict[str, Counts]) -> Table:
             }
         )
     frame = pd.DataFrame(rows).sort_values("arguments", ascending=False, kind="stable")
-    note = "Percent of each role's test arguments that get it, for one sample."
+    note = "Percent of each role's held-out arguments that get it, for one sample."
     return Table("Each role's accuracy and commonest confusions", frame, [note], decimals=0)

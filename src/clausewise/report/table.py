@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import takewhile
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
@@ -56,6 +57,10 @@ class Table:
             all(_FIGURE.fullmatch(row[column]) for row in rows)
             for column in range(len(self.columns))
         ]
+
+    def published_columns(self) -> int:
+        """How many of the last columns hold a paper's figures, not ours."""
+        return len(list(takewhile(lambda name: name.startswith("published"), self.columns[:0:-1])))
 
 
 def _shown(value: Any, decimals: int) -> str:
