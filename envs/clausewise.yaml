@@ -12,6 +12,7 @@ dependencies:
       - matplotlib==3.11.2
       - numba==0.68.1
       - numpy==2.4.6
+      - openpyxl==3.1.5
       - pandas==3.1.2
       - pyarrow==27.0.0
       - pyyaml==6.0.5

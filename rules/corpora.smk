@@ -133,4 +133,4 @@ rule sentence_text:
 rule corpora:
     input:
         DATA_SUMMARIES,
-        MONOLINGUAL,
+        [imported for imported, _ in corpora.texts_to_import(PATHS).values()],

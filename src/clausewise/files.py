@@ -37,7 +37,7 @@ def read_blocks(path: StrPath) -> Iterator[Block]:
     """A plain or compressed file, a few megabytes at a time."""
     line = 1
     try:
-        with xopen(path, "rb", threads=0) as stream:
+        with xopen(os.fspath(path), "rb", threads=0) as stream:
             while data := stream.read(BLOCK_BYTES) + stream.readline():
                 yield Block(_decode(data, path, line), line)
                 line += data.count(b"\n")

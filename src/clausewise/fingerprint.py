@@ -55,16 +55,19 @@ def command_fingerprint(command: str) -> str:
 
 def _definitions_used(path: Path, function: str) -> str:
     """The function, and whatever it uses from its own module."""
-    tree = ast.parse(source_of(path))
-    statements = [node for node in ast.walk(tree) if getattr(node, "name", None) == function]
-    if not statements:
-        raise LookupError(f"{path} does not define {function}")
+    definitions = _definitions(path)
+    statements = [definitions[function]]
     for statement in statements:
         names = {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
-        statements += [
-            other for other in tree.body if other not in statements and names & _defined(other)
-        ]
+        used = (definitions[name] for name in sorted(names & definitions.keys()))
+        statements += [other for other in used if other not in statements]
     return "\n".join(map(ast.unparse, statements))
+
+
+@cache
+def _definitions(path: Path) -> dict[str, ast.stmt]:
+    body = ast.parse(source_of(path)).body
+    return {name: statement for statement in body for name in _defined(statement)}
 
 
 def _defined(statement: ast.stmt) -> set[str]:

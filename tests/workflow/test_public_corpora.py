@@ -170,7 +170,7 @@ def test_paper_config_runs_on_conll2009_and_raw_text(run, shipped_config, demo_d
     assert run(config, "--dry-run").returncode == 0
     config["languages"] = {code: config["languages"][code] for code in ("en", "de")}
     config["roles"] = {**shipped_config("config")["roles"], **config.get("roles", {})}
-    config["parsing"] = {"epochs": 3}
+    config["parsing"] = {"max_passes": 4}
     result = run(config, "table1")
     assert result.returncode == 0, result.output
     results = tmp_path / "results/paper"

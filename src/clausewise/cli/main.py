@@ -4,7 +4,8 @@ import os
 import sys
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Annotated
+from io import TextIOWrapper
+from typing import Annotated, cast
 
 import typer
 
@@ -49,6 +50,7 @@ def main() -> None:
     # Our own threads do the parallel work, and threaded BLAS would make sums depend on the cores.
     for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ[variable] = "1"
+    cast(TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8")
     try:
         app(prog_name="clausewise")
     except ClausewiseError as error:

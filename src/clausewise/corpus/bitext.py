@@ -60,7 +60,7 @@ def read_joined_lines(
     """
     lines = read_lines(path)
     counts = {
-        name: sum(len(separator.findall(line)) == 1 for line in lines)
+        name: sum(separator.search(line) is not None for line in lines if line.strip())
         for name, separator in _SEPARATORS.items()
     }
     name = max(counts, key=counts.__getitem__)
@@ -70,6 +70,8 @@ def read_joined_lines(
     sources, targets = [], []
     for number, line in enumerate(lines, 1):
         sides = _SEPARATORS[name].split(line) if line.strip() else ["", ""]
+        if not "".join(sides[2:]).strip():  # Spreadsheets save empty columns.
+            sides = sides[:2]
         if len(sides) != 2 and ambiguous is not None and len(ambiguous) < len(lines) // 100:
             ambiguous.append(number - 1)
             sides = ["", ""]
