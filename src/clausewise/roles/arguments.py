@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from clausewise.compiled import kernel
+from clausewise.corpus.ragged import row_of, select_rows
 from clausewise.learning.logistic import Training
 from clausewise.roles import templates
-from clausewise.roles.frames import Frames, ranges
+from clausewise.roles.frames import Frames
 from clausewise.roles.scorers import (
     LinearScorer,
     Scorer,
@@ -120,8 +121,8 @@ def _follow(words: Words, predicates: np.ndarray, shape: Shape) -> tuple[np.ndar
     frame = np.flatnonzero(word != NO_WORD)
     word = word[frame]
     for _ in range(shape[1]):
-        starts, ends = tree.child_offsets[word], tree.child_offsets[word + 1]
-        frame, word = np.repeat(frame, ends - starts), tree.children[ranges(starts, ends)]
+        offsets, places = select_rows(tree.child_offsets, word)
+        frame, word = frame[row_of(offsets)], tree.children[places]
         onward = word != below[frame]
         frame, word = frame[onward], word[onward]
     return frame, word

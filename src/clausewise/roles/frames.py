@@ -8,6 +8,7 @@ import numpy as np
 
 from clausewise.compiled import kernel
 from clausewise.corpus.column import Column
+from clausewise.corpus.ragged import offsets_of, row_of, select_rows
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.learning.hashing import conjoin, mix
 from clausewise.roles.words import Words
@@ -45,7 +46,7 @@ class Frames:
     @cached_property
     def frame_of(self) -> np.ndarray:
         """The frame of each argument."""
-        return np.repeat(np.arange(len(self.predicates)), np.diff(self.offsets))
+        return row_of(self.offsets)
 
     @property
     def edges(self) -> np.ndarray:
@@ -54,18 +55,17 @@ class Frames:
 
     def rows_of(self, frames: np.ndarray) -> np.ndarray:
         """The positions in `arguments` of the given frames' arguments."""
-        return ranges(self.offsets[frames], self.offsets[frames + 1])
+        return select_rows(self.offsets, frames)[1]
 
     def select(self, frames: np.ndarray) -> "Frames":
         """The frames with the given numbers."""
-        offsets = np.append(0, np.cumsum(np.diff(self.offsets)[frames]))
-        arguments = self.arguments[self.rows_of(frames)]
-        senses = self.senses.take(frames)
+        offsets, rows = select_rows(self.offsets, frames)
+        senses, arguments = self.senses.take(frames), self.arguments[rows]
         return Frames(self.words, self.predicates[frames], senses, offsets, arguments)
 
     def keep_arguments(self, kept: np.ndarray) -> "Frames":
         """The same predicates, with the arguments that a boolean mask keeps."""
-        offsets = np.append(0, np.cumsum(kept))[self.offsets]
+        offsets = offsets_of(kept)[self.offsets]
         return Frames(self.words, self.predicates, self.senses, offsets, self.arguments[kept])
 
     def labelled(self, roles: Column) -> RoleCorpus:
@@ -111,12 +111,6 @@ class Frames:
         for relative in steps[:-1]:
             words = self.words.relative(relative)[words]
         return self.words.attribute(steps[-1])[words]
-
-
-def ranges(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
-    """`arange(start, end)` for each pair, concatenated."""
-    lengths = ends - starts
-    return np.repeat(starts - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
 
 
 @kernel

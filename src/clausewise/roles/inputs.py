@@ -82,7 +82,9 @@ def stream_trees(
 ) -> Iterator[RoleCorpus]:
     """Batches to label, parsed first if the file is raw text."""
     for number, batch in enumerate(stream_input(path)):
-        marked = isinstance(batch, RoleCorpus) and (len(batch.predicates) or not len(batch))
+        marked = isinstance(batch, RoleCorpus) and (
+            len(getattr(batch, given, ())) or not len(batch)
+        )
         if number == 0 and given != "nothing" and not marked:
             raise InputError(path, None, f"marks no {given}; use `--given nothing`")
         if isinstance(batch, RoleCorpus):

@@ -7,7 +7,8 @@ import numpy as np
 
 from clausewise.compiled import kernel
 from clausewise.corpus.bitext import Bitext
-from clausewise.roles.frames import Frames, ranges
+from clausewise.corpus.ragged import row_of, select_rows
+from clausewise.roles.frames import Frames
 from clausewise.roles.words import Words
 
 # Prepositions, subordinators and auxiliaries: in Universal Dependencies, then in CoNLL-2009's
@@ -34,7 +35,7 @@ class ParallelWords:
     @classmethod
     def of(cls, bitext: Bitext) -> "ParallelWords":
         links = bitext.links
-        sentence = np.repeat(np.arange(len(bitext.source)), np.diff(links.offsets))
+        sentence = row_of(links.offsets)
         return cls(
             Words(bitext.source),
             Words(bitext.target),
@@ -120,9 +121,8 @@ def pair_predicates(
 
 def pair_arguments(parallel: ParallelWords, source: Frames, target: Frames) -> FramePairs:
     """Pair the arguments of frames that are aligned in order; direct links win."""
-    starts, ends = source.offsets[target.frame_of], source.offsets[target.frame_of + 1]
-    source_rows = ranges(starts, ends)
-    target_rows = np.repeat(np.arange(len(target.arguments)), ends - starts)
+    offsets, source_rows = select_rows(source.offsets, target.frame_of)
+    target_rows = row_of(offsets)
     detours = parallel.detours(source.arguments[source_rows], target.arguments[target_rows])
     linked = detours >= 0
     source_rows, target_rows = source_rows[linked], target_rows[linked]

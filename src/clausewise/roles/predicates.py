@@ -21,7 +21,7 @@ from clausewise.store import Bundle
 
 _CANDIDATE_RATE = 0.01  # a tag whose words are predicates less often is not considered
 _MAIN_SHARE = 0.1  # the share of the predicates that makes a tag a main one
-_COMPLETE_RATE = 0.7  # a corpus labels at least this share of some main tag, or it is partial
+_COMPLETE_RATE = 0.75  # a corpus labels at least this share of some main tag, or it is partial
 _HEURISTIC_RATE = 0.35  # of the best main tag's rate
 _HEURISTIC_TEMPLATES = ("p.tag", "p.tag p.relation")
 _PRIOR_WORDS = 5

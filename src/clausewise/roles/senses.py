@@ -64,7 +64,7 @@ def train_sense_chooser(gold: Frames, training: Training) -> SenseChooser:
     most = max(map(len, inventory.values()))
     model = train_logistic(features, ranks, most, training)
     scorer = LinearScorer(templates.SENSE, [str(rank) for rank in range(most)], model)
-    suffixes = Counter(_suffix(senses[0]) for senses in inventory.values())
+    suffixes = Counter(_suffix(sense) for senses in inventory.values() for sense in senses)
     return SenseChooser(dict(inventory), suffixes.most_common(1)[0][0], scorer)
 
 

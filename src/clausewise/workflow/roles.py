@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from clausewise.workflow.paths import RunPaths
+from clausewise.workflow.syntax import parser_folder
 
 TABLE_EXPERIMENTS = {
     "table1": ["projection"],
@@ -106,8 +107,7 @@ def _needs_heuristic(paths: RunPaths, language: str) -> bool:
 
 
 def parser_inputs(paths: RunPaths, language: str) -> list[str]:
-    parser = paths.parser_model(language)
-    return [parser] if parser else []
+    return [parser_folder(paths, language)] if "parser" in paths.languages[language] else []
 
 
 def model_options(paths: RunPaths, language: str) -> str:

@@ -1,0 +1,77 @@
+import numpy as np
+import pytest
+from sklearn.linear_model import LogisticRegression
+
+from clausewise.learning.hashing import conjoin
+from clausewise.learning.linear import LinearModel
+from clausewise.learning.logistic import Training, train_logistic
+from clausewise.store import load_model, save_model
+
+LABELS = 11  # not a multiple of the vector width
+EXACT = Training(l2=1.0, dense_l2=1.0, rate=1.0, dense_rate=1.0, epochs=1000)
+
+
+@pytest.fixture(scope="module")
+def problem():
+    random = np.random.default_rng(0)
+    values = random.integers(0, 8, (600, 3))
+    dense = random.normal(size=(600, 2)).astype(np.float32)
+    design = np.hstack([*(np.eye(8)[column] for column in values.T), dense])
+    scores = design @ random.normal(size=(26, LABELS)) + random.gumbel(size=(600, LABELS))
+    features = conjoin(dict(zip("abc", values.T, strict=True)), ["a", "b", "c"])
+    return features, dense, design, scores.argmax(axis=1), random.uniform(0.2, 2, 600)
+
+
+def test_it_reaches_scikit_learns_optimum_with_weights_and_dense_features(problem):
+    features, dense, design, labels, weights = problem
+    model = train_logistic(features, labels, LABELS, EXACT, weights=weights, dense=dense)
+    reference = LogisticRegression(C=1.0, tol=1e-8, max_iter=1000).fit(design, labels, weights)
+    ours = np.exp(model.log_probabilities(features, dense))
+    assert np.abs(ours - reference.predict_proba(design)).max() < 0.02
+
+
+def test_a_soft_label_is_weighted_copies_of_the_example(problem):
+    features, dense, design, labels, _ = problem
+    second = (labels + 1) % LABELS
+    soft = 0.7 * np.eye(LABELS)[labels] + 0.3 * np.eye(LABELS)[second]
+    model = train_logistic(features, soft, LABELS, EXACT, dense=dense)
+    reference = LogisticRegression(C=1.0, tol=1e-8, max_iter=1000).fit(
+        np.vstack([design, design]), np.concatenate([labels, second]), np.repeat([0.7, 0.3], 600)
+    )
+    ours = np.exp(model.log_probabilities(features, dense))
+    assert np.abs(ours - reference.predict_proba(design)).max() < 0.02
+
+
+def test_rare_features_are_dropped():
+    features = np.array([[5, 6], [5, 7], [8, 7]], np.uint64)
+    model = train_logistic(features, np.array([0, 1, 1]), 2, Training(min_count=2))
+    assert model.keys.tolist() == [5, 7]
+    assert model.scores(features).argmax(axis=1).tolist() == [0, 1, 1]
+
+
+def test_the_seed_fixes_the_bytes_and_a_stored_model_scores_alike(problem, tmp_path):
+    features, _, _, labels, _ = problem
+    first, again, other = (
+        train_logistic(features, labels, LABELS, Training(seed=seed)) for seed in (1, 1, 2)
+    )
+    assert first.weights.tobytes() == again.weights.tobytes() != other.weights.tobytes()
+    save_model(tmp_path / "model", "test", first.to_bundle())
+    stored = LinearModel.from_bundle(load_model(tmp_path / "model", "test"))
+    assert np.array_equal(stored.scores(features), first.scores(features))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"targets": np.array([0, 2])},
+        {"targets": np.array([0, -1])},
+        {"targets": np.array([0])},
+        {"targets": np.ones((2, 3))},
+        {"weights": np.ones(3)},
+        {"dense": np.ones((1, 4))},
+    ],
+)
+def test_sizes_that_would_run_past_an_array_are_refused(change):
+    arguments = {"targets": np.array([0, 1]), "label_count": 2} | change
+    with pytest.raises(ValueError, match=r"example|range"):
+        train_logistic(np.array([[1], [2]], np.uint64), **arguments)

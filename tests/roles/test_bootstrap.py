@@ -1,0 +1,134 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from clausewise.errors import InputError
+from clausewise.roles.bootstrap import (
+    Bootstrapping,
+    Language,
+    align_frames,
+    project,
+    project_in_rounds,
+    retrain,
+)
+from clausewise.roles.correspondence import ProjectionModel, role_counts
+from clausewise.roles.labeller import train_labeller
+from clausewise.roles.mapping import StatedMapping, Statement, read_mapping
+from clausewise.roles.sampling import draw_sample
+
+SETTINGS = Bootstrapping()
+
+
+@pytest.fixture(scope="module")
+def weak(german):
+    corpus = draw_sample(german, 600, 1, 0)
+    return Language(train_labeller(corpus), corpus)
+
+
+@pytest.fixture(scope="module")
+def pairs(parallel, english_labeller, weak):
+    return align_frames(parallel, english_labeller, weak.labeller, SETTINGS)
+
+
+@pytest.fixture(scope="module")
+def source(english_labeller, pairs):
+    return english_labeller.roles.score(pairs.source)
+
+
+@pytest.fixture(scope="module")
+def planted(pairs, source, truth):
+    """The grammar's German role for each aligned argument, and whether it is an exception."""
+    senses = pairs.target.senses.take(pairs.frame_of).strings()
+    roles = source.best.take(pairs.source_rows).strings()
+    usual = np.array([truth["usual"][role] for role in roles])
+    expected = np.array(
+        [
+            truth["by_predicate"].get(sense, {}).get(role, truth["usual"][role])
+            for sense, role in zip(senses, roles, strict=True)
+        ]
+    )
+    return expected, expected != usual
+
+
+def agreement(pairs, roles, planted):
+    return np.mean(np.array(roles.take(pairs.target_rows).strings()) == planted[0])
+
+
+def test_the_planted_mapping_is_recovered(pairs, source, weak, truth, planted):
+    target = weak.labeller.roles.score(pairs.target)
+    joint = project(pairs, source, target, SETTINGS)
+    counts = role_counts(pairs, joint.source, joint.target)
+    # A rare role may have no example in the sample.
+    learnt = {role: next(iter(row)) for role, row in counts.items() if sum(row.values()) > 100}
+    assert len(learnt) >= 7
+    assert learnt.items() <= truth["usual"].items()
+    # Figure 2: the mapping depends on the predicate, and the model knows where.
+    model = ProjectionModel.train(pairs, source.best, target.best, target.labels)
+    predicted = np.array(model.labels)[model.log_probabilities(pairs, source.best).argmax(axis=1)]
+    expected, exceptional = planted
+    assert exceptional.sum() > 300
+    assert (predicted == expected)[exceptional].mean() > 0.7
+    assert (predicted == expected)[~exceptional].mean() > 0.9
+
+
+def test_joint_inference_improves_the_labels_and_an_oracle_more(
+    pairs, source, weak, german_labeller, planted
+):
+    target = weak.labeller.roles.score(pairs.target)
+    informed = german_labeller.roles.score(pairs.target).best
+    own, joint, oracle = (
+        agreement(pairs, roles, planted)
+        for roles in (
+            target.best,
+            project(pairs, source, target, SETTINGS).target,
+            project(pairs, source, target, SETTINGS, informed).target,
+        )
+    )
+    assert own < joint < oracle
+
+
+def test_a_second_round_starts_from_the_combined_model(pairs, source, weak):
+    first = project_in_rounds(pairs, source, weak, SETTINGS)
+    combined = retrain(weak.labeller, pairs.target, first.target, SETTINGS, weak.corpus)
+    by_hand = project(pairs, source, combined.roles.score(pairs.target), SETTINGS)
+    second = project_in_rounds(pairs, source, weak, replace(SETTINGS, rounds=2))
+    assert second.target.strings() == by_hand.target.strings() != first.target.strings()
+
+
+def test_a_stated_mapping_steers_the_labels_and_a_predicates_own_line_wins(pairs, source, weak):
+    lemmas = pairs.source.words.lemmas.take(pairs.source.predicates[pairs.frame_of])
+    temporal = source.best.take(pairs.source_rows).matches({"ARGM-TMP"})
+    lemma = lemmas[np.flatnonzero(temporal)[0]]
+    stated = (Statement("ARGM-TMP", ("TIME",), lemma), Statement("ARGM-TMP", ("PLACE", "MANNER")))
+    settings = replace(SETTINGS, mapping=StatedMapping(stated))
+    roles = project_in_rounds(pairs, source, weak, settings).target.take(pairs.target_rows)
+    own = lemmas.matches({lemma})
+    assert roles.matches({"PLACE", "MANNER"})[temporal & ~own].mean() > 0.8
+    assert roles.matches({"TIME"})[temporal & own].mean() > 0.8
+
+
+def test_a_mapping_file_as_windows_saves_it(tmp_path):
+    path = tmp_path / "mapping.txt"
+    path.write_bytes("\ufeff# known\r\nA0 -> x  y\r\n\r\nfear\tA0\t->\ty".encode())
+    assert read_mapping(path, {"A0"}, {"x", "y"}).statements == (
+        Statement("A0", ("x", "y")),
+        Statement("A0", ("y",), "fear"),
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("ARG1 AGENT", "expected"),
+        ("ARG1 ->", "expected"),
+        ("ARG0 -> AGENT", "mapped twice"),
+        ("ARG7 -> AGENT", "source corpus has no role 'ARG7'"),
+        ("ARG1 -> AGNET", "did you mean 'AGENT'"),
+    ],
+)
+def test_a_bad_mapping_names_its_line(tmp_path, line, cause):
+    path = tmp_path / "mapping.txt"
+    path.write_text(f"ARG0 -> AGENT\n{line}\n")
+    with pytest.raises(InputError, match=rf"mapping.txt\D+2\b.*{cause}"):
+        read_mapping(path, {"ARG0", "ARG1"}, {"AGENT"})

@@ -1,0 +1,112 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from clausewise.corpus.column import Column
+from clausewise.corpus.roles import Frame, RoleCorpus
+from clausewise.evaluation.role_scores import score_roles
+from clausewise.roles.calibration import Calibration, Evidence, fit_coefficients
+from clausewise.roles.labeller import Labeller, train_labeller
+from clausewise.roles.methods import train
+from clausewise.roles.sampling import draw_sample, folds
+
+
+def test_every_stage_learns_the_demos_grammar(german_labeller, german_dev):
+    labelled = german_labeller.label(RoleCorpus.unlabelled(german_dev.trees)).corpus
+    report = score_roles(german_dev, labelled)
+    assert min(counts.f1 for counts in report.parts().values()) > 93
+
+
+@pytest.mark.parametrize("given", ["arguments", "predicates", "nothing"])
+def test_the_inputs_senses_and_roles_are_never_read(german_labeller, german_dev, given):
+    blind = replace(
+        german_dev,
+        senses=Column.constant("?", len(german_dev.predicates)),
+        roles=Column.constant("?", len(german_dev.arguments)),
+    )
+    seeing, unseeing = (german_labeller.label(corpus, given) for corpus in (german_dev, blind))
+    assert score_roles(seeing.corpus, unseeing.corpus).conll2009.f1 == 100
+    assert np.array_equal(seeing.confidence, unseeing.confidence)
+
+
+def test_a_stored_model_labels_alike(german, german_dev, tmp_path):
+    labeller = train(draw_sample(german, 300, 1, 0)).labeller
+    labeller.save(tmp_path / "model")
+    before, after = (
+        model.label(german_dev) for model in (labeller, Labeller.load(tmp_path / "model"))
+    )
+    assert score_roles(before.corpus, after.corpus).conll2009.f1 == 100
+    assert np.array_equal(before.confidence, after.confidence)
+
+
+def test_senses_follow_the_context_and_a_new_lemma_gets_the_usual_suffix(trees_of):
+    trees = trees_of(
+        *["run/V/0/root firm/N/1/obj", "run/V/0/root fast/A/1/advmod"] * 5, "go/V/0/root"
+    )
+    frames = [[Frame(0, "run.02", [(1, "A1")])], [Frame(0, "run.01", [(1, "AM")])]] * 5
+    corpus = RoleCorpus.from_frames(trees, [*frames, [Frame(0, "go.01", [])]])
+    unseen = trees_of("run/V/0/root shop/N/1/obj", "run/V/0/root far/A/1/advmod", "swim/V/0/root")
+    labelled = train_labeller(corpus).label(RoleCorpus.unlabelled(unseen)).corpus
+    assert labelled.senses.strings() == ["run.02", "run.01", "swim.01"]
+
+
+def test_a_partly_annotated_corpus_does_not_teach_that_other_verbs_are_no_predicates(
+    german, german_dev
+):
+    some = german.select_predicates(np.flatnonzero(german.senses.ids % 4 == 0))
+
+    def recall(labeller):
+        return score_roles(german_dev, labeller.label(german_dev).corpus).predicates.recall
+
+    trained = train(some)
+    assert trained.partial
+    assert not train(german).partial
+    assert recall(train_labeller(some, partial=False)) < 50 < 95 < recall(trained.labeller)
+
+
+def test_odd_trees(german_labeller, trees_of):
+    chain = " ".join(f"sehen/VERB/{head}/ccomp" for head in range(2000))
+    flat = "sehen/VERB/0/root " + "Haus/NOUN/1/obj " * 1999
+    odd = ["", "sehen/VERB/0/root", "_/VERB/0/root |||/NOUN/0/root", chain, flat, ""]
+    labelled = german_labeller.label(RoleCorpus.unlabelled(trees_of(*odd))).corpus
+    assert len(labelled) == len(odd)
+    sentence = labelled.trees.sentence_of
+    assert len(labelled.arguments) > 1000
+    assert (
+        sentence[labelled.arguments] == sentence[labelled.predicates][labelled.predicate_of]
+    ).all()
+    for texts in ([], [""]):
+        assert not len(german_labeller.label(RoleCorpus.unlabelled(trees_of(*texts))).confidence)
+
+
+def test_one_labelled_argument_is_enough(trees_of):
+    trees = trees_of("we/N/2/nsubj go/V/0/root")
+    trained = train(RoleCorpus.from_frames(trees, [[Frame(1, "go.01", [(0, "A0")])]]))
+    labelled = trained.labeller.label(RoleCorpus.unlabelled(trees)).corpus
+    assert labelled.frames(0) == [Frame(1, "go.01", [(0, "A0")])]
+
+
+def test_samples_have_the_size_asked_for_and_differ(german):
+    first, again, second = (draw_sample(german, 600, sample, 0) for sample in (1, 1, 2))
+    assert 598 <= len(first.arguments) <= 600
+    assert first.trees.form.strings() == again.trees.form.strings() != second.trees.form.strings()
+
+
+def test_folds_hold_out_each_sentence_once(german_dev):
+    parts = folds(german_dev, 5, 0)
+    texts = sorted(sentence.text() for sentence in german_dev.trees)
+    assert sorted(sentence.text() for _, fold in parts for sentence in fold.trees) == texts
+    for part in parts:
+        assert sorted(sentence.text() for half in part for sentence in half.trees) == texts
+
+
+def test_calibration_undoes_planted_overconfidence():
+    random = np.random.default_rng(0)
+    odds = random.normal(0.5, 1.2, 20_000)
+    truth, claimed = 1 / (1 + np.exp(-odds)), 1 / (1 + np.exp(-2 * odds - 1))
+    evidence = Evidence(claimed, np.ones(len(odds)))
+    calibration = Calibration(
+        {"arguments": fit_coefficients(evidence, random.random(20_000) < truth)}
+    )
+    assert np.abs(calibration.confidence(evidence, "arguments") - truth).mean() < 0.01

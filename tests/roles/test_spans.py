@@ -1,0 +1,46 @@
+import numpy as np
+import pytest
+
+from clausewise.corpus.roles import Frame, RoleCorpus
+from clausewise.roles.labeller import Labelling
+from clausewise.roles.spans import sentence_records
+
+CASES = {
+    "plain": (
+        "On/ADP/2/case Monday/N/6/obl ,/P/2/punct the/D/5/det cat/N/6/nsubj left/V/0/root ./P/6/punct",
+        5,
+        {1: "On Monday", 4: "the cat"},
+    ),
+    "relative clause": (
+        "the/D/3/det old/A/3/amod cat/N/0/root that/R/5/nsubj left/V/3/acl:relcl",
+        4,
+        {2: "the old cat", 3: "that"},
+    ),
+    "copula": (
+        "He/R/4/nsubj is/AUX/4/cop a/D/4/det friend/N/0/root of/ADP/6/case mine/R/4/nmod "
+        "if/S/8/mark asked/V/4/advcl ./P/4/punct",
+        1,
+        {0: "He", 3: "a friend of mine"},
+    ),
+    "non-projective": (
+        "A/D/2/det talk/N/3/nsubj starts/V/0/root on/ADP/5/case bees/N/2/nmod",
+        2,
+        {1: "A talk"},
+    ),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_spans(trees_of, case):
+    text, predicate, expected = CASES[case]
+    frame = Frame(predicate, "x.01", [(head, "A") for head in expected])
+    corpus = RoleCorpus.from_frames(trees_of("first/N/0/root", text, ""), [[], [frame], []])
+    confidence = np.linspace(0.25, 0.75, len(expected))
+    _, record, empty = sentence_records(Labelling(corpus, confidence))
+    arguments = record["frames"][0]["arguments"]
+    assert {one["head"]: one["text"] for one in arguments} == expected
+    assert [" ".join(record["words"][one["start"] : one["end"]]) for one in arguments] == list(
+        expected.values()
+    )
+    assert [one["confidence"] for one in arguments] == confidence.tolist()
+    assert empty == {"words": [], "frames": []}
