@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -30,11 +31,19 @@ def run_fast_align(program: StrPath, source: Tokens, target: Tokens, threads: in
         reverse, forward = thread_map(
             lambda flags: _run(program, text, flags, sides), [["-r"], []], threads
         )
+    # Pairs that were left out get no links.
+    placed = np.searchsorted(pairs, np.arange(len(source) + 1))
+    forward, reverse = (replace(each, offsets=each.offsets[placed]) for each in (forward, reverse))
+    return choices_from_links(source, target, forward, reverse)
+
+
+def choices_from_links(source: Tokens, target: Tokens, forward: Links, reverse: Links) -> Choices:
+    """A target word has at most one `forward` link, a source word one `reverse` link."""
     return Choices(
         np.array(source.offsets),
         np.array(target.offsets),
-        _choices(source, pairs, reverse),
-        _choices(target, pairs, forward.flipped()),
+        _chosen(source, reverse),
+        _chosen(target, forward.flipped()),
     )
 
 
@@ -66,7 +75,7 @@ def _run(program: StrPath, text: Path, flags: list[str], sides: tuple[Tokens, To
         raise ClausewiseError(f"{program} did not write fast_align's output: {error}") from None
 
 
-def _choices(side: Tokens, pairs: NDArray[np.int64], links: Links) -> NDArray[np.int32]:
+def _chosen(side: Tokens, links: Links) -> NDArray[np.int32]:
     chosen = np.full(len(side.words), -1, np.int32)
-    chosen[np.repeat(side.offsets[pairs], np.diff(links.offsets)) + links.source] = links.target
+    chosen[np.repeat(side.offsets[:-1], np.diff(links.offsets)) + links.source] = links.target
     return chosen

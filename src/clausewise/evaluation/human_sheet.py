@@ -5,6 +5,7 @@ import csv
 import hashlib
 import io
 import random
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -100,7 +101,7 @@ def read_judgements(path: Path, key: Key) -> dict[str, int]:
 def _answers(path: Path) -> list[tuple[int, str, str]]:
     """Row number, item and answer, from under the header, wherever its two columns are."""
     for grid in _grids(path):
-        rows = [[" ".join(cell.lower().split()) for cell in row] for row in grid]
+        rows = [list(map(_plain, row)) for row in grid]
         for top, header in enumerate(rows):
             if ITEM in header and ANSWER.lower() in header:
                 columns = header.index(ITEM), header.index(ANSWER.lower())
@@ -110,6 +111,10 @@ def _answers(path: Path) -> list[tuple[int, str, str]]:
                 )
                 return [(number, name, answer) for number, name, answer in cells if name or answer]
     raise InputError(path, None, f"no row has the headings {ITEM!r} and {ANSWER!r}")
+
+
+def _plain(cell: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", cell).lower().split()).rstrip(".")
 
 
 def _grids(path: Path) -> list[list[list[str]]]:

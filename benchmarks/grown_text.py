@@ -1,0 +1,53 @@
+"""A larger, synthetic bitext grown from a real one, with new words and new phrases in each copy.
+
+In each copy, half of the linked pairs of content words give way to another such pair of the same
+parts of speech, drawn by frequency. A rare pair is also respelt, so the vocabulary keeps growing.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from clausewise.corpus.bitext import Bitext
+from clausewise.corpus.column import Column
+from clausewise.corpus.treebank import Treebank
+
+CONTENT_TAGS = ("NOUN", "PROPN", "ADJ", "ADV", "VERB")
+RARE = 3
+
+
+def grow(bitext: Bitext, copies: int, seed: int) -> tuple[Treebank, Treebank]:
+    random = np.random.default_rng(seed)
+    sides, links = (bitext.source, bitext.target), bitext.links
+    pair = np.repeat(np.arange(len(links)), np.diff(links.offsets))
+    ends = sides[0].offsets[pair] + links.source, sides[1].offsets[pair] + links.target
+    rare = [
+        np.bincount(side.form.ids)[side.form.ids[words]] <= RARE
+        for side, words in zip(sides, ends, strict=True)
+    ]
+    groups = [
+        np.flatnonzero(
+            sides[0].upos.matches({tag})[ends[0]] & sides[1].upos.matches({tag})[ends[1]]
+        )
+        for tag in CONTENT_TAGS
+    ]
+    grown: tuple[list[Treebank], ...] = [sides[0]], [sides[1]]
+    for copy in range(1, copies):
+        chosen = [group[random.random(len(group)) < 0.5] for group in groups]
+        donors = [random.choice(g, len(c)) for g, c in zip(groups, chosen, strict=True)]
+        old, new = np.concatenate(chosen), np.concatenate(donors)
+        prefix = "q" + "".join(chr(ord("a") + int(digit)) for digit in str(copy))
+        for side, words, is_rare, parts in zip(sides, ends, rare, grown, strict=True):
+            change = words[old], words[new], is_rare[new], prefix
+            form, lemma = _substitute(side.form, *change), _substitute(side.lemma, *change)
+            parts.append(replace(side, form=form, lemma=lemma))
+    return Treebank.concatenate(grown[0]), Treebank.concatenate(grown[1])
+
+
+def _substitute(
+    column: Column, places: np.ndarray, donors: np.ndarray, respelt: np.ndarray, prefix: str
+) -> Column:
+    both = Column.concatenate([column, column.map(lambda word: prefix + word)])
+    picks = np.arange(len(column))
+    picks[places] = donors + respelt * len(column)
+    return both.take(picks).compacted()
