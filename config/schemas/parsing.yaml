@@ -17,7 +17,7 @@ properties:
     description: Training also stops after this many words, counting every pass.
     type: integer
     minimum: 1
-    default: 6000000
+    default: 5000000
   teacher_lines:
     description: Lines that Stanza parses for a `distilled` parser to learn from.
     type: integer

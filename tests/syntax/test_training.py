@@ -4,6 +4,9 @@ import numpy as np
 import pytest
 
 from clausewise.corpus.column import Column
+from clausewise.corpus.io import read_treebank, write_roles
+from clausewise.corpus.layout import Layout
+from clausewise.corpus.roles import RoleCorpus
 from clausewise.corpus.tokens import Tokens
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import ClausewiseError
@@ -40,7 +43,9 @@ def test_numpy_network_agrees_with_pytorch(toy_settings):
     from clausewise.syntax.fitting import ParserModule
 
     torch.manual_seed(1)
-    module = ParserModule(20, dict(relations=5, upos=4, morphology=6, xpos=3), toy_settings).eval()
+    module = ParserModule(
+        20, {"relations": 5, "upos": 4, "morphology": 6, "xpos": 3}, toy_settings
+    ).eval()
     module.requires_grad_(False)
     for weights in module.parameters():
         weights.normal_(std=0.4)
@@ -65,6 +70,14 @@ def test_one_tree_is_enough(toy_trees, toy_settings):
     gold = toy_trees(1, 1)
     parser = train_parser(gold, [], replace(toy_settings, max_passes=80))
     assert attachment_scores(gold, parser.reparse(gold))["LAS"] == 100
+
+
+def test_learns_from_conll_2009_which_has_no_spacing(toy_trees, toy_settings, tmp_path):
+    write_roles(tmp_path / "train.txt", RoleCorpus.unlabelled(toy_trees(300, 1), Layout.CONLL2009))
+    parser = train_parser(read_treebank(tmp_path / "train.txt", "gold"), [], toy_settings)
+    (tree,) = parser.parse(["Der Hund sucht Dr. Berg."])
+    assert tree.forms == ["Der", "Hund", "sucht", "Dr.", "Berg", "."]
+    assert tree.heads == [1, 2, -1, 4, 2, 2]
 
 
 def test_nothing_to_learn_from(toy_settings):

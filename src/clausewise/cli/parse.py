@@ -115,12 +115,12 @@ def score(
     from clausewise.syntax.loading import open_parser
 
     trees, parser = read_treebank(gold, "gold"), open_parser(model, lang)
-    scores = attachment_scores(trees, parser.reparse(trees))
     lines = [sentence.text() for sentence in trees]
     parser.parse(lines[:1])  # compiling is not part of the speed
     start = time.process_time()
     parsed = parser.parse(lines)
     seconds = time.process_time() - start
+    scores = attachment_scores(trees, parser.reparse(trees))
     for name, value in {**scores, "words F1": segmentation_f1(trees, parsed)}.items():
         print(f"{name}\t{value:.2f}")
     print(f"words per CPU second\t{len(parsed.head) / max(seconds, 1e-6):.0f}")

@@ -1,6 +1,8 @@
 """Tags, lemmas and a tree for each sentence of words, with the trained network."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +13,7 @@ from clausewise.store import Bundle
 from clausewise.syntax.base import Analysis
 from clausewise.syntax.lemmas import Lemmatiser
 from clausewise.syntax.network import Network
-from clausewise.syntax.spelling import Spellings
+from clausewise.syntax.spelling import REMEMBERED_FORMS, Spellings
 from clausewise.syntax.tagset import Choices, Tagset
 from clausewise.syntax.vectors import WordVectors
 
@@ -34,43 +36,43 @@ class Analyser:
         return Analysis(
             self._lemmas(sentences.words, chosen.morphology),
             Column(np.ascontiguousarray(upos), tagset.upos),
-            Column(chosen.xpos.astype(np.int32), tagset.xpos),
+            Column(chosen.xpos, tagset.xpos),
             Column(np.ascontiguousarray(feats), tagset.feats),
             chosen.heads,
-            Column(chosen.relations.astype(np.int32), tagset.relations),
+            Column(chosen.relations, tagset.relations),
         )
 
     def _choose(self, sentences: Tokens) -> Choices:
         used, rows = np.unique(sentences.words.ids, return_inverse=True)
         forms = [sentences.words.vocabulary[form] for form in used.tolist()]
         inputs = self.network.embed(self.spellings.rows(forms), self.vectors.lookup(forms))
-        chosen = Choices(np.empty(len(rows), np.int32), *np.empty((3, len(rows)), np.int64))
+        chosen = np.empty((len(Choices._fields), len(rows)), np.int32)
         all_lengths = sentences.lengths.astype(np.int64)
         for batch in _batches(all_lengths):
             lengths = all_lengths[batch]
             sentence, position = np.nonzero(np.arange(lengths[0]) < lengths[:, None])
             words = sentences.offsets[batch][sentence] + position
             scores = self.network.score(inputs[rows[words]], lengths)
-            is_root = scores.heads == position
-            for column, values in zip(chosen, self.tagset.choose(scores, is_root), strict=True):
-                column[words] = values
-            chosen.heads[words[is_root]] = -1
-        return chosen
+            chosen[:, words] = self.tagset.choose(scores, is_root=scores.heads == position)
+        return Choices(*chosen)
 
-    def _lemmas(self, forms: Column, morphology: NDArray[np.int64]) -> Column:
-        tagset = self.tagset
-        tags = [
-            (tagset.upos[upos], tagset.feats[feats]) for upos, feats in tagset.morphology.tolist()
-        ]
-        pairs, pair_of = np.unique(
-            forms.ids.astype(np.int64) * len(tags) + morphology, return_inverse=True
-        )
-        lemma, attested = self.lemmatiser.lemma, self.vectors.rows
-        lemmas = [
-            lemma(forms.vocabulary[pair // len(tags)], *tags[pair % len(tags)], attested)
-            for pair in pairs.tolist()
-        ]
+    def _lemmas(self, forms: Column, morphology: NDArray[np.int32]) -> Column:
+        classes = len(self.tagset.morphology)
+        pairs, pair_of = np.unique(forms.ids * np.int64(classes) + morphology, return_inverse=True)
+        words = Column(pairs // classes, forms.vocabulary).strings()
+        lemmas = map(self._lemma_of, words, (pairs % classes).tolist())
         return Column.from_strings(lemmas).take(pair_of)
+
+    @cached_property
+    def _lemma_of(self) -> Callable[[str, int], str]:
+        tagset, lemmatiser, attested = self.tagset, self.lemmatiser, self.vectors.rows
+        tags = [(tagset.upos[upos], tagset.feats[feats]) for upos, feats in tagset.morphology]
+
+        @lru_cache(REMEMBERED_FORMS)
+        def lemma_of(form: str, morphology: int) -> str:
+            return lemmatiser.lemma(form, *tags[morphology], attested)
+
+        return lemma_of
 
     def to_bundle(self) -> Bundle:
         return Bundle(

@@ -109,8 +109,10 @@ class GapClassifier(NamedTuple):
 
     def to_bundle(self) -> Bundle:
         used = np.flatnonzero(self.weights).astype(np.int32)
-        arrays = {"templates": self.templates, "used": used, "weights": self.weights[used]}
-        return Bundle({"size": len(self.weights)}, arrays)
+        return Bundle(
+            {"size": len(self.weights)},
+            {"templates": self.templates, "used": used, "weights": self.weights[used]},
+        )
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "GapClassifier":

@@ -12,7 +12,7 @@ class ParserSettings:
     projection_size: int = 128
     # Training stops at whichever comes first.
     max_passes: int = 45
-    max_training_words: int = 6_000_000
+    max_training_words: int = 5_000_000
     batch_words: int = 600
     learning_rate: float = 4e-3
     weight_decay: float = 0.05

@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,10 +16,13 @@ PLAIN_CHARACTERS = str.maketrans("“”„«»‘’‚–—123456789", '"""""
 PREFIX_LENGTHS = (1, 2, 3)
 SUFFIX_LENGTHS = (1, 2, 3, 4)
 RARE_FEATURE = 2
+# Work on a form is Python, which threads cannot share, so each form is worked on once.
+REMEMBERED_FORMS = 200_000
 
 _LONG_RUN = re.compile(r"(.)\1{2,}")
 
 
+@lru_cache(REMEMBERED_FORMS)
 def fold(form: str) -> str:
     """The form without case, digits' values or typography."""
     return unicodedata.normalize("NFC", form).lower().translate(PLAIN_CHARACTERS)
@@ -61,16 +65,17 @@ class Spellings:
         return cls(["unknown", *names], PREFIX_LENGTHS, SUFFIX_LENGTHS)
 
     @cached_property
-    def _rows(self) -> dict[str, int]:
-        return {name: row for row, name in enumerate(self.names)}
+    def _rows_of(self) -> Callable[[str], list[int]]:
+        find = {name: row for row, name in enumerate(self.names)}.get
+        prefixes, suffixes = self.prefixes, self.suffixes
+
+        @lru_cache(REMEMBERED_FORMS)
+        def rows_of(form: str) -> list[int]:
+            return [find(name, 0) for name in spelling_features(form, prefixes, suffixes)]
+
+        return rows_of
 
     def rows(self, forms: Sequence[str]) -> NDArray[np.int64]:
         """Embedding rows, [forms, features]."""
-        find = self._rows.get
-        rows = [
-            find(name, 0)
-            for form in forms
-            for name in spelling_features(form, self.prefixes, self.suffixes)
-        ]
-        width = 2 + len(self.prefixes) + len(self.suffixes)
-        return np.array(rows, dtype=np.int64).reshape(len(forms), width)
+        rows = np.fromiter(chain.from_iterable(map(self._rows_of, forms)), np.int64)
+        return rows.reshape(len(forms), 2 + len(self.prefixes) + len(self.suffixes))

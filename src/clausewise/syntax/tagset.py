@@ -19,9 +19,9 @@ class Choices(NamedTuple):
     """For each word, its head and the number of each of its labels."""
 
     heads: NDArray[np.int32]
-    relations: NDArray[np.int64]
-    morphology: NDArray[np.int64]
-    xpos: NDArray[np.int64]
+    relations: NDArray[np.int32]
+    morphology: NDArray[np.int32]
+    xpos: NDArray[np.int32]
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Tagset:
         relations = scores.relations + self.relation_bias[is_root.astype(np.int64)]
         morphology = scores.morphology + scores.upos[:, self.morphology[:, 0]]
         return Choices(
-            scores.heads,
+            np.where(is_root, -1, scores.heads),
             relations.argmax(axis=1),
             morphology.argmax(axis=1),
             scores.xpos.argmax(axis=1),

@@ -88,9 +88,10 @@ class Tokeniser:
         misc = Column(np.repeat(joined & (sizes == 1), sizes).astype(np.int32), ["_", NO_SPACE])
         multiword = np.flatnonzero(sizes > 1)
         line_starts = offsets[np.searchsorted(lines.offsets, multiword, side="right") - 1]
+        places = first_words[multiword] - line_starts
         range_lines = Column.from_strings(
             range_line(first, sizes[token], tokens[token], NO_SPACE if joined[token] else "_")
-            for token, first in zip(multiword, first_words[multiword] - line_starts, strict=True)
+            for token, first in zip(multiword.tolist(), places.tolist(), strict=True)
         )
         return Segments(
             Tokens(offsets, words.words),
