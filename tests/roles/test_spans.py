@@ -7,7 +7,8 @@ from clausewise.roles.spans import sentence_records
 
 CASES = {
     "plain": (
-        "On/ADP/2/case Monday/N/6/obl ,/P/2/punct the/D/5/det cat/N/6/nsubj left/V/0/root ./P/6/punct",
+        "On/ADP/2/case Monday/N/6/obl ,/P/2/punct "
+        "the/D/5/det cat/N/6/nsubj left/V/0/root ./P/6/punct",
         5,
         {1: "On Monday", 4: "the cat"},
     ),

@@ -18,8 +18,12 @@ VOICE_RELATIONS = frozenset(
     | {"expl:pass", "expl:pv", "expl:impers"}
 )
 PUNCTUATION_RELATIONS = frozenset({"punct", "P", "PUNC", "f", "AuxX", "AuxK", "AuxG"})
+COMPLEMENT_RELATIONS = frozenset({"obj", "iobj", "ccomp", "xcomp", "cop"})
+INTRODUCING_TAGS = frozenset({"ADP", "SCONJ"})
+PRENOMINAL_TAGS = frozenset({"DET", "ADJ", "NUM"})
 
 NO_WORD = -1
+_LONGEST_PRENOMINAL_RUN = 4
 
 
 class Tree(NamedTuple):
@@ -170,6 +174,36 @@ def _neighbour(words: Words, step: int) -> np.ndarray:
     return np.where(inside, others, NO_WORD)
 
 
+def _introducer(words: Words) -> np.ndarray:
+    """A word's preposition or subordinator: by the tree, or by word order where that has none."""
+    introduces = np.append(words.trees.upos.matches(INTRODUCING_TAGS), False)
+    skipped = np.append(words.trees.upos.matches(PRENOMINAL_TAGS), False)
+    previous = words.relative("previous")
+    nearest = previous[:-1]
+    for _ in range(_LONGEST_PRENOMINAL_RUN):
+        nearest = np.where(skipped[nearest], previous[nearest], nearest)
+    marker = _outer_child(words, False, words.has_relation(MARKER_RELATIONS))
+    return np.where((marker == NO_WORD) & introduces[nearest], nearest, marker)
+
+
+def _finite(words: Words) -> np.ndarray:
+    """The word that agrees with a predicate's subject: its first auxiliary, or itself."""
+    auxiliary = _outer_child(words, False, words.has_relation(AUXILIARY_RELATIONS))
+    return np.where(auxiliary == NO_WORD, np.arange(words.count), auxiliary)
+
+
+def _reflexives(words: Words) -> np.ndarray:
+    reflexive = words.trees.feats.satisfies(lambda features: "Reflex=Yes" in features)
+    expletive = words.trees.deprel.satisfies(lambda relation: relation.startswith("expl"))
+    return _over_children(words, words.lemmas, reflexive | expletive)
+
+
+def _shape(form: str) -> str:
+    if any(character.isdigit() for character in form):
+        return "year" if form.isdigit() and len(form) == 4 else "number"
+    return "capital" if form[:1].isupper() else "word" if form[:1].isalpha() else "symbol"
+
+
 # Stored models name these, so an entry's meaning never changes: add a new one instead.
 ATTRIBUTES: dict[str, Callable[[Words], np.ndarray]] = {
     "form": lambda words: words.forms.hashes(),
@@ -186,6 +220,16 @@ ATTRIBUTES: dict[str, Callable[[Words], np.ndarray]] = {
     "marker": lambda words: _child_lemmas(words, MARKER_RELATIONS),
     "auxiliaries": lambda words: _child_lemmas(words, AUXILIARY_RELATIONS),
     "voice": _voice,
+    "shape": lambda words: words.trees.form.compacted().map(_shape).hashes(),
+    "stem": lambda words: words.forms.map(lambda form: form[:5]).hashes(),
+    "ending": lambda words: words.forms.map(lambda form: form[-2:]).hashes(),
+    "number": _features_named("num"),
+    "prontype": _features_named("prontype"),
+    "reflexives": _reflexives,
+    "determiners": lambda words: _child_lemmas(words, frozenset({"det"})),
+    "complements": lambda words: _over_children(
+        words, words.trees.deprel, words.has_relation(COMPLEMENT_RELATIONS)
+    ),
 }
 
 RELATIVES: dict[str, Callable[[Words], np.ndarray]] = {
@@ -196,4 +240,9 @@ RELATIVES: dict[str, Callable[[Words], np.ndarray]] = {
     "right": lambda words: _sibling(words, 1),
     "previous": lambda words: _neighbour(words, -1),
     "next": lambda words: _neighbour(words, 1),
+    "introducer": _introducer,
+    "finite": _finite,
+    "noun": lambda words: _outer_child(
+        words, False, words.has_relation(frozenset({"nmod", "obj", "compound"}))
+    ),
 }
