@@ -189,10 +189,11 @@ def named_features(sentences: Iterable[Sequence[Input]]) -> set[str]:
     return names
 
 
-def load_decoder(english: StrPath, table: StrPath, weights: StrPath) -> Decoder:
-    """From the folders of a language model and a phrase table, and a JSON file of weights."""
+def load_decoder(english: StrPath, table: StrPath, system: StrPath) -> Decoder:
+    """From the folders of a language model and a phrase table, and a tuned system's file."""
+    stored = read_json(system)
     return Decoder(
         English.from_bundle(load_model(english, english_module.KIND)),
         PhraseTable.from_bundle(load_model(table, table_module.KIND)),
-        read_json(weights),
+        stored.get("weights", stored),
     )

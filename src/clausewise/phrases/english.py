@@ -1,6 +1,6 @@
 """The decoder's models of the target language: n-grams of words, and of word classes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -8,6 +8,8 @@ import numpy as np
 
 from clausewise.corpus.column import Column
 from clausewise.corpus.tokens import Tokens
+from clausewise.corpus.treebank import Treebank
+from clausewise.errors import ClausewiseError
 from clausewise.phrases.kneser_ney import estimate
 from clausewise.phrases.language_model import MARKERS, UNKNOWN, LanguageModel
 from clausewise.store import Bundle
@@ -40,8 +42,29 @@ class English:
         return cls(words, classes, bundle.arrays["class_of"])
 
 
-def add_class_model(words: LanguageModel, text: Tokens, tags: Column) -> English:
-    """A frequent word is a class of its own, and any other is classed by its usual tag."""
+def tagged_text(corpora: Iterable[Treebank]) -> tuple[Tokens, Column]:
+    """The words of the trees with their tags: the fine ones, where a corpus has them."""
+    texts, tags = [], []
+    for trees in corpora:
+        texts.append(trees.tokens())
+        tags.append(trees.upos if trees.xpos.matches({"_"}).all() else trees.xpos)
+    return Tokens.concatenate(texts), Column.concatenate(tags)
+
+
+def train_english(
+    text: Tokens,
+    tags: Column,
+    order: int = 5,
+    prune_from: int | None = None,
+    given: LanguageModel | None = None,
+) -> English:
+    """A frequent word is a class of its own, and any other is classed by its usual tag.
+
+    `given` takes the place of the word model.
+    """
+    if not len(text.words):
+        raise ClausewiseError("there is no English text to learn from")
+    words = given or estimate(text, order, prune_from)
     vocabulary, ids = text.words.vocabulary, text.words.ids
     size = max(len(tags.vocabulary), 1)
     counts = np.bincount(ids * np.int64(size) + tags.ids, minlength=len(vocabulary) * size)

@@ -28,7 +28,7 @@ from clausewise.progress import note
 # The posterior is exp(SHARPNESS * score), with the language models' weights summing to 1.
 SHARPNESS = 1.5
 # The cost of moving away from the last round's weights, in squared standard deviations of score.
-CAUTION = 0.001
+CAUTION = 0.002
 START_NOISE = 0.1
 
 
@@ -90,7 +90,8 @@ def tune(
         bleu = np.exp(log_bleu(np.sum([rows[0, len(names) :] for rows in lists], 0, np.float64)))
         pool = _as_pool(seen, len(names))
         note(f"round {round_number}: BLEU {100 * bleu:.2f}, {len(pool.features):,} candidates")
-        weights = optimise(pool, weights, names)
+        # Early pools show little of what distant weights would do.
+        weights = optimise(pool, weights, names, CAUTION * max(1, 4 / round_number))
     return dict(zip(names, weights.round(6).tolist(), strict=True))
 
 
@@ -102,7 +103,7 @@ def _as_pool(seen: list[dict[bytes, None]], features: int) -> Pool:
     return Pool(offsets, *(np.asfortranarray(part, float) for part in np.hsplit(rows, [features])))
 
 
-def optimise(pool: Pool, start: np.ndarray, names: list[str]) -> np.ndarray:
+def optimise(pool: Pool, start: np.ndarray, names: list[str], caution: float) -> np.ndarray:
     """Better weights for the pool, not far from `start`."""
     from scipy.optimize import minimize
 
@@ -114,8 +115,8 @@ def optimise(pool: Pool, start: np.ndarray, names: list[str]) -> np.ndarray:
 
     def objective(step: np.ndarray) -> tuple[float, np.ndarray]:
         value, gradient = expected_log_bleu(pool, SHARPNESS * (start + step / deviations))
-        loss = CAUTION * float((step**2).sum()) - value
-        return 100 * loss, 100 * (2 * CAUTION * step - SHARPNESS * gradient / deviations)
+        loss = caution * float((step**2).sum()) - value
+        return 100 * loss, 100 * (2 * caution * step - SHARPNESS * gradient / deviations)
 
     options = {"maxiter": 30, "ftol": 1e-6}
     step = minimize(objective, np.zeros(len(start)), jac=True, method="L-BFGS-B", options=options).x

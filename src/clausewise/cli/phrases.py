@@ -1,0 +1,120 @@
+"""`clausewise language-model`, and the workflow's steps that train the phrase-based models."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+Order = Annotated[int, typer.Option(min=1, max=10, help="The longest n-gram.")]
+PruneFrom = Annotated[
+    int | None, typer.Option(min=2, help="Drop n-grams of this length or more that occur once.")
+]
+
+
+def register(app: typer.Typer, steps: typer.Typer) -> None:
+    app.command("language-model")(language_model)
+    steps.command("train-english")(train_english)
+    steps.command("train-phrases")(train_phrases)
+    steps.command("train-joint-model")(train_joint_model)
+
+
+def language_model(
+    texts: Annotated[list[Path], typer.Argument(help="Tokenised text or CoNLL-U.")],
+    output: Annotated[Path, typer.Option("-o", "--output", help="The ARPA file.")] = Path("-"),
+    order: Order = 5,
+    prune_from: PruneFrom = None,
+    keep_case: Annotated[bool, typer.Option("--keep-case", help="Do not lower the case.")] = False,
+) -> None:
+    """Estimate a modified Kneser-Ney language model, and write it in the ARPA format."""
+    from clausewise.corpus.io import read_tokens
+    from clausewise.corpus.tokens import Tokens
+    from clausewise.errors import InputError
+    from clausewise.phrases.arpa import write_arpa
+    from clausewise.phrases.kneser_ney import estimate
+
+    text = Tokens.concatenate([read_tokens(path) for path in texts])
+    if not len(text.words):
+        raise InputError(texts[0], None, "has no words to learn from")
+    write_arpa(output, estimate(text if keep_case else text.lowered(), order, prune_from))
+
+
+def train_english(
+    trees: list[Path],
+    model: Annotated[Path, typer.Option()],
+    caser: Annotated[Path, typer.Option()],
+    order: Order = 5,
+    prune_from: PruneFrom = None,
+    arpa: Annotated[Path | None, typer.Option(help="Take the word model from here.")] = None,
+) -> None:
+    """Train the language models and the true-caser on English trees."""
+    from clausewise.corpus.io import read_treebank
+    from clausewise.phrases import english
+    from clausewise.phrases.arpa import read_arpa
+    from clausewise.store import save_model
+    from clausewise.translation import casing
+
+    given = read_arpa(arpa) if arpa else None
+    text, tags = english.tagged_text(map(read_treebank, trees))
+    models = english.train_english(text.lowered(), tags, order, prune_from, given)
+    save_model(model, english.KIND, models.to_bundle())
+    save_model(caser, casing.KIND, casing.TrueCaser.train(text).to_bundle())
+
+
+def train_phrases(
+    english: Path,
+    german: Path,
+    links: Annotated[Path, typer.Argument(help="English first.")],
+    table: Path,
+    version: Annotated[
+        str, typer.Option(help="original, restructured or learnt; add -simplified for morphology.")
+    ] = "original",
+    text: Annotated[Path | None, typer.Option(help="Keep the aligned text here.")] = None,
+    order_model: Path | None = None,
+    sample: Annotated[Path | None, typer.Option(help="English of the domain to favour.")] = None,
+    max_words: int = 80,
+    max_length: Annotated[int, typer.Option(min=1, max=20)] = 7,
+    max_translations: Annotated[int, typer.Option(min=1)] = 20,
+    threads: int = 1,
+) -> None:
+    """Build the phrase and reordering table of one version of the German."""
+    from clausewise.aep import order
+    from clausewise.corpus.bitext import read_bitext
+    from clausewise.corpus.io import read_tokens
+    from clausewise.phrases.scoring import TableSettings, build_table
+    from clausewise.phrases.table import KIND
+    from clausewise.store import load_model, save_model
+    from clausewise.translation.morphology import Simplifier
+    from clausewise.translation.orders import word_order
+    from clausewise.translation.recipes import SIMPLIFIED
+    from clausewise.translation.training import TEXT_KIND, text_to_bundle, training_text
+
+    bitext = read_bitext(english, german, links).flipped()
+    model = (
+        order.OrderModel.from_bundle(load_model(order_model, order.KIND)) if order_model else None
+    )
+    simplifier = Simplifier.train(bitext.source) if version.endswith(SIMPLIFIED) else None
+    words = word_order(bitext.source, version.removesuffix(SIMPLIFIED), model)
+    aligned = training_text(bitext, words, simplifier, max_words, threads)
+    del bitext, words
+    settings = TableSettings(max_length, max_translations)
+    bundle = build_table(
+        aligned, settings, read_tokens(sample).lowered() if sample else None
+    ).to_bundle()
+    if simplifier:
+        bundle.parts["simplifier"] = simplifier.to_bundle()
+    save_model(table, KIND, bundle)
+    if text:
+        save_model(text, TEXT_KIND, text_to_bundle(aligned))
+
+
+def train_joint_model(text: Path, model: Path, passes: int = 2, seed: int = 0) -> None:
+    """Train the neural joint model on aligned text."""
+    from clausewise.phrases import neural, neural_training
+    from clausewise.store import load_model, save_model
+    from clausewise.translation.training import TEXT_KIND, text_from_bundle
+
+    aligned = text_from_bundle(load_model(text, TEXT_KIND))
+    trained = neural_training.train_joint_model(
+        aligned, neural_training.NeuralSettings(passes, seed)
+    )
+    save_model(model, neural.KIND, trained.to_bundle())

@@ -1,0 +1,75 @@
+"""True-casing: the most probable spelling of each word under a cased language model."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from clausewise.corpus.column import Column
+from clausewise.corpus.tokens import Tokens
+from clausewise.phrases.kneser_ney import estimate
+from clausewise.phrases.language_model import BEGIN, LanguageModel
+from clausewise.store import Bundle
+
+KIND = "true-caser"
+# After these a capital says nothing about the word.
+OPENERS = frozenset({".", "!", "?", ":", '"', "“"})
+# Spellings rarer than this share of a word's commonest are slips or headlines.
+RARE_SPELLING = 0.02
+
+
+@dataclass(frozen=True, eq=False)
+class TrueCaser:
+    model: LanguageModel
+
+    @classmethod
+    def train(cls, text: Tokens) -> Self:
+        words = text.words
+        initial = np.append(True, words.matches(OPENERS))
+        initial[text.offsets] = True
+        initial = initial[:-1]
+        # A word that only ever opens a sentence keeps its capital.
+        counts = np.bincount(words.ids, np.where(initial, 1e-3, 1.0), len(words.vocabulary))
+        groups = Column.from_strings(word.lower() for word in words.vocabulary).ids
+        by_count = np.lexsort((-counts, groups))
+        commonest = by_count[np.searchsorted(groups[by_count], groups)]
+        rare = counts < RARE_SPELLING * counts[commonest]
+        ids = np.where(initial | rare[words.ids], commonest[words.ids], words.ids).astype(np.int32)
+        cased = Tokens(text.offsets, Column(ids, words.vocabulary).compacted())
+        return cls(estimate(cased, order=3, prune_from=3))
+
+    @cached_property
+    def _spellings(self) -> dict[str, list[str]]:
+        spellings: dict[str, list[str]] = {}
+        for word in self.model.vocabulary:
+            spellings.setdefault(word.lower(), []).append(word)
+        return spellings
+
+    def restore(self, words: Sequence[str], names: Mapping[str, str]) -> list[str]:
+        """`names` gives the source's spelling of its names. A word with a capital is left alone."""
+        # For each state of the model: the best score, and its words as a linked list.
+        paths: dict[int, tuple[float, tuple]] = {BEGIN: (0.0, ())}  # type: ignore[type-arg]
+        for word in words:
+            spellings = self._spellings.get(word, [word])
+            if word in names and (len(spellings) == 1 or names[word] in spellings):
+                spellings = [names[word]]
+            before, paths = paths, {}
+            for state, (total, path) in before.items():
+                for spelling in spellings:
+                    score, after = self.model.step(state, spelling)
+                    if after not in paths or total + score > paths[after][0]:
+                        paths[after] = total + score, (path, spelling)
+        path, cased = max(paths.values(), key=lambda entry: entry[0])[1], []
+        while path:
+            path, spelling = path
+            cased.append(spelling)
+        return cased[::-1]
+
+    def to_bundle(self) -> Bundle:
+        return self.model.to_bundle()
+
+    @classmethod
+    def from_bundle(cls, bundle: Bundle) -> Self:
+        return cls(LanguageModel.from_bundle(bundle))

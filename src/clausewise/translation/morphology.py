@@ -1,0 +1,139 @@
+"""German words made easier to translate: one spelling, no adjective endings, compounds split.
+
+Compounds are split where the geometric mean of the parts' frequencies beats the frequency of the
+whole (Koehn and Knight 2003).
+"""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
+
+from clausewise.corpus.ragged import select_rows
+from clausewise.corpus.tokens import Tokens
+from clausewise.corpus.treebank import Treebank
+from clausewise.store import Bundle
+
+NAME, NOUN, ADJECTIVE, OTHER = "name", "noun", "adjective", "other"
+_KIND_OF_UPOS = {"PROPN": NAME, "NOUN": NOUN}
+ATTRIBUTIVE_XPOS = "ADJA"
+ADJECTIVE_ENDING = re.compile(r"(?<=\w{3})e[mnrs]?$")
+# What joins two parts of a compound, and what the first part lost to it.
+JOINTS = (("", ""), ("s", ""), ("es", ""), ("n", ""), ("en", ""), ("", "e"))
+INFLECTIONS = ("", "e", "en", "n", "s", "es", "er", "em", "t", "te", "ten", "et", "end")
+MAX_COMPOUND_LENGTH = 60
+MIN_PART_COUNT = 3
+
+
+def kind_of(upos: str, xpos: str) -> str:
+    return ADJECTIVE if xpos == ATTRIBUTIVE_XPOS else _KIND_OF_UPOS.get(upos, OTHER)
+
+
+def _plain(form: str, kind: str) -> str:
+    """Old and new spelling differ mostly in ß. Case is kept for words that end up copied."""
+    if kind == NAME:
+        return form
+    word = form.replace("ß", "ss")
+    return ADJECTIVE_ENDING.sub("", word) if kind == ADJECTIVE else word
+
+
+def _typed_words(trees: Treebank) -> tuple[list[tuple[str, str]], np.ndarray]:
+    """The distinct (form, kind) pairs, and which of them each word is."""
+    shape = (len(trees.form.vocabulary), len(trees.upos.vocabulary), len(trees.xpos.vocabulary))
+    keys = np.ravel_multi_index((trees.form.ids, trees.upos.ids, trees.xpos.ids), shape)
+    distinct, inverse = np.unique(keys, return_inverse=True)
+    return [
+        (trees.form.vocabulary[form], kind_of(trees.upos.vocabulary[u], trees.xpos.vocabulary[x]))
+        for form, u, x in np.transpose(np.unravel_index(distinct, shape)).tolist()
+    ], inverse
+
+
+@dataclass(frozen=True)
+class Simplifier:
+    counts: dict[str, int]  # of the nouns and adjectives of the training text
+    keep_whole_count: int = 30  # a compound this frequent is translated well enough whole
+    min_part_length: int = 4
+    joints: Sequence[Sequence[str]] = JOINTS
+    _splits: dict[str, tuple[str, ...]] = field(default_factory=dict, compare=False)
+
+    @classmethod
+    def train(cls, trees: Treebank) -> Self:
+        types, inverse = _typed_words(trees)
+        counts: dict[str, int] = {}
+        for (form, kind), count in zip(types, np.bincount(inverse).tolist(), strict=True):
+            if kind in (NOUN, ADJECTIVE):
+                word = _plain(form, kind).lower()
+                counts[word] = counts.get(word, 0) + count
+        return cls(
+            {word: counts[word] for word in sorted(counts) if counts[word] >= MIN_PART_COUNT}
+        )
+
+    def pieces(self, form: str, kind: str) -> list[str]:
+        """At least one word to stand for this one."""
+        word = _plain(form, kind)
+        parts = word.rstrip("-").split("-")
+        is_compound = all(part.isalpha() for part in parts)
+        if (
+            kind == OTHER
+            or not is_compound
+            or self.counts.get(word.lower(), 0) >= self.keep_whole_count
+        ):
+            return [word]
+        if kind == NAME and (len(parts) == 1 or parts[-1].lower() not in self.counts):
+            return [word]
+        return [piece for part in parts for piece in self._split(part, open_end=word[-1] == "-")]
+
+    def _split(self, word: str, open_end: bool) -> tuple[str, ...]:
+        lower = word.lower()
+        if open_end and lower not in self.counts and lower.removesuffix("s") in self.counts:
+            return (word[:-1],)
+        if lower not in self._splits:
+            splits = self._analyses(lower) if len(lower) <= MAX_COMPOUND_LENGTH else []
+            self._splits[lower] = max(splits, key=self._mean_log_count, default=())
+        return self._splits[lower] if len(self._splits[lower]) > 1 else (word,)
+
+    def _analyses(self, word: str, cuts: int = 3) -> list[tuple[str, ...]]:
+        analyses: list[tuple[str, ...]] = [(word,)] if word in self.counts else []
+        shortest = self.min_part_length
+        for cut in range(shortest, len(word) - shortest + 1) if cuts else ():
+            front = word[:cut]
+            stems = [front.removesuffix(joint) + lost for joint, lost in self.joints]
+            known = [stem for stem in stems if stem in self.counts and len(stem) >= shortest]
+            if known:
+                first = max(known, key=self.counts.__getitem__)
+                analyses += [(first, *rest) for rest in self._analyses(word[cut:], cuts - 1)]
+        return analyses
+
+    def _mean_log_count(self, parts: tuple[str, ...]) -> float:
+        return sum(math.log(self.counts[part]) for part in parts) / len(parts)
+
+    def simplify(self, trees: Treebank, order: np.ndarray) -> Tokens:
+        """The pieces of the words, taken in a corpus-wide order that keeps sentences apart."""
+        types, inverse = _typed_words(trees)
+        pieces = Tokens.from_sentences(self.pieces(form, kind) for form, kind in types)
+        by_word, positions = select_rows(pieces.offsets, inverse[order])
+        return Tokens(by_word[trees.offsets], pieces.words.take(positions))
+
+    def to_bundle(self) -> Bundle:
+        counts = np.array(list(self.counts.values()), np.int64)
+        names = ("keep_whole_count", "min_part_length", "joints")
+        settings = {name: getattr(self, name) for name in names}
+        return Bundle(settings, {"counts": counts}, {"words": list(self.counts)})
+
+    @classmethod
+    def from_bundle(cls, bundle: Bundle) -> Self:
+        counts = zip(bundle.strings["words"], bundle.arrays["counts"].tolist(), strict=True)
+        return cls(dict(counts), **bundle.metadata)
+
+
+def known_relative(word: str, lemma: str, is_known: Callable[[str], bool]) -> str:
+    """For an unknown word: a known inflection, as like it as possible, or else its known lemma."""
+    lower = word.lower()
+    if is_known(lower) or not lower.isalpha():
+        return word
+    stems = [lower.removesuffix(ending) for ending in INFLECTIONS if lower.endswith(ending)]
+    relatives = [stem + ending for stem in stems if len(stem) > 4 for ending in INFLECTIONS]
+    return next(filter(is_known, [*relatives, lemma.lower()]), word)

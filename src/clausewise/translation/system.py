@@ -1,0 +1,74 @@
+"""A system's recipe with its settings and weights: all that is not in the shared models."""
+
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Self
+
+from clausewise.phrases.decoder import SearchSettings
+from clausewise.translation.recipes import Recipe
+
+# Where tuning starts: rounded results of earlier tuning on German-English Europarl.
+BASE_WEIGHTS = {
+    "language_model": 1.0,
+    "distortion": 0.05,
+    "previous_monotone": 1.6,
+    "previous_swap": 0.6,
+    "previous_jump_right": 0.8,
+    "previous_jump_left": 0.8,
+    "next_monotone": 0.3,
+    "next_swap": 0.4,
+    "next_jump_right": 0.1,
+    "next_jump_left": 0.4,
+    "words": 2.2,
+    "phrases": 0.5,
+    "unknown": -2.0,
+    "phrase_direct": 0.8,
+    "phrase_inverse": 0.5,
+    "lexical_direct": 0.15,
+    "lexical_inverse": 0.4,
+}
+# What each ingredient adds to them.
+INGREDIENT_WEIGHTS = {
+    "class-model": {"class_model": 0.25, "language_model": -0.25},
+    "bilingual-model": {"bilingual_model": 0.12, "language_model": -0.12, "words": -0.1},
+    "table-features": {
+        "rarity": -1.0,
+        "unlinked_source": -0.3,
+        "unlinked_target": 0.4,
+        "domain": 4.0,
+        "phrase_direct": -0.3,
+        "phrases": -0.3,
+        "words": -0.5,
+    },
+    "neural-model": {"neural_model": 0.4, "words": 0.5},
+}
+RESCORED = 100
+CONSENSUS_SCALE = 0.5
+
+
+@dataclass(frozen=True)
+class System:
+    recipe: Recipe
+    search: SearchSettings
+    weights: dict[str, float]
+
+    @classmethod
+    def untuned(cls, recipe: Recipe, search: SearchSettings) -> Self:
+        weights = dict(BASE_WEIGHTS)
+        for ingredient in recipe.ingredients:
+            for name, change in INGREDIENT_WEIGHTS.get(ingredient, {}).items():
+                weights[name] = weights.get(name, 0.0) + change
+        if "neural-model" in recipe or "consensus" in recipe:
+            search = replace(search, rescored=RESCORED)
+        if "consensus" in recipe:
+            search = replace(search, consensus_scale=CONSENSUS_SCALE)
+        return cls(recipe, search, weights)
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> Self:
+        recipe = Recipe(
+            **{**stored["recipe"], "ingredients": tuple(stored["recipe"]["ingredients"])}
+        )
+        return cls(recipe, SearchSettings(**stored["search"]), stored["weights"])

@@ -1,0 +1,164 @@
+import math
+from collections import Counter
+from functools import cache
+
+import numpy as np
+import pytest
+
+from clausewise.corpus.tokens import Tokens
+from clausewise.errors import InputError
+from clausewise.phrases.arpa import read_arpa, write_arpa
+from clausewise.phrases.kneser_ney import FALLBACK_DISCOUNTS, discounts, estimate
+from clausewise.phrases.language_model import BEGIN
+
+
+def zipf_text(sentences, seed):
+    generator = np.random.default_rng(seed)
+    return [
+        [f"w{rank}" for rank in generator.zipf(1.6, generator.integers(0, 12)) % 300]
+        for _ in range(sentences)
+    ]
+
+
+def textbook_model(sentences, order):
+    """Modified Kneser-Ney straight from its definition."""
+    raw = Counter(
+        tuple(padded[start : start + length])
+        for padded in (["<s>", *sentence, "</s>"] for sentence in sentences)
+        for length in range(1, order + 1)
+        for start in range(len(padded) - length + 1)
+    )
+    left = Counter(ngram[1:] for ngram in raw)
+    counts = {g: raw[g] if len(g) == order or g[0] == "<s>" else left[g] for g in raw}
+    del counts[("<s>",)]
+    vocabulary = sum(len(ngram) == 1 for ngram in counts) + 1
+
+    @cache
+    def amounts(length):
+        n = Counter(count for ngram, count in counts.items() if len(ngram) == length)
+        y = n[1] / (n[1] + 2 * n[2])
+        return [0] + [k - (k + 1) * y * n[k + 1] / n[k] for k in (1, 2, 3)]
+
+    @cache
+    def followers(history):
+        return {ngram[-1]: count for ngram, count in counts.items() if ngram[:-1] == history}
+
+    def probability(history, word):
+        lower = probability(history[1:], word) if history else 1 / vocabulary
+        seen, taken = followers(history), amounts(len(history) + 1)
+        if not seen:
+            return lower
+        freed = sum(taken[min(count, 3)] for count in seen.values())
+        own = seen.get(word, 0)
+        return (own - taken[min(own, 3)] + freed * lower) / sum(seen.values())
+
+    return probability
+
+
+def test_estimates_match_the_definition():
+    training = zipf_text(1500, seed=1)
+    model, truth = estimate(Tokens.from_sentences(training), 4), textbook_model(training, 4)
+    for sentence in [*zipf_text(12, seed=2), *training[:5], ["unseen", "w1"]]:
+        padded = ["<s>", *sentence, "</s>"]
+        expected = sum(
+            math.log10(truth(tuple(padded[max(at - 3, 0) : at]), padded[at]))
+            for at in range(1, len(padded))
+        )
+        assert model.log10_probability(sentence) == pytest.approx(expected, abs=1e-4)
+
+
+@pytest.mark.parametrize("prune_from", [None, 2, 4])
+def test_every_context_sums_to_one(prune_from):
+    training = zipf_text(300, seed=3)
+    model = estimate(Tokens.from_sentences(training), 5, prune_from)
+    for sentence in training[:10]:
+        state, prefix = BEGIN, 0.0
+        for word in sentence:
+            score, state = model.step(state, word)
+            prefix += score
+        ending = 10 ** (model.log10_probability(sentence) - prefix)
+        rest = sum(10 ** model.step(state, word)[0] for word in [*model.vocabulary, "unseen"])
+        assert ending + rest == pytest.approx(1, abs=1e-4)
+
+
+def test_discounts_fall_back_on_a_tiny_corpus():
+    assert (discounts(np.array([1, 1, 5])) == FALLBACK_DISCOUNTS).all()
+
+
+@pytest.mark.parametrize("prune_from", [None, 3])
+def test_kenlm_agrees_on_our_arpa_file(tmp_path, prune_from):
+    kenlm = pytest.importorskip("kenlm")
+    model = estimate(Tokens.from_sentences(zipf_text(800, seed=4)), 5, prune_from)
+    write_arpa(tmp_path / "model.arpa", model)
+    theirs = kenlm.Model(str(tmp_path / "model.arpa"))
+    for sentence in [*zipf_text(50, seed=5), ["unseen"]]:
+        expected = theirs.score(" ".join(sentence))
+        assert model.log10_probability(sentence) == pytest.approx(expected, abs=1e-3)
+
+
+def test_arpa_round_trip_keeps_awkward_words(tmp_path):
+    awkward = [["<s>", "a b", "<unk>", "|||", "<escaped>%20", "\\data\\", "no\u00a0break"]]
+    model = estimate(Tokens.from_sentences(zipf_text(100, seed=6) + awkward), 3)
+    write_arpa(tmp_path / "model.arpa.gz", model)
+    again = read_arpa(tmp_path / "model.arpa.gz")
+    assert again.vocabulary == model.vocabulary
+    assert np.array_equal(again.nodes, model.nodes)
+
+
+ARPA = """
+\\data\\
+ngram 1=4
+ngram 2=2
+ngram 3=1
+
+\\1-grams:
+-1.0 b -0.5
+-99 <s> -0.25
+-0.5 a -0.125
+-2.0 </s>
+
+\\2-grams:
+-0.3 <s> a -0.7
+-0.2 b a
+
+\\3-grams:
+-0.1 <s> a b
+
+\\end\\
+"""
+
+
+@pytest.mark.parametrize(
+    "encode", [str.encode, lambda t: t.replace("\n", "\r\n").encode("utf-8-sig")]
+)
+def test_reads_a_pruned_unsorted_file(tmp_path, encode):
+    (tmp_path / "lm").write_bytes(encode(ARPA))
+    model = read_arpa(tmp_path / "lm")
+    # "a b" is missing, so "<s> a b" backs off straight to "b".
+    assert model.log10_probability(["a", "b", "a"]) == pytest.approx(-0.3 - 0.1 - 0.2 - 0.125 - 2)
+    assert model.log10_probability(["a", "a"]) == pytest.approx(-0.3 - 0.7 - 0.625 - 2.125)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("\\data\\", "", "not an ARPA file"),
+        ("-0.2 b a", "-0.2 b c", ":15.*not a unigram"),
+        ("-0.2 b a", "x b a", ":15.*log probability"),
+        ("-0.2 b a", "nan b a", ":15.*log probability"),
+        ("-0.2 b a", "-0.2 <s> a", ":15.*twice"),
+        ("<s> a b", "a a b", ":18.*missing"),
+        ("ngram 2=2", "ngram 2=1", "counts are wrong"),
+        ("\\end\\", "", "cut short"),
+    ],
+)
+def test_a_malformed_file_names_line_and_cause(tmp_path, old, new, message):
+    (tmp_path / "lm").write_text(ARPA.replace(old, new))
+    with pytest.raises(InputError, match=message):
+        read_arpa(tmp_path / "lm")
+
+
+def test_command_writes_a_readable_model(clausewise, tmp_path):
+    done = clausewise("language-model", "-", "--order", "2", stdin="The cat\nthe dog\n")
+    (tmp_path / "lm").write_text(done.stdout)
+    assert read_arpa(tmp_path / "lm").vocabulary == ["the", "cat", "dog"]
