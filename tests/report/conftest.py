@@ -107,6 +107,7 @@ def translation_files(tmp_path, explanation):
         ("moses", 24.6, 1),
     ]
     frame = pd.DataFrame(scores, columns=["system", "BLEU", "p"])
+    frame["lead p"] = [0.2, 0.0001, None, 0.04]
     write_table(Table("Translation quality", frame), tmp_path / "table_bleu.tsv")
     return {
         "table_files": [tmp_path / "table_bleu.tsv"],

@@ -11,11 +11,13 @@ from clausewise.report.accounts import account_tables
 from clausewise.report.curves import curve_table, write_figure
 from clausewise.report.drawing import draw_roles, draw_translation
 from clausewise.report.findings import findings
+from clausewise.report.names import TRANSLATION_SYSTEMS
 from clausewise.report.page import write_page
 from clausewise.report.role_views import heat_map, role_table
 from clausewise.report.run import Run
 from clausewise.report.sections import table_sections
 from clausewise.report.table import Table
+from clausewise.translation.recipes import SYSTEMS
 
 
 def page_of(run, folder):
@@ -31,8 +33,12 @@ def test_findings_give_the_planted_figures(run):
     assert "+1.5 points against self-training, and +0.5 against the labels alone" in paper
     assert "79.0% in Spanish" in paper
     assert "24.4 BLEU, +0.4 against the phrase-based baseline (not significant" in translator
-    assert "moses scores 24.6" in translator
+    assert "Against moses, at 24.6, it scores −0.2 (p = 0.040)" in translator
     assert "aep −1.5 (p < 0.001)" in slides
+
+
+def test_none_of_our_translators_is_taken_for_an_outside_one():
+    assert set(TRANSLATION_SYSTEMS) == set(SYSTEMS)
 
 
 def test_curves_give_the_mean_and_spread(run):

@@ -1,9 +1,12 @@
 """What a run dropped from its data, and what it cost."""
 
+import platform
+import re
 from pathlib import Path
 
 import pandas as pd
 
+from clausewise.compiled import available_cores
 from clausewise.report.run import Record, Run
 from clausewise.report.table import Table
 
@@ -28,6 +31,13 @@ def dropped_table(summaries: list[Record]) -> Table:
     return Table("What was dropped from the data", pd.DataFrame(rows), [note])
 
 
+def _machine() -> str:
+    details = Path("/proc/cpuinfo")
+    models = re.findall(r"model name\s*: (.*)", details.read_text()) if details.exists() else []
+    processor = models[0] if models else platform.machine()
+    return f"{platform.system()} with {available_cores()} cores ({processor})"
+
+
 def cost_table(benchmark_files: list[Path]) -> Table:
     """From Snakemake's benchmark files, which are named RULE.WILDCARDS.tsv."""
     jobs = pd.concat(
@@ -50,6 +60,7 @@ def cost_table(benchmark_files: list[Path]) -> Table:
         "the whole run takes less than the sum. Memory is the resident size of the largest job.",
         "Snakemake samples CPU time and memory at intervals of up to 30 seconds, so it misses the "
         "end of each job: both are lower bounds.",
+        f"This page was written on {_machine()}.",
     ]
     bold = {(0, column) for column in frame.columns}
     return Table("Time and memory", frame, notes, bold, decimals=0)

@@ -95,35 +95,39 @@ def _significance(p: float) -> str:
 
 
 def translation_findings(scores: pd.DataFrame) -> list[Finding]:
-    bleu = scores["BLEU"].astype(float)
-    if "phrase" not in bleu:
+    if "phrase" not in scores.index:
         return []
-    gains = bleu - bleu["phrase"]
+    found = [_best_translator(scores)] if "best" in scores.index else []
+    aep_systems = [system for system in scores.index if system.startswith("aep")]
+    return found + ([_slides_translators(scores, aep_systems)] if aep_systems else [])
 
-    def against_baseline(system: str) -> str:
-        return f"{system} {_signed(gains[system])}{_significance(scores['p'][system])}"
 
-    found = []
-    if "best" in bleu:
-        lead = (
-            f"The best translator scores {bleu['best']:.1f} BLEU, {_signed(gains['best'])} against "
-            f"the phrase-based baseline{_significance(scores['p']['best'])}."
-        )
-        detail = f"The baseline scores {bleu['phrase']:.1f}."
-        if "best-no-clauses" in bleu:
-            share = _signed(bleu["best"] - bleu["best-no-clauses"])
-            detail += f" Clause structure accounts for {share} of the difference."
-        detail += "".join(
-            f" The outside system {system} scores {bleu[system]:.1f}."
-            for system in bleu.index
-            if system not in TRANSLATION_SYSTEMS
-        )
-        found.append(Finding(lead, detail))
-    if aep_systems := [system for system in bleu.index if system.startswith("aep")]:
-        lead = (
-            f"The slides' AEP systems score {_span(gains[aep_systems])} BLEU against the "
-            f"phrase-based baseline's {bleu['phrase']:.1f}."
-        )
-        compared = [*aep_systems, *(["restructured"] if "restructured" in bleu else [])]
-        found.append(Finding(lead, f"By system: {_listed(map(against_baseline, compared))}."))
-    return found
+def _best_translator(scores: pd.DataFrame) -> Finding:
+    bleu = scores["BLEU"]
+
+    def lead_over(system: str) -> str:
+        return _signed(bleu["best"] - bleu[system]) + _significance(scores["lead p"][system])
+
+    lead = (
+        f"The best translator scores {bleu['best']:.1f} BLEU, "
+        f"{_signed(bleu['best'] - bleu['phrase'])} against the phrase-based baseline"
+        f"{_significance(scores['p']['best'])}."
+    )
+    detail = f"The baseline scores {bleu['phrase']:.1f}."
+    if "best-no-clauses" in bleu:
+        detail += f" Clause structure accounts for {lead_over('best-no-clauses')}."
+    for system in bleu.index:
+        if system not in TRANSLATION_SYSTEMS:
+            detail += f" Against {system}, at {bleu[system]:.1f}, it scores {lead_over(system)}."
+    return Finding(lead, detail)
+
+
+def _slides_translators(scores: pd.DataFrame, aep_systems: list[str]) -> Finding:
+    gains = scores["BLEU"] - scores["BLEU"]["phrase"]
+    lead = (
+        f"The 2006 tree-to-tree (AEP) systems score {_span(gains[aep_systems])} BLEU against the "
+        "phrase-based baseline."
+    )
+    compared = [system for system in gains.index if system in (*aep_systems, "restructured")]
+    gaps = (f"{name} {_signed(gains[name])}{_significance(scores['p'][name])}" for name in compared)
+    return Finding(lead, f"By system: {_listed(gaps)}.")

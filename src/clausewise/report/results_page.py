@@ -29,7 +29,7 @@ def write_results_page(run: Run, path: Path) -> None:
     lines = [
         "# Results",
         "",
-        f"Written by `snakemake results_page` from the run named {to_markdown(run.name)}, with "
+        f"Written by `snakemake results_page` from the config named {to_markdown(run.name)}, with "
         f"Clausewise {version('clausewise')}. Do not edit it: run the rule again.",
     ]
     if run.synthetic:

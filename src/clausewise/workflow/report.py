@@ -8,6 +8,7 @@ from typing import Any
 from clausewise.errors import ClausewiseError
 from clausewise.workflow.paths import RunPaths
 
+_EXPLAINED_SYSTEMS = ("aep", "best")
 # The other sources are for the report's drawings and explorer.
 _RESULTS_PAGE_SOURCES = ("table_files", "role_score_file", "translation_files", "summary_files")
 
@@ -40,7 +41,11 @@ def report_sources(
             "source_file": paths.bitext_text("de", "de", "test"),
             "reference_file": paths.bitext_text("de", "en", "test"),
             "translation_files": inputs["translations"],
-            "explanation_files": inputs.get("explanations", []),
+            "explanation_files": [
+                Path(file).with_suffix(".jsonl")
+                for system, file in inputs["translations"].items()
+                if system in _EXPLAINED_SYSTEMS
+            ],
         }
     return {field: files for field, files in sources.items() if files}
 
