@@ -46,7 +46,6 @@ if TRANSLATES:
             order=lambda w: TRANSLATION_PATHS.order_model(w.german),
         output:
             table=directory(translation_part("phrase-table@{german}")),
-            text=directory(translation_part("aligned-text@{german}")),
         log:
             log_path("train_phrases", "german"),
         benchmark:
@@ -64,29 +63,7 @@ if TRANSLATES:
             max_translations=TRANSLATION["phrases"]["max_translations"],
         shell:
             "{CLAUSEWISE} step train-phrases {input.english:q} {input.german:q} {input.links:q}"
-            " {output.table:q} --text {output.text:q} --version {wildcards.german} {params.order:q}"
+            " {output.table:q} --version {wildcards.german} {params.order:q}"
             " --sample {input.sample:q} --max-words {params.max_words}"
             " --max-length {params.max_length} --max-translations {params.max_translations}"
             " 2> {log:q}"
-
-    rule train_joint_model:
-        input:
-            text=translation_part("aligned-text@{german}"),
-        output:
-            model=directory(translation_part("joint-model@{german}")),
-        log:
-            log_path("train_joint_model", "german"),
-        benchmark:
-            benchmark_path("train_joint_model", "german")
-        conda:
-            ENVIRONMENT
-        resources:
-            mem_mb=scaled(400, 10),
-            runtime=scaled(5, 0.1 * TRANSLATION["neural_passes"]),
-        params:
-            code=code("clausewise.cli.phrases:train_joint_model"),
-            passes=TRANSLATION["neural_passes"],
-            seed=config["seed"],
-        shell:
-            "{CLAUSEWISE} step train-joint-model {input.text:q} {output.model:q}"
-            " --passes {params.passes} --seed {params.seed} 2> {log:q}"

@@ -36,7 +36,9 @@ if TRANSLATES:
             code=code("clausewise.cli.translate:tune"),
             parts=lambda w: part_options(TRANSLATION_PATHS.parts([w.system])),
             tuned=lambda w, input: repeated("--tuned", input.tuned),
-            without=lambda w: repeated("--without", TRANSLATION["without"] if w.system.startswith("best") else []),
+            without=lambda w: repeated(
+                "--without", TRANSLATION["without"] if w.system.startswith("best") else []
+            ),
             sentences=TRANSLATION["tuning"]["sentences"],
             rounds=TRANSLATION["tuning"]["rounds"],
             n_best=TRANSLATION["tuning"]["n_best"],

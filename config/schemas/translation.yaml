@@ -16,14 +16,7 @@ properties:
         - class-model
         - bilingual-model
         - table-features
-        - neural-model
-        - consensus
     default: []
-  neural_passes:
-    description: Passes over the bitext to train the neural joint model.
-    type: integer
-    minimum: 1
-    default: 2
   language_model:
     description: The word n-gram model, trained on the English of the bitext and the monolingual text.
     type: object

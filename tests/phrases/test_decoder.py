@@ -161,7 +161,7 @@ def test_empty_awkward_and_long_inputs(decoder):
     ],
 )
 def test_an_impossible_input_is_refused(decoder, source):
-    with pytest.raises(ValueError, match="input|word"):
+    with pytest.raises(ValueError, match=r"input|word"):
         best(decoder, source)
 
 

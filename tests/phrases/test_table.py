@@ -12,7 +12,7 @@ from clausewise.phrases.inputs import Input
 from clausewise.phrases.kneser_ney import discounts
 from clausewise.phrases.options import COUNT_FEATURES, OUTPUT_WORD, collect
 from clausewise.phrases.scoring import FEATURES, TableSettings, build_table
-from clausewise.phrases.word_scores import anchors, domain_scores
+from clausewise.phrases.word_scores import domain_scores
 
 
 def aligned(*pairs):
@@ -117,11 +117,6 @@ def test_a_rare_pair_may_not_change_a_number():
 
 def test_a_corpus_without_links_gives_an_empty_table():
     assert not build_table(aligned(("a b", "c", [])), TableSettings()).translates("a")
-
-
-def test_unlinked_words_take_the_next_anchor_within_their_sentence():
-    text = aligned(("a b c", "x y z", [(0, 1), (2, 1)]), ("d e", "u", [(1, 0)]))
-    assert anchors(text).tolist() == [1, 1, 2, 4]
 
 
 def test_domain_scores_favour_the_words_of_the_sample():

@@ -1,12 +1,9 @@
-from types import SimpleNamespace
-
 import numpy as np
 import pytest
 from sacrebleu import BLEU
 
 from clausewise.corpus.ragged import offsets_of
 from clausewise.phrases.candidates import Outputs
-from clausewise.phrases.consensus import by_consensus
 from clausewise.phrases.decoder import Decoder, SearchSettings
 from clausewise.phrases.inputs import Input
 from clausewise.phrases.overlap import statistics
@@ -26,22 +23,15 @@ def random_sequences(count, seed):
 
 def test_statistics_match_sacrebleu():
     sequences, reference = random_sequences(40, seed=0), np.array([0, 1, 1, 2, 0, 1, 1, 0, 2])
-    rows = statistics(outputs(sequences), outputs([reference]), np.ones(1))
+    rows = statistics(outputs(sequences), reference.astype(np.int32))
     for words, row in zip(sequences, rows, strict=True):
         theirs = BLEU().corpus_score([" ".join(map(str, words))], [[" ".join(map(str, reference))]])
         assert row.tolist() == [*theirs.counts, *theirs.totals, theirs.ref_len]
 
 
-def test_consensus_prefers_the_centre_to_a_slightly_better_outlier():
-    lists = [[9, 8, 7, 6, 5], [1, 2, 3, 4, 0], [1, 2, 3, 4, 5], [0, 2, 3, 4, 5]]
-    candidates = SimpleNamespace(outputs=outputs(lists), scores=np.array([0.1, 0, 0, 0]))
-    assert by_consensus(candidates, scale=1)[0] == 2
-    assert by_consensus(candidates, scale=1000)[0] == 0
-
-
 def test_gradient_matches_finite_differences():
     generator = np.random.default_rng(1)
-    rows = statistics(outputs(random_sequences(30, 2)), outputs([np.arange(9) % 3]), np.ones(1))
+    rows = statistics(outputs(random_sequences(30, 2)), np.arange(9, dtype=np.int32) % 3)
     pool = Pool(np.array([0, 10, 11, 30]), generator.normal(size=(30, 3)), rows)
     weights = generator.normal(size=3)
     value, gradient = expected_log_bleu(pool, weights)

@@ -19,7 +19,7 @@ def test_ablations_drop_one_ingredient_and_seeds_none():
     assert (recipe_of("best-seed-2"), seed_of("best-seed-2")) == (recipe_of("best"), 2)
 
 
-@pytest.mark.parametrize("name", ["moses", "best-no-sugar", "consensus", "2"])
+@pytest.mark.parametrize("name", ["moses", "best-no-sugar", "morphology", "2"])
 def test_an_unknown_system_is_refused(name):
     with pytest.raises(ClausewiseError, match="no system"):
         recipe_of(name)

@@ -15,7 +15,6 @@ def register(app: typer.Typer, steps: typer.Typer) -> None:
     app.command("language-model")(language_model)
     steps.command("train-english")(train_english)
     steps.command("train-phrases")(train_phrases)
-    steps.command("train-joint-model")(train_joint_model)
 
 
 def language_model(
@@ -68,7 +67,6 @@ def train_phrases(
     version: Annotated[
         str, typer.Option(help="original, restructured or learnt; add -simplified for morphology.")
     ] = "original",
-    text: Annotated[Path | None, typer.Option(help="Keep the aligned text here.")] = None,
     order_model: Path | None = None,
     sample: Annotated[Path | None, typer.Option(help="English of the domain to favour.")] = None,
     max_words: int = 80,
@@ -86,7 +84,7 @@ def train_phrases(
     from clausewise.translation.morphology import Simplifier
     from clausewise.translation.orders import word_order
     from clausewise.translation.recipes import SIMPLIFIED
-    from clausewise.translation.training import TEXT_KIND, text_to_bundle, training_text
+    from clausewise.translation.training import training_text
 
     bitext = read_bitext(english, german, links).flipped()
     model = (
@@ -103,18 +101,3 @@ def train_phrases(
     if simplifier:
         bundle.parts["simplifier"] = simplifier.to_bundle()
     save_model(table, KIND, bundle)
-    if text:
-        save_model(text, TEXT_KIND, text_to_bundle(aligned))
-
-
-def train_joint_model(text: Path, model: Path, passes: int = 2, seed: int = 0) -> None:
-    """Train the neural joint model on aligned text."""
-    from clausewise.phrases import neural, neural_training
-    from clausewise.store import load_model, save_model
-    from clausewise.translation.training import TEXT_KIND, text_from_bundle
-
-    aligned = text_from_bundle(load_model(text, TEXT_KIND))
-    trained = neural_training.train_joint_model(
-        aligned, neural_training.NeuralSettings(passes, seed)
-    )
-    save_model(model, neural.KIND, trained.to_bundle())

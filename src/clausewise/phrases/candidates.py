@@ -1,4 +1,4 @@
-"""An n-best list as arrays, which is how tuning, rescoring and consensus read it."""
+"""An n-best list as arrays, which is how tuning reads it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ import numpy as np
 from clausewise.corpus.ragged import offsets_of, select_rows
 from clausewise.phrases.inputs import Input, Option, Segment
 from clausewise.phrases.nbest import Derivations
-from clausewise.phrases.options import END_TOKEN, FIRST_TOKEN, OUTPUT_WORD, SOURCE_POSITION, Options
+from clausewise.phrases.options import END_TOKEN, FIRST_TOKEN, OUTPUT_WORD, Options
 
 
 class Outputs(NamedTuple):
@@ -42,14 +42,12 @@ class Decoded:
     given: list[Option]  # the last of the options, which are not from the table
     derivations: Derivations
 
-    def outputs(self) -> tuple[Outputs, np.ndarray]:
-        """The words of each derivation, and the input position that each word translates."""
+    def outputs(self) -> Outputs:
         spans, steps = self.options.spans, self.derivations.options
         token_offsets = np.concatenate([[0], spans[:, END_TOKEN]])
         by_phrase, tokens = select_rows(token_offsets, steps[steps >= 0])
         offsets = by_phrase[offsets_of((steps >= 0).sum(axis=1))]
-        rows = self.options.tokens.take(tokens, axis=0)
-        return Outputs(offsets, rows[:, OUTPUT_WORD].copy()), rows[:, SOURCE_POSITION].copy()
+        return Outputs(offsets, self.options.tokens[tokens, OUTPUT_WORD])
 
     def segments(self, derivation: int, vocabulary: list[str]) -> tuple[Segment, ...]:
         spans, steps = self.options.spans, self.derivations.options[derivation]
@@ -73,20 +71,8 @@ class Candidates:
     decoded: list[Decoded]
     origins: np.ndarray  # each candidate's input and derivation
     outputs: Outputs
-    positions: np.ndarray  # for each output word, the position in its input that it translates
     features: np.ndarray
     scores: np.ndarray
-
-    def select(self, rows: np.ndarray) -> "Candidates":
-        offsets, words = select_rows(self.outputs.offsets, rows)
-        return Candidates(
-            self.decoded,
-            self.origins[rows],
-            Outputs(offsets, self.outputs.words[words]),
-            self.positions[words],
-            self.features[rows],
-            self.scores[rows],
-        )
 
 
 def weighted(features: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -98,7 +84,6 @@ def weighted(features: np.ndarray, weights: np.ndarray) -> np.ndarray:
 
 
 def pool(decoded: list[Decoded], weights: np.ndarray, n_best: int) -> Candidates:
-    outputs, positions = zip(*(part.outputs() for part in decoded), strict=True)
     origins = [
         (index, derivation)
         for index, part in enumerate(decoded)
@@ -107,16 +92,15 @@ def pool(decoded: list[Decoded], weights: np.ndarray, n_best: int) -> Candidates
     if not origins:
         raise ValueError("the walls and forced options leave no way to translate the input")
     features = np.concatenate([part.derivations.features for part in decoded])
-    everything = Candidates(
-        decoded,
-        np.array(origins),
-        join_outputs(outputs),
-        np.concatenate(positions),
-        features,
+    outputs, scores = (
+        join_outputs([part.outputs() for part in decoded]),
         weighted(features, weights),
     )
-    keys = everything.outputs.keys()
+    keys = outputs.keys()
     distinct: dict[bytes, int] = {}
-    for row in np.argsort(-everything.scores, kind="stable").tolist():
+    for row in np.argsort(-scores, kind="stable").tolist():
         distinct.setdefault(keys[row], row)
-    return everything.select(np.array(list(distinct.values())[:n_best]))
+    rows = np.array(list(distinct.values())[:n_best])
+    return Candidates(
+        decoded, np.array(origins)[rows], outputs.select(rows), features[rows], scores[rows]
+    )

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain
-from typing import Protocol, Self, TypeVar
+from typing import Self, TypeVar
 
 import numpy as np
 
@@ -12,8 +12,7 @@ from clausewise.compiled import thread_map
 from clausewise.files import StrPath, read_json
 from clausewise.phrases import english as english_module
 from clausewise.phrases import table as table_module
-from clausewise.phrases.candidates import Candidates, Decoded, pool, weighted
-from clausewise.phrases.consensus import by_consensus
+from clausewise.phrases.candidates import Candidates, Decoded, pool
 from clausewise.phrases.coverage import MAX_DISTORTION_LIMIT
 from clausewise.phrases.english import English
 from clausewise.phrases.inputs import Input, Translation
@@ -47,23 +46,12 @@ class SearchSettings:
     pop_limit: int = 300
     beam: float = 10.0  # in the language models' log probability
     distortion_limit: int = 6
-    # If above 1, this many candidates are rescored, and the one chosen is their consensus.
-    rescored: int = 1
-    consensus_scale: float = 0.0  # how sharp the consensus is; 0 takes the best score instead
 
     def __post_init__(self) -> None:
         if self.pop_limit < 1 or not 0 <= self.distortion_limit <= MAX_DISTORTION_LIMIT:
             raise ValueError(
                 f"pop_limit must be positive, and distortion_limit 0 to {MAX_DISTORTION_LIMIT}"
             )
-
-
-class Rescorer(Protocol):
-    """A feature too costly for the search, which is computed for the n-best list only."""
-
-    feature: str
-
-    def score(self, candidates: Candidates) -> np.ndarray: ...
 
 
 class Decoder:
@@ -75,9 +63,8 @@ class Decoder:
         table: PhraseTable,
         weights: Mapping[str, float],
         settings: SearchSettings | None = None,
-        rescorers: Sequence[Rescorer] = (),
     ) -> None:
-        self.english, self.table, self.rescorers = english, table, rescorers
+        self.english, self.table = english, table
         self.weights, self.settings = dict(weights), settings or SearchSettings()
         self._streams = english.encode(table.target_vocabulary)
 
@@ -89,7 +76,6 @@ class Decoder:
     def feature_names(self, sentences: Iterable[Sequence[Input]]) -> list[str]:
         """The columns of the feature vectors when these sentences are decoded."""
         own = [*CONTEXT_FEATURES, *COUNT_FEATURES, *self.table.feature_names]
-        own += [rescorer.feature for rescorer in self.rescorers]
         return own + sorted(named_features(sentences) - set(own))
 
     def translate(
@@ -99,12 +85,11 @@ class Decoder:
         names = self.feature_names(sentences)
 
         def finish(_: int, candidates: Candidates) -> list[Translation]:
-            order = np.arange(len(candidates.scores))
-            if self.settings.consensus_scale:
-                order = by_consensus(candidates, self.settings.consensus_scale)
-            return [self._translation(candidates, row, names) for row in order[:n_best].tolist()]
+            return [
+                self._translation(candidates, row, names) for row in range(len(candidates.scores))
+            ]
 
-        return self.decode(sentences, max(n_best, self.settings.rescored), finish, threads)
+        return self.decode(sentences, n_best, finish, threads)
 
     def decode(
         self,
@@ -125,8 +110,7 @@ class Decoder:
             results = []
             for index in range(first, min(first + _CHUNK_SENTENCES, len(sentences))):
                 decoded = [self._decode(s, models, columns, n_best) for s in sentences[index]]
-                candidates = self._rescore(pool(decoded, weights, n_best), names, weights)
-                results.append(use(index, candidates))
+                results.append(use(index, pool(decoded, weights, n_best)))
             return results
 
         chunks = thread_map(decode_chunk, range(0, len(sentences), _CHUNK_SENTENCES), threads)
@@ -158,14 +142,6 @@ class Decoder:
         for name, value in source.features.items():
             derivations.features[:, OPTION_FEATURES + columns[name]] += value
         return Decoded(source, options, given, derivations)
-
-    def _rescore(self, candidates: Candidates, names: list[str], weights: np.ndarray) -> Candidates:
-        if not self.rescorers:
-            return candidates
-        for rescorer in self.rescorers:
-            candidates.features[:, names.index(rescorer.feature)] = rescorer.score(candidates)
-        scores = weighted(candidates.features, weights)
-        return replace(candidates, scores=scores).select(np.argsort(-scores, kind="stable"))
 
     def _translation(self, candidates: Candidates, row: int, names: list[str]) -> Translation:
         index, derivation = candidates.origins[row]

@@ -7,6 +7,7 @@ consistent blocks of any size (Galley and Manning 2008).
 from typing import NamedTuple
 
 import numpy as np
+from numba import int64
 
 from clausewise.corpus.links import Links
 from clausewise.corpus.tokens import Tokens
@@ -97,7 +98,7 @@ def _fill(
     reserve: int,
 ) -> tuple[int, int]:
     """Extract from `sentence` on while a sentence is sure to fit; return the next and the count."""
-    count = np.int64(0)
+    count = int64(0)
     while sentence + 1 < len(alignment.source_offsets) and count + reserve <= len(buffer):
         first = count
         count = _find_blocks(alignment, sentence, max_length, corners, buffer, count)

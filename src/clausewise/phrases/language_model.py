@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
+from numba import int64
 
 from clausewise.phrases.kernels import read_only, search_kernel, search_step
 from clausewise.phrases.ngrams import FIRST_CHILD, find_child, new_trie
@@ -40,7 +41,7 @@ def advance(nodes: np.ndarray, state: int, word: int) -> tuple[int, int]:
 
     A state is the longest suffix of the history that can still change a probability.
     """
-    score, node = 0, np.int64(word)
+    score, node = 0, int64(word)
     while state != NO_CONTEXT:
         child = find_child(nodes, state, word)
         if child >= 0:

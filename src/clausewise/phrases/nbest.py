@@ -7,6 +7,7 @@ swaps lists the paths in order.
 from typing import NamedTuple
 
 import numpy as np
+from numba import int64
 
 from clausewise.phrases.coverage import precedence_score
 from clausewise.phrases.extraction import MONOTONE
@@ -85,8 +86,8 @@ def _enumerate(
     arcs, values = graph
     swaps, heap = paths.swaps, paths.heap
     swaps[0, 0], swaps[0, 1], swaps[0, 2] = 0, 0, last
-    waiting = swap_count = push(heap, np.int64(0), values[last, SCORE], np.int64(0))
-    count = np.int64(0)
+    waiting = swap_count = push(heap, int64(0), values[last, SCORE], int64(0))
+    count = int64(0)
     for path in range(len(paths.arcs)):
         if waiting == 0 or count == len(paths.outputs):
             break
@@ -118,11 +119,11 @@ def _enumerate(
 def _is_new(
     options: Options, arcs: np.ndarray, paths: _Paths, path: int, steps: int, count: int
 ) -> bool:
-    output = np.int64(0)
+    output = int64(0)
     for step in range(steps - 1, -1, -1):
         option = arcs[paths.arcs[path, step], OPTION]
         for token in range(options.spans[option, FIRST_TOKEN], options.spans[option, END_TOKEN]):
-            output = mix(output, np.int64(options.tokens[token, OUTPUT_WORD]))
+            output = mix(output, int64(options.tokens[token, OUTPUT_WORD]))
     paths.outputs[count] = output
     earlier = 0
     while paths.outputs[earlier] != output:
@@ -137,7 +138,7 @@ def _add_features(
     """Add what the arc contributes when it follows the arc `before`."""
     arcs, values = graph
     option = arcs[arc, OPTION]
-    start, end = np.int64(options.spans[option, START]), np.int64(options.spans[option, END])
+    start, end = int64(options.spans[option, START]), int64(options.spans[option, END])
     for stream in range(STREAMS):
         features[stream] += values[arc, stream]
     for column in range(options.features.shape[1]):

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numba import int64
 
 from clausewise.phrases.kernels import search_step
 
@@ -78,7 +79,7 @@ def new_trie(prefixes: list[np.ndarray], words: list[np.ndarray], columns: int) 
 @search_step
 def find_child(nodes: np.ndarray, node: int, word: int) -> int:
     """The node that extends `node` by `word`, or -1."""
-    low = np.int64(nodes[node, FIRST_CHILD])
+    low = int64(nodes[node, FIRST_CHILD])
     size = nodes[node + 1, FIRST_CHILD] - low
     if size == 0:
         return -1

@@ -11,8 +11,6 @@ from clausewise.phrases.kernels import search_kernel
 from clausewise.phrases.language_model import UNKNOWN
 from clausewise.phrases.ngrams import find_child
 from clausewise.phrases.table import (
-    ANCHOR,
-    ANCHOR_SHIFT,
     BILINGUAL_WORD,
     FIRST_ENTRY,
     FIRST_FEATURE,
@@ -26,11 +24,10 @@ from clausewise.phrases.table import (
 
 # The columns of `Options.spans`.
 START, END, FIRST_TOKEN, END_TOKEN = range(4)
-# The columns of `Options.tokens`: what each language model reads, the word's number in the
-# table, and the input position that it translates.
+# The columns of `Options.tokens`: what each language model reads, and the word's number in the table.
 LANGUAGE_MODELS = ("language_model", "class_model", "bilingual_model")
 STREAMS = len(LANGUAGE_MODELS)
-WORD_STREAM, CLASS_STREAM, BILINGUAL_STREAM, OUTPUT_WORD, SOURCE_POSITION = range(5)
+WORD_STREAM, CLASS_STREAM, BILINGUAL_STREAM, OUTPUT_WORD = range(4)
 
 # The first columns of `Options.features`. The table's follow, then those that inputs name.
 COUNT_FEATURES = ("words", "phrases", "unknown")
@@ -77,7 +74,7 @@ def collect(
     total = count + len(given)
     options = Options(
         np.empty((total, 4), np.int32),
-        np.empty((token_count + sum(len(option.words) for option in given), 5), np.int32),
+        np.empty((token_count + sum(len(option.words) for option in given), STREAMS + 1), np.int32),
         np.zeros((total, len(columns)), np.float32),
         np.empty((total, len(DEFAULT_ORIENTATIONS)), np.float32),
     )
@@ -119,9 +116,8 @@ def _append(
         options.features[row, :2] = len(option.words), 1
         for name, value in option.features.items():
             options.features[row, columns[name]] += value
-        for index, word in enumerate(option.words):
-            position = option.start + index * (option.end - option.start) // len(option.words)
-            options.tokens[token] = UNKNOWN, UNKNOWN, UNKNOWN, word_number(table, word), position
+        for word in option.words:
+            options.tokens[token] = UNKNOWN, UNKNOWN, UNKNOWN, word_number(table, word)
             token += 1
 
 
@@ -157,12 +153,9 @@ def _copy_entries(table: TableArrays, matches: np.ndarray, options: Options) -> 
             length, example = entries[entry, TARGET_LENGTH], examples[entry]
             spans[row, START], spans[row, END] = start, end
             spans[row, FIRST_TOKEN], spans[row, END_TOKEN] = token, token + length
-            shift = start + entries[entry, ANCHOR_SHIFT] - corpus[example, ANCHOR]
             for position in range(example, example + length):
                 tokens[token, OUTPUT_WORD] = corpus[position, TARGET_WORD]
                 tokens[token, BILINGUAL_STREAM] = corpus[position, BILINGUAL_WORD]
-                anchor = corpus[position, ANCHOR] + shift
-                tokens[token, SOURCE_POSITION] = min(max(anchor, start), end - 1)
                 token += 1
             features[row, 0], features[row, 1] = length, 1
             for column in range(entries.shape[1] - FIRST_FEATURE):

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numba import int64
 
 from clausewise.phrases.extraction import ORIENTATIONS
 from clausewise.phrases.kernels import search_kernel, search_step
@@ -94,7 +95,7 @@ def score_word(models: Models, stream: int, state: int, word: int) -> tuple[int,
     if cache[stream, slot, 0] != state or cache[stream, slot, 1] != word:
         cache[stream, slot, 0], cache[stream, slot, 1] = state, word
         cache[stream, slot, 2], cache[stream, slot, 3] = advance(models.nodes[stream], state, word)
-    return np.int64(cache[stream, slot, 2]), np.int64(cache[stream, slot, 3])
+    return int64(cache[stream, slot, 2]), int64(cache[stream, slot, 3])
 
 
 @search_step
@@ -104,7 +105,7 @@ def score_phrase(
     """The natural log probability of a run of tokens, and the state after it."""
     total = 0
     for token in range(first, end):
-        score, state = score_word(models, stream, state, np.int64(tokens[token, stream]))
+        score, state = score_word(models, stream, state, int64(tokens[token, stream]))
         total += score
     return total * NATURAL_LOG_UNIT, state
 
@@ -127,7 +128,7 @@ def prepare(problem: Problem, options: Options, models: Models) -> None:
         scores[option, OWN_SCORE] = own
         for stream in models.in_use:
             first, end = spans[option, FIRST_TOKEN], spans[option, END_TOKEN]
-            alone = score_phrase(models, stream, np.int64(NO_CONTEXT), problem.tokens, first, end)
+            alone = score_phrase(models, stream, int64(NO_CONTEXT), problem.tokens, first, end)
             own += weights[stream] * alone[0]
         scores[option, ESTIMATE] = own
         _rank(problem, option)

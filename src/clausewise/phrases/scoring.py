@@ -12,7 +12,6 @@ from clausewise.phrases.kneser_ney import discounts, estimate_ngrams
 from clausewise.phrases.language_model import MARKERS, LanguageModel
 from clausewise.phrases.ngrams import Level, group_starts, new_trie, ngram_levels
 from clausewise.phrases.table import (
-    ANCHOR_SHIFT,
     FIRST_ENTRY,
     FIRST_FEATURE,
     FIRST_ORIENTATION,
@@ -21,7 +20,7 @@ from clausewise.phrases.table import (
     PhraseTable,
     TableArrays,
 )
-from clausewise.phrases.word_scores import anchors, bilingual_words, domain_scores, side_sums
+from clausewise.phrases.word_scores import bilingual_words, domain_scores, side_sums
 
 FEATURES = [
     "phrase_direct",
@@ -76,7 +75,7 @@ def build_table(
     nodes = new_trie(prefixes, words, FIRST_ENTRY + 1)
     nodes[1:, FIRST_ENTRY] = np.cumsum(np.concatenate(entry_counts))
     bilingual = bilingual_words(text)
-    corpus = np.stack([text.target.words.ids, bilingual + MARKERS, scorer.anchors], 1)
+    corpus = np.stack([text.target.words.ids, bilingual + MARKERS], 1)
     del scorer
     ngrams = estimate_ngrams(
         bilingual,
@@ -157,7 +156,6 @@ class _Scorer:
         self.settings = settings
         self.found = extract(text, settings.max_length)
         self.source_sums, self.target_sums = side_sums(text)
-        self.anchors = anchors(text)
         self.orientations = [_OrientationModel(text, self.found, d) for d in ("previous", "next")]
         self.targets = self._number_targets(text.target)
         self.target_counts = np.bincount(self.targets, minlength=1)
@@ -197,7 +195,6 @@ class _Scorer:
         examples = examples.take(pairs)
         rows = np.empty((len(pairs), FIRST_FEATURE + len(FEATURES)), np.int16)
         rows[:, TARGET_LENGTH] = examples["target_length"]
-        rows[:, ANCHOR_SHIFT] = self.anchors[examples["target"]] - examples["source"]
         pair_of = np.repeat(np.arange(len(counts)), counts)
         orientations = [
             model.log_probabilities(

@@ -9,6 +9,7 @@ language model. Only the cells that it pops are scored, and each becomes an arc 
 from typing import NamedTuple
 
 import numpy as np
+from numba import int64
 
 from clausewise.phrases import language_model
 from clausewise.phrases.coverage import cover, is_free, orientation, outlook, precedence_score
@@ -85,7 +86,7 @@ def _search(
     problem: Problem, models: Models, graph: Graph, work: _Workspace, pop_limit: int, beam: float
 ) -> int:
     size = len(problem.zone_ends)
-    arc = np.int64(ROOT + 1)
+    arc = int64(ROOT + 1)
     for covered in range(1, size + 1):
         for slot in range(len(work.slots)):
             work.slots[slot] = NONE
@@ -124,7 +125,7 @@ def _open_grids(
 
     A phrase may skip words only if the jump back to the first of them stays within the limit.
     """
-    arcs, limit, cell = graph.arcs, problem.distortion_limit, np.int64(0)
+    arcs, limit, cell = graph.arcs, problem.distortion_limit, int64(0)
     for length in range(1, min(problem.best_option.shape[1], covered + 1)):
         stack = covered - length
         for group in range(work.first_group[stack], work.first_group[stack + 1]):
@@ -166,8 +167,8 @@ def turn(arcs: np.ndarray, spans: np.ndarray, hypothesis: int, option: int) -> i
         arcs[hypothesis, MASK],
         arcs[hypothesis, LAST_START],
         arcs[hypothesis, LAST_END],
-        np.int64(spans[option, START]),
-        np.int64(spans[option, START + 1]),
+        int64(spans[option, START]),
+        int64(spans[option, START + 1]),
     )
 
 
@@ -209,7 +210,7 @@ def _extend(
         if not complete:
             arcs[arc, STATE + stream] = state
         elif not problem.fragment:
-            ending = score_word(models, stream, state, np.int64(language_model.END))
+            ending = score_word(models, stream, state, int64(language_model.END))
             value += ending[0] * NATURAL_LOG_UNIT
         values[arc, stream] = value
         score += models.weights[stream] * value
@@ -220,7 +221,7 @@ def _extend(
     arcs[arc, LAST_END] = 0 if complete else problem.spans[option, START + 1]
     output = arcs[hypothesis, OUTPUT_HASH]
     for token in range(first, end):
-        output = mix(output, np.int64(problem.tokens[token, OUTPUT_WORD]))
+        output = mix(output, int64(problem.tokens[token, OUTPUT_WORD]))
     arcs[arc, OUTPUT_HASH] = output
 
 
@@ -233,10 +234,10 @@ def mix(digest: int, value: int) -> int:
 @search_step
 def _find_slot(arcs: np.ndarray, slots: np.ndarray, arc: int, end_column: int) -> int:
     """The slot of the arcs that agree with this one from GAP to `end_column`, or a free one."""
-    digest = np.int64(0)
+    digest = int64(0)
     for column in range(GAP, end_column):
         digest = digest * 1000003 + arcs[arc, column]
-    slot = mix(digest, np.int64(0)) & (len(slots) - 1)
+    slot = mix(digest, int64(0)) & (len(slots) - 1)
     while slots[slot] != NONE:
         difference = 0
         for column in range(GAP, end_column):
@@ -251,7 +252,7 @@ def _find_slot(arcs: np.ndarray, slots: np.ndarray, arc: int, end_column: int) -
 def _recombine(graph: Graph, slots: np.ndarray, arc: int) -> None:
     """Put the arc among its rivals. Of two with the same output, only the better stays."""
     arcs, values = graph
-    slot = _find_slot(arcs, slots, arc, np.int64(STATE + STREAMS))
+    slot = _find_slot(arcs, slots, arc, int64(STATE + STREAMS))
     better, rival = NONE, slots[slot]
     while rival != NONE and values[rival, SCORE] >= values[arc, SCORE]:
         if arcs[rival, OUTPUT_HASH] == arcs[arc, OUTPUT_HASH]:
@@ -273,7 +274,7 @@ def _recombine(graph: Graph, slots: np.ndarray, arc: int) -> None:
 def _form_groups(graph: Graph, work: _Workspace, covered: int, threshold: float) -> None:
     """Chain the stack's hypotheses into groups, best first."""
     arcs, values = graph
-    waiting = np.int64(0)
+    waiting = int64(0)
     for slot in range(len(work.slots)):
         arc, work.slots[slot] = work.slots[slot], NONE
         if arc != NONE and values[arc, SCORE] + values[arc, OUTLOOK] >= threshold:
@@ -282,7 +283,7 @@ def _form_groups(graph: Graph, work: _Workspace, covered: int, threshold: float)
     while waiting:
         arc = work.heap.items[0]
         waiting = pop(work.heap, waiting)
-        slot = _find_slot(arcs, work.slots, arc, np.int64(STATE))
+        slot = _find_slot(arcs, work.slots, arc, int64(STATE))
         if work.slots[slot] == NONE:
             work.groups[group] = arc
             group += 1

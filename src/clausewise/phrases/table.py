@@ -13,11 +13,11 @@ KIND = "phrase-table"
 FIRST_ENTRY = 2  # the third column of the trie
 
 # The columns of an entry. Scores are multiples of SCORE_UNIT.
-TARGET_LENGTH, ANCHOR_SHIFT, FIRST_ORIENTATION, FIRST_FEATURE = 0, 1, 2, 10
+TARGET_LENGTH, FIRST_ORIENTATION, FIRST_FEATURE = 0, 1, 9
 SCORE_UNIT = 1 / 256
 
 # The columns of the target corpus.
-TARGET_WORD, BILINGUAL_WORD, ANCHOR = range(3)
+TARGET_WORD, BILINGUAL_WORD = range(2)
 
 
 class TableArrays(NamedTuple):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clausewise.corpus.ragged import offsets_of
-from clausewise.phrases.candidates import Candidates, Outputs, weighted
+from clausewise.phrases.candidates import Candidates, weighted
 from clausewise.phrases.decoder import Decoder, named_features
 from clausewise.phrases.inputs import Input
 from clausewise.phrases.options import LANGUAGE_MODELS, word_number
@@ -26,7 +26,7 @@ from clausewise.phrases.overlap import (
 from clausewise.progress import note
 
 # The posterior is exp(SHARPNESS * score), with the language models' weights summing to 1.
-SHARPNESS = 1.5
+SHARPNESS = 3.0
 # The cost of moving away from the last round's weights, in squared standard deviations of score.
 CAUTION = 0.002
 START_NOISE = 0.1
@@ -77,8 +77,7 @@ def tune(
     numbered = [np.array([word_number(decoder.table, w) for w in r], np.int32) for r in references]
 
     def measure(index: int, candidates: Candidates) -> np.ndarray:
-        reference = Outputs(offsets_of([len(numbered[index])]), numbered[index])
-        rows = statistics(candidates.outputs, reference, np.ones(1))
+        rows = statistics(candidates.outputs, numbered[index])
         return np.hstack([candidates.features[:, columns], rows], dtype=np.float32)
 
     seen: list[dict[bytes, None]] = [{} for _ in sentences]
@@ -87,7 +86,7 @@ def tune(
         lists = current.decode(sentences, settings.n_best, measure, threads)
         for known, rows in zip(seen, lists, strict=True):
             known.update(dict.fromkeys(row.tobytes() for row in rows))
-        bleu = np.exp(log_bleu(np.sum([rows[0, len(names) :] for rows in lists], 0, np.float64)))
+        bleu = np.exp(log_bleu(np.array([rows[0, len(names) :] for rows in lists], float).sum(0)))
         pool = _as_pool(seen, len(names))
         note(f"round {round_number}: BLEU {100 * bleu:.2f}, {len(pool.features):,} candidates")
         # Early pools show little of what distant weights would do.

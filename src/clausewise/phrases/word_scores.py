@@ -79,21 +79,6 @@ def _shared_names(source: Tokens, target: Tokens) -> tuple[np.ndarray, np.ndarra
     return names[: len(source.words)], names[len(source.words) :]
 
 
-def anchors(text: AlignedText) -> np.ndarray:
-    """For each target word, the source position that it translates.
-
-    That is the middle of its links. A word with none takes the anchor of the next linked word
-    (Devlin et al. 2014), kept inside its own sentence.
-    """
-    source, target = text.linked_positions()
-    size = len(text.target.words)
-    links = np.bincount(target, minlength=size)
-    middles = np.append(np.bincount(target, source, size) // np.maximum(links, 1), np.inf)
-    next_linked = np.minimum.accumulate(np.where(links > 0, np.arange(size), size)[::-1])[::-1]
-    last_of_sentence = np.repeat(text.source.offsets[1:] - 1, text.target.lengths)
-    return np.minimum(middles[next_linked], last_of_sentence).astype(np.int32)
-
-
 def bilingual_words(text: AlignedText) -> np.ndarray:
     """Each target word joined with its linked source words (Niehues et al. 2011), numbered."""
     source, target = text.linked_positions()

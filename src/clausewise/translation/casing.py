@@ -50,7 +50,7 @@ class TrueCaser:
     def restore(self, words: Sequence[str], names: Mapping[str, str]) -> list[str]:
         """`names` gives the source's spelling of its names. A word with a capital is left alone."""
         # For each state of the model: the best score, and its words as a linked list.
-        paths: dict[int, tuple[float, tuple]] = {BEGIN: (0.0, ())}  # type: ignore[type-arg]
+        paths: dict[int, tuple[float, tuple]] = {BEGIN: (0.0, ())}
         for word in words:
             spellings = self._spellings.get(word, [word])
             if word in names and (len(spellings) == 1 or names[word] in spellings):

@@ -18,8 +18,6 @@ WORD_INGREDIENTS = (
     "class-model",
     "bilingual-model",
     "table-features",
-    "neural-model",
-    "consensus",
 )
 INGREDIENTS = (*CLAUSE_INGREDIENTS, *WORD_INGREDIENTS)
 
@@ -49,8 +47,6 @@ class Recipe:
     def parts(self) -> list[str]:
         """The models that it needs, each named `kind` or `kind@german`."""
         parts = ["language-model", "true-caser", f"phrase-table@{self.german}"]
-        if "neural-model" in self:
-            parts.append(f"joint-model@{self.german}")
         if self.order == LEARNT:
             parts.append("clause-order")
         if self.aeps or "aep-guidance" in self:

@@ -1,6 +1,6 @@
 """A system's recipe with its settings and weights: all that is not in the shared models."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from typing import Any, Self
 
 from clausewise.phrases.decoder import SearchSettings
@@ -28,21 +28,20 @@ BASE_WEIGHTS = {
 }
 # What each ingredient adds to them.
 INGREDIENT_WEIGHTS = {
-    "class-model": {"class_model": 0.25, "language_model": -0.25},
-    "bilingual-model": {"bilingual_model": 0.12, "language_model": -0.12, "words": -0.1},
+    "class-model": {"class_model": 0.25, "language_model": -0.25, "words": -0.2},
+    "bilingual-model": {"bilingual_model": 0.15, "language_model": -0.15, "words": -0.2},
     "table-features": {
-        "rarity": -1.0,
+        "rarity": -1.5,
         "unlinked_source": -0.3,
-        "unlinked_target": 0.4,
-        "domain": 4.0,
+        "unlinked_target": 0.6,
+        "domain": 8.0,
         "phrase_direct": -0.3,
-        "phrases": -0.3,
+        "phrases": -0.4,
+        "lexical_direct": -0.05,
+        "lexical_inverse": -0.1,
         "words": -0.5,
     },
-    "neural-model": {"neural_model": 0.4, "words": 0.5},
 }
-RESCORED = 100
-CONSENSUS_SCALE = 0.5
 
 
 @dataclass(frozen=True)
@@ -57,10 +56,6 @@ class System:
         for ingredient in recipe.ingredients:
             for name, change in INGREDIENT_WEIGHTS.get(ingredient, {}).items():
                 weights[name] = weights.get(name, 0.0) + change
-        if "neural-model" in recipe or "consensus" in recipe:
-            search = replace(search, rescored=RESCORED)
-        if "consensus" in recipe:
-            search = replace(search, consensus_scale=CONSENSUS_SCALE)
         return cls(recipe, search, weights)
 
     def to_json(self) -> dict[str, Any]:

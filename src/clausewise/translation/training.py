@@ -1,19 +1,14 @@
-"""From a parsed bitext to the models of one version of its German."""
+"""From a parsed bitext to the aligned text of one version of its German."""
 
 import numpy as np
 
 from clausewise.alignment.aligner import align
 from clausewise.corpus.bitext import Bitext
-from clausewise.corpus.column import Column
-from clausewise.corpus.links import Links
 from clausewise.corpus.tokens import Tokens
 from clausewise.errors import ClausewiseError
 from clausewise.phrases.extraction import AlignedText
 from clausewise.progress import note
-from clausewise.store import Bundle
 from clausewise.translation.morphology import Simplifier
-
-TEXT_KIND = "aligned-text"
 
 
 def training_text(
@@ -42,22 +37,3 @@ def training_text(
         Tokens(target.offsets, target.words.compacted()),
         links.select(kept),
     )
-
-
-def text_to_bundle(text: AlignedText) -> Bundle:
-    sides = {
-        name: Bundle(
-            arrays={"offsets": side.offsets, "ids": side.words.ids},
-            strings={"vocabulary": side.words.vocabulary},
-        )
-        for name, side in (("german", text.source), ("english", text.target))
-    }
-    return Bundle(arrays=vars(text.links), parts=sides)
-
-
-def text_from_bundle(bundle: Bundle) -> AlignedText:
-    german, english = (
-        Tokens(side.arrays["offsets"], Column(side.arrays["ids"], side.strings["vocabulary"]))
-        for side in (bundle.parts["german"], bundle.parts["english"])
-    )
-    return AlignedText(german, english, Links(**bundle.arrays))

@@ -13,7 +13,6 @@ from clausewise.files import StrPath
 from clausewise.phrases.decoder import Decoder
 from clausewise.phrases.english import English
 from clausewise.phrases.inputs import Input, Translation
-from clausewise.phrases.neural import JointModel, JointRescorer
 from clausewise.phrases.table import PhraseTable
 from clausewise.store import Bundle, load_model, save_model
 from clausewise.translation.casing import TrueCaser
@@ -71,15 +70,8 @@ class Translator:
     def decoder(self, name: str) -> Decoder:
         if name not in self._decoders:
             system = self.system(name)
-            german = system.recipe.german
-            table = PhraseTable.from_bundle(self.parts[f"phrase-table@{german}"])
-            rescorers = []
-            if "neural-model" in system.recipe:
-                model = JointModel.from_bundle(self.parts[f"joint-model@{german}"])
-                rescorers.append(JointRescorer(model, table))
-            self._decoders[name] = Decoder(
-                self._english, table, system.weights, system.search, rescorers
-            )
+            table = PhraseTable.from_bundle(self.parts[f"phrase-table@{system.recipe.german}"])
+            self._decoders[name] = Decoder(self._english, table, system.weights, system.search)
         return self._decoders[name]
 
     def inputs(self, trees: Treebank, name: str, threads: int = 1) -> list[list[Input]]:
@@ -133,7 +125,8 @@ class Translator:
         return TrueCaser.from_bundle(self.parts["true-caser"])
 
     def _result(self, sentence: Sentence, best: Translation, system: str) -> Result:
-        words, phrases = [], []
+        words: list[str] = []
+        phrases = []
         for start, end, target in best.segments:
             german = tuple(best.source.words[start:end])
             words += [english_form(target[0])] if target == german and end == start + 1 else target
