@@ -1,0 +1,1 @@
+"""Clause structure for translation: Cowan, Kučerová and Collins (2006) and what follows it."""
