@@ -25,6 +25,7 @@ from clausewise.learning.simd import LANES, blend, prefetch
 
 # Columns of `_Parameters.state`: summed squared gradients, one occurrence's penalty, the rate.
 _SQUARES, _PENALTY, _RATE = range(3)
+_LARGE_SET = 30_000
 _NEGLIGIBLE_SCORE = -16.0
 _NEGLIGIBLE_SQUARED_GRADIENT = 1e-5
 
@@ -34,7 +35,7 @@ class Training:
     """Settings of the learner."""
 
     l2: float = 0.03
-    rate: float = 0.3
+    rate: float | None = None  # by default 0.3, and 0.5 on sets so large that they get few epochs
     epochs: int | None = None  # by default from 3, on large sets, to 20
     min_count: int = 1  # rarer features get no weights
     dense_l2: float = 1.0
@@ -128,7 +129,7 @@ def _initial_state(
     hashed = len(occurrences)
     state = np.zeros((hashed + dense_count + 1, 4), np.float32)
     state[:, _SQUARES] = 1.0
-    state[:, _RATE] = training.rate
+    state[:, _RATE] = training.rate or (0.5 if count >= _LARGE_SET else 0.3)
     state[:hashed, _PENALTY] = training.l2 / occurrences
     state[hashed:-1, _PENALTY] = training.dense_l2 / max(count, 1)
     state[hashed:-1, _RATE] = training.dense_rate

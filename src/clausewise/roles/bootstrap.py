@@ -112,7 +112,8 @@ def retrain(
         rows = np.tile(np.arange(count), copies)
         features = np.vstack([features, Frames.of(corpus).features(templates.ROLE)[rows]])
         roles = Column.concatenate([roles, corpus.roles.take(rows)])
-    training = Training(min_count=2, seed=settings.seed)
+    # Automatic labels are noisy, so they are fitted more gently than a large corpus would be.
+    training = Training(rate=0.3, min_count=2, seed=settings.seed)
     scorer = LinearScorer.train(templates.ROLE, features, roles, training)
     return replace(initial, roles=RoleClassifier(scorer, initial.roles.unique_roles))
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from clausewise.corpus.bitext import Bitext, check_parallel
-from clausewise.corpus.io import holds_trees, read_raw_text, read_roles, read_treebank, stream_input
+from clausewise.corpus.io import read_roles, read_trees_or_text, stream_input
 from clausewise.corpus.links import read_links
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.corpus.treebank import Treebank
@@ -105,7 +105,7 @@ def read_parallel(
 
     Without `links`, the two are aligned here.
     """
-    sides = [read_treebank(path) if holds_trees(path) else read_raw_text(path) for path in paths]
+    sides = [read_trees_or_text(path) for path in paths]
     check_parallel(paths[0], sides[0], paths[1], sides[1])
     options = ("--source-parser or --source-lang", "--parser or --lang")
     for path, side, parser, option in zip(paths, sides, parsers, options, strict=True):
@@ -120,7 +120,7 @@ def read_parallel(
         parser.parse(side, threads) if isinstance(side, list) else side
         for side, parser in zip(sides, parsers, strict=True)
     )
-    _check_sides(corpus, source, target, paths)
+    check_sides(corpus, source, target, paths)
     if links is not None:
         return Bitext(source, target, read_links(links, source, target))
     from clausewise.alignment.aligner import align
@@ -129,7 +129,7 @@ def read_parallel(
     return Bitext(source, target, found)
 
 
-def _check_sides(
+def check_sides(
     corpus: RoleCorpus, source: Treebank, target: Treebank, paths: tuple[StrPath, StrPath]
 ) -> None:
     """Refuse a bitext that is the wrong way round, or parsed in another scheme than the corpus."""
