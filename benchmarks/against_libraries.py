@@ -1,4 +1,4 @@
-"""Our learner, CoNLL-U reader and parser beside libraries, in one process after a warm-up."""
+"""Our learner and CoNLL-U reader beside libraries, in one process after a warm-up."""
 
 from argparse import Namespace
 from collections.abc import Iterator
@@ -16,7 +16,6 @@ from clausewise.learning.logistic import train_logistic
 from clausewise.progress import note
 from clausewise.roles import templates
 from clausewise.roles.frames import Frames
-from clausewise.syntax.loading import load_parser
 
 ROLE_LANGUAGES = ("en", "es", "cs", "de", "zh")
 
@@ -28,6 +27,8 @@ def compare_learners(options: Namespace, folder: Path) -> Iterator[Comparison]:
     from sklearn.multiclass import OneVsRestClassifier
 
     (train, roles), (dev, dev_roles) = (_arguments(options.data, part) for part in ("train", "dev"))
+    sample = np.random.default_rng(0).permutation(len(train))[: options.arguments]
+    train, roles = train[sample], roles.take(sample).compacted()
     labels, truth, count = roles.ids, dev_roles.recode(roles.vocabulary), len(roles.vocabulary)
     train_logistic(train[:100], labels[:100], count)
     model, ours = time_call(lambda: train_logistic(train, labels, count))
@@ -39,7 +40,7 @@ def compare_learners(options: Namespace, folder: Path) -> Iterator[Comparison]:
         cells = np.ones(present.sum()), (np.nonzero(present)[0], numbers[present])
         return csr_matrix(cells, shape=(len(numbers), len(keys)))
 
-    # The dual solver is liblinear's faster one when features outnumber examples.
+    # The dual form, since features outnumber examples.
     peer = OneVsRestClassifier(LogisticRegression(solver="liblinear", dual=True, random_state=0))
     examples = matrix(columns)
     _, theirs = time_call(lambda: peer.fit(examples, labels))
@@ -52,7 +53,7 @@ def compare_learners(options: Namespace, folder: Path) -> Iterator[Comparison]:
 def _arguments(data: Path, part: str) -> tuple[np.ndarray, Column]:
     corpora = [read_roles(data / f"roles/{code}.{part}.conllu.xz") for code in ROLE_LANGUAGES]
     features = np.vstack([Frames.of(corpus).features(templates.ROLE) for corpus in corpora])
-    return features, Column.concatenate([corpus.roles for corpus in corpora]).compacted()
+    return features, Column.concatenate([corpus.roles for corpus in corpora])
 
 
 def compare_readers(options: Namespace, folder: Path) -> Iterator[Comparison]:
@@ -70,39 +71,3 @@ def compare_readers(options: Namespace, folder: Path) -> Iterator[Comparison]:
         sentences, theirs = time_call(lambda: sum(1 for _ in conllu.parse_incr(stream)))
     work = f"read {len(trees.head):,} words of CoNLL-U"
     yield Comparison(work, "conllu", ours, theirs, f"sentences {len(trees):,} / {sentences:,}")
-
-
-def compare_parsers(options: Namespace, folder: Path) -> Iterator[Comparison]:
-    """Both parse the gold words of a PUD set. Train both on the same trees first."""
-    if not (options.parser and options.spacy_model):
-        note("skipped parsing: name two trained models with --parser and --spacy-model")
-        return
-    import spacy
-    from spacy.tokens import Doc
-
-    gold = read_treebank(options.data / f"treebanks/{options.language}.pud.conllu.xz")
-    parser, nlp = load_parser(options.parser), spacy.load(options.spacy_model)
-
-    def by_spacy(sentences: list[list[str]]) -> list[Doc]:
-        starts = ([True] + [False] * (len(words) - 1) for words in sentences)
-        docs = (Doc(nlp.vocab, w, sent_starts=s) for w, s in zip(sentences, starts, strict=True))
-        return list(nlp.pipe(docs, n_process=options.cores))
-
-    sentences = list(gold.tokens())
-    parser.reparse(gold.select(np.arange(10)))
-    by_spacy(sentences[:10])
-    trees, ours = time_call(lambda: parser.reparse(gold, options.cores))
-    docs, theirs = time_call(lambda: by_spacy(sentences))
-    words = [word for doc in docs for word in doc]
-    heads = np.array([-1 if word.head == word else word.head.i for word in words])
-    analyses = (trees.head, trees.deprel), (heads, Column.from_strings(w.dep_ for w in words))
-    scores = (
-        np.mean((head == gold.head) & (_main_types(relation) == _main_types(gold.deprel)))
-        for head, relation in analyses
-    )
-    quality = "LAS " + " / ".join(f"{100 * score:.1f}" for score in scores)
-    yield Comparison(f"parse {len(words):,} words", "spaCy", ours, theirs, quality)
-
-
-def _main_types(relations: Column) -> np.ndarray:
-    return np.array(relations.map(lambda name: name.lower().partition(":")[0]).strings())

@@ -4,12 +4,15 @@ In each copy, half of the linked pairs of content words give way to another such
 parts of speech, drawn by frequency. A rare pair is also respelt, so the vocabulary keeps growing.
 """
 
+import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
-from clausewise.corpus.bitext import Bitext
+from clausewise.corpus.bitext import Bitext, read_bitext
 from clausewise.corpus.column import Column
+from clausewise.corpus.io import write_treebank
 from clausewise.corpus.treebank import Treebank
 
 CONTENT_TAGS = ("NOUN", "PROPN", "ADJ", "ADV", "VERB")
@@ -51,3 +54,16 @@ def _substitute(
     picks = np.arange(len(column))
     picks[places] = donors + respelt * len(column)
     return both.take(picks).compacted()
+
+
+def main(english: str, german: str, links: str, copies: str, folder: str) -> None:
+    """Write both sides as Parquet, and print their size."""
+    sides = grow(read_bitext(english, german, links), int(copies), seed=1)
+    for language, side in zip(("en", "de"), sides, strict=True):
+        write_treebank(Path(folder, f"{language}.parquet"), side)
+    words, distinct = len(sides[1].form), len(sides[1].form.compacted().vocabulary)
+    print(f"{len(sides[1]):,} pairs, {words:,} German words, {distinct:,} distinct")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 from timing import Comparison, Cost, print_table, use_cores
 
-PARTS = ("align", "learn", "read", "parse", "start")
+PARTS = ("align", "learn", "read", "start")
 HEADER = ["Work", "Peer", "Ours, s", "Peer, s", "Ratio", "Quality, ours / peer"]
 
 
@@ -20,9 +20,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--eflomal", default="eflomal-align", metavar="PROGRAM")
     parser.add_argument("--pairs", type=int, default=30_000, help="how many to align")
     parser.add_argument("--gold", choices=("dev", "test"), default="test", help="links to score on")
-    parser.add_argument("--parser", type=Path, help="a trained Clausewise parser")
-    parser.add_argument("--spacy-model", type=Path, help="a spaCy pipeline from the same trees")
-    parser.add_argument("--language", default="de", help="the language of those two")
+    parser.add_argument("--arguments", type=int, default=150_000, help="how many to learn from")
     parser.add_argument("--translator", type=Path, help="a run's models/translator")
     parser.add_argument("--labeller", type=Path, help="a run's models/roles/de")
     options = parser.parse_args()
@@ -47,10 +45,10 @@ def main() -> None:
     use_cores(options.cores)
     # Imported only now: NumPy counts the cores as it loads.
     from against_aligners import compare_aligners
-    from against_libraries import compare_learners, compare_parsers, compare_readers
+    from against_libraries import compare_learners, compare_readers
     from start_up import time_start_up
 
-    measures = compare_aligners, compare_learners, compare_readers, compare_parsers, time_start_up
+    measures = compare_aligners, compare_learners, compare_readers, time_start_up
     with TemporaryDirectory() as folder:
         comparisons = (
             comparison

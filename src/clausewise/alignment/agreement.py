@@ -71,7 +71,9 @@ def align_run(
         np.empty(room, np.float32),
     )
     _align_run(model, text, first, earlier, trellises, tallies, found)
-    return SoftLinks(found.offsets, *(column[: found.offsets[-1]].copy() for column in found[1:]))
+    offsets, source, target, weights = found
+    used = slice(offsets[-1])
+    return SoftLinks(offsets, source[used].copy(), target[used].copy(), weights[used].copy())
 
 
 @kernel

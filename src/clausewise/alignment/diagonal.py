@@ -111,7 +111,8 @@ def _update_lexicon(
 
     def count(block: tuple[int, int]) -> tuple[NDArray[np.float64], float, float]:
         totals = np.zeros(len(lexicon.scale))
-        return totals, *_count_links(concordance, lexicon, prior, block, totals)
+        distance, links = _count_links(concordance, lexicon, prior, block, totals)
+        return totals, distance, links
 
     totals, distances, links = zip(
         *thread_map(count, word_blocks(concordance), threads), strict=True

@@ -91,9 +91,11 @@ def _make_pass(
         return align_run(parameters, text, run * RUN, earlier[run], tallies), jumps
 
     found = thread_map(align, range(len(earlier)), threads)
-    jumps = sum((counts for _, counts in found), np.zeros(shape))
+    total = np.zeros(shape)
+    for _, jumps in found:
+        total += jumps
     choices = Choices(text[0].offsets, text[1].offsets, *best)
-    return choices, [links for links, _ in found], jumps
+    return choices, [links for links, _ in found], total
 
 
 def _estimate(

@@ -49,7 +49,7 @@ def entries(table: PairCounts) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
 
 
 @inline_kernel
-def _find(keys: NDArray[np.int64], key: int) -> np.uint64:
+def _find(keys: NDArray[np.int64], key: np.int64) -> np.uint64:
     """The slot that holds the key, or the free one where it would go."""
     mask = np.uint64(len(keys) - 1)
     slot = (np.uint64(key) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(33)) & mask

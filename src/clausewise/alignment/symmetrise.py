@@ -69,9 +69,9 @@ def _list_union(choices: Choices, pair: int, links: NDArray[np.int32], first: in
 
 @inline_kernel
 def _is_kept(choices: Choices, kept: Kept, s: int, t: int, i: int, j: int) -> bool:
-    return (kept.source_choice[s + i] and choices.of_source[s + i] == j) or (
-        kept.target_choice[t + j] and choices.of_target[t + j] == i
-    )
+    # With `and` and `or`, Numba would count references to every array on each call.
+    by_source = kept.source_choice[s + i] & (choices.of_source[s + i] == j)
+    return by_source | kept.target_choice[t + j] & (choices.of_target[t + j] == i)
 
 
 @inline_kernel
