@@ -1,0 +1,207 @@
+"""Step 2 of the slides: predict AEPs for German clauses."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from clausewise.aep import perceptron
+from clausewise.aep.atoms import Atoms, ClauseAtoms
+from clausewise.aep.extraction import deletable
+from clausewise.aep.inflection import inflect
+from clausewise.aep.menus import Menus
+from clausewise.aep.perceptron import POINTER, Beam, Grammar, Problems
+from clausewise.aep.prior import Prior
+from clausewise.aep.projection import CLAUSE_DECISIONS, Aep, Decision, Position, parse_spine
+from clausewise.aep.table import ClauseTable
+from clausewise.corpus.column import string_hashes
+from clausewise.corpus.ragged import offsets_of, row_of
+from clausewise.learning.hashing import conjoin
+from clausewise.store import Bundle
+
+KIND = "aep-model"
+_POSITIONS = tuple(Position)
+
+
+class Predictions(NamedTuple):
+    """The n-best paths of every clause, as the search writes them."""
+
+    starts: np.ndarray  # each clause's first step
+    paths: np.ndarray  # [n, steps]
+    scores: np.ndarray  # [n, clauses], in nats below the best; -inf where there is no path
+    knows_verb: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class AepModel:
+    """The lists have one entry for each Decision."""
+
+    settings: dict[str, Any]  # how it was trained, and on what
+    templates: list[list[str]]
+    menu_templates: list[str]
+    values: list[list[str]]
+    menus: list[Menus]
+    prior: Prior
+    forms: dict[str, str]
+    weights: np.ndarray
+
+    def predict(self, atoms: ClauseAtoms, count: int) -> Predictions:
+        problems = self.problems(atoms)
+        beam = Beam.allocate(max(count, self.settings["beam"]), self.grammar, problems)
+        starts = step_starts(atoms.table)
+        paths = np.zeros((count, starts[-1]), np.int32)
+        scores = np.full((count, len(atoms.table)), -np.inf)
+        perceptron.search(self.grammar, problems, beam, self.weights, paths, scores)
+        best = np.where(np.isfinite(scores[0]), scores[0], 0)
+        scores = (scores - best) / self.settings["temperature"]
+        return Predictions(starts, paths, scores, problems.menus[starts[:-1]] > 0)
+
+    def aeps(self, predictions: Predictions, clause: int) -> list[tuple[Aep, float]]:
+        """A clause's AEPs with their scores, best first."""
+        start, end = predictions.starts[clause : clause + 2]
+        paths, scores = (
+            predictions.paths[:, start:end].tolist(),
+            predictions.scores[:, clause].tolist(),
+        )
+        return [(self._aep(path), s) for path, s in zip(paths, scores, strict=True) if s > -np.inf]
+
+    def _aep(self, path: list[int]) -> Aep:
+        stem, spine, voice, subject, object_, wh, modals, tag = (
+            value - POINTER if value >= POINTER else values[value]
+            for value, values in zip(path[: Decision.MOD], self.values, strict=False)
+        )
+        return Aep(
+            str(stem), parse_spine(spine), str(voice), subject, object_, str(wh), str(modals),
+            inflect(str(stem), str(tag), self.forms),
+            tuple([_POSITIONS[value] for value in path[Decision.MOD :: 2]]),
+            tuple([self.values[Decision.PREP][value] for value in path[Decision.PREP :: 2]]),
+        )  # fmt: skip
+
+    def problems(self, atoms: ClauseAtoms) -> Problems:
+        table = atoms.table
+        clause_names, modifier_names = self._atom_names
+        menus = [
+            menu.find(menu_contexts(atoms, decision, template))
+            for decision, menu, template in zip(
+                Decision, self.menus, self.menu_templates, strict=True
+            )
+        ]
+        # An unknown particle verb borrows the translations of its base.
+        base = self.menus[Decision.STEM].find(
+            _contexts({"predicate": atoms.clauses["verb_lemma"]}, "predicate")
+        )
+        menus[Decision.STEM] = np.where(menus[Decision.STEM] > 0, menus[Decision.STEM], base)
+        firsts = offsets_of([len(menu.offsets) - 1 for menu in self.menus])
+        steps = by_step(table, [menu + first for menu, first in zip(menus, firsts, strict=False)])
+        return Problems(
+            np.stack([atoms.clauses[name] for name in clause_names], axis=1),
+            table.modifier_offsets,
+            np.stack([atoms.parts[name][table.modifiers] for name in modifier_names], axis=1),
+            deletable(table),
+            steps,
+            np.full(len(steps), -1, np.int32),
+        )
+
+    @cached_property
+    def _atom_names(self) -> tuple[list[str], list[str]]:
+        names = {
+            name for group in self.templates for template in group for name in template.split()
+        }
+        return (
+            sorted(name for name in names if name.islower() and "." not in name),
+            sorted({name[2:] for name in names if "." in name}),
+        )
+
+    @cached_property
+    def grammar(self) -> Grammar:
+        clause_names, modifier_names = self._atom_names
+        registers = [decision.name for decision in Decision] + clause_names
+        registers += [f"{side}.{name}" for side in "ms" for name in modifier_names]
+        templates = [template.split() for group in self.templates for template in group]
+        members = np.full((len(templates), max(map(len, templates))), -1)
+        for row, names in zip(members, templates, strict=True):
+            row[: len(names)] = [registers.index(name) for name in names]
+        slots = [
+            spine.has_subject << Decision.SUBJECT
+            | spine.has_object << Decision.OBJECT
+            | spine.has_wh << Decision.WH
+            for spine in map(parse_spine, self.values[Decision.SPINE])
+        ]
+        return Grammar(
+            offsets_of([len(group) for group in self.templates]),
+            string_hashes(
+                f"{d} {template}" for d, group in enumerate(self.templates) for template in group
+            ),
+            members,
+            offsets_of(np.concatenate([np.diff(menu.offsets) for menu in self.menus])),
+            np.concatenate([menu.entries for menu in self.menus]),
+            np.array(slots),
+            np.array(self.prior.layout),
+            np.array(self.prior.bins),
+        )
+
+    def to_bundle(self) -> Bundle:
+        metadata = {
+            name: getattr(self, name) for name in ("settings", "templates", "menu_templates")
+        }
+        parts = {
+            d.name.lower(): Bundle(
+                arrays=self.menus[d]._asdict(), strings={"values": self.values[d]}
+            )
+            for d in Decision
+        }
+        strings = {"inflections": list(self.forms), "forms": list(self.forms.values())}
+        return Bundle(metadata, {"weights": self.weights, **self.prior._asdict()}, strings, parts)
+
+    @classmethod
+    def from_bundle(cls, bundle: Bundle) -> "AepModel":
+        parts = [bundle.parts[decision.name.lower()] for decision in Decision]
+        return cls(
+            values=[part.strings["values"] for part in parts],
+            menus=[Menus(**part.arrays) for part in parts],
+            prior=Prior(bundle.arrays["layout"], bundle.arrays["bins"]),
+            forms=dict(zip(bundle.strings["inflections"], bundle.strings["forms"], strict=True)),
+            # A copy, since the kernels are compiled for the writable weights of training.
+            weights=np.array(bundle.arrays["weights"]),
+            **bundle.metadata,
+        )
+
+
+def step_starts(table: ClauseTable) -> np.ndarray:
+    return len(CLAUSE_DECISIONS) * np.arange(len(table) + 1) + 2 * table.modifier_offsets
+
+
+def step_indices(table: ClauseTable) -> list[np.ndarray]:
+    """For each Decision, the steps that take it: one for each clause, or for each modifier."""
+    starts = step_starts(table)[:-1]
+    clause = row_of(table.modifier_offsets)
+    mods = (
+        starts[clause]
+        + Decision.MOD
+        + 2 * (np.arange(len(clause)) - table.modifier_offsets[clause])
+    )
+    return [*(starts + decision for decision in CLAUSE_DECISIONS), mods, mods + 1]
+
+
+def by_step(table: ClauseTable, by_decision: list[np.ndarray]) -> np.ndarray:
+    steps = np.empty(step_starts(table)[-1], np.int32)
+    for indices, values in zip(step_indices(table), by_decision, strict=True):
+        steps[indices] = values
+    return steps
+
+
+def menu_contexts(atoms: ClauseAtoms, decision: Decision, template: str) -> np.ndarray:
+    table = atoms.table
+    if decision in CLAUSE_DECISIONS:
+        return _contexts(atoms.clauses, template)
+    contexts = _contexts(atoms.parts, template)[table.modifiers]
+    if decision is Decision.PREP:
+        contexts *= table.trees.upos.take(table.start[table.modifiers]).matches({"ADP"})
+    return contexts
+
+
+def _contexts(atoms: Atoms, template: str) -> np.ndarray:
+    if not template:
+        return np.zeros_like(next(iter(atoms.values())))
+    return conjoin(atoms, [template])[:, 0]
