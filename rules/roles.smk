@@ -158,7 +158,7 @@ rule bootstrap_roles:
         code=code("clausewise.cli.roles:bootstrap"),
         options=lambda w: roles.model_options(PATHS, w.language),
         method=config["roles"]["method"],
-        rounds=config["roles"]["rounds"],
+        rounds=config["roles"]["rounds"] if config["roles"]["method"] == "paper" else 1,
     shell:
         "{CLAUSEWISE} roles bootstrap {input.corpus:q} --source {input.source:q}"
         " --bitext {input.bitext[0]:q} {input.bitext[1]:q} --links {input.bitext[2]:q}"

@@ -74,8 +74,8 @@ properties:
     default: 1
   method:
     description: How `models/roles/<language>` is bootstrapped, from the whole training corpus.
-    enum: [paper]
-    default: paper
+    enum: [best, paper]
+    default: best
   annotation:
     description: The simulation behind `table_suggest`, which starts from `projection_size` labels.
     type: object

@@ -63,7 +63,14 @@ def bootstrap(
     links: Annotated[
         Path | None, typer.Option(help="i-j links, source first. By default they are computed.")
     ] = None,
-    method: Annotated[Literal["paper"], typer.Option(help="`paper` is the 2013 COMB.")] = "paper",
+    method: Annotated[
+        Literal["best", "best-encoder", "paper"],
+        typer.Option(help="`best-encoder` needs the `encoder` extra. `paper` is the 2013 COMB."),
+    ] = "best",
+    encoder: Annotated[
+        str | None,
+        typer.Option(help="For `best-encoder`: a Hugging Face model or folder, instead of XLM-R."),
+    ] = None,
     mapping: Annotated[
         Path | None, typer.Option(help="Known lines of `[LEMMA] SOURCE_ROLE -> TARGET_ROLE...`.")
     ] = None,
@@ -85,6 +92,7 @@ def bootstrap(
     from clausewise.store import check_model_target
 
     check_model_target(output)
+    chosen = methods.choose(method, encoder, rounds)
     cores = threads or available_cores()
     labelled, teacher = inputs.read_labelled(corpus), inputs.read_source(source)
     stated = inputs.read_stated_mapping(mapping, teacher, labelled)
@@ -97,7 +105,7 @@ def bootstrap(
     parallel = inputs.read_parallel(bitext, parsers, links, labelled, cores)
     note("Training and cross-validating")
     settings = Bootstrapping(rounds=rounds, mapping=stated, seed=seed)
-    trained = methods.bootstrap(labelled, teacher, parallel, method, settings, partial, cores)
+    trained = methods.bootstrap(labelled, teacher, parallel, chosen, settings, partial, cores)
     replace(trained.labeller, parser=stored_parser).save(output)
     print(*training_summary(trained), sep="\n")
 
@@ -176,7 +184,7 @@ def suggest(
     batches = inputs.stream_trees(pool, choice, given, threads or available_cores())
     chosen = suggestion.suggest(labeller, RoleCorpus.concatenate(list(batches)), count, given)
     if len(chosen) < count:
-        note(f"{pool} has only {len(chosen):,} different sentences")
+        note(f"The pool has only {len(chosen):,} different sentences")
     write_roles(output, chosen)
 
 

@@ -8,6 +8,9 @@ from clausewise.compiled import thread_map
 from clausewise.corpus.bitext import Bitext
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.errors import ClausewiseError
+from clausewise.roles.best.encoder import DEFAULT_ENCODER
+from clausewise.roles.best.method import prepare as prepare_best
+from clausewise.roles.best.vector_cache import CachedEncoder
 from clausewise.roles.bootstrap import Bootstrapping, Language, align_frames, train_combined
 from clausewise.roles.correspondence import role_counts
 from clausewise.roles.frames import Frames
@@ -29,8 +32,27 @@ def _paper(
     return bind(train_combined, parallel, source, settings=settings)
 
 
-METHODS: dict[str, Method] = {"paper": _paper}
-DEFAULT_METHOD = "paper"
+def best(encoder: str | None = None) -> Method:
+    """`best`; or, with the name or folder of a multilingual encoder, `best-encoder`."""
+    cached = None if encoder is None else CachedEncoder(encoder)
+    return bind(prepare_best, encoder=cached)
+
+
+METHODS: dict[str, Method] = {
+    "best": best(),
+    "best-encoder": lambda *arguments: best(DEFAULT_ENCODER)(*arguments),
+    "paper": _paper,
+}
+DEFAULT_METHOD = "best"
+
+
+def choose(name: str, encoder: str | None = None, rounds: int = 1) -> Method:
+    """The named method. Options that it would ignore are refused."""
+    if encoder is not None and name != "best-encoder":
+        raise ClausewiseError("only the method `best-encoder` takes an encoder")
+    if rounds != 1 and name != "paper":
+        raise ClausewiseError("only the method `paper` has rounds")
+    return best(encoder or DEFAULT_ENCODER) if name == "best-encoder" else METHODS[name]
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,8 @@ YES_OR_NO = ["no", "yes"]
 # A stored model names only a kind, so loading one can reach no code but these classes.
 SCORER_CLASSES = {
     "linear": "clausewise.roles.scorers:LinearScorer",
+    "kernel": "clausewise.roles.best.classifier:KernelScorer",
+    "stacked": "clausewise.roles.best.identification:StackedScorer",
 }
 
 

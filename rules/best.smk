@@ -1,0 +1,105 @@
+from clausewise.workflow import best, roles
+
+
+rule measure_best:
+    input:
+        corpora=lambda w: roles.pair_inputs(PATHS, w.language),
+    output:
+        measurements=roles.measurement_file(PATHS, "{language}", "best"),
+        identification=best.identification_file(PATHS, "{language}"),
+    log:
+        log_path("measure_best", "language"),
+    benchmark:
+        benchmark_path("measure_best", "language")
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=scaled(1500, 50),
+        runtime=scaled(15, 0.2),
+    params:
+        code=code("clausewise.cli.best:measure_best"),
+        job=lambda w: roles.pair_job(PATHS, w.language, "curve"),
+    shell:
+        "{CLAUSEWISE} step measure-best --job {params.job:q} --output {output.measurements:q}"
+        " --identification {output.identification:q} 2> {log:q}"
+
+
+rule measure_best_encoder:
+    input:
+        corpora=lambda w: roles.pair_inputs(PATHS, w.language),
+    output:
+        measurements=roles.measurement_file(PATHS, "{language}", "best-encoder"),
+    log:
+        log_path("measure_best_encoder", "language"),
+    benchmark:
+        benchmark_path("measure_best_encoder", "language")
+    conda:
+        ENVIRONMENT
+    threads: config["best"]["encoder"]["threads"]
+    resources:
+        mem_mb=scaled(4000, 60),
+        runtime=scaled(60, 0.5),
+    params:
+        code=code("clausewise.cli.best:measure_best_encoder"),
+        job=lambda w: roles.pair_job(PATHS, w.language, "curve"),
+        encoder=config["best"]["encoder"]["name"],
+        cache=best.vector_cache(PATHS),
+    shell:
+        "{CLAUSEWISE} step measure-best-encoder --job {params.job:q} --encoder {params.encoder:q}"
+        " --cache {params.cache:q} --output {output.measurements:q} 2> {log:q}"
+
+
+rule ablate_best:
+    input:
+        corpora=lambda w: roles.pair_inputs(PATHS, w.language),
+    output:
+        measurements=roles.measurement_file(PATHS, "{language}", "best-ablations"),
+    log:
+        log_path("ablate_best", "language"),
+    benchmark:
+        benchmark_path("ablate_best", "language")
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=scaled(1500, 50),
+        runtime=scaled(15, 0.2),
+    params:
+        code=code("clausewise.cli.best:ablate_best"),
+        job=lambda w: roles.pair_job(PATHS, w.language, "projection"),
+    shell:
+        "{CLAUSEWISE} step ablate-best --job {params.job:q} --output {output.measurements:q}"
+        " 2> {log:q}"
+
+
+for table, files in best.table_inputs(PATHS).items() if MEASURED_LANGUAGES else ():
+
+    rule:
+        name:
+            table
+        input:
+            measurements=files,
+        output:
+            files=table_files(table),
+        log:
+            log_path(table),
+        benchmark:
+            benchmark_path(table)
+        conda:
+            ENVIRONMENT
+        resources:
+            mem_mb=scaled(500, 30),
+            runtime=scaled(5),
+        params:
+            code=code("clausewise.cli.best:best_table"),
+            table=table,
+            size=config["roles"]["projection_size"],
+        shell:
+            "{CLAUSEWISE} step best-table {params.table} {input.measurements:q}"
+            " --size {params.size} --output {output.files[0]:q} 2> {log:q}"
+
+    on_request = table == "table_role_ablations"
+    (ABLATION_TARGETS if on_request else DEFAULT_TARGETS).extend(table_files(table))
+    (OPTIONAL_TABLES if on_request else REPORT_TABLES).append(table)
+
+
+ROLE_MEASUREMENTS.extend(best.measurement_files(PATHS))

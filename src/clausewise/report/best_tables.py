@@ -1,0 +1,140 @@
+"""The tables of the role labellers that go beyond the paper."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from clausewise.report.role_comparison import (
+    Systems,
+    by_test_set,
+    format_p_value,
+    gains,
+    mean_and_spread,
+    paired_p_value,
+)
+from clausewise.report.role_tables import SIGNIFICANT
+from clausewise.report.table import Table, read_tsv
+from clausewise.roles.measurements import Measurement, read_measurements
+
+_TIERS = ("best", "best-encoder")
+_ABLATED = "best-no-"
+_READING = (
+    "Cells are the mean ± the standard deviation over the training samples, which are the same "
+    "for every system. A * marks a test set from another domain."
+)
+_TESTING = (
+    "p is the paired permutation test on test sentences, against INIT. "
+    f"A gain is bold where p < {SIGNIFICANT}."
+)
+
+
+def role_table(files: Sequence[Path], size: int) -> Table:
+    measurements = _out_of_english(files)
+    full = by_test_set(one for one in measurements if one.system == "full")
+    rows, bold = [], set()
+    for name, systems in by_test_set(_of_size(measurements, size)).items():
+        cells, significant = _against_init(systems)
+        bold |= {(len(rows), column) for column in significant}
+        rows.append({"pair": name, **cells, "FULL": full[name]["full"][0].accuracy})
+    notes = [
+        f"Accuracy on given arguments, in percent, from {size:,} labelled arguments. {_READING}",
+        _TESTING,
+        "INIT and FULL are the paper's labeller, on the sample and on the full data. The best "
+        "tiers see no other label in the target language, and have the same settings for every "
+        "language. Their English model is trained on the whole English training corpus.",
+    ]
+    return Table("Role labelling beyond the paper", pd.DataFrame(rows), notes, bold)
+
+
+def size_table(files: Sequence[Path], size: int) -> Table:
+    measurements = _out_of_english(files)
+    sizes = sorted({one.condition.size for one in measurements if one.system == "best"})
+    by_size = {count: by_test_set(_of_size(measurements, count)) for count in sizes}
+    rows, bold = [], set()
+    for name in by_size[size]:
+        for count in (count for count in sizes if name in by_size[count]):
+            cells, significant = _against_init(by_size[count][name])
+            bold |= {(len(rows), column) for column in significant}
+            rows.append({"pair": name, "arguments": count, **cells})
+    notes = [f"Accuracy on given arguments, in percent. {_READING}", _TESTING]
+    return Table("Role labelling by the number of labels", pd.DataFrame(rows), notes, bold)
+
+
+def ablation_table(files: Sequence[Path], size: int) -> Table:
+    columns = {}
+    for name, systems in by_test_set(_of_size(_out_of_english(files), size)).items():
+        whole = systems["best"]
+        columns[name] = {"best": mean_and_spread([one.accuracy for one in whole])} | {
+            f"without {system.removeprefix(_ABLATED).replace('-', ' ')}": mean_and_spread(
+                gains(ablated, whole), signed=True
+            )
+            for system, ablated in systems.items()
+            if system.startswith(_ABLATED)
+        }
+    notes = [
+        f"The first row is accuracy from {size:,} labelled arguments. The others give its change "
+        f"when one ingredient is taken out and nothing is tuned again. {_READING}",
+        "Stacking: the guesses at the English role and syntax. Rest of frame: the guessed roles "
+        "of the other arguments. Word vectors and predicate profiles are counted in the bitext. "
+        "Bitext: all of these. Kernel and linear model: the two learners, whose scores are added.",
+    ]
+    frame = pd.DataFrame(columns).reset_index(names="system")
+    return Table("What each ingredient adds to the best role labeller", frame, notes)
+
+
+def identification_table(files: Sequence[Path], size: int) -> Table:
+    scores = pd.concat([read_tsv(file) for file in files])
+    scores["pair"] = "en-" + scores["target"] + np.where(scores["test"] == "ood", "*", "")
+    rows = []
+    for (given, pair), group in scores.groupby(["given", "pair"], sort=False):
+        init, best = (group[group["system"] == system] for system in ("init", "best"))
+        gain = mean_and_spread(list(best["f1"].to_numpy() - init["f1"].to_numpy()), signed=True)
+        cells = {**_identified("INIT", init), **_identified("best", best), "Δ F1": gain}
+        rows.append({"given": given, "pair": pair, **cells})
+    notes = [
+        f"Labelled precision, recall and F1 of arguments, in percent, from {size:,} labelled "
+        "arguments: the mean over the training samples. An argument is right if its predicate, "
+        "word and role are; senses do not count. UF1 ignores the role. A * marks a test set from "
+        "another domain.",
+        "Where a corpus labels only some predicates, the arguments of the others are not judged.",
+    ]
+    frame = pd.DataFrame(rows).sort_values("given", ascending=False, kind="stable")
+    return Table("Role labelling with less given", frame.reset_index(drop=True), notes, decimals=1)
+
+
+TABLES: dict[str, Callable[[Sequence[Path], int], Table]] = {
+    "table_roles": role_table,
+    "table_role_sizes": size_table,
+    "table_role_ablations": ablation_table,
+    "table_identification": identification_table,
+}
+
+
+def _out_of_english(files: Sequence[Path]) -> list[Measurement]:
+    return [one for one in read_measurements(files) if one.condition.source == "en"]
+
+
+def _of_size(measurements: Sequence[Measurement], size: int) -> list[Measurement]:
+    return [one for one in measurements if one.condition.size == size]
+
+
+def _against_init(systems: Systems) -> tuple[dict[str, Any], list[str]]:
+    """A row's cells, and the columns of its significant gains."""
+    init = systems["init"]
+    cells, significant = {"INIT": mean_and_spread([one.accuracy for one in init])}, []
+    for tier in (tier for tier in _TIERS if tier in systems):
+        differences, p_value = gains(systems[tier], init), paired_p_value(systems[tier], init)
+        cells[tier] = mean_and_spread([one.accuracy for one in systems[tier]])
+        cells[f"Δ {tier}"] = mean_and_spread(differences, signed=True)
+        cells[f"p {tier}"] = format_p_value(p_value)
+        if p_value < SIGNIFICANT and np.mean(differences) > 0:
+            significant.append(f"Δ {tier}")
+    return cells, significant
+
+
+def _identified(system: str, scores: pd.DataFrame) -> dict[str, float]:
+    names = {"unlabelled_f1": "UF1", "precision": "P", "recall": "R", "f1": "F1"}
+    return {f"{system} {short}": float(scores[name].mean()) for name, short in names.items()}

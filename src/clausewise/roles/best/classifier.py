@@ -1,0 +1,104 @@
+"""The role classifier of `best`: kernel ridge regression and a linear model, on the same views."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from clausewise.learning.linear import LinearModel, log_softmax
+from clausewise.learning.logistic import Training, train_logistic
+from clausewise.roles.best.knowledge import FEATURES, Knowledge, Views
+from clausewise.roles.best.recipe import Recipe
+from clausewise.roles.best.similarity import Examples, Similarity, fit_ridge
+from clausewise.roles.best.vectors import evenly
+from clausewise.roles.frames import Frames
+from clausewise.store import Bundle
+
+_FRAMES_AT_ONCE = 4096
+_DENSE_SCALE = 2
+
+
+@dataclass(frozen=True)
+class KernelScorer:
+    """The recipe's weights are folded into `coefficients` and `linear`."""
+
+    kind: ClassVar[str] = "kernel"
+    labels: list[str]
+    knowledge: Knowledge
+    similarity: Similarity
+    coefficients: np.ndarray  # float32[landmarks, labels]
+    linear_views: tuple[str, ...]
+    linear: LinearModel
+
+    @classmethod
+    def train(
+        cls,
+        knowledge: Knowledge,
+        examples: Examples,
+        targets: np.ndarray,
+        labels: list[str],
+        recipe: Recipe,
+        seed: int,
+    ) -> "KernelScorer":
+        """`targets` is a distribution over `labels` for each example."""
+        recipe = recipe.for_size(len(targets))
+        chosen = evenly(len(targets), recipe.landmarks)
+        similarity = Similarity.around(recipe.terms, examples, chosen)
+        coefficients = recipe.ridge_weight * fit_ridge(similarity, examples, targets, recipe.noise)
+        training = Training(l2=0.05, rate=0.25, dense_rate=0.2, seed=seed)
+        dense = _dense(examples, recipe.linear_views)
+        linear = train_logistic(examples[FEATURES], targets, len(labels), training, dense=dense)
+        weights = recipe.linear_weight * linear.weights[:, : len(labels)]
+        weights[-1] += recipe.count_weight * np.log(targets.sum(axis=0) + 0.01)
+        linear = LinearModel.from_weights(linear.keys, weights)
+        return cls(labels, knowledge, similarity, coefficients, recipe.linear_views, linear)
+
+    def log_probabilities(self, frames: Frames) -> np.ndarray:
+        scores = np.empty((len(frames.arguments), len(self.labels)), np.float32)
+        with one_thread():
+            for start in range(0, len(frames.predicates), _FRAMES_AT_ONCE):
+                stop = min(start + _FRAMES_AT_ONCE, len(frames.predicates))
+                rows = slice(frames.offsets[start], frames.offsets[stop])
+                if rows.start < rows.stop:
+                    scores[rows] = self._scores(frames.select(np.arange(start, stop)))
+        return log_softmax(scores)
+
+    def _scores(self, frames: Frames) -> np.ndarray:
+        views = Views(self.knowledge, frames)
+        scores = self.linear.scores(views[FEATURES], _dense(views, self.linear_views))
+        for rows, block in self.similarity.in_chunks(views, len(scores)):
+            scores[rows] += block @ self.coefficients
+        return scores
+
+    def to_bundle(self) -> Bundle:
+        return Bundle(
+            metadata={"labels": self.labels, "linear_views": list(self.linear_views)},
+            arrays={"coefficients": self.coefficients},
+            parts={
+                "knowledge": self.knowledge.to_bundle(),
+                "similarity": self.similarity.to_bundle(),
+                "linear": self.linear.to_bundle(),
+            },
+        )
+
+    @classmethod
+    def from_bundle(cls, bundle: Bundle) -> "KernelScorer":
+        return cls(
+            bundle.metadata["labels"],
+            Knowledge.from_bundle(bundle.parts["knowledge"]),
+            Similarity.from_bundle(bundle.parts["similarity"]),
+            bundle.arrays["coefficients"],
+            tuple(bundle.metadata["linear_views"]),
+            LinearModel.from_bundle(bundle.parts["linear"]),
+        )
+
+
+def one_thread() -> threadpool_limits:
+    """BLAS sums in another order on several threads, which would change a model's bytes."""
+    return threadpool_limits(1, user_api="blas")
+
+
+def _dense(examples: Examples, views: Sequence[str]) -> np.ndarray | None:
+    return _DENSE_SCALE * np.hstack([examples[view] for view in views]) if views else None

@@ -1,0 +1,89 @@
+"""The `best` method from end to end."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from clausewise.corpus.roles import RoleCorpus
+from clausewise.learning.linear import LinearModel
+from clausewise.roles.best import recipe as recipes
+from clausewise.roles.best import stacking, templates
+from clausewise.roles.best.classifier import KernelScorer, one_thread
+from clausewise.roles.best.encoder import Encoder
+from clausewise.roles.best.identification import stacked_argument_finder, stacked_predicate_finder
+from clausewise.roles.best.knowledge import Knowledge, Views
+from clausewise.roles.best.projection import project_frames
+from clausewise.roles.best.statements import StatedExamples
+from clausewise.roles.bootstrap import Bootstrapping, Language
+from clausewise.roles.frames import Frames
+from clausewise.roles.labeller import Labeller
+from clausewise.roles.pairing import ParallelWords
+from clausewise.roles.scorers import used_labels
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    """All that needs no target-language label. Call it with each small corpus."""
+
+    knowledge: Knowledge
+    predicate_guesser: LinearModel
+    argument_guesser: LinearModel
+    stated: StatedExamples | None
+    recipe: recipes.Recipe
+    seed: int
+
+    def __call__(self, target: Language) -> Labeller:
+        initial, gold = target.labeller, Frames.of(target.corpus)
+        predicates = stacked_predicate_finder(
+            initial.predicates, self.predicate_guesser, gold, self.seed
+        )
+        arguments = stacked_argument_finder(
+            initial.arguments, self.argument_guesser, gold, self.seed
+        )
+        return replace(self.with_roles(target), predicates=predicates, arguments=arguments)
+
+    def with_roles(self, target: Language) -> Labeller:
+        """The initial labeller with only its role classifier replaced."""
+        with one_thread():
+            scorer = self._scorer(target.corpus)
+        return replace(target.labeller, roles=replace(target.labeller.roles, scorer=scorer))
+
+    def _scorer(self, corpus: RoleCorpus) -> KernelScorer:
+        labels = used_labels(corpus.roles)
+        targets = np.eye(len(labels), dtype=np.float32)[corpus.roles.recode(labels)]
+        views = Views(self.knowledge, Frames.of(corpus))
+        scorer = KernelScorer.train(self.knowledge, views, targets, labels, self.recipe, self.seed)
+        if self.stated is None or not len(self.stated.rows):
+            return scorer
+        labels, stated_targets = self.stated.targets(scorer)
+        extra, places = Views(self.knowledge, self.stated.frames), self.stated.places
+        both = {name: np.concatenate([views[name], extra[name][places]]) for name in views}
+        targets = np.pad(targets, [(0, 0), (0, len(labels) - targets.shape[1])])
+        targets = np.vstack([targets, stated_targets])
+        return KernelScorer.train(self.knowledge, both, targets, labels, self.recipe, self.seed)
+
+
+def prepare(
+    parallel: ParallelWords,
+    source: Labeller,
+    source_corpus: RoleCorpus | None,
+    settings: Bootstrapping,
+    encoder: Encoder | None = None,
+) -> Prepared:
+    """Learn from the bitext. With an `encoder`, this is `best-encoder`."""
+    # SciPy and scikit-learn are slow to import, and `roles train` does without them.
+    from clausewise.roles.best.lexicons import learn_lexicons
+
+    seed = settings.seed
+    with one_thread():
+        projection = project_frames(parallel, source)
+        guessers = stacking.learn_role_guessers(projection, seed)
+        knowledge = Knowledge(templates.ROLE, guessers, learn_lexicons(projection, seed))
+    return Prepared(
+        knowledge,
+        stacking.learn_predicate_guesser(projection, seed),
+        stacking.learn_argument_guesser(projection, seed),
+        StatedExamples.find(projection, settings.mapping) if settings.mapping.statements else None,
+        recipes.BASE,
+        seed,
+    )

@@ -1,0 +1,63 @@
+"""The features of `best`. `roles.templates` and `atoms.py` explain the syntax."""
+
+from clausewise.roles import templates as paper
+
+PREDICATE = (
+    *paper.PREDICATE,
+    "p.tag p.previous.lemma",
+    "p.tag p.next.tag",
+    "p.lemma p.next.tag p.next.verbform",
+    "p.lemma p.parent.tag p.parent.verbform",
+    "p.tag p.relation p.ending",
+    "p.tag p.verbform p.relation",
+)
+
+IDENTIFICATION = (
+    *paper.IDENTIFICATION,
+    "kinship a.relation",
+    "kinship a.tag distance",
+    "kinship a.introducer.lemma position",
+    "kinship a.case agreement position",
+    "kinship a.relation p.relation p.verbform",
+    "kinship a.form",
+    "path.relation a.prontype position",
+    "path.relation a.previous.tag position",
+    "path.relation p.previous.form",
+    "p.lemma a.introducer.lemma position",
+)
+
+# Senses are left out: the sample knows too few of them, and the bitext has the source's.
+ROLE = (
+    *(template for template in paper.ROLE if "sense" not in template),
+    "a.stem",
+    "a.childset",
+    "a.previous.form",
+    "a.next.form",
+    "a.noun.lemma",
+    "a.ending a.tag",
+    "a.determiners a.lemma",
+    "a.previous.tag a.next.tag position",
+    "distance a.tag",
+    # the preposition, wherever the parser put it
+    "a.introducer.lemma",
+    "a.introducer.lemma a.lemma",
+    "a.introducer.lemma a.case",
+    "a.introducer.lemma a.shape",
+    "a.introducer.lemma a.verbform",
+    "a.introducer.lemma a.determiners",
+    "a.introducer.lemma a.introducer.next.form",
+    "a.introducer.lemma a.introducer.previous.form",
+    "a.introducer.lemma p.lemma",
+    # signs of the true function where the tree is wrong
+    "agreement position a.relation",
+    "agreement position a.introducer.lemma a.case",
+    "kinship a.parent.lemma",
+    "kinship a.parent.introducer.lemma a.relation",
+    # the predicate's construction
+    "p.stem a.relation",
+    "p.lemma a.case position",
+    "p.lemma p.reflexives a.relation",
+    "p.lemma p.complements a.relation",
+    "p.reflexives a.relation position",
+    "p.auxiliaries p.verbform a.relation position",
+)
