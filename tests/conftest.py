@@ -38,3 +38,12 @@ def clausewise():
         return result
 
     return run
+
+
+@pytest.fixture(scope="session")
+def demo_run(clausewise, tmp_path_factory):
+    """The results of the whole demo workflow, in `results/demo` of an otherwise empty folder."""
+    folder = tmp_path_factory.mktemp("demo run")
+    result = clausewise("run", "--cores", "2", cwd=folder)
+    assert result.returncode == 0, result.stderr[-5000:]
+    return folder / "results" / "demo"

@@ -3,13 +3,13 @@
 Only a line feed ends a line. The path `-` is standard input or output.
 """
 
-import codecs
 import json
 import lzma
 import os
 import sys
 import unicodedata
 import zlib
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -26,11 +26,36 @@ StrPath = str | os.PathLike[str]
 BLOCK_BYTES = 1 << 22
 
 
-class Block(NamedTuple):
-    """Whole lines of a file, each ending in a line feed, in composed Unicode (NFC)."""
+def composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
 
-    text: str
+
+class Block(NamedTuple):
+    """Whole lines of a file, each ending in a line feed."""
+
+    path: StrPath
     first_line: int
+    data: bytes
+
+    @classmethod
+    def of_lines(cls, path: StrPath, lines: Iterable[str]) -> "Block":
+        return cls(path, 1, "".join(f"{line}\n" for line in lines).encode())
+
+    def lines(self) -> list[str]:
+        return composed(self.decode(self.data)).split("\n")[:-1]
+
+    def decode(self, pieces: bytes) -> str:
+        """Decode bytes that were copied from this block."""
+        try:
+            return pieces.decode()
+        except UnicodeDecodeError as error:
+            if pieces is not self.data:
+                return self.decode(self.data)
+            cause = f"the text is not UTF-8 (byte 0x{pieces[error.start]:02x}); save it as UTF-8"
+            raise self.fault(error.start, cause) from None
+
+    def fault(self, position: int, cause: str) -> InputError:
+        return InputError(self.path, self.first_line + self.data.count(b"\n", 0, position), cause)
 
 
 def read_blocks(path: StrPath) -> Iterator[Block]:
@@ -39,7 +64,7 @@ def read_blocks(path: StrPath) -> Iterator[Block]:
     try:
         with xopen(os.fspath(path), "rb", threads=0) as stream:
             while data := stream.read(BLOCK_BYTES) + stream.readline():
-                yield Block(_decode(data, path, line), line)
+                yield _cleaned(Block(path, line, data))
                 line += data.count(b"\n")
     except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
         raise InputError(path, None, str(error.strerror).lower()) from None
@@ -48,27 +73,24 @@ def read_blocks(path: StrPath) -> Iterator[Block]:
         raise InputError(path, line, cause) from None
 
 
-def _decode(data: bytes, path: StrPath, first_line: int) -> str:
-    try:
-        text = codecs.decode(data, "utf-8")
-    except UnicodeDecodeError as error:
-        line = first_line + data.count(b"\n", 0, error.start)
-        cause = f"the text is not UTF-8 (byte 0x{data[error.start]:02x}); save it as UTF-8"
-        raise InputError(path, line, cause) from None
-    if (nul := text.find("\0")) >= 0:
-        cause = "a NUL byte: this is not UTF-8 text; save it as UTF-8"
-        raise InputError(path, first_line + text.count("\n", 0, nul), cause)
-    if first_line == 1 and "\n" not in text and text.count("\r") > 1:
-        raise InputError(path, 1, "lines end in a bare CR; save the file with LF or CRLF")
-    # Files joined with `cat` carry their byte order marks along.
-    text = text.removeprefix("\ufeff").replace("\n\ufeff", "\n")
-    if text and not text.endswith("\n"):
-        text += "\n"
-    return unicodedata.normalize("NFC", text.replace("\r\n", "\n"))
+def _cleaned(block: Block) -> Block:
+    data = block.data
+    if (nul := data.find(b"\0")) >= 0:
+        raise block.fault(nul, "a NUL byte: the text is not UTF-8; save it as UTF-8")
+    if b"\r" in data:
+        if block.first_line == 1 and b"\n" not in data and data.count(b"\r") > 1:
+            raise block.fault(0, "lines end in a bare CR; save the file with LF or CRLF")
+        data = data.replace(b"\r\n", b"\n")
+    if BOM_UTF8[0] in data:
+        # Files joined with `cat` carry their byte order marks along.
+        data = data.removeprefix(BOM_UTF8).replace(b"\n" + BOM_UTF8, b"\n")
+    if data and not data.endswith(b"\n"):
+        data = data.removesuffix(b"\r") + b"\n"
+    return block._replace(data=data)
 
 
 def read_lines(path: StrPath) -> list[str]:
-    return [line for block in read_blocks(path) for line in block.text.split("\n")[:-1]]
+    return [line for block in read_blocks(path) for line in block.lines()]
 
 
 def sibling_name(path: Path, purpose: str) -> Path:
@@ -119,7 +141,7 @@ def write_lines(path: StrPath, lines: Iterable[str]) -> None:
 
 def read_json(path: StrPath) -> Any:
     try:
-        return json.loads("".join(block.text for block in read_blocks(path)))
+        return json.loads("\n".join(read_lines(path)))
     except json.JSONDecodeError as error:
         raise InputError(path, error.lineno, f"not valid JSON: {error.msg}") from None
 

@@ -103,3 +103,10 @@ def test_unusable_pairs_are_dropped_from_both_sides_and_counted(tmp_path, clause
     assert (tmp_path / "out.de").read_text() == "eins\nsechs\n"
     dropped = json.loads((tmp_path / "summary").read_text())["dropped"]
     assert dropped == {"both sides empty": 1, "one side empty": 2, "over 3 words": 1}
+
+
+def test_more_distinct_words_than_the_first_table_holds(tmp_path):
+    sentences = [[f"w{line}.{word}" for word in range(100)] + ["w0.0"] for line in range(800)]
+    tokens = read_tokens(save(tmp_path / "text", "\n".join(map(" ".join, sentences))))
+    assert list(tokens) == sentences
+    assert len(tokens.words.vocabulary) == 80_000

@@ -182,7 +182,7 @@ def test_functors_of_verbs_are_roles(saved, tmp_path):
         (TREES.replace("\t", " "), 2, "a word number and a tab"),
         (UP_ENGLISH.replace("\tA1\tV", "\tA1"), 3, "1 role columns, but the sentence has 2"),
         (TREES.encode("latin-1"), 2, "not UTF-8"),
-        (TREES.encode("utf-16-le"), 2, "not UTF-8"),
+        (TREES.encode("utf-16-le"), 1, "not UTF-8"),
         (lzma.compress(TREES.encode())[:-20], 1, "truncated"),
         (gzip.compress(TREES.encode())[:-20], 1, "truncated"),
         (bz2.compress(TREES.encode())[:-20], 1, "truncated"),

@@ -88,8 +88,7 @@ def read_parallel_tokens(source: StrPath, target: StrPath | None = None) -> tupl
     """The words of two files, or of one file that holds both sides."""
     if target is None:
         first, second = (
-            tokenised_lines(source, Block("".join(f"{line}\n" for line in side), 1))
-            for side in read_joined_lines(source)
+            tokenised_lines(Block.of_lines(source, side)) for side in read_joined_lines(source)
         )
         return first, second
     first, second = read_tokens(source), read_tokens(target)

@@ -5,10 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from clausewise.corpus.arrow import column_from_arrow, numbers_from_arrow, strings_to_arrow, take
+from clausewise.corpus.cells import renumbered, split_cells
 from clausewise.corpus.column import Column
 from clausewise.corpus.layout import EMPTY_LINE
 from clausewise.corpus.limits import MAX_SENTENCE_WORDS, too_long
@@ -18,9 +16,13 @@ from clausewise.errors import InputError
 from clausewise.files import BLOCK_BYTES, Block, StrPath
 
 # Up to the last blank line between a sentence's final row and the start of the next.
-_WHOLE_SENTENCES = re.compile(rf"(?s:.*)\n(?:[1-9][0-9.]*\t.*|{EMPTY_LINE})\n\s*\n(?=#|1[\t-]|0\.)")
+_WHOLE_SENTENCES = re.compile(
+    rf"(?s:.*)\n(?:[1-9][0-9.]*\t.*|{EMPTY_LINE})\n\s*\n(?=#|1[\t-]|0\.)".encode()
+)
 # Other tools write an empty line as a block of comments with an empty text.
-_EMPTY_TEXT = re.compile(rf"# text =[ \t]*\n(?=(?:(?!{EMPTY_LINE})#.*\n)*(?:[ \t]*\n|\Z))")
+_EMPTY_TEXT = re.compile(
+    rf"(?m)^# text =[ \t]*\n(?=(?:(?!{EMPTY_LINE})#.*\n)*(?:[ \t]*\n|\Z))".encode()
+)
 _RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 _EMPTY_NODE = re.compile(r"[0-9]{1,9}\.[0-9]{1,9}")
 
@@ -34,7 +36,7 @@ class Grid:
     line_numbers: np.ndarray
     widths: np.ndarray
     row_starts: np.ndarray  # into `cells`
-    cells: pa.Array
+    cells: Column
     other_lines: Tokens
 
     def column(self, index: int) -> Column:
@@ -43,11 +45,13 @@ class Grid:
 
     def cells_at(self, rows: np.ndarray, indices: np.ndarray | int) -> Column:
         present = indices < self.widths[rows]
-        found = column_from_arrow(take(self.cells, self.row_starts[rows] + indices * present))
-        if present.all() and "" not in found.vocabulary:
-            return found
-        ids = np.where(present, found.ids, len(found.vocabulary)).astype(np.int32)
-        return Column(ids, [*found.vocabulary, "_"]).map(lambda cell: cell or "_").compacted()
+        ids = self.cells.ids[self.row_starts[rows] + indices * present]
+        if not present.all():
+            return renumbered(
+                np.where(present, ids, len(self.cells.vocabulary)), [*self.cells.vocabulary, ""]
+            ).map(_filled)
+        found = renumbered(ids, self.cells.vocabulary)
+        return found.map(_filled) if "" in found.vocabulary else found
 
     def refuse(self, faulty: np.ndarray, cause: Callable[[int], str]) -> None:
         """Stop at the first faulty row, if there is one."""
@@ -65,28 +69,37 @@ def whole_numbers(column: Column) -> np.ndarray:
     return np.array(numbers, np.int32)[column.ids]
 
 
+def _filled(cell: str) -> str:
+    return cell or "_"
+
+
 def read_grids(path: StrPath, blocks: Iterable[Block]) -> Iterator[Grid]:
-    pending, first_line = "", 1
+    pending = b""
+    first_line = 1
     for block in blocks:
-        pending += block.text
-        if whole := _WHOLE_SENTENCES.match(pending):
-            yield _parse(path, pending[: whole.end()], first_line)
-            first_line += pending.count("\n", 0, whole.end())
-            pending = pending[whole.end() :]
+        data = pending + block.data
+        whole = _WHOLE_SENTENCES.match(data)
+        cut = whole.end() if whole else 0
+        pending = data[cut:]
+        if cut:
+            grid, lines = _parse(Block(path, first_line, data[:cut]))
+            yield grid
+            first_line += lines
         elif len(pending) > 4 * BLOCK_BYTES:
             raise InputError(path, first_line, "no blank line ends the sentence that starts here")
     if pending:
-        yield _parse(path, pending, first_line)
+        yield _parse(Block(path, first_line, pending))[0]
 
 
-def _parse(path: StrPath, text: str, first_line: int) -> Grid:
-    text = _EMPTY_TEXT.sub(f"{EMPTY_LINE}\n", text)
-    lines = pc.ascii_rtrim(pc.split_pattern(strings_to_arrow([text]), "\n").values, " \t\r")
-    rows = pc.split_pattern(lines, "\t")
-    row_offsets = numbers_from_arrow(rows.offsets).astype(np.int64)
-    identifiers = column_from_arrow(take(rows.values, row_offsets[:-1]))
-    numbers = whole_numbers(identifiers)
-    is_blank = numbers_from_arrow(pc.binary_length(lines)) == 0
+def _parse(block: Block) -> tuple[Grid, int]:
+    """The block's grid, and its number of lines."""
+    path, first_line = block.path, block.first_line
+    row_offsets, cells = split_cells(block, at_spaces=False)
+    identifiers = renumbered(cells.ids[row_offsets[:-1]], cells.vocabulary)
+    if "# text =" in identifiers.vocabulary and _EMPTY_TEXT.search(block.data):
+        return _parse(block._replace(data=_EMPTY_TEXT.sub(f"{EMPTY_LINE}\n".encode(), block.data)))
+    numbers, widths = whole_numbers(identifiers), np.diff(row_offsets)
+    is_blank = identifiers.matches({""}) & (widths == 1)
     is_word = numbers >= 0
 
     # A sentence starts at a word numbered 1, so stray blank lines change nothing.
@@ -94,7 +107,7 @@ def _parse(path: StrPath, text: str, first_line: int) -> Grid:
     sentence_of_line = np.cumsum(opens) - 1
     words = np.flatnonzero(is_word)
     others = np.flatnonzero(~is_word & ~is_blank)
-    other_text = take(lines, others).to_pylist()
+    other_text = Tokens(row_offsets, cells).select(others)
     sentence_of_word = np.maximum(sentence_of_line[words], 0)
     count = max(int(opens.sum()), int(len(words) > 0))
     offsets = offsets_of(np.bincount(sentence_of_word, minlength=count))
@@ -105,33 +118,33 @@ def _parse(path: StrPath, text: str, first_line: int) -> Grid:
         path,
         offsets,
         words + first_line,
-        np.diff(row_offsets)[words],
+        widths[words],
         row_offsets[words],
-        rows.values,
+        cells,
         Tokens.from_sentences(placed),
     )
     _check_numbering(grid, numbers[words])
-    return grid
+    return grid, len(widths)
 
 
 def _place_other_lines(
     path: StrPath,
     offsets: np.ndarray,
     line_numbers: np.ndarray,
-    lines: list[str],
+    lines: Tokens,
     sentences_before: np.ndarray,
 ) -> list[list[str]]:
     """Give each comment, multiword token and empty node to its sentence."""
     lengths = np.diff(offsets).tolist()
     placed: list[list[str]] = [[] for _ in lengths]
-    for number, line, sentence in zip(
+    for number, cells, sentence in zip(
         line_numbers.tolist(), lines, sentences_before.tolist(), strict=True
     ):
+        line = "\t".join(cells)
         if line.startswith("#"):
             if line != EMPTY_LINE and sentence + 1 < len(placed):
                 placed[sentence + 1].append(line)
             continue
-        cells = line.split("\t")
         span = _RANGE.fullmatch(cells[0])
         if not span and not _EMPTY_NODE.fullmatch(cells[0]):
             cause = f"expected a word number and a tab, but the line starts {line[:30]!r}"

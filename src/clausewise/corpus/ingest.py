@@ -10,10 +10,8 @@ import numpy as np
 from clausewise.corpus.bitext import check_parallel, read_joined_lines
 from clausewise.corpus.conll_reader import Syntax
 from clausewise.corpus.io import (
-    holds_trees,
-    read_raw_text,
     read_roles,
-    read_treebank,
+    read_trees_or_text,
     write_treebank,
 )
 from clausewise.corpus.links import Links, read_links
@@ -36,10 +34,6 @@ class Summary:
 
     def write(self, path: Path) -> None:
         write_json(path, asdict(self))
-
-
-def read_side(path: Path) -> Side:
-    return read_treebank(path) if holds_trees(path) else read_raw_text(path)
 
 
 def write_side(path: Path, side: Side) -> None:
@@ -77,7 +71,7 @@ class ParallelText:
     @classmethod
     def from_two_files(cls, english: Path, other: Path, links: Path | None) -> "ParallelText":
         with ThreadPoolExecutor(2) as pool:
-            first, second = pool.map(read_side, [english, other])
+            first, second = pool.map(read_trees_or_text, [english, other])
         check_parallel(english, first, other, second)
         if links is None:
             return cls(first, second)

@@ -19,14 +19,14 @@ _COMMENTS = rf"(?:(?!{EMPTY_LINE}\n)(?:#.*|[ \t]*)\n)*+"
 _WORD_ROW = r"[0-9][-.0-9]*(?:\t.*?){4}"
 # A row parted by spaces counts too, so that it gets an error and is not taken for a sentence.
 _SPACED_ROW = r"1(?: +\S+){4} +(?:_|\S+=\S+) +[0-9]+ +[a-z:]+(?: +\S+){2}"
-_CONLL_START = re.compile(rf"{_COMMENTS}(?:{EMPTY_LINE}\n|{_WORD_ROW}|{_SPACED_ROW})")
+_CONLL_START = re.compile(rf"{_COMMENTS}(?:{EMPTY_LINE}\n|{_WORD_ROW}|{_SPACED_ROW})".encode())
 
 
 def sniff(path: StrPath) -> tuple[bool, Iterator[Block]]:
     """Whether the file holds trees, and its text."""
     blocks = read_blocks(path)
-    first = next(blocks, Block("", 1))
-    return _CONLL_START.match(first.text) is not None, chain([first], blocks)
+    first = next(blocks, Block(path, 1, b""))
+    return _CONLL_START.match(first.data) is not None, chain([first], blocks)
 
 
 def holds_trees(path: StrPath) -> bool:
@@ -43,12 +43,26 @@ def read_roles(path: StrPath, syntax: Syntax = "predicted") -> RoleCorpus:
 def read_treebank(path: StrPath, syntax: Syntax = "predicted") -> Treebank:
     if parquet.is_parquet(path):
         return parquet.read_corpus(path).trees
-    batches = read_conll(path, read_blocks(path), syntax, roles=False)
+    return _trees(path, read_blocks(path), syntax)
+
+
+def _trees(path: StrPath, blocks: Iterator[Block], syntax: Syntax = "predicted") -> Treebank:
+    batches = read_conll(path, blocks, syntax, roles=False)
     return Treebank.concatenate([batch.trees for batch in batches])
 
 
 def read_raw_text(path: StrPath) -> list[str]:
-    return [line for block in read_blocks(path) for line in raw_lines(path, block)]
+    return [line for block in read_blocks(path) for line in raw_lines(block)]
+
+
+def read_trees_or_text(path: StrPath) -> Treebank | list[str]:
+    """Whichever the file holds. It is opened once, so it may be a pipe."""
+    if parquet.is_parquet(path):
+        return read_treebank(path)
+    is_conll, blocks = sniff(path)
+    if is_conll:
+        return _trees(path, blocks)
+    return [line for block in blocks for line in raw_lines(block)]
 
 
 def read_tokens(path: StrPath) -> Tokens:
@@ -60,7 +74,7 @@ def read_tokens(path: StrPath) -> Tokens:
     if is_conll:
         parts = [batch.trees.tokens() for batch in read_conll(path, blocks, roles=False)]
     else:
-        parts = [tokenised_lines(path, block) for block in blocks]
+        parts = [tokenised_lines(block) for block in blocks]
     return Tokens.concatenate(parts)
 
 
@@ -71,7 +85,7 @@ def stream_input(path: StrPath) -> Iterator[RoleCorpus | list[str]]:
     is_conll, blocks = sniff(path)
     if is_conll:
         return read_conll(path, blocks)
-    return (raw_lines(path, block) for block in blocks if block.text)
+    return (raw_lines(block) for block in blocks if block.data)
 
 
 @contextmanager

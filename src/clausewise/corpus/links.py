@@ -72,7 +72,7 @@ def read_links(
     else:
         links = _read_text(path)
     if source is not None and target is not None:
-        _check_range(path, links, source.lengths, target.lengths)
+        check_links(path, links, source.lengths, target.lengths)
     return links
 
 
@@ -105,7 +105,7 @@ def _read_text(path: StrPath) -> Links:
     return Links(offsets, distinct[keys % width, 0], distinct[keys % width, 1])
 
 
-def _check_range(
+def check_links(
     path: StrPath, links: Links, source_lengths: np.ndarray, target_lengths: np.ndarray
 ) -> None:
     if len(links) != len(source_lengths):

@@ -3,17 +3,13 @@
 from collections.abc import Mapping
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.parquet as pq
 
-from clausewise.corpus.arrow import numbers_from_arrow, numbers_to_arrow, strings_to_arrow
 from clausewise.corpus.column import Column
 from clausewise.corpus.layout import Layout
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.corpus.tokens import Tokens
 from clausewise.corpus.treebank import STRING_COLUMNS, Treebank
-from clausewise.errors import InputError
-from clausewise.files import StrPath, atomic_path
+from clausewise.files import StrPath
 
 
 def is_parquet(path: StrPath) -> bool:
@@ -21,21 +17,16 @@ def is_parquet(path: StrPath) -> bool:
 
 
 def write_arrays(path: StrPath, values: Mapping[str, np.ndarray | Column]) -> None:
-    arrays = {}
+    from clausewise.corpus.arrow import write_row
+
+    arrays: dict[str, np.ndarray | list[str]] = {}
     for name, value in values.items():
         if isinstance(value, Column):
             column = value.compacted()
-            arrays[name] = numbers_to_arrow(column.ids)
-            arrays[f"{name}_vocabulary"] = strings_to_arrow(column.vocabulary)
+            arrays[name], arrays[f"{name}_vocabulary"] = column.ids, column.vocabulary
         else:
-            arrays[name] = numbers_to_arrow(value)
-    cells = [
-        pa.LargeListArray.from_arrays(numbers_to_arrow(np.array([0, len(array)])), array)
-        for array in arrays.values()
-    ]
-    with atomic_path(path) as partial:
-        table = pa.Table.from_arrays(cells, list(arrays))
-        pq.write_table(table, partial, compression="zstd", use_dictionary=False)
+            arrays[name] = value
+    write_row(path, arrays)
 
 
 class StoredArrays:
@@ -45,20 +36,14 @@ class StoredArrays:
         self.path = path
 
     def numbers(self, name: str) -> np.ndarray:
-        return numbers_from_arrow(self._read(name))
+        from clausewise.corpus.arrow import read_cell
+
+        return np.from_dlpack(read_cell(self.path, name)).copy()
 
     def column(self, name: str) -> Column:
-        return Column(self.numbers(name), self._read(f"{name}_vocabulary").to_pylist())
+        from clausewise.corpus.arrow import read_cell
 
-    def _read(self, name: str) -> pa.Array:
-        try:
-            with pq.ParquetFile(self.path) as file:
-                return file.read([name], use_threads=False).column(name).chunk(0).values
-        except FileNotFoundError:
-            raise InputError(self.path, None, "no such file or directory") from None
-        except (pa.ArrowException, OSError, KeyError, AttributeError) as error:
-            cause = f"damaged, or not this kind of Clausewise Parquet file ({error})"
-            raise InputError(self.path, None, cause) from None
+        return Column(self.numbers(name), read_cell(self.path, f"{name}_vocabulary").to_pylist())
 
 
 def write_corpus(path: StrPath, corpus: RoleCorpus) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, pairwise, starmap
 
 import numpy as np
 
@@ -34,7 +34,7 @@ class Tokens:
         return self.words.strings(self.offsets[index], self.offsets[index + 1])
 
     def __iter__(self) -> Iterator[list[str]]:
-        return map(self.__getitem__, range(len(self)))
+        return starmap(self.words.strings, pairwise(self.offsets.tolist()))
 
     @property
     def lengths(self) -> np.ndarray:

@@ -1,0 +1,99 @@
+"""Translating German into English, and explaining it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import overload
+
+import pandas as pd
+
+from clausewise.compiled import available_cores
+from clausewise.files import StrPath
+from clausewise.library.corpora import DRAWN_SENTENCES, Text, more_sentences, parsed
+from clausewise.report.drawing import draw_translation, with_style
+from clausewise.translation.result import Result
+from clausewise.translation.translator import Translator
+
+
+@dataclass(frozen=True, eq=False)
+class Translations(Sequence[str]):
+    """The English of each input sentence."""
+
+    results: list[Result]
+
+    def __len__(self) -> int:
+        return len(self.results)
+
+    @overload
+    def __getitem__(self, index: int) -> str: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Translations": ...
+    def __getitem__(self, index: int | slice) -> "str | Translations":
+        if isinstance(index, slice):
+            return Translations(self.results[index])
+        return self.results[index].translation
+
+    def frame(self) -> pd.DataFrame:
+        columns = ["source", "translation", "used_aeps"]
+        rows = [[getattr(result, column) for column in columns] for result in self.results]
+        return pd.DataFrame(rows, columns=columns)
+
+    def __repr__(self) -> str:
+        return f"Translations({list(self)!r})"
+
+    def _repr_html_(self) -> str:
+        drawings = (draw_translation(result.to_json()) for result in self.results[:DRAWN_SENTENCES])
+        return with_style("".join(drawings) + more_sentences(len(self)))
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    """How each sentence was translated. Printing it gives the text of `translate --explain`."""
+
+    translations: Translations
+
+    def decisions(self) -> pd.DataFrame:
+        """A row for each decision of each clause's AEP."""
+        rows = [
+            (sentence, number, clause["german"], decision, value)
+            for sentence, result in self._numbered()
+            for number, clause in enumerate(result.to_json()["clauses"] or [])
+            for decision, value in clause["decisions"]
+        ]
+        return pd.DataFrame(rows, columns=["sentence", "clause", "german", "decision", "value"])
+
+    def phrases(self) -> pd.DataFrame:
+        """A row for each phrase that the decoder used, in English order."""
+        rows = [
+            (sentence, phrase.source, phrase.target)
+            for sentence, result in self._numbered()
+            for phrase in result.phrases
+        ]
+        return pd.DataFrame(rows, columns=["sentence", "german", "english"])
+
+    def _numbered(self) -> Iterator[tuple[int, Result]]:
+        return enumerate(self.translations.results)
+
+    def __repr__(self) -> str:
+        return "\n".join(result.explained() for result in self.translations.results)
+
+    def _repr_html_(self) -> str:
+        return self.translations._repr_html_()
+
+
+def translate(
+    model: StrPath | Translator, text: Text, system: str = "best", threads: int | None = None
+) -> Translations:
+    """Translate German trees, or raw text if the model carries a parser.
+
+    For many calls, open the model once with `Translator.load`.
+    """
+    translator = model if isinstance(model, Translator) else Translator.load(model)
+    translator.system(system)
+    cores = threads or available_cores()
+    trees = parsed(text, translator.parts.get("parser"), cores).trees
+    return Translations(translator.translate(trees, system, cores))
+
+
+def explain(model: StrPath | Translator, text: Text, system: str = "best") -> Explanation:
+    """Translate, and show each clause's decisions and English tree, and the phrases used."""
+    return Explanation(translate(model, text, system))
