@@ -57,7 +57,7 @@ def _intern(
     offsets: np.ndarray,
     ids: np.ndarray,
 ) -> int:
-    """Fill `offsets` and `ids`. Returns the bytes of `found.text` used, or -1 if `found` is full."""
+    """Fill `offsets` and `ids`. Returns the bytes of text used, or -1 if `found` is full."""
     slots, starts, text = found.slots, found.starts, found.text
     cells = entries = position = 0
     for line in range(len(line_ends)):
@@ -68,7 +68,7 @@ def _intern(
             start, code = position, np.uint64(0)
             while position < end:
                 byte = data[np.uint64(position)]
-                if byte <= separator and (byte == separator or byte == _TAB):
+                if byte <= separator and byte in (separator, _TAB):
                     break
                 code = (code << np.uint64(5)) + code + byte
                 position += 1

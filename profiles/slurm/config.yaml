@@ -1,0 +1,23 @@
+# snakemake --profile profiles/slurm
+# Each rule asks for its own threads, memory and time. docs/cluster.md has the rest.
+executor: slurm
+jobs: 100
+cores: 400
+latency-wait: 60
+# A job that is tried again asks for twice the memory and time.
+retries: 1
+
+# Jobs that take seconds share a submission.
+groups:
+  import_roles: role-corpora
+  table1: role-tables
+  table2: role-tables
+  table3: role-tables
+  table4: role-tables
+  role_details: role-details
+  translate_test: translations
+group-components:
+  role-corpora: 4
+  role-tables: 4
+  role-details: 4
+  translations: 4
