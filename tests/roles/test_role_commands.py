@@ -2,9 +2,11 @@ import json
 
 import pytest
 
+from clausewise.corpus.bitext import read_bitext
 from clausewise.corpus.io import read_roles, write_roles, write_treebank
 from clausewise.errors import InputError
 from clausewise.roles.inputs import ParserChoice, read_labelled, read_parallel, stream_trees
+from clausewise.roles.methods import bootstrap
 from clausewise.roles.sampling import draw_sample
 
 NO_PARSERS = (ParserChoice(), ParserChoice())
@@ -35,7 +37,8 @@ def test_from_files_to_a_score(clausewise, folder, demo_data, bitext_files):
     scores = json.loads(
         clausewise("roles", "score", dev, "-", "--json", stdin=labelled.stdout).stdout
     )
-    assert 75 < scores["accuracy"] < scores["f1"] < 100
+    assert 85 < scores["accuracy"] < 100
+    assert 85 < scores["f1"] < 100
 
 
 def test_json_lines_have_one_record_for_each_sentence(clausewise, folder, german_dev):
@@ -86,3 +89,15 @@ def test_a_bitext_the_wrong_way_round_or_of_unequal_sides_is_refused(german, dem
         read_parallel((other, english), NO_PARSERS, None, german)
     with pytest.raises(InputError, match="must match line for line"):
         read_parallel((english, other.with_name("train.de.conllu")), NO_PARSERS, None, german)
+
+
+def test_the_model_is_the_same_on_any_number_of_threads(
+    german, english_labeller, bitext_files, tmp_path
+):
+    corpus, bitext = draw_sample(german, 100, 1, 0), read_bitext(*bitext_files).select(range(300))
+    contents = []
+    for threads in (1, 3):
+        folder = tmp_path / str(threads)
+        bootstrap(corpus, english_labeller, bitext, threads=threads).labeller.save(folder)
+        contents.append({file.name: file.read_bytes() for file in folder.iterdir()})
+    assert contents[0] == contents[1]

@@ -44,7 +44,7 @@ class _Side(NamedTuple):
 class _Projection(NamedTuple):
     """The projection model into one side, with scratch rows for one frame's pairs."""
 
-    index: FeatureIndex
+    features: FeatureIndex
     weights: np.ndarray
     contexts: np.ndarray
     weight: float
@@ -153,7 +153,7 @@ def _score_projection(projection: _Projection, frame: int, pair: int, role: np.u
     for label in range(width):
         projection.scores[pair, label] = projection.weight * weights[len(weights) - 1, label]
     for template in range(projection.contexts.shape[1]):
-        row = find(projection.index, projection.contexts[frame, template] ^ role)
+        row = find(projection.features, projection.contexts[frame, template] ^ role)
         if row >= 0:
             add_row(weights, row, projection.weight, projection.scores, pair * width)
 
