@@ -10,6 +10,7 @@ properties:
     items:
       enum:
         - clause-order
+        - soft-order
         - aep-guidance
         - morphology
         - unknown-words
@@ -70,7 +71,7 @@ properties:
         description: Hypotheses scored for each number of translated words. More is slower and more exact.
         type: integer
         minimum: 1
-        default: 300
+        default: 200
       distortion_limit:
         description: The longest jump between two phrases, in words.
         type: integer

@@ -47,7 +47,8 @@ def translate(
     from clausewise.translation.translator import Translator
 
     translator = Translator.load(model)
-    results = translate_file(translator, source, system, parser, lang, threads or available_cores())
+    threads = threads or available_cores()
+    results = translate_file(translator, source, system, parser, lang, threads, explain or as_json)
     if as_json:
         write_lines(output, (json.dumps(r.to_json(), ensure_ascii=False) for r in results))
     else:
@@ -65,7 +66,7 @@ def tune(
     sentences: Annotated[int, typer.Option(min=1)] = 2000,
     rounds: int = 4,
     n_best: int = 100,
-    pop_limit: int = 300,
+    pop_limit: int = 200,
     distortion_limit: int = 6,
     seed: int = 0,
     threads: int = 1,

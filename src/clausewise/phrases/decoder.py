@@ -43,8 +43,8 @@ _CHUNK_SENTENCES = 50
 
 @dataclass(frozen=True)
 class SearchSettings:
-    pop_limit: int = 300
-    beam: float = 10.0  # in the language models' log probability
+    pop_limit: int = 200
+    beam: float = 16.0  # in the language models' log probability
     distortion_limit: int = 6
 
     def __post_init__(self) -> None:
@@ -167,9 +167,8 @@ def named_features(sentences: Iterable[Sequence[Input]]) -> set[str]:
 
 def load_decoder(english: StrPath, table: StrPath, system: StrPath) -> Decoder:
     """From the folders of a language model and a phrase table, and a tuned system's file."""
-    stored = read_json(system)
     return Decoder(
         English.from_bundle(load_model(english, english_module.KIND)),
         PhraseTable.from_bundle(load_model(table, table_module.KIND)),
-        stored.get("weights", stored),
+        (lambda s: s.get("weights", s))(read_json(system)),
     )

@@ -24,7 +24,7 @@ from clausewise.phrases.table import (
 
 # The columns of `Options.spans`.
 START, END, FIRST_TOKEN, END_TOKEN = range(4)
-# The columns of `Options.tokens`: what each language model reads, and the word's number in the table.
+# The columns of `Options.tokens`: what each language model reads, and the table's word number.
 LANGUAGE_MODELS = ("language_model", "class_model", "bilingual_model")
 STREAMS = len(LANGUAGE_MODELS)
 WORD_STREAM, CLASS_STREAM, BILINGUAL_STREAM, OUTPUT_WORD = range(4)

@@ -11,7 +11,7 @@ CONTROL = "best-no-clauses"
 AEP_SYSTEMS = ("aep", "aep-first-best", "aep-lattice")
 SYSTEMS = (BASELINE, "restructured", *AEP_SYSTEMS, CONTROL, DEFAULT_SYSTEM)
 
-CLAUSE_INGREDIENTS = ("clause-order", "aep-guidance")
+CLAUSE_INGREDIENTS = ("clause-order", "soft-order", "aep-guidance")
 WORD_INGREDIENTS = (
     "morphology",
     "unknown-words",
@@ -49,7 +49,9 @@ class Recipe:
         parts = ["language-model", "true-caser", f"phrase-table@{self.german}"]
         if self.order == LEARNT:
             parts.append("clause-order")
-        if self.aeps or "aep-guidance" in self:
+        if self.aeps == "aep":
+            parts.append("aep-slides")
+        elif self.aeps or "aep-guidance" in self:
             parts.append("aep-model")
         return parts
 
@@ -65,6 +67,8 @@ def recipe_of(system: str, without: Iterable[str] = ()) -> Recipe:
         lacking.update(CLAUSE_INGREDIENTS)
     elif system not in [f"best-no-{name}" for name in INGREDIENTS] and seed_of(system) is None:
         raise ClausewiseError(f"there is no system {system!r}; choose from {', '.join(SYSTEMS)}")
+    if "clause-order" in lacking:
+        lacking.add("soft-order")
     ingredients = tuple(name for name in INGREDIENTS if name not in lacking)
     return Recipe(LEARNT if "clause-order" in ingredients else ORIGINAL, None, ingredients)
 

@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from clausewise.aep.explanation import ClauseRecord, format_explanation
+
 
 @dataclass(frozen=True)
 class Phrase:
@@ -15,9 +17,10 @@ class Result:
     source: str
     translation: str
     system: str
-    used_aeps: bool
+    used_aeps: bool  # whether AEPs built the sentence, rather than guiding or leaving it
+    fallback: str | None  # why the baseline translated it in an AEP system's place
     phrases: list[Phrase]  # in English order
-    clauses: Any = None
+    clauses: list[ClauseRecord]
 
     def __str__(self) -> str:
         return self.translation
@@ -27,6 +30,8 @@ class Result:
 
     def explained(self) -> str:
         """The translation, then indented lines for a person to read."""
-        lines = [f"source: {self.source}", "phrases:"]
+        lines = [f"source: {self.source}", *format_explanation(self.clauses)]
+        lines += [f"fallback: {self.fallback}"] if self.fallback else []
+        lines.append("phrases:")
         lines += [f"  {phrase.source}  ->  {phrase.target}" for phrase in self.phrases]
         return "\n    ".join([self.translation, *lines])

@@ -15,6 +15,7 @@ def translate_file(
     parser_folder: StrPath | None = None,
     language: str | None = None,
     threads: int = 1,
+    explain: bool = True,
 ) -> Iterator[Result]:
     """Raw text goes through the parser that is named, or else through the translator's own."""
     translator.system(system)
@@ -27,4 +28,4 @@ def translate_file(
             trees = parser.parse(batch, threads)
         else:
             trees = batch.trees
-        yield from translator.translate(trees, system, threads)
+        yield from translator.translate(trees, system, threads, explain)

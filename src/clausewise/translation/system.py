@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
+from clausewise.aep.guidance import GUIDANCE_WEIGHTS
+from clausewise.aep.systems import LATTICE_WEIGHTS
 from clausewise.phrases.decoder import SearchSettings
 from clausewise.translation.recipes import Recipe
 
@@ -10,10 +12,10 @@ from clausewise.translation.recipes import Recipe
 BASE_WEIGHTS = {
     "language_model": 1.0,
     "distortion": 0.05,
-    "previous_monotone": 1.6,
+    "previous_monotone": 1.8,
     "previous_swap": 0.6,
     "previous_jump_right": 0.8,
-    "previous_jump_left": 0.8,
+    "previous_jump_left": 1.0,
     "next_monotone": 0.3,
     "next_swap": 0.4,
     "next_jump_right": 0.1,
@@ -21,13 +23,15 @@ BASE_WEIGHTS = {
     "words": 2.2,
     "phrases": 0.5,
     "unknown": -2.0,
-    "phrase_direct": 0.8,
+    "phrase_direct": 0.85,
     "phrase_inverse": 0.5,
     "lexical_direct": 0.15,
     "lexical_inverse": 0.4,
 }
 # What each ingredient adds to them.
 INGREDIENT_WEIGHTS = {
+    "soft-order": {"clause_order": 0.9, "precedence": 0.3},
+    "aep-guidance": GUIDANCE_WEIGHTS,
     "class-model": {"class_model": 0.25, "language_model": -0.25, "words": -0.2},
     "bilingual-model": {"bilingual_model": 0.15, "language_model": -0.15, "words": -0.2},
     "table-features": {
@@ -35,11 +39,11 @@ INGREDIENT_WEIGHTS = {
         "unlinked_source": -0.3,
         "unlinked_target": 0.6,
         "domain": 8.0,
-        "phrase_direct": -0.3,
+        "phrase_direct": -0.4,
         "phrases": -0.4,
         "lexical_direct": -0.05,
         "lexical_inverse": -0.1,
-        "words": -0.5,
+        "words": -0.6,
     },
 }
 
@@ -49,10 +53,11 @@ class System:
     recipe: Recipe
     search: SearchSettings
     weights: dict[str, float]
+    orders: int = 4  # the most clause orders decoded for a sentence, under soft-order
 
     @classmethod
     def untuned(cls, recipe: Recipe, search: SearchSettings) -> Self:
-        weights = dict(BASE_WEIGHTS)
+        weights = BASE_WEIGHTS | (LATTICE_WEIGHTS if recipe.aeps else {})
         for ingredient in recipe.ingredients:
             for name, change in INGREDIENT_WEIGHTS.get(ingredient, {}).items():
                 weights[name] = weights.get(name, 0.0) + change
@@ -66,4 +71,4 @@ class System:
         recipe = Recipe(
             **{**stored["recipe"], "ingredients": tuple(stored["recipe"]["ingredients"])}
         )
-        return cls(recipe, SearchSettings(**stored["search"]), stored["weights"])
+        return cls(recipe, SearchSettings(**stored["search"]), stored["weights"], stored["orders"])

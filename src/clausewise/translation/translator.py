@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Self
 
-from clausewise.aep.order import OrderModel
+import numpy as np
+
+from clausewise.aep.explanation import explain as explain_aeps
 from clausewise.corpus.sentence import Sentence
-from clausewise.corpus.tokens import Tokens
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import ClausewiseError
 from clausewise.files import StrPath
@@ -17,14 +18,15 @@ from clausewise.phrases.table import PhraseTable
 from clausewise.store import Bundle, load_model, save_model
 from clausewise.translation.casing import TrueCaser
 from clausewise.translation.morphology import NAME, Simplifier, kind_of, known_relative
-from clausewise.translation.orders import word_order
-from clausewise.translation.recipes import BASELINE, DEFAULT_SYSTEM, LEARNT, Recipe
+from clausewise.translation.recipes import BASELINE, DEFAULT_SYSTEM, Recipe
 from clausewise.translation.result import Phrase, Result
 from clausewise.translation.rewriting import rewrite
+from clausewise.translation.sources import ClauseModels
 from clausewise.translation.system import System
 from clausewise.translation.typography import capitalise, detokenise, english_form
 
 KIND = "translator"
+BATCH_SENTENCES = 2000
 
 
 class Translator:
@@ -32,6 +34,7 @@ class Translator:
 
     def __init__(self, parts: Mapping[str, Bundle], systems: Mapping[str, System]) -> None:
         self.parts, self.systems = dict(parts), dict(systems)
+        self._clauses = ClauseModels(self.parts)
         self._decoders: dict[str, Decoder] = {}
         self._simplifiers: dict[str, Simplifier] = {}
 
@@ -53,19 +56,46 @@ class Translator:
         return self.systems[name]
 
     def translate(
-        self, trees: Treebank, system: str = DEFAULT_SYSTEM, threads: int = 1
+        self, trees: Treebank, system: str = DEFAULT_SYSTEM, threads: int = 1, explain: bool = True
     ) -> list[Result]:
-        """One result for each tree. The baseline takes the sentences that AEPs cannot."""
-        sentences = list(trees)
-        inputs = self.inputs(trees, system, threads)
-        taken = [row for row, alternatives in enumerate(inputs) if alternatives]
-        lists = self.decoder(system).translate([inputs[row] for row in taken], threads=threads)
-        best = {row: found[0] for row, found in zip(taken, lists, strict=True)}
-        if left := [row for row, alternatives in enumerate(inputs) if not alternatives]:
-            inputs = self.inputs(trees.select(left), BASELINE)
-            lists = self.decoder(BASELINE).translate(inputs, threads=threads)
-            best |= {row: found[0] for row, found in zip(left, lists, strict=True)}
-        return [self._result(sentence, best[row], system) for row, sentence in enumerate(sentences)]
+        """One result for each tree. The baseline takes the sentences that AEPs cannot.
+
+        Without `explain`, results lack the AEPs that guided `best`, which take time to draw up.
+        """
+        self.system(system)
+        starts = range(0, len(trees), BATCH_SENTENCES)
+        batches = (
+            trees.select(np.arange(at, min(at + BATCH_SENTENCES, len(trees)))) for at in starts
+        )
+        return [r for batch in batches for r in self._translate(batch, system, threads, explain)]
+
+    def _translate(self, trees: Treebank, system: str, threads: int, explain: bool) -> list[Result]:
+        recipe = self.system(system).recipe
+        best = self._best(trees, system, threads)
+        clauses = {row: explain_aeps(best[row]) for row in best} if recipe.aeps else {}
+        if explain and "aep-guidance" in recipe:
+            clauses = dict(enumerate(self._clauses.guiding_aeps(trees)))
+        left = [row for row in range(len(trees)) if row not in best]
+        rescued = self._best(trees.select(left), BASELINE, threads).values() if left else []
+        translations = best | dict(zip(left, rescued, strict=True))
+        return [
+            Result(
+                sentence.text(),
+                self._written(sentence, translations[row]),
+                system,
+                used_aeps=recipe.aeps is not None and row in best,
+                fallback=None if row in best else "AEPs found no clauses that they could translate",
+                phrases=_phrases(translations[row]),
+                clauses=clauses.get(row, []),
+            )
+            for row, sentence in enumerate(trees)
+        ]
+
+    def _best(self, trees: Treebank, system: str, threads: int) -> dict[int, Translation]:
+        """By row, for the sentences that the system can take."""
+        taken = {row: own for row, own in enumerate(self.inputs(trees, system, threads)) if own}
+        lists = self.decoder(system).translate(list(taken.values()), threads=threads)
+        return {row: found[0] for row, found in zip(taken, lists, strict=True)}
 
     def decoder(self, name: str) -> Decoder:
         if name not in self._decoders:
@@ -77,11 +107,9 @@ class Translator:
     def inputs(self, trees: Treebank, name: str, threads: int = 1) -> list[list[Input]]:
         """What the decoder is given for each tree: nothing, if the system cannot take it."""
         recipe = self.system(name).recipe
-        model = (
-            OrderModel.from_bundle(self.parts["clause-order"]) if recipe.order == LEARNT else None
-        )
-        ordered = Tokens(trees.offsets, trees.form.take(word_order(trees, recipe.order, model)))
-        inputs = [[Input(words)] for words in ordered]
+        if recipe.aeps:
+            return self._clauses.built_by_aeps(trees, recipe.aeps, self.decoder(BASELINE), threads)
+        inputs = self._clauses.reordered(trees, recipe, self.system(name).orders)
         if "morphology" not in recipe and "unknown-words" not in recipe:
             return inputs
         table = self.decoder(name).table
@@ -124,14 +152,18 @@ class Translator:
     def _caser(self) -> TrueCaser:
         return TrueCaser.from_bundle(self.parts["true-caser"])
 
-    def _result(self, sentence: Sentence, best: Translation, system: str) -> Result:
+    def _written(self, sentence: Sentence, best: Translation) -> str:
         words: list[str] = []
-        phrases = []
         for start, end, target in best.segments:
-            german = tuple(best.source.words[start:end])
-            words += [english_form(target[0])] if target == german and end == start + 1 else target
-            phrases.append(Phrase(" ".join(german), " ".join(target)))
+            german = best.source.words[start:end]
+            words += [english_form(word) if word in german else word for word in target]
         tagged = zip(sentence.forms, sentence.upos, strict=True)
         names = {form.lower(): form for form, upos in tagged if upos == "PROPN"}
-        text = detokenise(capitalise(self._caser.restore(words, names)))
-        return Result(sentence.text(), text, system, False, phrases)
+        return detokenise(capitalise(self._caser.restore(words, names)))
+
+
+def _phrases(best: Translation) -> list[Phrase]:
+    german = best.source.words
+    return [
+        Phrase(" ".join(german[start:end]), " ".join(words)) for start, end, words in best.segments
+    ]
