@@ -25,8 +25,8 @@ def savings_table(measurements: Sequence[Measurement]) -> Table:
     note = (
         f"The monolingual labeller's accuracy on given arguments, mean of {samples} samples. Each "
         "round adds sentences of the training corpus with their labels, chosen from its trees "
-        "alone. The saving is in labels added until suggestion reaches the accuracy at which random "
-        "choice ends; the last column counts words read instead. Empty means never reached."
+        "alone. The saving is in labels added until suggestion reaches the accuracy at which "
+        "random choice ends; the last column counts words read instead. Empty means never reached."
     )
     return Table("Labels saved by suggestion", pd.DataFrame(rows), [note], decimals=1)
 
