@@ -71,3 +71,6 @@ languages:
         english: multiun/MultiUN.en-zh.en
         other: multiun/MultiUN.en-zh.zh
         stop: 500000
+
+roles:
+  only_fully_aligned: true  # the filter of section 3.1
