@@ -13,7 +13,7 @@ from clausewise.corpus.sentence import Sentence
 class Role(IntEnum):
     """What a part does in its clause. Every role from SUBJECT on is a modifier."""
 
-    CONJUNCTION = 0
+    CONJUNCTION = 0  # and any other word before the introducer
     INTRODUCER = 1
     AUXILIARY = 2
     VERB = 3
@@ -106,6 +106,13 @@ def _opening_parts(sentence: Sentence, classes: list[Word], span: Span) -> list[
         parts.append(Part(start, start + 1, start, Role.CONJUNCTION))
         start += 1
     word = span.introducer
+    # An AEP replaces the introducer, so what it could not restore stays outside: "nur wenn".
+    outside = start
+    while outside < word and sentence.upos[outside] != "ADP" and sentence.forms[outside] != "so":
+        outside += 1
+    if outside > start:
+        parts.append(Part(start, outside, start, Role.CONJUNCTION))
+        start = outside
     if word >= start:
         end = word + 1
         if classes[word] in (Word.RELATIVE, Word.WH) and sentence.deprels[word] != "nsubj":

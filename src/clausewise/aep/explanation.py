@@ -26,6 +26,8 @@ def explain(translation: Translation) -> list[ClauseRecord]:
     modifiers = [[""] * len(arrangement.modifiers) for arrangement in plan.arrangements]
     gaps: list[dict[int, str]] = [{} for _ in plan.arrangements]
     for piece, words in zip(plan.pieces, english, strict=True):
+        if piece.clause < 0:
+            continue
         if isinstance(piece, Gap):
             gaps[piece.clause][piece.number] = " ".join(words)
         elif piece.modifier >= 0:

@@ -4,12 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clausewise.aep.clauses import Role
 from clausewise.aep.english import Slot
 from clausewise.aep.order_search import MAX_PARTS
 from clausewise.aep.pairing import LinkedClauses, Pairing, pair_by_em, pair_by_heuristic
 from clausewise.aep.projection import CLAUSE_DECISIONS, PHRASE, Position, parse_spine
-from clausewise.aep.table import ClauseTable
 from clausewise.corpus.column import Column
 
 LITERALS = frozenset({"there", "it", "we", "i", "you", "they", "he", "this", "that", "one", "us"})
@@ -73,18 +71,6 @@ def extract(linked: LinkedClauses, em: bool = False, larger: bool = False) -> Ex
         kept | (linked.verb_partner >= 0),
         dropped,
     )
-
-
-def deletable(table: ClauseTable) -> np.ndarray:
-    """The modifiers that an AEP may delete: short, and with no name, number, verb or negation."""
-    trees, parts = table.trees, table.modifiers
-    is_vital = trees.upos.matches({"PROPN", "NUM", "VERB", "AUX", "PUNCT", "SYM", "X"})
-    is_vital |= trees.lemma.matches({"nicht", "kein", "nie", "niemals", "nichts", "niemand"})
-    is_vital |= trees.form.satisfies(lambda form: not form.isalpha())
-    vital_before = np.append(0, np.cumsum(is_vital))
-    start, end = table.start[parts], table.end[parts]
-    is_plain = (vital_before[end] == vital_before[start]) & (table.role[parts] != Role.NEGATION)
-    return is_plain & (end - start <= 3)
 
 
 def _main_sources(linked: LinkedClauses, pairing: Pairing) -> np.ndarray:

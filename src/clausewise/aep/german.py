@@ -42,6 +42,7 @@ CLAUSAL_RELATIONS = SUBJECT_RELATIONS | {
 # What may stand before the word that introduces a clause: "auch wenn", "mit dem", "und dass".
 BEFORE_INTRODUCER = frozenset({"CCONJ", "SCONJ", "ADP", "ADV", "PUNCT"})
 COORDINATORS = frozenset({"und", "oder", "sowie", "bzw.", "sondern"})
+PHRASE_RELATIONS = frozenset({"amod", "det", "case", "conj"})
 CONTINUING_RELATIONS = frozenset({"conj", "appos", "flat", "fixed"})
 # Taggers often take these infinitives for finite verbs.
 _INFIXED_ZU = re.compile(
@@ -63,6 +64,7 @@ _BY_STTS = {
     "KOUI": Word.INFINITIVE_MARKER,
     "KON": Word.CONJUNCTION,
 }
+_STTS_SIGNS = frozenset(_BY_STTS)
 _BY_FORM = {
     **dict.fromkeys([",", "-", "--", "\u2013", "\u2014", "(", ")"], Word.PAUSE),
     **dict.fromkeys([".", ";", ":", "!", "?", "..."], Word.STOP),
@@ -75,7 +77,7 @@ _BY_FORM = {
 
 def word_classes(sentence: Sentence) -> list[Word]:
     """Classify each word by its STTS tag or, in a tree that has none, by its UD annotation."""
-    if any(tag != "_" for tag in sentence.xpos):
+    if not _STTS_SIGNS.isdisjoint(sentence.xpos):
         tagged = [_BY_STTS.get(tag, Word.OTHER) for tag in sentence.xpos]
     else:
         tagged = [_universal_class(sentence, word) for word in range(len(sentence.forms))]

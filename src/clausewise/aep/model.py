@@ -8,7 +8,7 @@ import numpy as np
 
 from clausewise.aep import perceptron
 from clausewise.aep.atoms import Atoms, ClauseAtoms
-from clausewise.aep.extraction import deletable
+from clausewise.aep.deletion import deletable
 from clausewise.aep.inflection import inflect
 from clausewise.aep.menus import Menus
 from clausewise.aep.perceptron import POINTER, Beam, Grammar, Problems
@@ -31,6 +31,7 @@ class Predictions(NamedTuple):
     paths: np.ndarray  # [n, steps]
     scores: np.ndarray  # [n, clauses], in nats below the best; -inf where there is no path
     knows_verb: np.ndarray
+    deletable: np.ndarray  # for each modifier
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +45,7 @@ class AepModel:
     menus: list[Menus]
     prior: Prior
     forms: dict[str, str]
+    deletions: np.ndarray
     weights: np.ndarray
 
     def predict(self, atoms: ClauseAtoms, count: int) -> Predictions:
@@ -55,7 +57,10 @@ class AepModel:
         perceptron.search(self.grammar, problems, beam, self.weights, paths, scores)
         best = np.where(np.isfinite(scores[0]), scores[0], 0)
         scores = (scores - best) / self.settings["temperature"]
-        return Predictions(starts, paths, scores, problems.menus[starts[:-1]] > 0)
+        stem_menus = self.menus[Decision.STEM]
+        counts = np.add.reduceat(stem_menus.entries[:, 1], stem_menus.offsets[:-1])
+        knows_verb = counts[problems.menus[starts[:-1]]] >= self.settings["min_verb_count"]
+        return Predictions(starts, paths, scores, knows_verb, problems.deletable)
 
     def aeps(self, predictions: Predictions, clause: int) -> list[tuple[Aep, float]]:
         """A clause's AEPs with their scores, best first."""
@@ -98,7 +103,7 @@ class AepModel:
             np.stack([atoms.clauses[name] for name in clause_names], axis=1),
             table.modifier_offsets,
             np.stack([atoms.parts[name][table.modifiers] for name in modifier_names], axis=1),
-            deletable(table),
+            deletable(atoms, self.deletions),
             steps,
             np.full(len(steps), -1, np.int32),
         )
@@ -152,7 +157,12 @@ class AepModel:
             for d in Decision
         }
         strings = {"inflections": list(self.forms), "forms": list(self.forms.values())}
-        return Bundle(metadata, {"weights": self.weights, **self.prior._asdict()}, strings, parts)
+        return Bundle(
+            metadata,
+            {"weights": self.weights, "deletions": self.deletions, **self.prior._asdict()},
+            strings,
+            parts,
+        )
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "AepModel":
@@ -162,6 +172,7 @@ class AepModel:
             menus=[Menus(**part.arrays) for part in parts],
             prior=Prior(bundle.arrays["layout"], bundle.arrays["bins"]),
             forms=dict(zip(bundle.strings["inflections"], bundle.strings["forms"], strict=True)),
+            deletions=bundle.arrays["deletions"],
             # A copy, since the kernels are compiled for the writable weights of training.
             weights=np.array(bundle.arrays["weights"]),
             **bundle.metadata,

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from clausewise.aep.atoms import ClauseAtoms
 from clausewise.aep.clauses import Clause, Part, Role, find_clauses
-from clausewise.aep.extraction import deletable
 from clausewise.aep.model import AepModel
 from clausewise.aep.projection import Aep, Position
 from clausewise.aep.realisation import Tree, leaves, realise
+from clausewise.aep.splitting import Kind
 from clausewise.aep.table import ClauseTable
 from clausewise.corpus.sentence import Sentence
 from clausewise.corpus.treebank import Treebank
@@ -54,6 +54,9 @@ class Gap(NamedTuple):
     wordings: dict[str, float]
 
 
+OPTIONAL_COMMA = Gap(-1, -1, {"": 0.0, ",": 0.0})
+
+
 @dataclass(frozen=True)
 class Plan:
     sentence: Sentence
@@ -73,7 +76,7 @@ def plan_sentences(
     found = [find_clauses(sentence) for sentence in sentences]
     table = ClauseTable.build(trees, found)
     predictions = model.predict(ClauseAtoms(table), aeps)
-    may_delete, bounds = deletable(table).tolist(), table.modifier_offsets.tolist()
+    may_delete, bounds = predictions.deletable.tolist(), table.modifier_offsets.tolist()
     first = 0
     for sentence, clauses in zip(sentences, found, strict=True):
         rows = range(first, first + len(clauses))
@@ -164,7 +167,26 @@ def lay_out(sentence: Sentence, arrangements: list[Arrangement]) -> Plan:
                 part = arrangement.modifiers[modifier]
                 pieces += expand(Run(part.start, part.end, index, modifier))
         finished[clause.start] = clause.end, pieces
-    return Plan(sentence, arrangements, expand(Run(0, len(sentence), -1, -1)))
+    pieces = expand(Run(0, len(sentence), -1, -1))
+    commas = _grammatical_commas(sentence, [arrangement.clause for arrangement in arrangements])
+    return Plan(sentence, arrangements, [cut for p in pieces for cut in _cut_commas(p, commas)])
+
+
+def _grammatical_commas(sentence: Sentence, clauses: list[Clause]) -> set[int]:
+    """The commas that German must put around a dependent clause, and English need not."""
+    places = [clause.start - 1 for clause in clauses if clause.kind is not Kind.MAIN]
+    places += [clause.end for clause in clauses if clause.is_embedded]
+    return {at for at in places if 0 <= at < len(sentence) and sentence.forms[at] == ","}
+
+
+def _cut_commas(piece: Run | Gap, commas: set[int]) -> list[Run | Gap]:
+    if isinstance(piece, Gap):
+        return [piece]
+    opens = piece.start in commas
+    closes = piece.end - 1 in commas and piece.start + opens < piece.end
+    run = piece._replace(start=piece.start + opens, end=piece.end - closes)
+    comma: list[Run | Gap] = [OPTIONAL_COMMA]
+    return [*comma * opens, *[run] * (run.start < run.end), *comma * closes]
 
 
 def slot_of(plan: Plan, run: Run) -> str:

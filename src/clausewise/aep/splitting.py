@@ -119,7 +119,25 @@ class _Splitter:
                 return
             span.kind = self._bare_kind(span)
             self._reach_back(span)
+        elif self.stack and self._continues(self.stack[-1], span):
+            self.stack[-1].end = end
+            return
         self.stack.append(span)
+
+    def _continues(self, clause: Span, loose: Span) -> bool:
+        """Whether a comma only divides a phrase: "bestehen rechtliche, praktische Unterschiede"."""
+        if clause.kind is not Kind.MAIN or clause.verbs[-1] == clause.end - 1:
+            return False
+        heads, relations = self.sentence.heads, self.sentence.deprels
+        return any(
+            relations[word] in german.PHRASE_RELATIONS
+            and clause.verbs[-1]
+            < min(word, heads[word])
+            < clause.end
+            <= max(word, heads[word])
+            < loose.end
+            for word in range(max(clause.start, clause.end - MAX_LOOK_BACK), loose.end)
+        )
 
     def _verbs(self, marked: list[int], end: int) -> list[int]:
         classes = self.classes
@@ -236,6 +254,7 @@ class _Splitter:
         heads, relations = self.sentence.heads, self.sentence.deprels
         wanted = german.SUBJECT_RELATIONS if clause.kind is Kind.MAIN else german.CLAUSAL_RELATIONS
         return any(
-            clause.start <= heads[word] < clause.end and relations[word] in wanted
+            clause.start <= heads[word] < clause.end
+            and (relations[word] in wanted or relations[word] in ("amod", "det", "case"))
             for word in range(loose.start, loose.end)
         )

@@ -17,11 +17,12 @@ from clausewise.phrases.inputs import Hint, Input, Option
 LATTICE_AEPS, LATTICE_PLANS = 48, 6
 GAP = "[AEP]"  # stands in the decoder's input for words that an AEP supplies
 LATTICE_WEIGHTS = {
-    "aep_order": 2.0,
-    "aep_wording": 2.0,
-    "aep_words": 0.0,
-    "aep_deleted": 0.0,
-    "aep_preposition": 1.0,
+    "aep_order": 2.5,
+    "aep_wording": 2.4,
+    "aep_words": 0.3,
+    "aep_comma": 0.0,
+    "aep_deleted": -1.5,
+    "aep_preposition": 1.7,
 }
 
 
@@ -41,7 +42,9 @@ def first_best(
     """The best AEP, and the best translation of each modifier on its own."""
     planned = list(plan_sentences(model, trees))
     runs = runs_of([plan for plans in planned for plan in plans])
-    fragments = [[_fragment(plan, run)] for plan, run in runs]
+    fragments = [
+        [Input(plan.sentence.forms[run.start : run.end], fragment=True)] for plan, run in runs
+    ]
     chosen = (best[0].words for best in decoder.translate(fragments, 1, threads))
     return [[_fixed_input(plan, chosen) for plan in plans] for plans in planned]
 
@@ -69,22 +72,13 @@ def _words(plan: Plan) -> list[str]:
     ]
 
 
-def _prepositions(plan: Plan, run: Run) -> list[str]:
-    """What each reading puts for the preposition that opens a modifier."""
+def _preposition_hints(plan: Plan, run: Run, position: int) -> list[Hint]:
+    """Favour the best AEP's choice for the preposition that opens a modifier."""
     arrangement = plan.arrangements[run.clause]
     if run.modifier < 0 or arrangement.modifiers[run.modifier].start != run.start:
         return []
-    return [reading.aep.prepositions[run.modifier] for reading in arrangement.readings]
-
-
-def _fragment(plan: Plan, run: Run) -> Input:
-    options = [
-        Option(0, 1, [] if preposition == NO_PREPOSITION else [preposition], forced=True)
-        for preposition in _prepositions(plan, run)
-        if preposition
-    ]
-    words = plan.sentence.forms[run.start : run.end]
-    return Input(words, walls=[1] if options and words[1:] else [], options=options, fragment=True)
+    word = arrangement.readings[0].aep.prepositions[run.modifier]
+    return [] if word in ("", NO_PREPOSITION) else [Hint(position, word, 1.0, "aep_preposition")]
 
 
 def _fixed_input(plan: Plan, translations: Iterator[list[str]]) -> Input:
@@ -102,14 +96,14 @@ def _lattice_input(plan: Plan) -> Input:
     for piece, start in zip(plan.pieces, starts, strict=False):
         if isinstance(piece, Gap):
             for text, score in piece.wordings.items():
-                features = {"aep_wording": score, "aep_words": len(text.split())}
+                features = {
+                    "aep_wording": score,
+                    "aep_words": len(text.split()),
+                    "aep_comma": text == ",",
+                }
                 options.append(Option(start, start + 1, text.split(), features, forced=True))
         else:
-            hints += [
-                Hint(start, word, 1.0, "aep_preposition")
-                for word in _prepositions(plan, piece)[:1]
-                if word
-            ]
+            hints += _preposition_hints(plan, piece, start)
     # Neighbours in both languages need no wall, so that a phrase may span them.
     walls = [
         start

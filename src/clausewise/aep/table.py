@@ -2,16 +2,16 @@
 
 from array import array
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from clausewise.aep.attributes import postpose_attributes
 from clausewise.aep.clauses import Clause, Role, find_clauses
 from clausewise.aep.restructuring import restructure_clause
 from clausewise.corpus.ragged import offsets_of, row_of, select_rows
 from clausewise.corpus.treebank import Treebank
-from clausewise.store import Bundle
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,13 +52,6 @@ class ClauseTable:
             start + part_base, end + part_base, head + part_base, role, rank,
         )  # fmt: skip
 
-    def to_bundle(self) -> Bundle:
-        return Bundle(arrays={field.name: getattr(self, field.name) for field in fields(self)[1:]})
-
-    @classmethod
-    def from_bundle(cls, bundle: Bundle, trees: Treebank) -> "ClauseTable":
-        return cls(trees, **{name: np.array(values) for name, values in bundle.arrays.items()})
-
     def __len__(self) -> int:
         return len(self.kind)
 
@@ -85,7 +78,14 @@ class ClauseTable:
         return np.where(owner < len(parts), owner, -1)
 
     def permutation(self, part_order: np.ndarray) -> np.ndarray:
-        """The corpus's words, when each clause's parts stand as `part_order` lists them."""
+        """The corpus's words, with the parts as listed and extended attributes postposed."""
+        return self._postposed[self._with_parts_moved(part_order)]
+
+    @cached_property
+    def _postposed(self) -> np.ndarray:
+        return postpose_attributes(self.trees, self.part_of_word)
+
+    def _with_parts_moved(self, part_order: np.ndarray) -> np.ndarray:
         lengths = self.end - self.start
         before = offsets_of(lengths)[:-1]
         shift = np.empty_like(before)
@@ -101,7 +101,7 @@ class ClauseTable:
 
     def restructured(self) -> np.ndarray:
         """The corpus's words after the six rules."""
-        return self.permutation(np.lexsort((self.rule_rank, self.clause_of)))
+        return self._with_parts_moved(np.lexsort((self.rule_rank, self.clause_of)))
 
 
 def _columns(rows: "array[int]", width: int) -> np.ndarray:

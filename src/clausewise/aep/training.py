@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from clausewise.aep.atoms import ClauseAtoms
+from clausewise.aep.deletion import often_deleted
 from clausewise.aep.english_table import EnglishTable
 from clausewise.aep.extraction import Examples, extract
 from clausewise.aep.features import MENUS, TEMPLATES
@@ -45,6 +46,7 @@ class AepSettings:
     passes: int = 3
     seed: int = 0
     temperature: float = 12.0  # perceptron points to one nat
+    min_verb_count: int = 3  # a rarer verb is safer with the phrase-based system
 
 
 class TrainingData:
@@ -135,7 +137,9 @@ def _untrained_model(data: TrainingData, examples: Examples, settings: AepSettin
         {**asdict(settings), **summary, "commonest": _commonest(table, examples, values)},
         [TEMPLATES[decision] for decision in Decision],
         [MENUS[decision][0] for decision in Decision],
-        values, menus, prior, forms, np.zeros(0, np.float32),
+        values, menus, prior, forms,
+        often_deleted(data.atoms, of_kept, examples.positions == Position.DELETED),
+        np.zeros(0, np.float32),
     )  # fmt: skip
 
 

@@ -1,0 +1,89 @@
+import json
+
+import numpy as np
+import pytest
+import sacrebleu
+
+from clausewise.aep import systems
+from clausewise.aep.explanation import explain, explain_trees
+from clausewise.aep.reranker import SCORE, Candidate, RerankedModel, _fit, train_reranker
+from clausewise.phrases.decoder import Decoder
+from clausewise.phrases.english import train_english
+from clausewise.phrases.extraction import AlignedText
+from clausewise.phrases.scoring import TableSettings, build_table
+
+WEIGHTS = {
+    "language_model": 1.0, "words": 1.0, "phrase_direct": 1.0, "phrase_inverse": 0.5,
+    "previous_monotone": 1.0, **systems.LATTICE_WEIGHTS,
+}  # fmt: skip
+NAMES = ["reranked", "first_best", "lattice"]
+
+
+@pytest.fixture(scope="module")
+def decoder(demo_bitexts):
+    bitext = demo_bitexts[0]
+    german, english = bitext.source.tokens().lowered(), bitext.target.tokens().lowered()
+    table = build_table(AlignedText(german, english, bitext.links), TableSettings())
+    return Decoder(train_english(english, bitext.target.upos, order=3), table, WEIGHTS)
+
+
+@pytest.fixture(scope="module")
+def inputs_of(demo_model, demo_bitexts, decoder):
+    trained = train_reranker(demo_model, demo_bitexts[1].select(range(40)), decoder, 5)
+    stored = RerankedModel.from_bundle(trained.to_bundle())
+    return {
+        "reranked": lambda trees: systems.reranked(stored, trees, decoder),
+        "first_best": lambda trees: systems.first_best(demo_model, trees, decoder),
+        "lattice": lambda trees: systems.lattice(demo_model, trees),
+    }
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_system_translates_and_its_explanation_spells_the_output(
+    name, inputs_of, decoder, demo_bitexts
+):
+    dev = demo_bitexts[1].select(range(40, len(demo_bitexts[1])))
+    best = [found[0] for found in decoder.translate(inputs_of[name](dev.source))]
+    outputs = [" ".join(translation.words) for translation in best]
+    references = [" ".join(words) for words in dev.target.tokens().lowered()]
+    assert sacrebleu.corpus_bleu(outputs, [references], force=True).score > 60
+    records = json.loads(json.dumps([explain(translation) for translation in best]))
+    single = [
+        (r[0]["english"], out) for r, out in zip(records, outputs, strict=True) if len(r) == 1
+    ]
+    assert len(single) > 20
+    assert np.mean([english in output for english, output in single]) > 0.9
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_any_tree_is_translated_or_left_alone(name, inputs_of, decoder, tangled_trees):
+    trees = tangled_trees.select(range(300))
+    taken = [(s, own) for s, own in zip(trees, inputs_of[name](trees), strict=True) if own]
+    assert len(taken) > 100
+    for (sentence, _), found in zip(
+        taken, decoder.translate([own for _, own in taken]), strict=True
+    ):
+        explain(found[0])
+        # Unknown words are copied, so every name and number must come through.
+        vital = {
+            form
+            for form, tag in zip(sentence.forms, sentence.upos, strict=True)
+            if tag in ("PROPN", "NUM")
+        }
+        assert vital <= set(found[0].words)
+
+
+def test_guiding_aeps_show_their_modifiers_in_german(demo_model, demo_bitexts):
+    (clause, *_), *_ = explain_trees(demo_model, demo_bitexts[1].source.select([0]))
+    assert f"[{clause['modifiers'][0]}]" in clause["english"]
+
+
+def test_the_reranker_overrules_the_decoder_where_the_oracle_does(demo_model):
+    subject = [
+        Candidate(["us"], {"subject us": 1.0}),
+        Candidate(["we"], {"subject we": 1.0, SCORE: -1.0}),
+    ]
+    other = [Candidate(["a"], {}), Candidate(["b"], {SCORE: -1.0})]
+    weights = _fit([subject, other] * 20, np.array([False, True, True, False] * 20))
+    system = RerankedModel(demo_model, weights, 2)
+    assert (system.choose(subject), system.choose(other)) == (["we"], ["a"])
