@@ -86,24 +86,40 @@ class Encoder:
             order = order[count:]
 
 
+def best_device() -> str:
+    import torch
+
+    return "cuda" if torch.cuda.is_available() else "cpu"
+
+
+def precision(device: str) -> Any:
+    """Half precision is faster where the hardware has it, and far slower elsewhere."""
+    import torch
+
+    if device == "cuda":
+        half = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        half = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    return torch.bfloat16 if half else torch.float32
+
+
 class _Network:
     """The tokeniser, and the layers up to the last one that is read."""
 
     def __init__(self, name: str, depths: Sequence[float]) -> None:
-        import torch
         import transformers
 
         # The layers that are left out would be reported as unexpected weights.
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
-        self.device = "cuda" if torch.cuda.is_available() else "cpu"
+        self.device = best_device()
         config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
         self.layers = [max(1, round(share * config.num_hidden_layers)) for share in depths]
         config.num_hidden_layers = max(self.layers)
         model = transformers.AutoModel.from_pretrained(
             name,
             config=config,
-            dtype=self._precision(),
+            dtype=precision(self.device),
             use_safetensors=True,
             trust_remote_code=False,
         )
@@ -115,16 +131,6 @@ class _Network:
             raise ValueError("it is not an encoder in the manner of BERT")
         # Two pieces mark the ends, and RoBERTa keeps two positions for padding.
         self.room = min(_LONGEST_WINDOW, config.max_position_embeddings - 2) - 2
-
-    def _precision(self) -> Any:
-        """Half precision is faster where the hardware has it, and far slower elsewhere."""
-        import torch
-
-        if self.device == "cuda":
-            half = torch.cuda.is_bf16_supported()
-        else:
-            half = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-        return torch.bfloat16 if half else torch.float32
 
     def pieces(self, words: list[str]) -> list[list[int]]:
         split = self.tokeniser(words, add_special_tokens=False)["input_ids"] if words else []

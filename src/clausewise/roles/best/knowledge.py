@@ -4,7 +4,8 @@ A view is an atom (see `atoms.py`), or a vector named `WHOSE:WHAT`:
 
 - `a:usage`, `p:valency`, `a.introducer:usage` and so on: a word's row in a lexicon;
 - `guess:role`: the square roots of a guesser's probabilities;
-- `others:role`: the same, summed over the frame's other arguments.
+- `others:role`: the same, summed over the frame's other arguments;
+- with an encoder, those of `context.py` and `transfer.py`.
 """
 
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ import numpy as np
 
 from clausewise.learning.linear import LinearModel
 from clausewise.roles.best.atoms import atom, features, sum_over_others
+from clausewise.roles.best.transfer import Transfer
 from clausewise.roles.best.vectors import WordVectors, halved_bundle
 from clausewise.roles.frames import Frames
 from clausewise.store import Bundle
@@ -26,11 +28,14 @@ class Knowledge:
     templates: tuple[str, ...]  # the guessers' features
     guessers: dict[str, LinearModel]
     lexicons: dict[str, WordVectors]
+    transfer: Transfer | None = None
 
     def to_bundle(self) -> Bundle:
         guessers = Bundle(parts={name: halved_bundle(one) for name, one in self.guessers.items()})
         lexicons = Bundle(parts={name: one.to_bundle() for name, one in self.lexicons.items()})
         parts = {"guessers": guessers, "lexicons": lexicons}
+        if self.transfer is not None:
+            parts["transfer"] = self.transfer.to_bundle()
         return Bundle(metadata={"templates": list(self.templates)}, parts=parts)
 
     @classmethod
@@ -40,6 +45,7 @@ class Knowledge:
             tuple(bundle.metadata["templates"]),
             {name: LinearModel.from_bundle(part) for name, part in guessers.items()},
             {name: WordVectors.from_bundle(part) for name, part in lexicons.items()},
+            Transfer.from_bundle(bundle.parts["transfer"]) if "transfer" in bundle.parts else None,
         )
 
 
@@ -49,6 +55,8 @@ class Views(dict[str, np.ndarray]):
     def __init__(self, knowledge: Knowledge, frames: Frames) -> None:
         super().__init__()
         self.knowledge, self.frames = knowledge, frames
+        if knowledge.transfer is not None:
+            self.update(knowledge.transfer.views(frames))
 
     def __missing__(self, name: str) -> np.ndarray:
         if name == FEATURES:

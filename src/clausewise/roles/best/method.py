@@ -14,6 +14,7 @@ from clausewise.roles.best.identification import stacked_argument_finder, stacke
 from clausewise.roles.best.knowledge import Knowledge, Views
 from clausewise.roles.best.projection import project_frames
 from clausewise.roles.best.statements import StatedExamples
+from clausewise.roles.best.transfer import Transfer
 from clausewise.roles.bootstrap import Bootstrapping, Language
 from clausewise.roles.frames import Frames
 from clausewise.roles.labeller import Labeller
@@ -42,6 +43,11 @@ class Prepared:
         )
         return replace(self.with_roles(target), predicates=predicates, arguments=arguments)
 
+    def with_transfer(self, transfer: Transfer) -> "Prepared":
+        """The encoder tier."""
+        knowledge = replace(self.knowledge, transfer=transfer)
+        return replace(self, knowledge=knowledge, recipe=recipes.WITH_ENCODER)
+
     def with_roles(self, target: Language) -> Labeller:
         """The initial labeller with only its role classifier replaced."""
         with one_thread():
@@ -51,16 +57,19 @@ class Prepared:
     def _scorer(self, corpus: RoleCorpus) -> KernelScorer:
         labels = used_labels(corpus.roles)
         targets = np.eye(len(labels), dtype=np.float32)[corpus.roles.recode(labels)]
-        views = Views(self.knowledge, Frames.of(corpus))
-        scorer = KernelScorer.train(self.knowledge, views, targets, labels, self.recipe, self.seed)
+        knowledge, gold = self.knowledge, Frames.of(corpus)
+        if knowledge.transfer is not None:
+            knowledge = replace(knowledge, transfer=knowledge.transfer.adapted(gold))
+        views = Views(knowledge, gold)
+        scorer = KernelScorer.train(knowledge, views, targets, labels, self.recipe, self.seed)
         if self.stated is None or not len(self.stated.rows):
             return scorer
         labels, stated_targets = self.stated.targets(scorer)
-        extra, places = Views(self.knowledge, self.stated.frames), self.stated.places
+        extra, places = Views(knowledge, self.stated.frames), self.stated.places
         both = {name: np.concatenate([views[name], extra[name][places]]) for name in views}
         targets = np.pad(targets, [(0, 0), (0, len(labels) - targets.shape[1])])
         targets = np.vstack([targets, stated_targets])
-        return KernelScorer.train(self.knowledge, both, targets, labels, self.recipe, self.seed)
+        return KernelScorer.train(knowledge, both, targets, labels, self.recipe, self.seed)
 
 
 def prepare(
@@ -78,12 +87,18 @@ def prepare(
     with one_thread():
         projection = project_frames(parallel, source)
         guessers = stacking.learn_role_guessers(projection, seed)
-        knowledge = Knowledge(templates.ROLE, guessers, learn_lexicons(projection, seed))
-    return Prepared(
-        knowledge,
+        lexicons = learn_lexicons(projection, seed)
+    prepared = Prepared(
+        Knowledge(templates.ROLE, guessers, lexicons),
         stacking.learn_predicate_guesser(projection, seed),
         stacking.learn_argument_guesser(projection, seed),
         StatedExamples.find(projection, settings.mapping) if settings.mapping.statements else None,
         recipes.BASE,
         seed,
     )
+    if encoder is None:
+        return prepared
+    from clausewise.roles.best.transfer_training import labelled_by, learn_transfer
+
+    corpus = source_corpus or labelled_by(source, parallel.source.trees)
+    return prepared.with_transfer(learn_transfer(encoder, corpus, seed))

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import threading
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -20,8 +19,11 @@ class CachedEncoder(Encoder):
 
     def __init__(self, name: str, folder: Path | None = None) -> None:
         super().__init__(name)
-        self._folder = folder
         self._lock = threading.Lock()
+        # Loading now refuses a wrong name before any long work.
+        fingerprint = self.fingerprint
+        self._shards = None if folder is None else folder / fingerprint
+        self._known = self._read_shards()
 
     def vectors(self, sentences: Tokens) -> np.ndarray:
         keys = [_digest(sentences[at]) for at in range(len(sentences))]
@@ -35,21 +37,18 @@ class CachedEncoder(Encoder):
                 self._keep(Bundle(arrays=arrays, strings={"keys": list(new)}))
         return np.concatenate([self._known[key] for key in keys])
 
-    @cached_property
-    def _known(self) -> dict[str, np.ndarray]:
+    def _read_shards(self) -> dict[str, np.ndarray]:
         known: dict[str, np.ndarray] = {}
-        if self._folder is not None:
+        if self._shards is not None:
             # A shard that is still being written has a longer name.
-            for shard in filter(is_model, sorted((self._folder / self.fingerprint).glob("?" * 32))):
+            for shard in filter(is_model, sorted(self._shards.glob("?" * 32))):
                 known |= _by_sentence(load_model(shard, _KIND))
         return known
 
     def _keep(self, shard: Bundle) -> None:
         self._known.update(_by_sentence(shard))
-        if self._folder is not None:
-            save_model(
-                self._folder / self.fingerprint / _digest(shard.strings["keys"]), _KIND, shard
-            )
+        if self._shards is not None:
+            save_model(self._shards / _digest(shard.strings["keys"]), _KIND, shard)
 
 
 def _digest(strings: list[str]) -> str:

@@ -1,0 +1,81 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from clausewise.corpus.column import Column
+from clausewise.evaluation.role_scores import score_roles
+from clausewise.report import best_tables
+from clausewise.report.table import write_tsv
+from clausewise.roles.best.experiments import identification
+from clausewise.roles.bootstrap import Bootstrapping
+from clausewise.roles.experiments import Design, LanguagePair, Resources
+from clausewise.roles.measurements import Condition, Evaluator, Measurement, write_measurements
+
+
+def measured(system, size, accuracies, pair=("en", "xx")):
+    """One measurement for each sample, on 100 one-argument sentences."""
+    gold = Column.constant("right", 100)
+    return [
+        Measurement(
+            Condition(*pair, "projection", size, sample),
+            system,
+            "test",
+            gold,
+            Column.from_strings(["right"] * correct + ["wrong"] * (100 - correct)),
+            np.arange(100),
+        )
+        for sample, correct in enumerate(accuracies, 1)
+    ]
+
+
+@pytest.fixture
+def files(tmp_path):
+    measurements = [
+        *measured("init", 600, [50, 52]),
+        *measured("init", 600, [10, 10], pair=("xx", "en")),
+        *measured("best", 600, [70, 74]),
+        *measured("best-encoder", 600, [51, 53]),
+        *measured("best-no-word-vectors", 600, [69, 71]),
+        *measured("init", 200, [60, 60]),
+        *measured("best", 200, [30, 30]),
+        *measured("full", 20000, [80]),
+    ]
+    write_measurements(tmp_path / "all.parquet", measurements)
+    return [tmp_path / "all.parquet"]
+
+
+def test_the_role_table_compares_both_tiers_with_init(files):
+    table = best_tables.role_table(files, 600)
+    (row,) = table.frame.to_dict("records")
+    assert (row["pair"], row["INIT"], row["FULL"]) == ("en-xx", "51.00 ± 1.41", 80)
+    assert (row["Δ best"], row["Δ best-encoder"]) == ("+21.00 ± 1.41", "+1.00 ± 0.00")
+    assert table.bold == {(0, "Δ best")}
+
+
+def test_a_significant_loss_is_shown_but_is_not_bold(files):
+    table = best_tables.size_table(files, 600)
+    assert table.frame["arguments"].tolist() == [200, 600]
+    assert table.frame.loc[0, ["Δ best", "p best"]].tolist() == ["-30.00 ± 0.00", "<0.001"]
+    assert table.bold == {(1, "Δ best")}
+
+
+def test_ablations_are_changes_on_the_same_samples(files):
+    assert best_tables.ablation_table(files, 600).frame.to_numpy().tolist() == [
+        ["best", "72.00 ± 2.83"],
+        ["without word vectors", "-2.00 ± 1.41"],
+    ]
+
+
+def test_the_identification_table_agrees_with_the_conll_scorer(prepared, corpora, tmp_path):
+    gold, design = corpora["de.dev"], Design(samples=1, projection_size=50)
+    german = Resources("de", corpora["de.train"], Evaluator({}), False, design, 0)
+    pair = LanguagePair(german, german, None, Bootstrapping())
+    write_tsv(pd.DataFrame(identification(pair, prepared, {"dev": gold})), tmp_path / "found.tsv")
+    table = best_tables.identification_table([tmp_path / "found.tsv"], 50).frame
+    assert table["given"].tolist() == ["predicates", "nothing"]
+    initial = german.initial(50, 1)
+    for row in table.to_dict("records"):
+        for system, labeller in (("INIT", initial.labeller), ("best", prepared(initial))):
+            counts = score_roles(gold, labeller.label(gold, row["given"]).corpus).arguments
+            shown = [row[f"{system} {score}"] for score in ("P", "R", "F1")]
+            assert shown == pytest.approx([counts.precision, counts.recall, counts.f1], abs=0.01)

@@ -1,0 +1,130 @@
+import numpy as np
+import pytest
+
+from clausewise.corpus.roles import Frame, RoleCorpus
+from clausewise.corpus.tokens import Tokens
+from clausewise.errors import ClausewiseError
+from clausewise.roles.best.context import contextual_views
+from clausewise.roles.best.encoder import Encoder
+from clausewise.roles.best.method import prepare
+from clausewise.roles.best.vector_cache import CachedEncoder
+from clausewise.roles.bootstrap import Bootstrapping
+from clausewise.roles.frames import Frames
+from clausewise.roles.labeller import Labeller
+from clausewise.roles.pairing import ParallelWords
+
+torch = pytest.importorskip("torch", reason="needs the `encoder` extra")
+transformers = pytest.importorskip("transformers", reason="needs the `encoder` extra")
+
+LETTERS = "abcdefghijklmnopqrstuvwxyz"
+POSITIONS = 128
+
+
+def write_encoder(folder, seed):
+    """A random BERT of six small layers, whose pieces are letters."""
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *LETTERS, *(f"##{x}" for x in LETTERS)]
+    vocabulary = {piece: number for number, piece in enumerate(pieces)}
+    transformers.BertTokenizer(vocab=vocabulary).save_pretrained(folder)
+    torch.manual_seed(seed)
+    config = transformers.BertConfig(
+        vocab_size=len(pieces),
+        hidden_size=16,
+        num_hidden_layers=6,
+        num_attention_heads=1,
+        intermediate_size=16,
+        max_position_embeddings=POSITIONS,
+        initializer_range=0.2,
+    )
+    transformers.BertModel(config).save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.fixture(scope="module")
+def name(tmp_path_factory):
+    return write_encoder(tmp_path_factory.mktemp("encoder"), 0)
+
+
+def test_a_word_is_the_mean_of_its_pieces_in_two_upper_layers(name):
+    sentences = [["a", "longer", "sentence", "here"], [], ["short", "one"]]
+    tokeniser = transformers.AutoTokenizer.from_pretrained(name)
+    model = transformers.AutoModel.from_pretrained(name)
+    expected = []
+    for words in filter(None, sentences):
+        encoded = tokeniser(words, is_split_into_words=True, return_tensors="pt")
+        hidden = model(**encoded, output_hidden_states=True).hidden_states
+        states, word_of = (hidden[4] + hidden[5])[0].detach().numpy() / 2, encoded.word_ids()
+        expected += [states[np.equal(word_of, word)].mean(axis=0) for word in range(len(words))]
+    vectors = Encoder(name).vectors(Tokens.from_sentences(sentences))
+    assert vectors == pytest.approx(np.array(expected), abs=0.1)
+
+
+def test_every_word_gets_a_vector_however_odd_or_many(name):
+    odd = ["[SEP]", "<s>", "\u200b", "two words", "x" * 5000, "_"]
+    vectors = Encoder(name).vectors(Tokens.from_sentences([odd, ["word"] * 2000, ["end"]]))
+    assert vectors.shape == (len(odd) + 2001, 16)
+    assert vectors[-1] == pytest.approx(
+        Encoder(name).vectors(Tokens.from_sentences([["end"]]))[0], abs=0.1
+    )
+
+
+def test_a_second_run_encodes_only_its_new_sentences(name, tmp_path, monkeypatch):
+    first = CachedEncoder(name, tmp_path).vectors(Tokens.from_sentences([["a", "b"], ["c"]]))
+    asked, encode = [], Encoder.vectors
+
+    def spy(self, sentences):
+        asked.extend(sentences[at] for at in range(len(sentences)))
+        return encode(self, sentences)
+
+    monkeypatch.setattr(Encoder, "vectors", spy)
+    again = Tokens.from_sentences([["c"], ["a b"], ["a", "b"], ["a b"]])
+    second = CachedEncoder(name, tmp_path).vectors(again)
+    assert asked == [["a b"]]
+    assert np.array_equal(second[[2, 3, 0]], first)
+
+
+def test_new_weights_under_an_old_name_do_not_get_the_old_vectors(tmp_path):
+    sentences = Tokens.from_sentences([["same", "words"]])
+    old, new = (
+        CachedEncoder(write_encoder(tmp_path / "model", seed), tmp_path / "cache").vectors(
+            sentences
+        )
+        for seed in (1, 2)
+    )
+    assert not np.allclose(old, new, atol=0.1)
+
+
+def test_a_folder_without_an_encoder_gets_a_clear_error(tmp_path):
+    with pytest.raises(ClausewiseError, match="cannot load the encoder"):
+        Encoder(str(tmp_path)).vectors(Tokens.from_sentences([["word"]]))
+
+
+def test_views_pick_the_right_words(parsed):
+    class Lengths:
+        def vectors(self, sentences):
+            return np.array([[len(word)] for word in sentences.words.strings()], np.float16)
+
+    trees = parsed(
+        "skipped/X/0/root",
+        "in/ADP/3/case the/DET/3/det kitchen/NOUN/0/root ,/PUNCT/3/punct cleaning/VERB/3/acl",
+    )
+    corpus = RoleCorpus.from_frames(trees, [[], [Frame(4, "_", [(1, "x"), (2, "x")])]])
+    views = contextual_views(Lengths(), Frames.of(corpus))
+    assert {view: values[:, 0].tolist() for view, values in views.items()} == {
+        "a:encoder": [3, 7],
+        "p:encoder": [8, 8],
+        "a.introducer:encoder": [2, 2],
+        "phrase:encoder": [3, 4],
+    }
+
+
+@pytest.mark.parametrize("with_corpus", [True, False])
+def test_the_encoder_tier_trains_is_stored_and_labels(
+    name, bitext, source, corpora, initial, accuracy, with_corpus, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("clausewise.roles.best.transfer_training._MOST_WORDS", 2000)
+    corpus = corpora["en.train"] if with_corpus else None
+    fit = prepare(ParallelWords.of(bitext), source, corpus, Bootstrapping(), CachedEncoder(name))
+    fit(initial).save(tmp_path / "model")
+    stored = Labeller.load(tmp_path / "model")
+    assert stored.roles.scorer.knowledge.transfer.encoder.name == name
+    assert accuracy(stored) > accuracy(initial.labeller) + 5
