@@ -10,3 +10,8 @@ properties:
     type: array
     items: {type: string}
     default: []
+  data_notes:
+    description: What a reader should know about the corpora. Each is shown under the findings.
+    type: array
+    items: {type: string}
+    default: []

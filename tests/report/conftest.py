@@ -129,6 +129,7 @@ def run(tmp_path, role_files, translation_files):
     return Run(
         "example",
         synthetic=True,
+        data_notes=["The roles were projected."],
         summary_files=[tmp_path / "summary.json"],
         benchmark_folder=tmp_path / "benchmarks",
         **role_files | translation_files | tables,

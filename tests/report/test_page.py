@@ -83,6 +83,7 @@ def test_drops_and_costs_add_up(run):
 def test_the_page_stands_alone_and_keeps_text_as_text(run, tmp_path, markup):
     page = page_of(run, tmp_path)
     assert "synthetic" in page.body[0].text_content()
+    assert "The roles were projected." in page.body.text_content()
     assert not page.xpath("//*[@src] | //link")
     ids = {f"#{name}" for name in page.xpath("//@id")}
     assert set(page.xpath("//@href")) <= ids
@@ -136,6 +137,7 @@ def test_the_results_page_has_every_table_and_no_paths(run, tmp_path, clausewise
     assert "| **60.0 ± 1.0** |" in text
     assert "+8.0 in Spanish" in text
     assert "synthetic" in text
+    assert "The roles were projected." in text
     assert str(tmp_path) not in text
 
 

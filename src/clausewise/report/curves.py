@@ -27,11 +27,12 @@ STYLES = {
 }
 MARKER_GLYPHS = {"o": "●", "v": "▼", "s": "■", "P": "✚", "X": "✖", "D": "◆", "^": "▲"}
 INK = "#1b1f24"
-PANEL_INCHES = (4.3, 3.1)
+PANEL_INCHES = (3.5, 3.1)
 _SETTINGS: dict[Any, Any] = {
     **dict.fromkeys(["text.color", "axes.labelcolor", "axes.edgecolor", "grid.color"], INK),
     **dict.fromkeys(["xtick.color", "ytick.color"], INK),
     "font.size": 10,
+    "xtick.labelsize": 9,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "svg.fonttype": "none",
@@ -88,7 +89,7 @@ def inline_svg(panel: Panel) -> str:
     """One panel for the page, in the page's own font and text colour."""
     with matplotlib.rc_context(_SETTINGS):
         figure, text = Figure(figsize=PANEL_INCHES), io.StringIO()
-        figure.subplots_adjust(left=0.14, right=0.97, bottom=0.16, top=0.9)
+        figure.subplots_adjust(left=0.16, right=0.95, bottom=0.16, top=0.9)
         _draw(figure.add_subplot(), panel)
         metadata = dict.fromkeys(["Date", "Creator", "Format", "Type"])
         figure.savefig(text, format="svg", transparent=True, metadata=metadata)

@@ -115,7 +115,7 @@ def _best_translator(scores: pd.DataFrame) -> Finding:
     )
     detail = f"The baseline scores {bleu['phrase']:.1f}."
     if "best-no-clauses" in bleu:
-        detail += f" Clause structure accounts for {lead_over('best-no-clauses')}."
+        detail += f" Clause structure is worth {lead_over('best-no-clauses')}."
     for system in bleu.index:
         if system not in TRANSLATION_SYSTEMS:
             detail += f" Against {system}, at {bleu[system]:.1f}, it scores {lead_over(system)}."

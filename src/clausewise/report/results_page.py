@@ -37,6 +37,8 @@ def write_results_page(run: Run, path: Path) -> None:
     if found := findings(run):
         lines += ["", "## Findings", ""]
         lines += [f"- **{to_markdown(lead)}** {to_markdown(detail)}" for lead, detail in found]
+    for note in run.data_notes:
+        lines += ["", to_markdown(note)]
     tables, role_systems = table_sections(run.tables), {}
     if run.role_scores is not None:
         measured = set(run.role_scores["system"])

@@ -20,6 +20,7 @@ class Run:
 
     name: str
     synthetic: bool = False
+    data_notes: list[str] = field(default_factory=list)
     table_files: list[Path] = field(default_factory=list)
     role_score_file: Path | None = None
     role_detail_files: list[Path] = field(default_factory=list)
@@ -39,7 +40,7 @@ class Run:
                 return {name: Path(path) for name, path in value.items()}
             return list(map(Path, value)) if isinstance(value, list) else value and Path(value)
 
-        plain = ("name", "synthetic")
+        plain = ("name", "synthetic", "data_notes")
         return cls(**{key: v if key in plain else as_paths(v) for key, v in manifest.items()})
 
     @cached_property

@@ -13,7 +13,9 @@ def table_sections(tables: dict[str, Table]) -> dict[str, dict[str, Table]]:
     sections: dict[str, dict[str, Table]] = {"roles": {}, "translation": {}, "other": {}}
     known = [name for name in _ROLE_TABLES + _TRANSLATION_TABLES if name in tables]
     for name in dict.fromkeys([*known, *tables]):
-        if name in _ROLE_TABLES or any(word in name for word in ("role", "suggest")):
+        if name in _ROLE_TABLES or any(
+            word in name for word in ("role", "suggest", "identification")
+        ):
             sections["roles"][name] = tables[name]
         elif any(word in name for word in ("bleu", "aep", "translation")):
             sections["translation"][name] = tables[name]

@@ -67,5 +67,6 @@ def input_files(sources: Mapping[str, Any]) -> list[str]:
 
 def manifest(paths: RunPaths, sources: Mapping[str, Any]) -> str:
     run = {key: paths.config[key] for key in ("name", "synthetic")}
+    run["data_notes"] = paths.config["report"]["data_notes"]
     benchmarks = {"benchmark_folder": paths.results / "benchmarks"}
     return json.dumps({**run, **sources, **benchmarks}, default=str, ensure_ascii=False)
