@@ -5,11 +5,13 @@ from functools import cache
 import numpy as np
 import pytest
 
+from clausewise.corpus.column import Column
 from clausewise.corpus.tokens import Tokens
 from clausewise.errors import InputError
 from clausewise.phrases.arpa import read_arpa, write_arpa
+from clausewise.phrases.english import train_english
 from clausewise.phrases.kneser_ney import FALLBACK_DISCOUNTS, discounts, estimate
-from clausewise.phrases.language_model import BEGIN
+from clausewise.phrases.language_model import BEGIN, UNKNOWN
 
 
 def zipf_text(sentences, seed):
@@ -162,3 +164,12 @@ def test_command_writes_a_readable_model(clausewise, tmp_path):
     done = clausewise("language-model", "-", "--order", "2", stdin="The cat\nthe dog\n")
     (tmp_path / "lm").write_text(done.stdout)
     assert read_arpa(tmp_path / "lm").vocabulary == ["the", "cat", "dog"]
+
+
+def test_a_given_model_keeps_its_own_vocabulary(tmp_path):
+    (tmp_path / "lm").write_text(ARPA)
+    text, tags = Tokens.from_sentences([["c", "a", "a"]]), Column.constant("X", 3)
+    english = train_english(text, tags, given=read_arpa(tmp_path / "lm"))
+    words, classes = english.encode(["a", "c"]).T.tolist()
+    assert words == [english.words.numbers["a"], UNKNOWN]
+    assert classes[0] == english.classes.numbers["word a"]

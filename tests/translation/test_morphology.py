@@ -23,6 +23,7 @@ COUNTS |= {"berg": 9, "mitglied": 200, "mitgliedstaaten": 60}
     [
         ("Aktionsplan", NOUN, "aktion plan"),
         ("Grenzaktionsplan", NOUN, "grenze aktion plan"),
+        ("Aktionsplans", NOUN, "aktion plan"),
         ("Mitgliedstaaten", NOUN, "Mitgliedstaaten"),
         ("AKP-Staaten", NAME, "AKP Staaten"),
         ("Aktions-", NOUN, "Aktion"),

@@ -1,4 +1,5 @@
 import json
+from types import SimpleNamespace
 
 import pytest
 from sacrebleu import corpus_bleu
@@ -8,7 +9,9 @@ from clausewise.corpus.sentence import Sentence
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import ClausewiseError
 from clausewise.files import read_lines
-from clausewise.translation.recipes import SYSTEMS
+from clausewise.store import Bundle
+from clausewise.translation.recipes import PACKAGED_SYSTEMS, SYSTEMS
+from clausewise.translation.streaming import translate_file
 from clausewise.translation.translator import Translator
 
 
@@ -35,7 +38,7 @@ def tree(forms, heads, upos="VERB", xpos="VVFIN", deprel="ccomp"):
     )
 
 
-@pytest.mark.parametrize("system", SYSTEMS)
+@pytest.mark.parametrize("system", PACKAGED_SYSTEMS)
 def test_the_packaged_model_repeats_the_run(translator, demo_run, test_trees, system):
     results = translator.translate(read_treebank(test_trees), system, threads=2)
     expected = read_lines(demo_run / "translations" / f"{system}.test.txt")
@@ -54,7 +57,7 @@ def test_clause_structure_helps_on_the_demo(demo_run):
     assert bleu["best-no-clauses"] < bleu["best"]
 
 
-@pytest.mark.parametrize("system", SYSTEMS)
+@pytest.mark.parametrize("system", PACKAGED_SYSTEMS)
 def test_any_tree_gives_one_line(translator, system):
     awkward = ["|||", "<s>", "_", "NA", '"', "#x", "a b", "[AEP]"]
     sentences = [
@@ -113,3 +116,17 @@ def test_bad_input_leaves_no_output(clausewise, model, tmp_path, text, message):
     done = clausewise("translate", model, "-", "-o", tmp_path / "out.txt", stdin=text)
     assert done.returncode == 1 and message in done.stderr and "Traceback" not in done.stderr
     assert not list(tmp_path.iterdir())
+
+
+def test_raw_text_goes_through_the_stored_parser(translator, demo_run, test_trees, monkeypatch):
+    trees, stored = read_treebank(test_trees), Bundle()
+    raw = demo_run / "data/bitext/en-de/test.de.txt"
+
+    def open_parser(folder, language, bundle):
+        assert bundle is stored
+        return SimpleNamespace(parse=lambda lines, threads: trees.select(range(len(lines))))
+
+    monkeypatch.setattr("clausewise.syntax.loading.open_parser", open_parser)
+    with_parser = Translator(translator.parts | {"parser": stored}, translator.systems)
+    lines = [result.translation for result in translate_file(with_parser, raw, "phrase")]
+    assert lines == read_lines(demo_run / "translations/phrase.test.txt")

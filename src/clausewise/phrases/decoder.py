@@ -170,5 +170,5 @@ def load_decoder(english: StrPath, table: StrPath, system: StrPath) -> Decoder:
     return Decoder(
         English.from_bundle(load_model(english, english_module.KIND)),
         PhraseTable.from_bundle(load_model(table, table_module.KIND)),
-        (lambda s: s.get("weights", s))(read_json(system)),
+        read_json(system)["weights"],
     )

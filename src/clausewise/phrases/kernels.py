@@ -9,7 +9,9 @@ from typing import NamedTuple
 import numba
 import numpy as np
 
-search_kernel = numba.njit(cache=True, nogil=True, _nrt=False, error_model="numpy")
+from clausewise.compiled import kernel
+
+search_kernel = kernel(_nrt=False, error_model="numpy")
 # Called only from other kernels, which hold the cache.
 search_step = numba.njit(
     _nrt=False, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True

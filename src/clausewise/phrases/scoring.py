@@ -1,6 +1,8 @@
 """From an aligned corpus to the phrase table: counting, smoothing and pruning."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -32,10 +34,12 @@ FEATURES = [
     "unlinked_target",
     "domain",
 ]
+_COLUMNS = FIRST_FEATURE + len(FEATURES)
 # A pair that changes a number or a name ("15 Uhr", "3 p.m.") must be seen this often.
 CHANGED_CONTENT_COUNT = 3
 # How many occurrences the orientations of a phrase's edge words count for.
 ORIENTATION_PRIOR = 4.0
+_SLICE = 100_000  # occurrences scored at once
 
 
 @dataclass(frozen=True)
@@ -57,26 +61,9 @@ def build_table(
     text: AlignedText, settings: TableSettings, domain_sample: Tokens | None = None
 ) -> PhraseTable:
     """`domain_sample` is target-language text of the kind that will be translated."""
-    scorer = _Scorer(text, settings, domain_sample)
-    source = text.source
-    size = len(source.words.vocabulary)
-    prefixes, words, entry_counts, rows, examples = [], [], [], [], []
-    renumbered = np.zeros(1, np.int32)
-    levels = ngram_levels(source.words.ids, source.offsets, size, settings.max_length)
-    for length, level in enumerate(levels, 1):
-        kept = level.counts >= (0 if length <= settings.max_singleton_length else 2)
-        entries = scorer.entries(length, level, kept)
-        prefixes.append(renumbered[level.prefixes[kept]])
-        words.append(level.words[kept])
-        entry_counts.append(np.bincount(entries.sources, minlength=len(kept))[kept])
-        rows.append(entries.rows)
-        examples.append(entries.examples)
-        renumbered = np.cumsum(kept, dtype=np.int32) - 1
-    nodes = new_trie(prefixes, words, FIRST_ENTRY + 1)
-    nodes[1:, FIRST_ENTRY] = np.cumsum(np.concatenate(entry_counts))
+    nodes, rows, examples = _score_levels(text, settings, domain_sample)
     bilingual = bilingual_words(text)
     corpus = np.stack([text.target.words.ids, bilingual + MARKERS], 1)
-    del scorer
     ngrams = estimate_ngrams(
         bilingual,
         text.target.offsets,
@@ -84,15 +71,44 @@ def build_table(
         settings.bilingual_order,
         prune_from=3,
     )
-    arrays = (nodes, np.concatenate(rows), np.concatenate(examples), corpus)
+    arrays = (nodes, rows, examples, corpus)
     return PhraseTable(
-        source.words.vocabulary,
+        text.source.words.vocabulary,
         text.target.words.vocabulary,
         FEATURES,
         settings.max_length,
         TableArrays(*map(read_only, arrays)),
         LanguageModel.from_ngrams([], ngrams).nodes,
     )
+
+
+def _score_levels(
+    text: AlignedText, settings: TableSettings, sample: Tokens | None
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The trie of source phrases, the rows of their entries, and each entry's example."""
+    scorer, words = _Scorer(text, settings, sample), text.source.words
+    prefixes, last_words, sizes = [], [], []
+    rows, examples = [np.empty((0, _COLUMNS), np.int16)], [np.empty(0, np.int32)]
+    renumbered = np.zeros(1, np.int32)
+    levels = ngram_levels(
+        words.ids, text.source.offsets, len(words.vocabulary), settings.max_length
+    )
+    for length, level in enumerate(levels, 1):
+        kept = level.counts >= (0 if length <= settings.max_singleton_length else 2)
+        level_sizes = np.zeros(len(kept), np.int32)
+        for entries in scorer.entries(length, level, kept):
+            starts = group_starts(entries.sources)
+            level_sizes[entries.sources[starts[:-1]]] = np.diff(starts)
+            rows.append(entries.rows)
+            examples.append(entries.examples)
+        prefixes.append(renumbered[level.prefixes[kept]])
+        last_words.append(level.words[kept])
+        sizes.append(level_sizes[kept])
+        renumbered = np.cumsum(kept, dtype=np.int32) - 1
+    del scorer
+    nodes = new_trie(prefixes, last_words, FIRST_ENTRY + 1)
+    nodes[1:, FIRST_ENTRY] = np.cumsum(np.concatenate(sizes))
+    return nodes, np.concatenate(rows), np.concatenate(examples)
 
 
 def _over(sums: np.ndarray, found: np.ndarray, side: str) -> np.ndarray:
@@ -150,7 +166,7 @@ class _OrientationModel:
 
 
 class _Scorer:
-    """Scores the pairs of one source length at a time, which bounds the memory."""
+    """Scores the pairs of one source length at a time."""
 
     def __init__(self, text: AlignedText, settings: TableSettings, sample: Tokens | None) -> None:
         self.settings = settings
@@ -173,27 +189,38 @@ class _Scorer:
             first += len(level.words)
         return numbers[self.found["target_length"] - 1, self.found["target"]]
 
-    def entries(self, length: int, level: Level, kept: np.ndarray) -> _Entries:
-        chosen = np.flatnonzero(self.found["source_length"] == length)
-        chosen = chosen[kept[level.starting_at[self.found["source"][chosen]]]]
-        sources = level.starting_at[self.found["source"][chosen]]
-        # Stable, so that each pair's example is its first occurrence on every machine.
-        keys = sources * np.int64(len(self.target_counts)) + self.targets[chosen]
-        by_pair = np.argsort(keys, kind="stable")
-        starts = group_starts(keys[by_pair])
-        chosen, first, counts = chosen[by_pair], starts[:-1], np.diff(starts)
-        found = self.found.take(chosen)
-        pair_sources, examples = sources[by_pair[first]], found.take(first)
+    def entries(self, length: int, level: Level, kept: np.ndarray) -> Iterator[_Entries]:
+        """In slices that never part the occurrences of a source phrase."""
+        chosen, keys = self._by_pair(length, level, kept)
+        taken = discounts(np.diff(group_starts(keys)))
+        source_keys = keys[::_SLICE] - keys[::_SLICE] % len(self.target_counts)
+        cuts = np.unique(np.append(np.searchsorted(keys, source_keys), len(keys)))
+        for start, end in pairwise(cuts.tolist()):
+            yield self._score(self.found.take(chosen[start:end]), keys[start:end], taken)
 
-        features = self._features(
-            found,
-            starts,
-            np.bincount(sources)[pair_sources],
-            self.target_counts[self.targets[chosen[first]]],
-        )
+    def _by_pair(
+        self, length: int, level: Level, kept: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The occurrences of this length, and their keys, sorted by source and then target."""
+        chosen = np.flatnonzero(self.found["source_length"] == length).astype(np.uint32)
+        sources = level.starting_at[self.found["source"][chosen]]
+        chosen, sources = chosen[kept[sources]], sources[kept[sources]]
+        keys = sources * np.int64(len(self.target_counts)) + self.targets[chosen]
+        # Stable, so that each pair's example is its first occurrence on every machine.
+        order = np.argsort(keys, kind="stable")
+        return chosen[order], keys[order]
+
+    def _score(self, found: np.ndarray, keys: np.ndarray, taken: np.ndarray) -> _Entries:
+        starts = group_starts(keys)
+        counts, examples = np.diff(starts), found.take(starts[:-1])
+        pair_sources, targets = np.divmod(keys[starts[:-1]], len(self.target_counts))
+        siblings = pair_sources - pair_sources[0]
+        discounted = counts - taken[np.minimum(counts, 3)]
+        direct = discounted / np.bincount(siblings, counts)[siblings]
+        features = self._features(found, starts, direct, discounted / self.target_counts[targets])
         pairs = self._prune(pair_sources, examples, counts, features)
         examples = examples.take(pairs)
-        rows = np.empty((len(pairs), FIRST_FEATURE + len(FEATURES)), np.int16)
+        rows = np.empty((len(pairs), _COLUMNS), np.int16)
         rows[:, TARGET_LENGTH] = examples["target_length"]
         pair_of = np.repeat(np.arange(len(counts)), counts)
         orientations = [
@@ -208,19 +235,14 @@ class _Scorer:
         return _Entries(pair_sources[pairs], rows, examples["target"].copy())
 
     def _features(
-        self,
-        found: np.ndarray,
-        starts: np.ndarray,
-        source_counts: np.ndarray,
-        target_counts: np.ndarray,
+        self, found: np.ndarray, starts: np.ndarray, direct: np.ndarray, inverse: np.ndarray
     ) -> np.ndarray:
         """One row for each pair, with the columns of FEATURES."""
         first, counts = starts[:-1], np.diff(starts)
-        discounted = counts - discounts(counts)[np.minimum(counts, 3)]
         source, target = self.source_sums, self.target_sums
         columns = [
-            np.log(discounted / source_counts),
-            np.log(discounted / target_counts),
+            np.log(direct),
+            np.log(inverse),
             np.maximum.reduceat(_over(target.lexical, found, "target"), first),
             np.maximum.reduceat(_over(source.lexical, found, "source"), first),
             1 / counts,

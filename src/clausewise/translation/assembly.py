@@ -40,7 +40,7 @@ def tune_system(
     """The system with weights tuned on evenly spaced sentences, of those that it can take."""
     usable = np.flatnonzero((trees.lengths > 0) & (references.lengths > 0))
     rows = usable[np.linspace(0, len(usable) - 1, min(most_sentences, len(usable)), dtype=int)]
-    inputs = translator.inputs(trees.select(rows), name, threads)
+    inputs = translator.inputs(trees.select(rows), name)
     english = [references[row] for row, taken in zip(rows.tolist(), inputs, strict=True) if taken]
     if not english:
         note(f"{name} can take none of the dev sentences, so it keeps its starting weights")

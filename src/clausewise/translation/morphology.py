@@ -24,7 +24,7 @@ ADJECTIVE_ENDING = re.compile(r"(?<=\w{3})e[mnrs]?$")
 # What joins two parts of a compound, and what the first part lost to it.
 JOINTS = (("", ""), ("s", ""), ("es", ""), ("n", ""), ("en", ""), ("", "e"))
 INFLECTIONS = ("", "e", "en", "n", "s", "es", "er", "em", "t", "te", "ten", "et", "end")
-MAX_COMPOUND_LENGTH = 60
+MAX_COMPOUND_LENGTH, MAX_CUTS = 60, 3
 MIN_PART_COUNT = 3
 
 
@@ -95,8 +95,11 @@ class Simplifier:
             self._splits[lower] = max(splits, key=self._mean_log_count, default=())
         return self._splits[lower] if len(self._splits[lower]) > 1 else (word,)
 
-    def _analyses(self, word: str, cuts: int = 3) -> list[tuple[str, ...]]:
-        analyses: list[tuple[str, ...]] = [(word,)] if word in self.counts else []
+    def _analyses(self, word: str, cuts: int = MAX_CUTS) -> list[tuple[str, ...]]:
+        # The last part of a compound may be in a case that the training text lacks.
+        endings = ("",) if cuts == MAX_CUTS else ("", "s", "es", "n")
+        heads = [head for head in map(word.removesuffix, endings) if head in self.counts]
+        analyses: list[tuple[str, ...]] = [(head,) for head in heads[:1]]
         shortest = self.min_part_length
         for cut in range(shortest, len(word) - shortest + 1) if cuts else ():
             front = word[:cut]

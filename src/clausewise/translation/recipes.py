@@ -10,6 +10,8 @@ BASELINE = "phrase"
 CONTROL = "best-no-clauses"
 AEP_SYSTEMS = ("aep", "aep-first-best", "aep-lattice")
 SYSTEMS = (BASELINE, "restructured", *AEP_SYSTEMS, CONTROL, DEFAULT_SYSTEM)
+# The control is only for measuring, and would add a phrase table to the translator.
+PACKAGED_SYSTEMS = tuple(name for name in SYSTEMS if name != CONTROL)
 
 CLAUSE_INGREDIENTS = ("clause-order", "soft-order", "aep-guidance")
 WORD_INGREDIENTS = (

@@ -1,4 +1,4 @@
-"""What each system gives the decoder for a tree, and how its clauses are explained."""
+"""What each system gives the decoder for a tree."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -38,14 +38,12 @@ class ClauseModels:
     def reranked(self) -> RerankedModel:
         return RerankedModel.from_bundle(self.parts["aep-slides"])
 
-    def built_by_aeps(
-        self, trees: Treebank, system: str, modifiers: Decoder, threads: int
-    ) -> list[list[Input]]:
+    def built_by_aeps(self, trees: Treebank, system: str, modifiers: Decoder) -> list[list[Input]]:
         """A sentence that AEPs cannot take gets no input."""
         if system == "aep":
-            return systems.reranked(self.reranked, trees, modifiers, threads)
+            return systems.reranked(self.reranked, trees, modifiers)
         if system == "aep-first-best":
-            return systems.first_best(self.aeps, trees, modifiers, threads)
+            return systems.first_best(self.aeps, trees, modifiers)
         return systems.lattice(self.aeps, trees)
 
     def reordered(self, trees: Treebank, recipe: Recipe, orders: int) -> list[list[Input]]:

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from functools import cached_property
+from itertools import chain
 from typing import Self
 
 import numpy as np
 
 from clausewise.aep.explanation import explain as explain_aeps
+from clausewise.compiled import thread_map
 from clausewise.corpus.sentence import Sentence
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import ClausewiseError
@@ -26,7 +28,7 @@ from clausewise.translation.system import System
 from clausewise.translation.typography import capitalise, detokenise, english_form
 
 KIND = "translator"
-BATCH_SENTENCES = 2000
+BATCH_SENTENCES = 100
 
 
 class Translator:
@@ -62,21 +64,24 @@ class Translator:
 
         Without `explain`, results lack the AEPs that guided `best`, which take time to draw up.
         """
-        self.system(system)
-        starts = range(0, len(trees), BATCH_SENTENCES)
-        batches = (
-            trees.select(np.arange(at, min(at + BATCH_SENTENCES, len(trees)))) for at in starts
-        )
-        return [r for batch in batches for r in self._translate(batch, system, threads, explain)]
+        self.decoder(system)
 
-    def _translate(self, trees: Treebank, system: str, threads: int, explain: bool) -> list[Result]:
+        def translate_batch(first: int) -> list[Result]:
+            rows = np.arange(first, min(first + BATCH_SENTENCES, len(trees)))
+            return self._translate(trees.select(rows), system, explain)
+
+        # Whole batches, so that one thread's Python work overlaps another's compiled search.
+        batches = thread_map(translate_batch, range(0, len(trees), BATCH_SENTENCES), threads)
+        return list(chain.from_iterable(batches))
+
+    def _translate(self, trees: Treebank, system: str, explain: bool) -> list[Result]:
         recipe = self.system(system).recipe
-        best = self._best(trees, system, threads)
+        best = self._best(trees, system)
         clauses = {row: explain_aeps(best[row]) for row in best} if recipe.aeps else {}
         if explain and "aep-guidance" in recipe:
             clauses = dict(enumerate(self._clauses.guiding_aeps(trees)))
         left = [row for row in range(len(trees)) if row not in best]
-        rescued = self._best(trees.select(left), BASELINE, threads).values() if left else []
+        rescued = self._best(trees.select(left), BASELINE).values() if left else []
         translations = best | dict(zip(left, rescued, strict=True))
         return [
             Result(
@@ -91,10 +96,10 @@ class Translator:
             for row, sentence in enumerate(trees)
         ]
 
-    def _best(self, trees: Treebank, system: str, threads: int) -> dict[int, Translation]:
+    def _best(self, trees: Treebank, system: str) -> dict[int, Translation]:
         """By row, for the sentences that the system can take."""
-        taken = {row: own for row, own in enumerate(self.inputs(trees, system, threads)) if own}
-        lists = self.decoder(system).translate(list(taken.values()), threads=threads)
+        taken = {row: own for row, own in enumerate(self.inputs(trees, system)) if own}
+        lists = self.decoder(system).translate(list(taken.values()))
         return {row: found[0] for row, found in zip(taken, lists, strict=True)}
 
     def decoder(self, name: str) -> Decoder:
@@ -104,11 +109,11 @@ class Translator:
             self._decoders[name] = Decoder(self._english, table, system.weights, system.search)
         return self._decoders[name]
 
-    def inputs(self, trees: Treebank, name: str, threads: int = 1) -> list[list[Input]]:
+    def inputs(self, trees: Treebank, name: str) -> list[list[Input]]:
         """What the decoder is given for each tree: nothing, if the system cannot take it."""
         recipe = self.system(name).recipe
         if recipe.aeps:
-            return self._clauses.built_by_aeps(trees, recipe.aeps, self.decoder(BASELINE), threads)
+            return self._clauses.built_by_aeps(trees, recipe.aeps, self.decoder(BASELINE))
         inputs = self._clauses.reordered(trees, recipe, self.system(name).orders)
         if "morphology" not in recipe and "unknown-words" not in recipe:
             return inputs

@@ -7,7 +7,7 @@ from clausewise.translation.recipes import (
     BASELINE,
     INGREDIENTS,
     LEARNT,
-    SYSTEMS,
+    PACKAGED_SYSTEMS,
     Recipe,
     recipe_of,
 )
@@ -38,14 +38,14 @@ class TranslationPaths:
     def order_model(self, german: str) -> list[str]:
         return [self.part("clause-order")] if german.startswith(LEARNT) else []
 
-    def parts(self, systems: Iterable[str] = SYSTEMS) -> dict[str, str]:
+    def parts(self, systems: Iterable[str] = PACKAGED_SYSTEMS) -> dict[str, str]:
         return {name: self.part(name) for s in systems for name in self.recipe(s).parts()}
 
     def tuned_before(self, system: str) -> list[str]:
         """AEP systems lean on the baseline, for modifiers and for sentences that they refuse."""
         return [self.system_file(BASELINE)] if self.recipe(system).aeps else []
 
-    def tuned(self, systems: Iterable[str] = SYSTEMS) -> list[str]:
+    def tuned(self, systems: Iterable[str] = PACKAGED_SYSTEMS) -> list[str]:
         files = []
         for system in systems:
             files += self.tuned_before(system)
