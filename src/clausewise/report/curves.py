@@ -2,6 +2,7 @@
 
 import io
 import re
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -66,6 +67,13 @@ def panels(scores: pd.DataFrame, out_of_domain: bool = False) -> list[Panel]:
     return [panel for panel in found if len(panel.points.index.unique("size")) > 1] or found
 
 
+def _size_labels(sizes: list[int]) -> list[str]:
+    """A tick too near the next one, on the logarithmic axis, goes without a label."""
+    room = (sizes[-1] / sizes[0]) ** (1 / 7)
+    labels = [f"{size:,}" if after / size >= room else "" for size, after in pairwise(sizes)]
+    return [*labels, f"{sizes[-1]:,}"]
+
+
 def _draw(axes: Axes, panel: Panel) -> None:
     for system in panel.systems:
         points, (colour, marker) = panel.points.loc[system], STYLES[system]
@@ -79,7 +87,7 @@ def _draw(axes: Axes, panel: Panel) -> None:
         axes.axhline(panel.full, color=INK, lw=1, ls=(0, (4, 3)), label="FULL")
     sizes = sorted(panel.points.index.unique("size"))
     axes.set_xscale("log")
-    axes.set_xticks(sizes, [f"{size:,}" for size in sizes])
+    axes.set_xticks(sizes, _size_labels(sizes))
     axes.minorticks_off()
     axes.grid(axis="y", alpha=0.12)
     axes.set(title=panel.title, xlabel="labelled arguments", ylabel="accuracy (%)")
