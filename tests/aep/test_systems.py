@@ -7,9 +7,10 @@ import sacrebleu
 from clausewise.aep import systems
 from clausewise.aep.explanation import explain, explain_trees
 from clausewise.aep.reranker import SCORE, Candidate, RerankedModel, _fit, train_reranker
-from clausewise.phrases.decoder import Decoder
+from clausewise.phrases.decoder import Decoder, SearchSettings
 from clausewise.phrases.english import train_english
 from clausewise.phrases.extraction import AlignedText
+from clausewise.phrases.inputs import Input
 from clausewise.phrases.scoring import TableSettings, build_table
 
 WEIGHTS = {
@@ -21,10 +22,16 @@ NAMES = ["reranked", "first_best", "lattice"]
 
 @pytest.fixture(scope="module")
 def decoder(demo_bitexts):
+    """It cannot reorder, so English order can only come from the AEPs."""
     bitext = demo_bitexts[0]
     german, english = bitext.source.tokens().lowered(), bitext.target.tokens().lowered()
-    table = build_table(AlignedText(german, english, bitext.links), TableSettings())
-    return Decoder(train_english(english, bitext.target.upos, order=3), table, WEIGHTS)
+    table = build_table(AlignedText(german, english, bitext.links), TableSettings(max_length=3))
+    return Decoder(
+        train_english(english, bitext.target.upos, order=3),
+        table,
+        WEIGHTS,
+        SearchSettings(distortion_limit=0),
+    )
 
 
 @pytest.fixture(scope="module")
@@ -46,13 +53,22 @@ def test_a_system_translates_and_its_explanation_spells_the_output(
     best = [found[0] for found in decoder.translate(inputs_of[name](dev.source))]
     outputs = [" ".join(translation.words) for translation in best]
     references = [" ".join(words) for words in dev.target.tokens().lowered()]
-    assert sacrebleu.corpus_bleu(outputs, [references], force=True).score > 60
+    plain = [
+        " ".join(found[0].words)
+        for found in decoder.translate([[Input(words)] for words in dev.source.tokens()])
+    ]
+    ours, theirs = (
+        sacrebleu.corpus_bleu(text, [references], force=True).score for text in (outputs, plain)
+    )
+    assert ours > theirs + 5
     records = json.loads(json.dumps([explain(translation) for translation in best]))
     single = [
         (r[0]["english"], out) for r, out in zip(records, outputs, strict=True) if len(r) == 1
     ]
     assert len(single) > 20
-    assert np.mean([english in output for english, output in single]) > 0.9
+    # The lattice may mix the words of two AEPs, of which the explanation shows one.
+    spelt = np.mean([english in output for english, output in single])
+    assert spelt > 0.8 if name == "lattice" else spelt == 1
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -277,7 +277,7 @@ def search(
         for step in range(steps):
             _weigh_menu(grammar, beam, problems.menus[start + step], np.int64(-1))
             live = _extend(grammar, problems, beam, weights, clause, step, live)
-        for rank in range(min(live, len(paths))):
+        for rank in range(min(int(live), len(paths))):
             scores[rank, clause] = beam.scores[rank]
             for step in range(steps):
                 paths[rank, start + step] = beam.paths[rank, step]

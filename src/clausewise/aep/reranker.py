@@ -2,14 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, replace
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from clausewise.aep.model import AepModel
-from clausewise.aep.planning import Plan, Run, plan_sentences, slot_of
+from clausewise.aep.planning import Gap, Plan, Run, plan_sentences, slot_of
 from clausewise.corpus.bitext import Bitext
 from clausewise.corpus.column import Column
 from clausewise.corpus.ragged import offsets_of, row_of
@@ -18,8 +18,11 @@ from clausewise.phrases.inputs import Input, Translation
 from clausewise.store import Bundle
 
 KIND = "aep-slides"
-SCORE = "decoder score"
-REGULARISATION = 2.0
+SCORE, LENGTH = "decoder score", "reward for a word"
+WORD_REWARDS = (0.0, 0.3, 0.6, 0.9, 1.3)
+REGULARISATION = 5.0
+# Word links miss words, so an oracle that weighed precision as highly would favour short output.
+RECALL_WEIGHT = 9.0
 
 
 class Candidate(NamedTuple):
@@ -39,7 +42,8 @@ class RerankedModel:
         def score(candidate: Candidate) -> float:
             return sum(self.weights.get(name, 0.0) * v for name, v in candidate.features.items())
 
-        return max(candidates, key=score).words
+        reward = self.weights.get(LENGTH, 0.0)
+        return max(candidates, key=lambda c: score(c) + reward * len(c.words)).words
 
     def to_bundle(self) -> Bundle:
         arrays = {"weights": np.array(list(self.weights.values()))}
@@ -115,15 +119,42 @@ def train_reranker(
         for _, run in runs_of([plan]):
             runs.append((plan, run))
             references.append(_aligned_phrase(run, words, links))
+    all_lists = list(candidate_lists(runs, decoder, n_best, threads))
     lists, is_oracle = [], []
-    for candidates, reference in zip(
-        candidate_lists(runs, decoder, n_best, threads), references, strict=True
-    ):
+    for candidates, reference in zip(all_lists, references, strict=True):
         gains = [_similarity(candidate.words, reference) for candidate in candidates]
         if max(gains) > min(gains):
             lists.append(candidates)
             is_oracle += [gain == max(gains) for gain in gains]
-    return RerankedModel(model, _fit(lists, np.array(is_oracle)) if lists else {SCORE: 1.0}, n_best)
+    if not lists:
+        return RerankedModel(model, {SCORE: 1.0}, n_best)
+    system = RerankedModel(model, _fit(lists, np.array(is_oracle)), n_best)
+    return _with_best_length(system, [(plan, english[row]) for row, plan in planned], all_lists)
+
+
+def _with_best_length(
+    system: RerankedModel, sentences: list[tuple[Plan, list[str]]], lists: list[list[Candidate]]
+) -> RerankedModel:
+    """Set the reward for a word by BLEU: aligned phrases lack words, so the oracle runs short."""
+    from sacrebleu import BLEU
+
+    metric = BLEU(tokenize="none", force=True, references=[[" ".join(r) for _, r in sentences]])
+
+    def bleu(other: RerankedModel) -> float:
+        chosen = map(other.choose, lists)
+        texts = [" ".join(chain(*wordings(plan, chosen))).lower() for plan, _ in sentences]
+        return metric.corpus_score(texts, None).score
+
+    others = [replace(system, weights={**system.weights, LENGTH: r}) for r in WORD_REWARDS]
+    return max(others, key=bleu)
+
+
+def wordings(plan: Plan, translations: Iterator[list[str]]) -> list[list[str]]:
+    """The English of each piece: the best AEP's own words, or the next of the translations."""
+    return [
+        next(iter(piece.wordings)).split() if isinstance(piece, Gap) else next(translations)
+        for piece in plan.pieces
+    ]
 
 
 def _aligned_phrase(run: Run, english: list[str], links: list[tuple[int, int]]) -> list[str]:
@@ -137,10 +168,10 @@ def _aligned_phrase(run: Run, english: list[str], links: list[tuple[int, int]]) 
 
 
 def _similarity(words: list[str], reference: list[str]) -> float:
-    """The F1 of unigrams and bigrams."""
+    """The F-measure of unigrams and bigrams."""
     ours, theirs = (Counter([*side, *pairwise(side)]) for side in (words, reference))
-    total = ours.total() + theirs.total()
-    return 2 * (ours & theirs).total() / total if total else 1.0
+    total = ours.total() + RECALL_WEIGHT * theirs.total()
+    return (1 + RECALL_WEIGHT) * (ours & theirs).total() / total if total else 1.0
 
 
 def _fit(lists: list[list[Candidate]], is_oracle: np.ndarray) -> dict[str, float]:

@@ -9,7 +9,7 @@ from itertools import pairwise
 from clausewise.aep.model import AepModel
 from clausewise.aep.planning import Gap, Plan, Run, plan_sentences
 from clausewise.aep.projection import NO_PREPOSITION
-from clausewise.aep.reranker import RerankedModel, candidate_lists, runs_of
+from clausewise.aep.reranker import RerankedModel, candidate_lists, runs_of, wordings
 from clausewise.corpus.treebank import Treebank
 from clausewise.phrases.decoder import Decoder
 from clausewise.phrases.inputs import Hint, Input, Option
@@ -17,12 +17,12 @@ from clausewise.phrases.inputs import Hint, Input, Option
 LATTICE_AEPS, LATTICE_PLANS = 48, 6
 GAP = "[AEP]"  # stands in the decoder's input for words that an AEP supplies
 LATTICE_WEIGHTS = {
-    "aep_order": 2.5,
-    "aep_wording": 2.4,
-    "aep_words": 0.3,
-    "aep_comma": 0.0,
-    "aep_deleted": -1.5,
-    "aep_preposition": 1.7,
+    "aep_order": 3.0,
+    "aep_wording": 2.5,
+    "aep_words": 1.0,
+    "aep_comma": 0.1,
+    "aep_deleted": -3.4,
+    "aep_preposition": 0.5,
 }
 
 
@@ -83,10 +83,8 @@ def _preposition_hints(plan: Plan, run: Run, position: int) -> list[Hint]:
 
 def _fixed_input(plan: Plan, translations: Iterator[list[str]]) -> Input:
     starts = piece_starts(plan)
-    options = []
-    for piece, (start, end) in zip(plan.pieces, pairwise(starts), strict=True):
-        words = next(iter(piece.wordings)).split() if isinstance(piece, Gap) else next(translations)
-        options.append(Option(start, end, words, forced=True))
+    spans = zip(pairwise(starts), wordings(plan, translations), strict=True)
+    options = [Option(start, end, words, forced=True) for (start, end), words in spans]
     return Input(_words(plan), walls=starts[1:-1], options=options, note=plan)
 
 
