@@ -62,3 +62,10 @@ languages:
 evaluation:
   outside:
     moses: peers/moses.test.txt
+
+report:
+  data_notes:
+    - >-
+      All trees are automatic. The English, Spanish and Czech roles come from PropBank, AnCora and
+      PDT-C, not from CoNLL-2009. The German and Chinese roles were projected automatically from
+      English, so they are noisy and their mapping is close to the identity.

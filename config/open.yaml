@@ -66,6 +66,10 @@ languages:
     bitext:
       train: {both: news-commentary-v15.en-zh.tsv.gz}
 
+report:
+  data_notes:
+    - All trees are automatic. The German and Chinese roles were projected automatically from English.
+
 downloads:
   europarl:
     url: http://www.statmt.org/wmt13/training-parallel-europarl-v7.tgz

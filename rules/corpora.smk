@@ -3,7 +3,7 @@ from clausewise.workflow import corpora
 # On one machine the checks go first and take every core, so bad input stops the run before any
 # long job has started.
 CHECKS_FIRST = 100
-CHECK_THREADS = workflow.cores if workflow.local_exec else 2
+CHECK_THREADS = (workflow.resource_settings.cores or 1) if workflow.local_exec else 2
 
 for number, (name, files) in enumerate(corpora.pending_downloads(PATHS).items(), 1):
 
