@@ -27,3 +27,20 @@ languages:
       test:
         english: bitext/en-de/test.en.conllu
         other: bitext/en-de/test.de.conllu
+
+# Smaller than the defaults, so that the demo is quick.
+roles:
+  samples: 2
+  projection_size: 100
+  symmetric_size: 200
+  full_size: 2000
+  curve_sizes: [50, 400]
+  predicate_pairs: 3000
+  annotation: {rounds: 3, batch: 50}
+
+translation:
+  search:
+    pop_limit: 100
+  tuning:
+    rounds: 2
+    n_best: 30

@@ -7,7 +7,7 @@ from snakemake.settings.types import DeploymentMethod
 from clausewise.errors import ClausewiseError
 from clausewise.fingerprint import command_fingerprint as code
 from clausewise.workflow.config import load_config
-from clausewise.workflow.launch import step_command
+from clausewise.workflow.launch import shell_prefix
 from clausewise.workflow.paths import RunPaths
 from clausewise.workflow.record import record_run
 from clausewise.workflow.resources import scaled
@@ -19,7 +19,8 @@ try:
 except ClausewiseError as error:
     sys.exit(f"error: {error}")
 
-CLAUSEWISE = step_command(DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method)
+CLAUSEWISE = "clausewise"
+shell.prefix(shell_prefix(DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method))
 ENVIRONMENT = str(ROOT / "envs" / "clausewise.yaml")
 RESULTS, DATA, SYNTHETIC = PATHS.results, PATHS.data, config["synthetic"]
 ROLE_LANGUAGES, BITEXT_LANGUAGES = PATHS.role_languages, list(PATHS.bitexts)

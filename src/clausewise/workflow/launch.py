@@ -27,10 +27,13 @@ def workflow_folder() -> Path:
     return packaged if (packaged / "Snakefile").exists() else PACKAGE.parent.parent
 
 
-def step_command(in_conda: bool) -> str:
+def shell_prefix(in_conda: bool) -> str:
+    """Makes `clausewise` in a rule mean this package, whatever is on the PATH."""
+    command = [sys.executable, "-P", "-m", "clausewise"]
     if in_conda:
-        return shlex.join(["python", "-P", "-c", _RUN_PACKAGE, str(PACKAGE / "__init__.py")])
-    return shlex.join([sys.executable, "-P", "-m", "clausewise"])
+        command = ["python", "-P", "-c", _RUN_PACKAGE, str(PACKAGE / "__init__.py")]
+    prefix = f'set -euo pipefail; clausewise() {{ {shlex.join(command)} "$@"; }}; '
+    return prefix.replace("{", "{{").replace("}", "}}")  # Snakemake formats it
 
 
 def run_snakemake(arguments: list[str]) -> None:
