@@ -18,21 +18,23 @@ EVIDENCE = {"first word length": (5, 0.25), "first word length predicate": (3, 0
 def often_deleted(atoms: ClauseAtoms, seen: np.ndarray, deleted: np.ndarray) -> np.ndarray:
     """The keys of the modifiers that translators leave out, from two masks over modifiers."""
     found = []
-    for keys, (count, share) in zip(_keys(atoms)[seen].T, EVIDENCE.values(), strict=True):
+    for keys, (count, share) in zip(
+        _keys(atoms, list(EVIDENCE))[seen].T, EVIDENCE.values(), strict=True
+    ):
         distinct, inverse = np.unique(keys, return_inverse=True)
         deletions = np.bincount(inverse, deleted[seen])
         found.append(distinct[(deletions >= count) & (deletions >= share * np.bincount(inverse))])
     return np.concatenate(found)
 
 
-def deletable(atoms: ClauseAtoms, keys: np.ndarray) -> np.ndarray:
-    return np.isin(_keys(atoms), keys).any(axis=1) & _is_slight(atoms.table)
+def deletable(atoms: ClauseAtoms, templates: list[str], keys: np.ndarray) -> np.ndarray:
+    return np.isin(_keys(atoms, templates), keys).any(axis=1) & _is_slight(atoms.table)
 
 
-def _keys(atoms: ClauseAtoms) -> np.ndarray:
+def _keys(atoms: ClauseAtoms, templates: list[str]) -> np.ndarray:
     table = atoms.table
     values = {**atoms.parts, "predicate": atoms.clauses["predicate"][table.clause_of]}
-    return conjoin(values, list(EVIDENCE))[table.modifiers]
+    return conjoin(values, templates)[table.modifiers]
 
 
 def _is_slight(table: ClauseTable) -> np.ndarray:

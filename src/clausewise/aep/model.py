@@ -103,7 +103,7 @@ class AepModel:
             np.stack([atoms.clauses[name] for name in clause_names], axis=1),
             table.modifier_offsets,
             np.stack([atoms.parts[name][table.modifiers] for name in modifier_names], axis=1),
-            deletable(atoms, self.deletions),
+            deletable(atoms, self.settings["deletion_templates"], self.deletions),
             steps,
             np.full(len(steps), -1, np.int32),
         )

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from clausewise.aep.atoms import ClauseAtoms
-from clausewise.aep.deletion import often_deleted
+from clausewise.aep.deletion import EVIDENCE, often_deleted
 from clausewise.aep.english_table import EnglishTable
 from clausewise.aep.extraction import Examples, extract
 from clausewise.aep.features import MENUS, TEMPLATES
@@ -132,7 +132,12 @@ def _untrained_model(data: TrainingData, examples: Examples, settings: AepSettin
         if english[1:]
         else Prior.flat()
     )
-    summary = {"pairs": len(table.trees), "clauses": len(table), "dropped": examples.dropped}
+    summary = {
+        "pairs": len(table.trees),
+        "clauses": len(table),
+        "dropped": examples.dropped,
+        "deletion_templates": list(EVIDENCE),
+    }
     return AepModel(
         {**asdict(settings), **summary, "commonest": _commonest(table, examples, values)},
         [TEMPLATES[decision] for decision in Decision],
