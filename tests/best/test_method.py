@@ -4,13 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from threadpoolctl import threadpool_limits
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from clausewise.corpus.bitext import Bitext
 from clausewise.corpus.roles import Frame, RoleCorpus
 from clausewise.errors import ClausewiseError
 from clausewise.evaluation.role_scores import score_roles
 from clausewise.roles import methods
+from clausewise.roles.best.blas import one_thread
 from clausewise.roles.best.method import prepare
 from clausewise.roles.best.recipe import ABLATIONS
 from clausewise.roles.bootstrap import Bootstrapping, Language
@@ -80,6 +81,20 @@ def test_the_model_has_the_same_bytes_on_one_thread_and_on_four(bitext, source, 
             fit(initial).save(tmp_path / "model")
         manifests.append((tmp_path / "model/clausewise-model.json").read_text())
     assert manifests[0] == manifests[1]
+
+
+def test_blas_stays_on_one_thread_until_the_last_fold_is_done():
+    def threads():
+        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+    first, second = one_thread(), one_thread()
+    with threadpool_limits(2):
+        first.__enter__()
+        second.__enter__()
+        first.__exit__(None, None, None)
+        assert threads() == {1}
+        second.__exit__(None, None, None)
+        assert threads() == {2}
 
 
 def test_a_stated_mapping_overrules_the_bitext_only_where_it_speaks(

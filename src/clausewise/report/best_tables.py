@@ -34,7 +34,8 @@ _TESTING = (
 def role_table(files: Sequence[Path], size: int) -> Table:
     measurements = _out_of_english(files)
     full = by_test_set(one for one in measurements if one.system == "full")
-    rows, bold = [], set()
+    rows: list[dict[str, Any]] = []
+    bold = set()
     for name, systems in by_test_set(_of_size(measurements, size)).items():
         cells, significant = _against_init(systems)
         bold |= {(len(rows), column) for column in significant}
@@ -53,7 +54,8 @@ def size_table(files: Sequence[Path], size: int) -> Table:
     measurements = _out_of_english(files)
     sizes = sorted({one.condition.size for one in measurements if one.system == "best"})
     by_size = {count: by_test_set(_of_size(measurements, count)) for count in sizes}
-    rows, bold = [], set()
+    rows: list[dict[str, Any]] = []
+    bold = set()
     for name in by_size[size]:
         for count in (count for count in sizes if name in by_size[count]):
             cells, significant = _against_init(by_size[count][name])

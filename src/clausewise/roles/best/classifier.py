@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from clausewise.learning.linear import LinearModel, log_softmax
 from clausewise.learning.logistic import Training, train_logistic
+from clausewise.roles.best.blas import one_thread
 from clausewise.roles.best.knowledge import FEATURES, Knowledge, Views
 from clausewise.roles.best.recipe import Recipe
 from clausewise.roles.best.similarity import Examples, Similarity, fit_ridge
@@ -93,11 +93,6 @@ class KernelScorer:
             tuple(bundle.metadata["linear_views"]),
             LinearModel.from_bundle(bundle.parts["linear"]),
         )
-
-
-def one_thread() -> threadpool_limits:
-    """BLAS sums in another order on several threads, which would change a model's bytes."""
-    return threadpool_limits(1, user_api="blas")
 
 
 def _dense(examples: Examples, views: Sequence[str]) -> np.ndarray | None:
