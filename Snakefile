@@ -5,12 +5,16 @@ min_version("9.27")
 
 include: "rules/common.smk"
 include: "rules/corpora.smk"
-
-
-for stage in "demo syntax alignment roles best aep phrases translation evaluation report".split():
-    if Path(workflow.basedir, f"rules/{stage}.smk").exists() and stage not in os.environ.get("SKIP_RULES", "").split():
-
-        include: f"rules/{stage}.smk"
+include: "rules/demo.smk"
+include: "rules/syntax.smk"
+include: "rules/alignment.smk"
+include: "rules/roles.smk"
+include: "rules/best.smk"
+include: "rules/aep.smk"
+include: "rules/phrases.smk"
+include: "rules/translation.smk"
+include: "rules/evaluation.smk"
+include: "rules/report.smk"
 
 
 rule all:

@@ -69,13 +69,13 @@ properties:
           required: [train]
           properties:
             train: &files
-              description: A file, or a list of files.
+              description: The training file, or a list of files.
               type: [string, array]
               items: {type: string}
               minItems: 1
-            dev: *files
-            test: *files
-            ood: *files
+            dev: {<<: *files, description: The development set.}
+            test: {<<: *files, description: The test set.}
+            ood: {<<: *files, description: An out-of-domain test set.}
             train_arguments:
               description: Train on this many arguments of `train`, and halve the rest into dev and test.
               type: integer

@@ -1,5 +1,5 @@
 from clausewise.workflow.aep import ABLATED, STANDARD, AepPaths
-from clausewise.workflow.translation import repeated
+from clausewise.workflow.options import repeated
 
 AEP, AEP_PATHS = config["aep"], AepPaths(config)
 
@@ -36,7 +36,7 @@ if TRANSLATES:
             passes=AEP["order_passes"],
             seed=config["seed"],
         shell:
-            "{CLAUSEWISE} step train-clause-order {input.english:q} {input.german:q} {input.links:q}"
+            "clausewise step train-clause-order {input.english:q} {input.german:q} {input.links:q}"
             " {output.model:q} --passes {params.passes} --seed {params.seed} 2> {log:q}"
 
     rule train_aeps:
@@ -63,7 +63,7 @@ if TRANSLATES:
             passes=AEP["passes"],
             seed=config["seed"],
         shell:
-            "{CLAUSEWISE} step train-aeps {input.english:q} {input.german:q} {input.links:q}"
+            "clausewise step train-aeps {input.english:q} {input.german:q} {input.links:q}"
             " {params.models:q} {params.monolingual:q} {params.without} --beam {params.beam}"
             " --passes {params.passes} --seed {params.seed} 2> {log:q}"
 
@@ -97,7 +97,7 @@ if TRANSLATES:
             code=code("clausewise.cli.aep:train_reranker"),
             n_best=AEP["modifier_n_best"],
         shell:
-            "{CLAUSEWISE} step train-reranker {input.english:q} {input.german:q} {input.links:q}"
+            "clausewise step train-reranker {input.english:q} {input.german:q} {input.links:q}"
             " {output.model:q} --model {input.model:q} --language-model {input.language_model:q}"
             " --phrase-table {input.phrase_table:q} --weights {input.weights:q}"
             " --n-best {params.n_best} 2> {log:q}"
@@ -121,7 +121,7 @@ if TRANSLATES:
             code=code("clausewise.cli.aep:table_aep"),
             models=lambda w, input: AEP_PATHS.options(input.models),
         shell:
-            "{CLAUSEWISE} step table-aep {input.english:q} {input.german:q} {input.links:q}"
+            "clausewise step table-aep {input.english:q} {input.german:q} {input.links:q}"
             " {output.table[0]:q} {params.models:q} 2> {log:q}"
 
     use rule table_aep as ablations_aep with:

@@ -24,7 +24,7 @@ rule train_aligner:
         code=code("clausewise.cli.align:train"),
         model=config["alignment"]["model"],
     shell:
-        "{CLAUSEWISE} step train-aligner {input.english:q} {input.other:q} {output.aligner:q}"
+        "clausewise step train-aligner {input.english:q} {input.other:q} {output.aligner:q}"
         " --model {params.model} --threads {threads} 2> {log:q}"
 
 
@@ -52,7 +52,7 @@ rule link_words:
             ["--aligner", input.aligner] if input.aligner else ["--fast-align", FAST_ALIGN]
         ),
     shell:
-        "{CLAUSEWISE} step link-words {input.english:q} {input.other:q} {output.intersection:q}"
+        "clausewise step link-words {input.english:q} {input.other:q} {output.intersection:q}"
         " {output.grown:q} {params.linker:q} --threads {threads} 2> {log:q}"
 
 
@@ -82,5 +82,5 @@ if with_links := [re.escape(language) for language in BITEXT_LANGUAGES if user_l
         params:
             code=code("clausewise.cli.align:import_links"),
         shell:
-            "{CLAUSEWISE} step import-links {input.english:q} {input.other:q} {input.links:q}"
+            "clausewise step import-links {input.english:q} {input.other:q} {input.links:q}"
             " {output.intersection:q} {output.grown:q} 2> {log:q}"

@@ -20,7 +20,7 @@ rule measure_best:
         code=code("clausewise.cli.best:measure_best"),
         job=lambda w: roles.pair_job(PATHS, w.language, "curve"),
     shell:
-        "{CLAUSEWISE} step measure-best --job {params.job:q} --output {output.measurements:q}"
+        "clausewise step measure-best --job {params.job:q} --output {output.measurements:q}"
         " --identification {output.identification:q} 2> {log:q}"
 
 
@@ -45,7 +45,7 @@ rule measure_best_encoder:
         encoder=config["best"]["encoder"]["name"],
         cache=best.vector_cache(PATHS),
     shell:
-        "{CLAUSEWISE} step measure-best-encoder --job {params.job:q} --encoder {params.encoder:q}"
+        "clausewise step measure-best-encoder --job {params.job:q} --encoder {params.encoder:q}"
         " --cache {params.cache:q} --output {output.measurements:q} 2> {log:q}"
 
 
@@ -67,7 +67,7 @@ rule ablate_best:
         code=code("clausewise.cli.best:ablate_best"),
         job=lambda w: roles.pair_job(PATHS, w.language, "projection"),
     shell:
-        "{CLAUSEWISE} step ablate-best --job {params.job:q} --output {output.measurements:q}"
+        "clausewise step ablate-best --job {params.job:q} --output {output.measurements:q}"
         " 2> {log:q}"
 
 
@@ -94,7 +94,7 @@ for table, files in best.table_inputs(PATHS).items() if MEASURED_LANGUAGES else 
             table=table,
             size=config["roles"]["projection_size"],
         shell:
-            "{CLAUSEWISE} step best-table {params.table} {input.measurements:q}"
+            "clausewise step best-table {params.table} {input.measurements:q}"
             " --size {params.size} --output {output.files[0]:q} 2> {log:q}"
 
     on_request = table == "table_role_ablations"

@@ -19,7 +19,6 @@ try:
 except ClausewiseError as error:
     sys.exit(f"error: {error}")
 
-CLAUSEWISE = "clausewise"
 shell.prefix(shell_prefix(DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method))
 ENVIRONMENT = str(ROOT / "envs" / "clausewise.yaml")
 RESULTS, DATA, SYNTHETIC = PATHS.results, PATHS.data, config["synthetic"]

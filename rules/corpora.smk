@@ -16,8 +16,8 @@ for number, (name, files) in enumerate(corpora.pending_downloads(PATHS).items(),
             log_path(f"download.{number}"),
         benchmark:
             benchmark_path(f"download.{number}")
-        localrule: True
         priority: CHECKS_FIRST
+        localrule: True
         conda:
             ENVIRONMENT
         resources:
@@ -26,7 +26,7 @@ for number, (name, files) in enumerate(corpora.pending_downloads(PATHS).items(),
         params:
             options=corpora.download_options(PATHS, name, files),
         shell:
-            "{CLAUSEWISE} step download {params.options} 2> {log:q}"
+            "clausewise step download {params.options} 2> {log:q}"
 
 
 rule import_roles:
@@ -50,7 +50,7 @@ rule import_roles:
         stamps=lambda w: PATHS.stamps(PATHS.role_files(w.language, w.part)),
         options=lambda w: corpora.role_options(PATHS, w.language, w.part),
     shell:
-        "{CLAUSEWISE} step import-roles {input.files:q} {params.options}"
+        "clausewise step import-roles {input.files:q} {params.options}"
         " --output {output.corpus:q} --summary {output.summary:q} 2> {log:q}"
 
 
@@ -80,7 +80,7 @@ for language, parts in PATHS.bitexts.items():
                 stamps=PATHS.stamps(PATHS.bitext_files(language, part).values()),
                 options=corpora.bitext_options(PATHS, language, part),
             shell:
-                "{CLAUSEWISE} step import-bitext {params.options} 2> {log:q}"
+                "clausewise step import-bitext {params.options} 2> {log:q}"
 
 
 for name, (imported, files) in corpora.texts_to_import(PATHS).items():
@@ -107,7 +107,7 @@ for name, (imported, files) in corpora.texts_to_import(PATHS).items():
             code=code("clausewise.cli.corpus:import_text"),
             stamps=PATHS.stamps(files),
         shell:
-            "{CLAUSEWISE} step import-text {input.files:q} --output {output.text:q} 2> {log:q}"
+            "clausewise step import-text {input.files:q} --output {output.text:q} 2> {log:q}"
 
 
 rule sentence_text:
@@ -127,7 +127,7 @@ rule sentence_text:
     params:
         code=code("clausewise.cli.corpus:sentence_text"),
     shell:
-        "{CLAUSEWISE} step sentence-text {input.trees:q} --output {output.text:q} 2> {log:q}"
+        "clausewise step sentence-text {input.trees:q} --output {output.text:q} 2> {log:q}"
 
 
 rule corpora:

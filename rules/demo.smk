@@ -20,4 +20,4 @@ if SYNTHETIC:
             folder=lambda wildcards: str(DATA),
             seed=config["seed"],
         shell:
-            "{CLAUSEWISE} demo {params.folder:q} --seed {params.seed} 2> {log:q}"
+            "clausewise demo {params.folder:q} --seed {params.seed} 2> {log:q}"

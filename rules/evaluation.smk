@@ -31,7 +31,7 @@ if TRANSLATES:
             options=named(DETAILS, "--details") + ["--synthetic"] * SYNTHETIC,
             seed=config["seed"],
         shell:
-            "{CLAUSEWISE} step table-bleu {input.reference:q} {params.systems:q} {params.options:q}"
+            "clausewise step table-bleu {input.reference:q} {params.systems:q} {params.options:q}"
             " --seed {params.seed} --output {output.table[0]:q} 2> {log:q}"
 
     rule ablations_translation:
@@ -55,7 +55,7 @@ if TRANSLATES:
             options=["--synthetic"] * SYNTHETIC,
             seed=config["seed"],
         shell:
-            "{CLAUSEWISE} step translation-ablations {input.reference:q} {params.systems:q}"
+            "clausewise step translation-ablations {input.reference:q} {params.systems:q}"
             " {params.options} --seed {params.seed} --output {output.table[0]:q} 2> {log:q}"
 
     rule human_eval:
@@ -81,7 +81,7 @@ if TRANSLATES:
             sentences=config["evaluation"]["human_sentences"],
             seed=config["seed"],
         shell:
-            "{CLAUSEWISE} evaluate sheet {input.source:q} {input.reference:q} {params.systems:q}"
+            "clausewise evaluate sheet {input.source:q} {input.reference:q} {params.systems:q}"
             " --sentences {params.sentences} --seed {params.seed}"
             " --output {output.sheet:q} --key {output.key:q} 2> {log:q}"
 

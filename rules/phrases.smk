@@ -1,4 +1,5 @@
-from clausewise.workflow.translation import TranslationPaths, part_options, repeated
+from clausewise.workflow.options import repeated
+from clausewise.workflow.translation import TranslationPaths, part_options
 
 TRANSLATION, TRANSLATION_PATHS = config["translation"], TranslationPaths(config)
 translation_part, system_weights = TRANSLATION_PATHS.part, TRANSLATION_PATHS.system_file
@@ -33,7 +34,7 @@ if TRANSLATES:
             prune_from=TRANSLATION["language_model"]["prune_from"],
             arpa=lambda w, input: ["--arpa", input.arpa] if input.arpa else [],
         shell:
-            "{CLAUSEWISE} step train-english {input.trees:q} --model {output.model:q}"
+            "clausewise step train-english {input.trees:q} --model {output.model:q}"
             " --caser {output.caser:q} --order {params.order} --prune-from {params.prune_from}"
             " {params.arpa:q} 2> {log:q}"
 
@@ -62,7 +63,7 @@ if TRANSLATES:
             max_length=TRANSLATION["phrases"]["max_length"],
             max_translations=TRANSLATION["phrases"]["max_translations"],
         shell:
-            "{CLAUSEWISE} step train-phrases {input.english:q} {input.german:q} {input.links:q}"
+            "clausewise step train-phrases {input.english:q} {input.german:q} {input.links:q}"
             " {output.table:q} --version {wildcards.german} {params.order:q}"
             " --sample {input.sample:q} --max-words {params.max_words}"
             " --max-length {params.max_length} --max-translations {params.max_translations}"

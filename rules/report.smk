@@ -31,7 +31,7 @@ if "role_scores" in REPORT_INPUTS:
             code=code("clausewise.cli.report:learning_curves"),
             synthetic="--synthetic" if SYNTHETIC else "--no-synthetic",
         shell:
-            "{CLAUSEWISE} step learning-curves {input.scores:q} {output:q} {params.synthetic}"
+            "clausewise step learning-curves {input.scores:q} {output:q} {params.synthetic}"
             " 2> {log:q}"
 
     DEFAULT_TARGETS.extend(rules.figure4.output)
@@ -58,7 +58,7 @@ rule report:
         code=code("clausewise.cli.report:report"),
         manifest=lambda wildcards: reporting.manifest(PATHS, REPORT_SOURCES),
     shell:
-        "{CLAUSEWISE} step report {params.manifest:q} -o {output.page:q} 2> {log:q}"
+        "clausewise step report {params.manifest:q} -o {output.page:q} 2> {log:q}"
 
 
 DEFAULT_TARGETS.extend(rules.report.output)
@@ -85,4 +85,4 @@ rule results_page:
         code=code("clausewise.cli.report:results_page"),
         manifest=lambda wildcards: reporting.manifest(PATHS, RESULTS_PAGE_SOURCES),
     shell:
-        "{CLAUSEWISE} step results-page {params.manifest:q} -o {output.page:q} 2> {log:q}"
+        "clausewise step results-page {params.manifest:q} -o {output.page:q} 2> {log:q}"

@@ -28,7 +28,7 @@ rule role_experiment:
         code=code("clausewise.cli.roles_steps:role_experiment"),
         job=lambda w: roles.pair_job(PATHS, w.language, w.experiment),
     shell:
-        "{CLAUSEWISE} step role-experiment {wildcards.experiment} --job {params.job:q}"
+        "clausewise step role-experiment {wildcards.experiment} --job {params.job:q}"
         " --output {output.measurements:q} 2> {log:q}"
 
 
@@ -54,7 +54,7 @@ for table, experiments in roles.TABLE_EXPERIMENTS.items() if MEASURED_LANGUAGES 
             code=code("clausewise.cli.roles_steps:role_table"),
             table=table,
         shell:
-            "{CLAUSEWISE} step role-table {params.table} {input.measurements:q}"
+            "clausewise step role-table {params.table} {input.measurements:q}"
             " --output {output.files[0]:q} 2> {log:q}"
 
     DEFAULT_TARGETS.extend(table_files(table))
@@ -81,7 +81,7 @@ rule role_scores:
     params:
         code=code("clausewise.cli.roles_steps:role_scores"),
     shell:
-        "{CLAUSEWISE} step role-scores {input.measurements:q} --output {output.scores:q} 2> {log:q}"
+        "clausewise step role-scores {input.measurements:q} --output {output.scores:q} 2> {log:q}"
 
 
 rule role_details:
@@ -106,7 +106,7 @@ rule role_details:
         code=code("clausewise.cli.roles_steps:role_details"),
         job=lambda w: roles.pair_job(PATHS, w.language, "projection"),
     shell:
-        "{CLAUSEWISE} step role-details {input.measurements:q} --job {params.job:q}"
+        "clausewise step role-details {input.measurements:q} --job {params.job:q}"
         " --output {output.details:q} 2> {log:q}"
 
 
@@ -131,7 +131,7 @@ rule train_roles:
         code=code("clausewise.cli.roles:train"),
         options=lambda w: roles.model_options(PATHS, w.language),
     shell:
-        "{CLAUSEWISE} roles train {input.corpus:q} {params.options} -o {output.model:q}"
+        "clausewise roles train {input.corpus:q} {params.options} -o {output.model:q}"
         " > {log:q} 2>&1"
 
 
@@ -160,7 +160,7 @@ rule bootstrap_roles:
         method=config["roles"]["method"],
         rounds=config["roles"]["rounds"] if config["roles"]["method"] == "paper" else 1,
     shell:
-        "{CLAUSEWISE} roles bootstrap {input.corpus:q} --source {input.source:q}"
+        "clausewise roles bootstrap {input.corpus:q} --source {input.source:q}"
         " --bitext {input.bitext[0]:q} {input.bitext[1]:q} --links {input.bitext[2]:q}"
         " --method {params.method} --rounds {params.rounds} {params.options} --threads {threads}"
         " -o {output.model:q} > {log:q} 2>&1"
@@ -184,7 +184,7 @@ rule simulate_annotation:
         code=code("clausewise.cli.roles_steps:simulate_annotation"),
         job=lambda w: roles.pair_job(PATHS, w.language, "annotation"),
     shell:
-        "{CLAUSEWISE} step simulate-annotation --job {params.job:q}"
+        "clausewise step simulate-annotation --job {params.job:q}"
         " --output {output.measurements:q} 2> {log:q}"
 
 
@@ -209,7 +209,7 @@ if MEASURED_LANGUAGES:
         params:
             code=code("clausewise.cli.roles_steps:annotation_table"),
         shell:
-            "{CLAUSEWISE} step annotation-table {input.measurements:q}"
+            "clausewise step annotation-table {input.measurements:q}"
             " --output {output.files[0]:q} 2> {log:q}"
 
     DEFAULT_TARGETS.append(ROLE_SCORES)

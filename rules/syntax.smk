@@ -1,22 +1,8 @@
 from clausewise.workflow import syntax
+from clausewise.workflow.options import repeated
 
 PARSING = config["parsing"]
 SHARDS = RESULTS / "corpora/shards/{language}/{name}"
-
-
-def parser_folder(wildcards):
-    return syntax.parser_folder(PATHS, wildcards.language)
-
-
-def uses_stanza(wildcards):
-    return syntax.parser_kind(PATHS, wildcards.language) == "stanza"
-
-
-def parser_resource(stanza, trained):
-    def resource(wildcards, input, attempt):
-        return (stanza if uses_stanza(wildcards) else trained)(wildcards, input, attempt)
-
-    return resource
 
 
 # Local, so that compute nodes need no network and no two jobs download at once.
@@ -36,7 +22,7 @@ rule fetch_stanza:
     params:
         code=code("clausewise.cli.parse:fetch_stanza"),
     shell:
-        "{CLAUSEWISE} step fetch-stanza {wildcards.language:q} --output {output.model:q} 2> {log:q}"
+        "clausewise step fetch-stanza {wildcards.language:q} --output {output.model:q} 2> {log:q}"
 
 
 rule teacher_trees:
@@ -60,7 +46,7 @@ rule teacher_trees:
         lines=PARSING["teacher_lines"],
         seed=config["seed"],
     shell:
-        "{CLAUSEWISE} parser teach {input.texts:q} --model {input.model:q} --lines {params.lines}"
+        "clausewise parser teach {input.texts:q} --model {input.model:q} --lines {params.lines}"
         " --seed {params.seed} --output {output.trees:q} 2> {log:q}"
 
 
@@ -82,13 +68,13 @@ rule train_parser:
         runtime=scaled(10 + PARSING["max_training_words"] / 200_000),
     params:
         code=code("clausewise.cli.parse:train"),
-        texts=lambda w, input: syntax.repeated("--text", input.texts),
-        held_out=lambda w, input: syntax.repeated("--leave-out", input.held_out),
+        texts=lambda w, input: repeated("--text", input.texts),
+        held_out=lambda w, input: repeated("--leave-out", input.held_out),
         passes=PARSING["max_passes"],
         words=PARSING["max_training_words"],
         seed=config["seed"],
     shell:
-        "{CLAUSEWISE} parser train {input.trees:q} {params.texts:q} {params.held_out:q}"
+        "clausewise parser train {input.trees:q} {params.texts:q} {params.held_out:q}"
         " --max-passes {params.passes} --max-training-words {params.words} --seed {params.seed}"
         " --output {output.model:q} 2> {log:q}"
 
@@ -111,20 +97,14 @@ checkpoint split_text:
         code=code("clausewise.cli.parse:split_text"),
         lines=PARSING["shard_lines"],
     shell:
-        "{CLAUSEWISE} step split-text {input.text:q} --lines {params.lines}"
+        "clausewise step split-text {input.text:q} --lines {params.lines}"
         " --output {output.shards:q} 2> {log:q}"
-
-
-def shard_folder(wildcards):
-    return checkpoints.split_text.get(
-        language=wildcards.language, name=wildcards.name
-    ).output.shards
 
 
 rule parse_shard:
     input:
-        model=parser_folder,
-        text=lambda w: f"{shard_folder(w)}/{w.shard}.txt",
+        model=lambda w: syntax.parser_folder(PATHS, w.language),
+        text=lambda w: f"{syntax.shard_folder(checkpoints, w)}/{w.shard}.txt",
     output:
         trees=SHARDS / "trees/{shard}.parquet",
     log:
@@ -134,19 +114,19 @@ rule parse_shard:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=parser_resource(stanza=scaled(6000, 50), trained=scaled(600, 10)),
-        runtime=parser_resource(stanza=scaled(10, 60), trained=scaled(5, 0.3)),
-        gpu=lambda w: PARSING["gpus"] if uses_stanza(w) else 0,
+        mem_mb=syntax.by_parser(PATHS, stanza=scaled(6000, 50), trained=scaled(600, 10)),
+        runtime=syntax.by_parser(PATHS, stanza=scaled(10, 60), trained=scaled(5, 0.3)),
+        gpu=lambda w: PARSING["gpus"] if syntax.parser_kind(PATHS, w.language) == "stanza" else 0,
     params:
         code=code("clausewise.cli.parse:parse_shard"),
     shell:
-        "{CLAUSEWISE} step parse-shard {input.model:q} {input.text:q} --output {output.trees:q}"
+        "clausewise step parse-shard {input.model:q} {input.text:q} --output {output.trees:q}"
         " 2> {log:q}"
 
 
 rule join_shards:
     input:
-        shards=lambda w: syntax.parsed_shards(shard_folder(w)),
+        shards=lambda w: syntax.parsed_shards(syntax.shard_folder(checkpoints, w)),
     output:
         trees=parsed_text("{language}", "{name}"),
     log:
@@ -161,12 +141,12 @@ rule join_shards:
     params:
         code=code("clausewise.cli.parse:join_shards"),
     shell:
-        "{CLAUSEWISE} step join-shards {input.shards:q} --output {output.trees:q} 2> {log:q}"
+        "clausewise step join-shards {input.shards:q} --output {output.trees:q} 2> {log:q}"
 
 
 rule reparse_roles:
     input:
-        model=parser_folder,
+        model=lambda w: syntax.parser_folder(PATHS, w.language),
         corpus=given_roles("{language}", "{part}"),
     output:
         corpus=reparsed_roles("{language}", "{part}"),
@@ -177,11 +157,11 @@ rule reparse_roles:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=parser_resource(stanza=scaled(6000, 50), trained=scaled(600, 15)),
-        runtime=parser_resource(stanza=scaled(10, 60), trained=scaled(5, 0.3)),
-        gpu=lambda w: PARSING["gpus"] if uses_stanza(w) else 0,
+        mem_mb=syntax.by_parser(PATHS, stanza=scaled(6000, 50), trained=scaled(600, 15)),
+        runtime=syntax.by_parser(PATHS, stanza=scaled(10, 60), trained=scaled(5, 0.3)),
+        gpu=lambda w: PARSING["gpus"] if syntax.parser_kind(PATHS, w.language) == "stanza" else 0,
     params:
         code=code("clausewise.cli.parse:parse"),
     shell:
-        "{CLAUSEWISE} parse {input.corpus:q} --model {input.model:q} --threads {threads}"
+        "clausewise parse {input.corpus:q} --model {input.model:q} --threads {threads}"
         " --output {output.corpus:q} 2> {log:q}"

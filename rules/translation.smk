@@ -46,7 +46,7 @@ if TRANSLATES:
             distortion_limit=TRANSLATION["search"]["distortion_limit"],
             seed=config["seed"],
         shell:
-            "{CLAUSEWISE} step tune {wildcards.system} {input.german:q} {input.english:q}"
+            "clausewise step tune {wildcards.system} {input.german:q} {input.english:q}"
             " {output.system:q} {params.parts:q} {params.tuned:q} {params.without}"
             " --sentences {params.sentences} --rounds {params.rounds} --n-best {params.n_best}"
             " --pop-limit {params.pop_limit} --distortion-limit {params.distortion_limit}"
@@ -76,7 +76,7 @@ if TRANSLATES:
             parts=lambda w: part_options(TRANSLATION_PATHS.parts([w.system])),
             tuned=lambda w, input: repeated("--tuned", input.tuned),
         shell:
-            "{CLAUSEWISE} step translate-test {wildcards.system} {input.german:q} {output.text:q}"
+            "clausewise step translate-test {wildcards.system} {input.german:q} {output.text:q}"
             " {output.details:q} {params.parts:q} {params.tuned:q} 2> {log:q}"
 
     rule package_translator:
@@ -99,5 +99,5 @@ if TRANSLATES:
             parts=lambda w: part_options(TRANSLATOR_PARTS),
             tuned=lambda w, input: repeated("--tuned", input.tuned),
         shell:
-            "{CLAUSEWISE} step package-translator {output.translator:q} {params.parts:q}"
+            "clausewise step package-translator {output.translator:q} {params.parts:q}"
             " {params.tuned:q} 2> {log:q}"

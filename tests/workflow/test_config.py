@@ -1,8 +1,10 @@
+import re
+
 import pytest
 import yaml
 
 from clausewise.errors import ClausewiseError
-from clausewise.workflow.config import load_config, read_yaml
+from clausewise.workflow.config import load_config, read_schema, read_yaml
 from clausewise.workflow.launch import workflow_folder
 
 FOLDER = workflow_folder() / "config"
@@ -80,3 +82,17 @@ def test_init_never_overwrites(clausewise, tmp_path):
     assert clausewise("init", cwd=tmp_path).returncode == 0
     assert "languages" in read_yaml(tmp_path / "config.yaml")
     assert "exists already" in clausewise("init", cwd=tmp_path).stderr
+
+
+def test_the_manual_lists_every_setting():
+    def names(schema):
+        for name, setting in schema.get("properties", {}).items():
+            yield name
+            yield from names(setting)
+        if isinstance(schema.get("additionalProperties"), dict):
+            yield from names(schema["additionalProperties"])
+
+    page = (workflow_folder() / "docs" / "configuration.md").read_text()
+    assert {
+        name for name in names(read_schema(FOLDER)) if not re.search(rf"[`.]{name}[`.]", page)
+    } == set()

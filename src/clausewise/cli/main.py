@@ -3,7 +3,6 @@
 import os
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from io import TextIOWrapper
 from typing import Annotated, cast
 
@@ -41,8 +40,7 @@ def _options(
 
 
 for _area in _AREAS.split():
-    if find_spec(f"clausewise.cli.{_area}"):
-        import_module(f"clausewise.cli.{_area}").register(app, steps)
+    import_module(f"clausewise.cli.{_area}").register(app, steps)
 app.add_typer(steps, name="step")
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from clausewise.aep.variants import ABLATIONS, FULL, SLIDES
-from clausewise.workflow.translation import TranslationPaths, repeated
+from clausewise.workflow.options import repeated
+from clausewise.workflow.translation import TranslationPaths
 
 STANDARD, ABLATED = (SLIDES, FULL), ABLATIONS
 

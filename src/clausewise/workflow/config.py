@@ -30,9 +30,7 @@ def load_config(given: Config, files: Sequence[Path], folder: Path) -> Config:
         read_yaml(file)
     config = deepcopy(given)
     if "languages" not in config:
-        demo = read_yaml(folder / "config.yaml")
-        demo |= {file.stem: _section(file) for file in (folder / "demo").glob("*.yaml")}
-        config = _merged(demo, config)
+        config = _merged(read_yaml(folder / "config.yaml"), config)
     schema = read_schema(folder)
     validator = Draft202012Validator(schema, format_checker=Draft202012Validator.FORMAT_CHECKER)
     faults = [_explain(error) for error in validator.iter_errors(config)]
@@ -44,11 +42,6 @@ def load_config(given: Config, files: Sequence[Path], folder: Path) -> Config:
     config.setdefault("results_dir", f"results/{config['name']}")
     config.setdefault("data_dir", f"{config['results_dir']}/data" if config["synthetic"] else ".")
     return config
-
-
-def _section(file: Path) -> Config:
-    content = read_yaml(file)
-    return content.get(file.stem, content)
 
 
 def read_schema(folder: Path) -> Config:

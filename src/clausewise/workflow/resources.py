@@ -4,8 +4,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+Resource = Callable[..., int]
 
-def scaled(base: float, per_input_mb: float = 0) -> Callable[..., int]:
+
+def scaled(base: float, per_input_mb: float = 0) -> Resource:
     """A Snakemake resource. A retry after a job was killed asks for more."""
 
     def resource(wildcards: Any, input: Any, attempt: int) -> int:

@@ -1,8 +1,10 @@
 """What the parsing rules need to know about a run."""
 
 from pathlib import Path
+from typing import Any
 
 from clausewise.workflow.paths import RunPaths
+from clausewise.workflow.resources import Resource
 
 
 def parser_kind(paths: RunPaths, language: str) -> str:
@@ -35,8 +37,17 @@ def held_out_roles(paths: RunPaths, language: str) -> list[str]:
     return [paths.given_roles(language, part) for part in parts]
 
 
-def repeated(option: str, values: list[str]) -> list[str]:
-    return [f"{option}={value}" for value in values]
+def by_parser(paths: RunPaths, stanza: Resource, trained: Resource) -> Resource:
+    def resource(wildcards: Any, input: Any, attempt: int) -> int:
+        chosen = stanza if parser_kind(paths, wildcards.language) == "stanza" else trained
+        return chosen(wildcards, input, attempt)
+
+    return resource
+
+
+def shard_folder(checkpoints: Any, wildcards: Any) -> str:
+    job = checkpoints.split_text.get(language=wildcards.language, name=wildcards.name)
+    return str(job.output.shards)
 
 
 def parsed_shards(shard_folder: str) -> list[str]:

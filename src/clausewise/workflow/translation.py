@@ -12,6 +12,7 @@ from clausewise.translation.recipes import (
     recipe_of,
 )
 from clausewise.workflow.config import Config
+from clausewise.workflow.options import repeated
 
 
 class TranslationPaths:
@@ -51,10 +52,6 @@ class TranslationPaths:
             files += self.tuned_before(system)
             files += [self.system_file(system)] if self.recipe(system).is_tuned else []
         return list(dict.fromkeys(files))
-
-
-def repeated(option: str, values: Iterable[str]) -> list[str]:
-    return [word for value in values for word in (option, value)]
 
 
 def part_options(parts: dict[str, str]) -> list[str]:
