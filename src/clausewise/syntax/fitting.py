@@ -143,7 +143,7 @@ def fit_network(
     batches = _schedule(np.diff(examples.offsets), settings)
     # Half precision is faster where the processor has it, and far slower elsewhere.
     half = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-    with _repeatable(settings.seed):
+    with repeatable(settings.seed):
         module = ParserModule(spellings, classes, settings)
         optimiser = torch.optim.AdamW(
             module.parameters(), betas=(0.9, 0.95), weight_decay=settings.weight_decay, fused=True
@@ -175,12 +175,13 @@ def _schedule(lengths: NDArray[np.int64], settings: ParserSettings) -> list[NDAr
 
 
 @contextmanager
-def _repeatable(seed: int) -> Iterator[None]:
+def repeatable(seed: int) -> Iterator[None]:
+    """One thread and a fixed seed, without changing either for the caller."""
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
     try:
         with torch.random.fork_rng(devices=[]):
-            torch.manual_seed(seed)
+            torch.default_generator.manual_seed(seed)
             yield
     finally:
         torch.set_num_threads(threads)

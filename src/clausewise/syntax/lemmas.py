@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 from clausewise.corpus.treebank import Treebank
 from clausewise.store import Bundle
@@ -33,13 +34,14 @@ class Lemmatiser:
             for tag in (feats, ANY_FEATS):
                 if lemma := self.dictionary.get(f"{upos}\t{tag}\t{spelling}"):
                     return lemma
-        guesses = list(self._guesses(form, upos, feats))
-        for guess in guesses:
+        guesses = self._guesses(form, upos, feats)
+        likeliest = next(guesses, form)
+        if likeliest == form:
+            return form
+        for guess in chain([likeliest], guesses):
             if guess in self._lemmas or (guess != form and guess.lower() in attested):
                 return guess
-            if guess == form == guesses[0]:
-                break
-        return guesses[0] if guesses else form
+        return likeliest
 
     def _guesses(self, form: str, upos: str, feats: str) -> Iterator[str]:
         for tag in (feats, ANY_FEATS):

@@ -41,7 +41,8 @@ class Tagset:
 
     def choose(self, scores: Scores, is_root: NDArray[np.bool_]) -> Choices:
         relations = scores.relations + self.relation_bias[is_root.astype(np.int64)]
-        morphology = scores.morphology + scores.upos[:, self.morphology[:, 0]]
+        morphology = scores.upos.take(self.morphology[:, 0], axis=1)
+        morphology += scores.morphology
         return Choices(
             np.where(is_root, -1, scores.heads),
             relations.argmax(axis=1),
