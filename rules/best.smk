@@ -41,7 +41,7 @@ rule measure_best_encoder:
         runtime=scaled(60, 0.5),
     params:
         code=code("clausewise.cli.best:measure_best_encoder"),
-        job=lambda w: roles.pair_job(PATHS, w.language, "curve"),
+        job=lambda w: best.encoder_job(PATHS, w.language),
         encoder=config["best"]["encoder"]["name"],
         cache=best.vector_cache(PATHS),
     shell:

@@ -17,6 +17,11 @@ properties:
         type: string
         minLength: 1
         default: FacebookAI/xlm-roberta-base
+      largest_size:
+        description: Leaves out the larger of `roles.curve_sizes`, which take longest to encode.
+        type: integer
+        minimum: 0
+        default: 5000
       cache:
         description: >-
           The folder that keeps each sentence's vectors, which runs may share. The default is

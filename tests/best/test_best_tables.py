@@ -57,6 +57,7 @@ def test_a_significant_loss_is_shown_but_is_not_bold(files):
     assert table.frame["arguments"].tolist() == [200, 600]
     assert table.frame.loc[0, ["Δ best", "p best"]].tolist() == ["-30.00 ± 0.00", "<0.001"]
     assert table.bold == {(1, "Δ best")}
+    assert table.frame["best-encoder"].isna().tolist() == [True, False]
 
 
 def test_ablations_are_changes_on_the_same_samples(files):

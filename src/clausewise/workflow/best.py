@@ -1,5 +1,7 @@
 """Inputs and parameters of the rules that measure `best`."""
 
+import json
+
 from clausewise.workflow import roles
 from clausewise.workflow.paths import RunPaths
 
@@ -12,6 +14,13 @@ def measurement_files(paths: RunPaths) -> list[str]:
 
 def identification_file(paths: RunPaths, language: str) -> str:
     return str(paths.results / "roles" / language / "identification.tsv")
+
+
+def encoder_job(paths: RunPaths, language: str) -> str:
+    job = json.loads(roles.pair_job(paths, language, "curve"))
+    settings, largest = job["settings"], paths.config["best"]["encoder"]["largest_size"]
+    settings["curve_sizes"] = [size for size in settings["curve_sizes"] if size <= largest]
+    return json.dumps(job)
 
 
 def vector_cache(paths: RunPaths) -> str:
