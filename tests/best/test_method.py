@@ -101,7 +101,12 @@ def test_a_stated_mapping_overrules_the_bitext_only_where_it_speaks(
     bitext, source, initial, corpora
 ):
     mapping = StatedMapping((Statement("ARGM-TMP", ("WHEN",)),))
-    fit = prepare(ParallelWords.of(bitext), source, None, Bootstrapping(mapping=mapping))
+    whole = ParallelWords.of(bitext)
+    linked = np.random.default_rng(0).random(len(whole.source_ends)) < 0.8
+    gappy = replace(
+        whole, source_ends=whole.source_ends[linked], target_ends=whole.target_ends[linked]
+    )
+    fit = prepare(gappy, source, None, Bootstrapping(mapping=mapping))
     kept = ~initial.corpus.roles.matches({"TIME"})
     timeless = Frames.of(initial.corpus).keep_arguments(kept)
     corpus = timeless.labelled(initial.corpus.roles.take(np.flatnonzero(kept)))

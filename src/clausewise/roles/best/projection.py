@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from clausewise.corpus.column import Column
-from clausewise.corpus.ragged import offsets_of, select_rows
+from clausewise.corpus.ragged import select_rows
 from clausewise.errors import ClausewiseError
 from clausewise.roles.best.vectors import evenly
 from clausewise.roles.frames import Frames
@@ -22,7 +22,7 @@ _RARE_ROLE_SHARE = 0.001
 
 @dataclass(frozen=True, eq=False)
 class Projection:
-    """Every argument of `pairs.target` is the translation of one of `pairs.source`."""
+    """Argument `i` of `pairs.target` is the translation of argument `i` of `pairs.source`."""
 
     parallel: ParallelWords
     translation: np.ndarray  # of each source word, or NO_WORD
@@ -37,7 +37,7 @@ class Projection:
 
     def source_atom(self, name: str) -> np.ndarray:
         """For each target argument, an atom of the source argument that it translates."""
-        return self.pairs.source.atom(name)[self.pairs.source_rows]
+        return self.pairs.source.atom(name)
 
 
 def project_frames(parallel: ParallelWords, source: Labeller) -> Projection:
@@ -46,14 +46,15 @@ def project_frames(parallel: ParallelWords, source: Labeller) -> Projection:
     predicates = source.predicates.find(parallel.source)
     usable = _can_be_predicates(parallel, translation[predicates])
     frames, _ = source.identify(parallel.source, predicates[usable])
-    pairs = _carry_over(frames, translation, parallel.target)
+    linked = translation[frames.arguments] != NO_WORD
+    pairs = _carry_over(frames.keep_arguments(linked), translation, parallel.target)
     if not len(pairs.source_rows):
         raise ClausewiseError(
             "the bitext has no aligned predicates with aligned arguments; check that its source "
             "side comes first, and that it is parsed in the same scheme as the role corpora"
         )
     scores = source.roles.score(frames)
-    chances = np.exp(scores.scores[pairs.source_rows])
+    chances = np.exp(scores.scores[linked])
     common = np.flatnonzero(chances.mean(axis=0) >= min(_RARE_ROLE_SHARE, 0.5 / chances.shape[1]))
     chances = chances[:, common] + np.float32(1e-6)
     chances /= chances.sum(axis=1, keepdims=True)
@@ -107,9 +108,8 @@ def _can_be_predicates(parallel: ParallelWords, translated: np.ndarray) -> np.nd
 
 
 def _carry_over(source: Frames, translation: np.ndarray, words: Words) -> FramePairs:
-    """Target frames with the source's senses, and the arguments that have a translation."""
-    arguments = translation[source.arguments]
-    rows = np.flatnonzero(arguments != NO_WORD)
-    offsets = offsets_of(np.bincount(source.frame_of[rows], minlength=len(source.predicates)))
-    target = Frames(words, translation[source.predicates], source.senses, offsets, arguments[rows])
-    return FramePairs(source, target, rows, np.arange(len(rows)))
+    """The same frames, senses included, on the target's words."""
+    predicates, arguments = translation[source.predicates], translation[source.arguments]
+    rows = np.arange(len(arguments))
+    target = Frames(words, predicates, source.senses, source.offsets, arguments)
+    return FramePairs(source, target, rows, rows)
