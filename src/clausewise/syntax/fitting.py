@@ -1,7 +1,5 @@
 """Training the network of `network.py` with PyTorch, on one thread so that a seed fixes it."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from clausewise.progress import track
+from clausewise.repeatable import repeatable
 from clausewise.syntax.network import DISTANCE_CLASSES, Network, distance_classes
 from clausewise.syntax.settings import ParserSettings
 from clausewise.syntax.tagset import UNLABELLED
@@ -172,16 +171,3 @@ def _schedule(lengths: NDArray[np.int64], settings: ParserSettings) -> list[NDAr
         groups = np.split(order, np.flatnonzero(np.diff(batch_of)) + 1)
         batches += [groups[group] for group in random.permutation(len(groups))]
     return batches[:steps]
-
-
-@contextmanager
-def repeatable(seed: int) -> Iterator[None]:
-    """One thread and a fixed seed, without changing either for the caller."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        with torch.random.fork_rng(devices=[]):
-            torch.default_generator.manual_seed(seed)
-            yield
-    finally:
-        torch.set_num_threads(threads)

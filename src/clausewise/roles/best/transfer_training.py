@@ -1,14 +1,12 @@
 """Training the classifier of `transfer.py`. Needs the `encoder` extra."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 import numpy as np
 import torch
 
 from clausewise.corpus.column import Column
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.corpus.treebank import Treebank
+from clausewise.repeatable import repeatable
 from clausewise.roles.best.context import contextual_views
 from clausewise.roles.best.encoder import Encoder
 from clausewise.roles.best.transfer import Transfer, inputs_of, scaling_of
@@ -35,7 +33,7 @@ def learn_transfer(encoder: Encoder, source_corpus: RoleCorpus, seed: int) -> Tr
     scaling = scaling_of(inputs)
     inputs -= scaling[0]
     inputs *= scaling[1]
-    with _repeatable(seed):
+    with repeatable(seed):
         return Transfer(encoder, scaling, *_fit(torch.from_numpy(inputs), examples.roles))
 
 
@@ -63,16 +61,3 @@ def _fit(inputs: torch.Tensor, roles: Column) -> list[np.ndarray]:
     return [
         torch.vstack([layer.weight.T, layer.bias]).detach().numpy() for layer in (hidden, output)
     ]
-
-
-@contextmanager
-def _repeatable(seed: int) -> Iterator[None]:
-    """One thread and a fixed seed, without changing either for the caller."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        with torch.random.fork_rng(devices=[]):
-            torch.default_generator.manual_seed(seed)
-            yield
-    finally:
-        torch.set_num_threads(threads)
