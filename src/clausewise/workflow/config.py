@@ -1,6 +1,8 @@
 """The workflow's config: defaults, and errors that name the file and line."""
 
+import json
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from copy import deepcopy
 from difflib import get_close_matches
 from pathlib import Path
@@ -32,6 +34,7 @@ def load_config(given: Config, files: Sequence[Path], folder: Path) -> Config:
     if "languages" not in config:
         config = _merged(read_yaml(folder / "config.yaml"), config)
     schema = read_schema(folder)
+    config = _typed(config, schema)
     validator = Draft202012Validator(schema, format_checker=Draft202012Validator.FORMAT_CHECKER)
     faults = [_explain(error) for error in validator.iter_errors(config)]
     # A misspelt key is the cause of the complaint that the right one is missing.
@@ -133,6 +136,21 @@ def _merged(base: Config, changes: Config) -> Config:
         if isinstance(base[key], dict) and isinstance(changes[key], dict):
             merged[key] = _merged(base[key], changes[key])
     return merged
+
+
+def _typed(value: Any, schema: Any) -> Any:
+    """Snakemake reads every value nested in `--config` as a string."""
+    if not isinstance(schema, dict):
+        return value
+    if isinstance(value, dict):
+        properties, others = schema.get("properties", {}), schema.get("additionalProperties")
+        return {key: _typed(item, properties.get(key, others)) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_typed(item, schema.get("items")) for item in value]
+    if isinstance(value, str) and schema.get("type") in ("integer", "number", "boolean"):
+        with suppress(ValueError):
+            return json.loads(value.lower())
+    return value
 
 
 def _fill_defaults(value: Any, schema: Any) -> None:
