@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 from uuid import uuid4
 
-from isal import isal_zlib
+from isal import igzip_lib
 from xopen import xopen
 
 from clausewise.errors import InputError
@@ -24,6 +24,7 @@ from clausewise.errors import InputError
 StrPath = str | os.PathLike[str]
 
 BLOCK_BYTES = 1 << 22
+_ARCHIVE_ERRORS: Any = (EOFError, OSError, lzma.LZMAError, zlib.error, igzip_lib.IsalError)
 
 
 def composed(text: str) -> str:
@@ -68,7 +69,7 @@ def read_blocks(path: StrPath) -> Iterator[Block]:
                 line += data.count(b"\n")
     except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
         raise InputError(path, None, str(error.strerror).lower()) from None
-    except (EOFError, OSError, lzma.LZMAError, zlib.error, isal_zlib.error) as error:
+    except _ARCHIVE_ERRORS as error:
         cause = f"the archive is truncated or damaged, at or after this line ({error})"
         raise InputError(path, line, cause) from None
 

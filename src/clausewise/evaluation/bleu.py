@@ -54,7 +54,7 @@ def bleu_of(sums: Statistics) -> NDArray[np.float64]:
     """Corpus BLEU for each row of summed statistics."""
     return np.array(
         [
-            BLEU.compute_bleu(row[:_ORDERS], row[_ORDERS:-2], *row[-2:], smooth_method="exp").score
+            BLEU.compute_bleu(row[:_ORDERS], row[_ORDERS:-2], row[-2], row[-1], "exp").score
             for row in sums.tolist()
         ]
     )

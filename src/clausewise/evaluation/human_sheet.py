@@ -104,11 +104,9 @@ def _answers(path: Path) -> list[tuple[int, str, str]]:
         rows = [list(map(_plain, row)) for row in grid]
         for top, header in enumerate(rows):
             if ITEM in header and ANSWER.lower() in header:
-                columns = header.index(ITEM), header.index(ANSWER.lower())
-                cells = (
-                    (number, *(row[column] if column < len(row) else "" for column in columns))
-                    for number, row in enumerate(rows[top + 1 :], top + 2)
-                )
+                item, choice = header.index(ITEM), header.index(ANSWER.lower())
+                padded = (row + [""] * len(header) for row in rows[top + 1 :])
+                cells = ((n, row[item], row[choice]) for n, row in enumerate(padded, top + 2))
                 return [(number, name, answer) for number, name, answer in cells if name or answer]
     raise InputError(path, None, f"no row has the headings {ITEM!r} and {ANSWER!r}")
 

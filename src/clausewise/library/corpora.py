@@ -152,8 +152,7 @@ def load(text: Text) -> RoleCorpus | list[str]:
         corpora = [batch for batch in batches if isinstance(batch, RoleCorpus)]
         lines = [line for batch in batches if isinstance(batch, list) for line in batch]
         return lines or RoleCorpus.concatenate(corpora)
-    lines = (sentence.replace("\n", " ") for sentence in text)
-    return raw_lines(Block.of_lines("the list", lines))
+    return raw_lines(Block.of_lines("the list", (line.replace("\n", " ") for line in text)))
 
 
 def parsed(text: Text, stored_parser: Bundle | None, threads: int) -> RoleCorpus:

@@ -1,0 +1,45 @@
+"""Models of every released format still open, and behave as they did when they were stored.
+
+Each archive has tiny models trained on the synthetic demo, ten sentence pairs, and what the
+models made of them. Never regenerate one. The stored parser is in tests/syntax/.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import clausewise as cw
+from clausewise.store import FORMAT_VERSION
+
+
+@pytest.fixture(scope="module", params=range(1, FORMAT_VERSION + 1))
+def stored(request, tmp_path_factory):
+    folder, name = tmp_path_factory.mktemp("stored"), f"format-{request.param}"
+    shutil.unpack_archive(Path(__file__).with_name(f"{name}.tar.xz"), folder)
+    return folder / name
+
+
+def expected(stored, kind):
+    return json.loads((stored / "expected.json").read_text())[kind]
+
+
+def test_translator(stored):
+    translator = cw.Translator.load(stored / "translator")
+    found = {
+        system: list(cw.translate(translator, stored / "de.conllu", system))
+        for system in translator.systems
+    }
+    assert found == expected(stored, "translations")
+
+
+@pytest.mark.parametrize("method", ["best", "paper"])
+def test_role_labellers(stored, method):
+    roles = cw.label(stored / method, stored / "de.conllu").roles().drop(columns="confidence")
+    assert roles.values.tolist() == expected(stored, "roles")[method]
+
+
+def test_aligner(stored, clausewise):
+    result = clausewise("align", "en.conllu", "de.conllu", "--aligner", "aligner", cwd=stored)
+    assert result.stdout.splitlines() == expected(stored, "links")
