@@ -22,6 +22,7 @@ PUBLISHED = {
 }
 _RESEEDED = re.compile(rf"{BEST}(-seed-\d+)?")
 _DECIMALS = {"p": 4, "sign p": 4, "lead p": 4, "by AEPs (%)": 1}
+_SMALLEST_P = 0.0001
 _SYNTHETIC = "The data is synthetic: these figures say nothing about real text."
 
 Outputs = Mapping[str, list[str]]
@@ -42,7 +43,8 @@ def bleu_table(
     notes = [
         *_method_notes(scorer, len(references), baseline),
         "The sign test counts the sentences that raise, lower or keep the corpus BLEU of"
-        f" {baseline} when only that sentence is swapped in.",
+        f" {baseline} when only that sentence is swapped in. A p under {_SMALLEST_P} is shown as"
+        f" {_SMALLEST_P}.",
     ]
     votes = {
         system: bleu_votes(scores[baseline].statistics, scored.statistics)
@@ -50,14 +52,15 @@ def bleu_table(
         if system != baseline
     }
     _add(frame, "better / worse / tied", {s: " / ".join(map(str, v)) for s, v in votes.items()})
-    _add(frame, "sign p", {system: vote.p for system, vote in votes.items()})
+    _add(frame, "sign p", {s: max(vote.p, _SMALLEST_P) for s, vote in votes.items()})
     if BEST in scores and baseline != BEST:
         notes += _add_lead_of_best(frame, scores, seed)
     if aep_shares is not None:
         _add(frame, "by AEPs (%)", {system: 100 * share for system, share in aep_shares.items()})
         _add(frame, "published", {system: PUBLISHED.get(system) for system in aep_shares})
         notes += [
-            "by AEPs: the share of sentences translated with AEPs; phrases alone took the rest.",
+            "by AEPs: the share of sentences that AEPs built; phrases alone took the rest. In"
+            f" {BEST}, AEPs build no sentence, but guide the phrases of each.",
             "published: the slides' BLEU for the system and for its own baseline. They used other"
             " test sentences, constituency parsers and 750,000 Europarl pairs, so only the gaps"
             " compare. Their AEPs took 1,335 sentences of 2,000.",
