@@ -94,3 +94,8 @@ def test_a_teacher_gives_distinct_single_sentences(parser):
     one, other = "Der Hund sucht den Mann.", "Der Mann holt den Hund."
     trees = teacher_trees(parser, [one, "", f"{one} {other}", one, other], lines=10, seed=1)
     assert sorted(tree.text() for tree in trees) == [one, other]
+
+
+@pytest.mark.parametrize("address", ["https://example.org/a_b?x=1", "first.last@example.org"])
+def test_an_address_is_one_token(parser, address):
+    assert address in parser.parse([f"Look ({address})."])[0].forms

@@ -45,18 +45,20 @@ def train_english(
     prune_from: PruneFrom = None,
     arpa: Annotated[Path | None, typer.Option(help="Take the word model from here.")] = None,
 ) -> None:
-    """Train the language models and the true-caser on English trees."""
+    """Train the language models and the true-caser on English trees, the bitext's first."""
     from clausewise.corpus.io import read_treebank
     from clausewise.phrases import english
     from clausewise.phrases.arpa import read_arpa
     from clausewise.store import save_model
     from clausewise.translation import casing
+    from clausewise.translation.joining import hyphenated_words
 
     given = read_arpa(arpa) if arpa else None
     text, tags = english.tagged_text(map(read_treebank, trees))
     models = english.train_english(text.lowered(), tags, order, prune_from, given)
     save_model(model, english.KIND, models.to_bundle())
-    save_model(caser, casing.KIND, casing.TrueCaser.train(text).to_bundle())
+    hyphenated = hyphenated_words(read_treebank(trees[0]))
+    save_model(caser, casing.KIND, casing.TrueCaser.train(text, hyphenated).to_bundle())
 
 
 def train_phrases(

@@ -23,6 +23,11 @@ _LINK = re.compile(r"[-/](?<=\w.)(?=\w)")
 # These never belong to a word, whether or not the treebank shows them.
 _MARK_BEFORE_WORD = re.compile(r"""[(\[{"“”„«»¿¡](?=\w)""")
 _MARK_AFTER_WORD = re.compile(r"""[)\]}"“”«»](?<=\w.)""")
+_ADDRESS_SIGNS = ("://", "www.", "@")
+# Web and mail addresses are one token, though few treebanks have enough of them to learn it.
+_ADDRESS = re.compile(
+    r"(?<![\w.+-])(?:https?://|www\.|[\w.+-]{1,64}@(?=[\w-]+\.))[\w./?=&%#~+:-]*[\w/]", re.ASCII
+)
 
 
 def _places(pattern: re.Pattern[str], text: str) -> NDArray[np.int64]:
@@ -71,6 +76,9 @@ class Tokeniser:
         links = _places(_LINK, text)
         odds[links] = odds[links + 1] = odds[links] + odds[links + 1]
         odds[_places(_MARK_BEFORE_WORD, text) + 1] = odds[_places(_MARK_AFTER_WORD, text)] = 1
+        for address in _ADDRESS.finditer(text) if any(map(text.count, _ADDRESS_SIGNS)) else ():
+            odds[address.start() : address.end()] = -1
+            odds[address.start()] = odds[address.end()] = 1
         continues = odds <= 0
         filled = views[LETTER, MARGIN:-MARGIN] != SPACE
         return np.flatnonzero(filled & ~continues[:-1]), np.flatnonzero(filled & ~continues[1:]) + 1

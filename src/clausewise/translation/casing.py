@@ -1,6 +1,6 @@
 """True-casing: the most probable spelling of each word under a cased language model."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -23,9 +23,10 @@ RARE_SPELLING = 0.02
 @dataclass(frozen=True, eq=False)
 class TrueCaser:
     model: LanguageModel
+    hyphenated: frozenset[str]  # the words that a following `-` joins to the next
 
     @classmethod
-    def train(cls, text: Tokens) -> Self:
+    def train(cls, text: Tokens, hyphenated: Iterable[str] = ()) -> Self:
         words = text.words
         initial = np.append(True, words.matches(OPENERS))
         initial[text.offsets] = True
@@ -38,7 +39,7 @@ class TrueCaser:
         rare = counts < RARE_SPELLING * counts[commonest]
         ids = np.where(initial | rare[words.ids], commonest[words.ids], words.ids).astype(np.int32)
         cased = Tokens(text.offsets, Column(ids, words.vocabulary).compacted())
-        return cls(estimate(cased, order=3, prune_from=3))
+        return cls(estimate(cased, order=3, prune_from=3), frozenset(hyphenated))
 
     @cached_property
     def _spellings(self) -> dict[str, list[str]]:
@@ -68,8 +69,10 @@ class TrueCaser:
         return cased[::-1]
 
     def to_bundle(self) -> Bundle:
-        return self.model.to_bundle()
+        bundle = self.model.to_bundle()
+        bundle.strings["hyphenated"] = sorted(self.hyphenated)
+        return bundle
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> Self:
-        return cls(LanguageModel.from_bundle(bundle))
+        return cls(LanguageModel.from_bundle(bundle), frozenset(bundle.strings["hyphenated"]))

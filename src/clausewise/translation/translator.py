@@ -19,6 +19,7 @@ from clausewise.phrases.inputs import Input, Translation
 from clausewise.phrases.table import PhraseTable
 from clausewise.store import Bundle, load_model, save_model
 from clausewise.translation.casing import TrueCaser
+from clausewise.translation.joining import join_copies, join_hyphens
 from clausewise.translation.morphology import NAME, Simplifier, kind_of, known_relative
 from clausewise.translation.recipes import BASELINE, DEFAULT_SYSTEM, Recipe
 from clausewise.translation.result import Phrase, Result
@@ -164,7 +165,8 @@ class Translator:
             words += [english_form(word) if word in german else word for word in target]
         tagged = zip(sentence.forms, sentence.upos, strict=True)
         names = {form.lower(): form for form, upos in tagged if upos == "PROPN"}
-        return detokenise(capitalise(self._caser.restore(words, names)))
+        cased = join_hyphens(capitalise(self._caser.restore(words, names)), self._caser.hyphenated)
+        return join_copies(detokenise(cased), sentence)
 
 
 def _phrases(best: Translation) -> list[Phrase]:
