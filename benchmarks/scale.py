@@ -17,9 +17,10 @@ ALIGNMENT = {
 LATER_STEPS = {
     "language-model": "train-english {en} --model {language_model} --caser {caser} --prune-from 4",
     "phrases": "train-phrases {en} {de} {links} {table} --threads {cores}",
+    "aeps": "train-aeps {en} {de} {links} --model full={aeps}",
 }
 PARQUET = ("en", "de", "intersection", "links")
-MODELS = ("aligner", "language_model", "caser", "table")
+MODELS = ("aligner", "language_model", "caser", "table", "aeps")
 
 
 def parse_options() -> argparse.Namespace:

@@ -171,7 +171,7 @@ def test_paper_config_runs_on_conll2009_and_raw_text(run, shipped_config, demo_d
     config["languages"] = {code: config["languages"][code] for code in ("en", "de")}
     config["roles"] = {**shipped_config("config")["roles"], **config.get("roles", {})}
     config["parsing"] = {"max_passes": 4}
-    result = run(config, "table1")
+    result = run(config, "table1", "corpora")
     assert result.returncode == 0, result.output
     results = tmp_path / "results/paper"
     train, dev, test = (
