@@ -3,7 +3,8 @@ from clausewise.workflow import corpora
 # On one machine the checks go first and take every core, so bad input stops the run before any
 # long job has started.
 CHECKS_FIRST = 100
-CHECK_THREADS = (workflow.resource_settings.cores or 1) if workflow.local_exec else 2
+ON_CLUSTER = bool(workflow.resource_settings.nodes or workflow.remote_exec)
+CHECK_THREADS = 2 if ON_CLUSTER else (workflow.resource_settings.cores or 1)
 
 for number, (name, files) in enumerate(corpora.pending_downloads(PATHS).items(), 1):
 
