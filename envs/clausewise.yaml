@@ -2,7 +2,6 @@
 # The steps themselves come from the Clausewise that started the run.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.11
   - pip
