@@ -78,7 +78,8 @@ def ablation_table(files: Sequence[Path], size: int) -> Table:
         }
     notes = [
         f"The first row is accuracy from {size:,} labelled arguments. The others give its change "
-        f"when one ingredient is taken out and nothing is tuned again. {_READING}",
+        f"when one ingredient is taken out and nothing is tuned again, so a loss overstates what "
+        f"the ingredient adds, and a row may fall below INIT. {_READING}",
         "Stacking: the guesses at the English role and syntax. Rest of frame: the guessed roles "
         "of the other arguments. Word vectors and predicate profiles are counted in the bitext. "
         "Bitext: all of these. Kernel and linear model: the two learners, whose scores are added.",
