@@ -9,6 +9,7 @@ from typing import Annotated, cast
 import typer
 
 from clausewise.errors import ClausewiseError
+from clausewise.version import VERSION
 
 _AREAS = "workflow parse align roles best translate evaluation phrases aep corpus demo report"
 
@@ -24,9 +25,7 @@ steps = typer.Typer(help="Single steps of the workflow.", no_args_is_help=True)
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
-        print(version("clausewise"))
+        print(VERSION)
         raise typer.Exit
 
 

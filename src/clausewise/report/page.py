@@ -1,6 +1,5 @@
 """The report: one HTML page that needs no other file and no network."""
 
-from importlib.metadata import version
 from pathlib import Path
 
 from markupsafe import Markup
@@ -14,6 +13,7 @@ from clausewise.report.role_views import heat_map, role_table
 from clausewise.report.run import Record, Run
 from clausewise.report.sections import table_sections
 from clausewise.report.templating import TEMPLATES
+from clausewise.version import VERSION
 
 
 def _language(details: Record) -> Record:
@@ -64,7 +64,7 @@ def _translation(run: Run) -> Record | None:
 def write_page(run: Run, path: Path) -> None:
     page = TEMPLATES.get_template("page.html").render(
         run=run,
-        version=version("clausewise"),
+        version=VERSION,
         findings=findings(run),
         tables=table_sections(run.tables),
         roles=_roles(run),

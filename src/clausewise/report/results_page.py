@@ -1,6 +1,5 @@
 """A run's findings and tables as one Markdown page, for the manual."""
 
-from importlib.metadata import version
 from pathlib import Path
 
 from clausewise.files import write_lines
@@ -12,6 +11,7 @@ from clausewise.report.names import ROLE_SYSTEMS, TRANSLATION_SYSTEMS, role_syst
 from clausewise.report.run import Run
 from clausewise.report.sections import table_sections
 from clausewise.report.table import Table, markdown_lines
+from clausewise.version import VERSION
 
 
 def _section(title: str, systems: dict[str, str], tables: dict[str, Table]) -> list[str]:
@@ -30,7 +30,7 @@ def write_results_page(run: Run, path: Path) -> None:
         "# Results",
         "",
         f"Written by `snakemake results_page` from the config named {to_markdown(run.name)}, with "
-        f"Clausewise {version('clausewise')}. Do not edit it: run the rule again.",
+        f"Clausewise {VERSION}. Do not edit it: run the rule again.",
     ]
     if run.synthetic:
         lines += ["", "**The data is synthetic.** These figures say nothing about real text."]
