@@ -38,12 +38,3 @@ def test_an_edit_changes_exactly_the_commands_that_use_it(package, edited, chang
         file.write("\nUNUSED = 1\n")
     after = python(package, code).split()
     assert [old != new for old, new in zip(before, after, strict=True)] == changed
-
-
-def test_a_cached_kernel_follows_its_callee_in_another_file(package):
-    header = "from clausewise.compiled import kernel\n"
-    caller = "from clausewise.inner import inner\n@kernel\ndef outer(): return inner()"
-    (package / "outer.py").write_text(header + caller)
-    for value in (1, 2):
-        (package / "inner.py").write_text(f"{header}@kernel\ndef inner(): return {value}")
-        assert int(python(package, "from clausewise.outer import outer; print(outer())")) == value

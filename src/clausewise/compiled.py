@@ -1,19 +1,14 @@
 """Compiled kernels, and threads to run them on."""
 
 import os
-import re
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from functools import cache, partial
-from pathlib import Path
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import numba
 
-from clausewise.fingerprint import digest, source_of, with_imports
-
-_DEFINES_KERNEL = re.compile(r"^@\w*kernel", re.M)
+from clausewise.kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Item = TypeVar("Item")
@@ -25,18 +20,8 @@ def kernel(function: Function | None = None, **options: Any) -> Any:
     if function is None:
         return partial(kernel, **options)
     dispatcher = numba.njit(nogil=True, **options)(function)
-    # With no writable folder for the cache, Numba refuses; each process then compiles for itself.
-    with suppress(RuntimeError):
-        dispatcher.enable_caching()
-        # Numba watches only the kernel's own file, but compiles its callees into it.
-        dispatcher._cache._cache_file._source_stamp = _stamp(function.__code__.co_filename)
+    dispatcher._cache = KernelCache(function)
     return dispatcher
-
-
-@cache
-def _stamp(file: str) -> str:
-    sources = map(source_of, with_imports([Path(file)]))
-    return digest(source for source in sources if _DEFINES_KERNEL.search(source))
 
 
 def inline_kernel(function: Function) -> Function:
