@@ -24,9 +24,33 @@ rule measure_best:
         " --identification {output.identification:q} 2> {log:q}"
 
 
+# Local, so that compute nodes need no network and no two jobs download at once.
+rule fetch_encoder:
+    input:
+        files=best.encoder_files(PATHS),
+    output:
+        receipt=RESULTS / "models/encoder.json",
+    log:
+        log_path("fetch_encoder"),
+    benchmark:
+        benchmark_path("fetch_encoder")
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=scaled(3000),
+        runtime=scaled(60),
+    params:
+        code=code("clausewise.cli.best:fetch_encoder"),
+        encoder=config["best"]["encoder"]["name"],
+    shell:
+        "clausewise step fetch-encoder {params.encoder:q} --output {output.receipt:q} 2> {log:q}"
+
+
 rule measure_best_encoder:
     input:
         corpora=lambda w: roles.pair_inputs(PATHS, w.language),
+        fetched=rules.fetch_encoder.output.receipt,
     output:
         measurements=roles.measurement_file(PATHS, "{language}", "best-encoder"),
     log:
@@ -45,8 +69,9 @@ rule measure_best_encoder:
         encoder=config["best"]["encoder"]["name"],
         cache=best.vector_cache(PATHS),
     shell:
-        "clausewise step measure-best-encoder --job {params.job:q} --encoder {params.encoder:q}"
-        " --cache {params.cache:q} --output {output.measurements:q} 2> {log:q}"
+        "HF_HUB_OFFLINE=1 clausewise step measure-best-encoder --job {params.job:q}"
+        " --encoder {params.encoder:q} --cache {params.cache:q}"
+        " --output {output.measurements:q} 2> {log:q}"
 
 
 rule ablate_best:

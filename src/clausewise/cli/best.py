@@ -28,6 +28,14 @@ def measure_best(job: Job, output: Output, identification: Output) -> None:
     write_tsv(pd.DataFrame(experiments.identification(pair, prepared, tests)), identification)
 
 
+def fetch_encoder(encoder: str, output: Output) -> None:
+    """Download an encoder into the Hugging Face cache, and record which weights it has."""
+    from clausewise.files import write_json
+    from clausewise.roles.best.encoder import Encoder
+
+    write_json(output, {"name": encoder, "fingerprint": Encoder(encoder).fingerprint})
+
+
 def measure_best_encoder(
     job: Job,
     encoder: Annotated[str, typer.Option(help="A model on the Hugging Face hub, or a folder.")],
@@ -70,5 +78,5 @@ def best_table(
 
 
 def register(app: typer.Typer, steps: typer.Typer) -> None:
-    for step in (measure_best, measure_best_encoder, ablate_best, best_table):
+    for step in (measure_best, fetch_encoder, measure_best_encoder, ablate_best, best_table):
         steps.command()(step)

@@ -1,6 +1,7 @@
 """Inputs and parameters of the rules that measure `best`."""
 
 import json
+from pathlib import Path
 
 from clausewise.workflow import roles
 from clausewise.workflow.paths import RunPaths
@@ -21,6 +22,12 @@ def encoder_job(paths: RunPaths, language: str) -> str:
     settings, largest = job["settings"], paths.config["best"]["encoder"]["largest_size"]
     settings["curve_sizes"] = [size for size in settings["curve_sizes"] if size <= largest]
     return json.dumps(job)
+
+
+def encoder_files(paths: RunPaths) -> list[str]:
+    """The files of an encoder that is given as a folder."""
+    folder = Path(paths.config["best"]["encoder"]["name"])
+    return sorted(str(file) for file in folder.glob("*") if file.is_file())
 
 
 def vector_cache(paths: RunPaths) -> str:
