@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+NO_SPACE = "SpaceAfter=No"
+
 
 class MultiwordToken(NamedTuple):
     """A written token, such as `im`, that stands for words `first` to `last` inclusive."""
@@ -70,7 +72,7 @@ class Sentence:
         word = 0
         while word < len(self):
             token = tokens.get(word) or MultiwordToken(word, word, self.forms[word])
-            joined = "SpaceAfter=No" in token.misc or "SpaceAfter=No" in self.misc[token.last]
+            joined = NO_SPACE in token.misc or NO_SPACE in self.misc[token.last]
             pieces += [token.form, "" if joined else " "]
             word = token.last + 1
         return "".join(pieces[:-1])

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 
+from clausewise.corpus.sentence import NO_SPACE
+
 CONTRACTIONS = {("in", "dem"): "im", ("von", "dem"): "vom", ("an", "das"): "ans"}
 
 
@@ -86,7 +88,7 @@ def conllu(words: list[Word], with_roles: bool = False) -> list[str]:
     for index, word in enumerate(words):
         cells = [str(index + 1), word.form, word.lemma, word.upos, word.xpos, word.feats]
         cells += [str(position[word.head]) if word.head else "0", word.deprel, "_"]
-        cells.append("SpaceAfter=No" if _is_glued(words, index) else "_")
+        cells.append(NO_SPACE if _is_glued(words, index) else "_")
         if with_roles:
             cells.append(word.sense or "_")
             cells += ["V" if p is word else p.arguments.get(word, "_") for p in predicates]

@@ -17,7 +17,6 @@ from clausewise.corpus.tokens import Tokens
 from clausewise.corpus.treebank import Treebank
 from clausewise.store import Bundle
 
-NO_SPACE = "SpaceAfter=No"
 LATER_SENTENCE = "parataxis"
 # Lines are parsed in chunks that depend on the text alone, so that threads cannot change a sum.
 CHUNK_WORDS = 30_000

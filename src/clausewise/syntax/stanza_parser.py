@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from clausewise.corpus.column import Column
+from clausewise.corpus.sentence import NO_SPACE
 from clausewise.corpus.tokens import Tokens
 from clausewise.errors import ClausewiseError
 from clausewise.store import Bundle
-from clausewise.syntax.base import NO_SPACE, Analysis, Parser, Segments, range_line
+from clausewise.syntax.base import Analysis, Parser, Segments, range_line
 from clausewise.syntax.extras import require_extra
 
 # Stanza adds "mwt" to the tokeniser for the languages that have multiword tokens.

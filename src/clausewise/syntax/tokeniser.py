@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from clausewise.corpus.column import Column
 from clausewise.corpus.ragged import offsets_of
+from clausewise.corpus.sentence import NO_SPACE
 from clausewise.corpus.tokens import Tokens
 from clausewise.store import Bundle
-from clausewise.syntax.base import NO_SPACE, Segments, range_line
+from clausewise.syntax.base import Segments, range_line
 from clausewise.syntax.boundaries import LETTER, MARGIN, SPACE, GapClassifier, read_views
 from clausewise.syntax.multiword import Expander
 

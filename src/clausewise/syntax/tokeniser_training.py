@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from clausewise.corpus.sentence import Sentence
+from clausewise.corpus.sentence import NO_SPACE, Sentence
 from clausewise.corpus.treebank import Treebank
-from clausewise.syntax.base import NO_SPACE, clean_line
+from clausewise.syntax.base import clean_line
 from clausewise.syntax.boundaries import (
     KIND,
     LETTER,

@@ -5,16 +5,14 @@ from collections.abc import Container, Iterator, Sequence
 
 import numpy as np
 
-from clausewise.corpus.sentence import Sentence
+from clausewise.corpus.sentence import NO_SPACE, Sentence
 from clausewise.corpus.treebank import Treebank
-
-_NO_SPACE = "SpaceAfter=No"
 
 
 def hyphenated_words(trees: Treebank) -> list[str]:
     """The lower-case words after which a `-` token is mostly a hyphen, not a dash."""
     words = trees.form.lowered()
-    joined = trees.misc.satisfies(lambda misc: _NO_SPACE in misc)
+    joined = trees.misc.satisfies(lambda misc: NO_SPACE in misc)
     marks = np.flatnonzero(words.matches({"-"})[1:]) + 1
     votes = np.where(joined[marks - 1] & joined[marks], 1, -1)
     totals = np.bincount(words.ids[marks - 1], votes, len(words.vocabulary))
@@ -44,7 +42,7 @@ def _unspaced_runs(sentence: Sentence) -> Iterator[list[str]]:
     """Each from its first word with a letter or digit to its last."""
     start = 0
     for last, misc in enumerate(sentence.misc):
-        if _NO_SPACE not in misc or last + 1 == len(sentence):
+        if NO_SPACE not in misc or last + 1 == len(sentence):
             if last - start > 1:
                 run = sentence.forms[start : last + 1]
                 filled = [i for i, word in enumerate(run) if any(map(str.isalnum, word))]
