@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from clausewise.aep.clauses import find_clauses
-from clausewise.aep.restructuring import restructure
+from clausewise.aep.restructuring import restructure_clause
 from clausewise.aep.table import ClauseTable
+from clausewise.corpus.treebank import Treebank
 
 RESTRUCTURED = {
     "verb phrase head and infinitive": (
@@ -56,6 +57,18 @@ RESTRUCTURED = {
 }
 
 
+def restructure(sentence):
+    return ClauseTable.build(Treebank.from_sentences([sentence])).restructured().tolist()
+
+
+def restructure_clause_by_clause(sentence):
+    order = list(range(len(sentence)))
+    for clause in find_clauses(sentence):
+        parts = restructure_clause(clause)
+        order[clause.start : clause.end] = [w for p in parts for w in order[p.start : p.end]]
+    return order
+
+
 @pytest.mark.parametrize(("german", "expected"), RESTRUCTURED.values(), ids=RESTRUCTURED)
 def test_restructuring_rules(tree, german, expected):
     sentence = tree(german)
@@ -85,7 +98,7 @@ def test_parts_cover_their_clause_and_clauses_nest(tangled_trees):
 
 
 def test_restructuring_keeps_every_word_and_the_table_agrees(tangled_trees):
-    orders = [restructure(sentence) for sentence in tangled_trees]
+    orders = [restructure_clause_by_clause(sentence) for sentence in tangled_trees]
     assert all(sorted(order) == list(range(len(order))) for order in orders)
     assert sum(order != sorted(order) for order in orders) > 100
     table = ClauseTable.build(tangled_trees)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from clausewise.aep.accuracy import decision_accuracy
+from clausewise.aep.atoms import ClauseAtoms
 from clausewise.aep.clauses import Role
 from clausewise.aep.english_table import EnglishTable
 from clausewise.aep.guidance import VERB, hints
@@ -98,7 +99,7 @@ def words_of(spans):
 def test_no_clause_or_an_unknown_verb_gives_no_plan_and_no_hint(demo_model, tree, texts):
     trees = Treebank.from_sentences(map(tree, texts))
     assert list(plan_sentences(demo_model, trees)) == [[]] * len(texts)
-    assert hints(demo_model, ClauseTable.build(trees)) == [[]] * len(texts)
+    assert hints(demo_model, ClauseAtoms(ClauseTable.build(trees))) == [[]] * len(texts)
 
 
 def test_only_larger_structures_take_embedded_clauses(demo_model, held_out):
@@ -112,7 +113,7 @@ def test_only_larger_structures_take_embedded_clauses(demo_model, held_out):
 
 def test_the_likeliest_verb_hint_is_mostly_in_the_reference(demo_model, demo_bitexts):
     dev = demo_bitexts[1]
-    found = hints(demo_model, ClauseTable.build(dev.source))
+    found = hints(demo_model, ClauseAtoms(ClauseTable.build(dev.source)))
     likeliest = [max((h for h in own if h.feature == VERB), key=lambda h: h.value) for own in found]
     references = dev.target.tokens().lowered()
     assert np.mean([h.word in words for h, words in zip(likeliest, references, strict=True)]) > 0.75

@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 
+from clausewise.aep.atoms import ClauseAtoms
 from clausewise.aep.order import OrderModel
+from clausewise.aep.table import ClauseTable
 from clausewise.corpus.io import read_treebank
 from clausewise.translation.orders import order_proposals, single_order
 
@@ -18,7 +20,7 @@ def model():
 
 
 def test_proposals_are_distinct_orders_with_the_best_first(trees, model):
-    proposals = order_proposals(trees, model, 4)
+    proposals = order_proposals(ClauseAtoms(ClauseTable.build(trees)), model, 4)
     best = single_order(trees, model.permutation(trees))
     assert max(map(len, proposals)) == 4
     for sentence, inputs, [expected] in zip(trees, proposals, best, strict=True):
@@ -32,7 +34,7 @@ def test_proposals_are_distinct_orders_with_the_best_first(trees, model):
 
 
 def test_reaching_an_order_by_jumps_costs_what_proposing_it_does(trees, model):
-    for first, *others in order_proposals(trees, model, 3):
+    for first, *others in order_proposals(ClauseAtoms(ClauseTable.build(trees)), model, 3):
         for other in others:
             places = np.argsort(other.note)[first.note]
             overtakes = np.tril(places[:, None] < places[None, :])

@@ -3,11 +3,12 @@
 Stored models name these atoms: an atom's meaning must not change.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
 
 import numpy as np
 
+from clausewise.aep.atom_store import Atoms
 from clausewise.aep.clauses import Role
 from clausewise.aep.table import ClauseTable
 from clausewise.corpus.column import Column
@@ -15,7 +16,6 @@ from clausewise.corpus.ragged import offsets_of
 from clausewise.corpus.sentence import attribute
 from clausewise.learning.hashing import conjoin
 
-Atoms = dict[str, np.ndarray]
 _LENGTH_BINS = [2, 3, 4, 6, 9, 14]
 
 
@@ -29,41 +29,50 @@ class ClauseAtoms:
 
     @cached_property
     def parts(self) -> Atoms:
+        table = self.table
+        atoms = Atoms(len(table.head), self._own_part_atoms())
+        has_previous, has_next = atoms["place"] > 0, atoms["to_end"] > 1
+        parents = table.trees.parent[table.head]
+        atoms["on_previous"] = (parents == np.roll(table.head, 1)) & has_previous
+        atoms["on_next"] = (parents == np.roll(table.head, -1)) & has_next
+        atoms["type"] = conjoin(atoms, ["role relation first_tag"])[:, 0]
+        for name in ("type", "first", "lemma"):
+            atoms[f"previous_{name}"] = np.roll(atoms[name], 1) * has_previous
+            atoms[f"next_{name}"] = np.roll(atoms[name], -1) * has_next
+        return atoms
+
+    def _own_part_atoms(self) -> Iterator[tuple[str, np.ndarray]]:
         table, trees = self.table, self.table.trees
         head, first, last = table.head, table.start, table.end - 1
         clause = table.clause_of
         is_verb_before = offsets_of(trees.upos.matches({"VERB", "AUX"}))
-        atoms = {
-            "role": table.role,
-            "word": _at(self._forms, head),
-            "lemma": _at(self._lemmas, head),
-            "suffix": _at(self._forms.map(lambda form: form[-3:]), head),
-            "tag": self._tag(head),
-            "relation": _at(trees.deprel, head),
-            "case": _at(trees.feats.map(_features("Case")), head),
-            "agreement": _at(trees.feats.map(_features("Number", "Person")), head),
-            "first": _at(self._forms, first),
-            "first_tag": self._tag(first),
-            "last": _at(self._forms, last),
-            "last_tag": self._tag(last),
-            "length": np.digitize(table.end - first, _LENGTH_BINS),
-            "has_verb": is_verb_before[table.end] > is_verb_before[first],
-            "field": (head > table.top_verb[clause]) + 2 * (head > table.verb[clause]),
-            "place": np.minimum(np.arange(len(head)) - table.offsets[clause], 4),
-            "to_end": np.minimum(table.offsets[clause + 1] - np.arange(len(head)), 4),
-            "on_previous": trees.parent[head] == np.roll(head, 1),
-            "on_next": trees.parent[head] == np.roll(head, -1),
-        }
-        atoms["on_previous"] &= atoms["place"] > 0
-        atoms["on_next"] &= atoms["to_end"] > 1
-        atoms["type"] = conjoin(atoms, ["role relation first_tag"])[:, 0]
-        for name in ("type", "first", "lemma"):
-            atoms[f"previous_{name}"] = np.roll(atoms[name], 1) * (atoms["place"] > 0)
-            atoms[f"next_{name}"] = np.roll(atoms[name], -1) * (atoms["to_end"] > 1)
-        return {name: values.astype(np.uint64) for name, values in atoms.items()}
+        yield "role", table.role
+        yield "word", _at(self._forms, head)
+        yield "lemma", _at(self._lemmas, head)
+        yield "suffix", _at(self._forms.map(lambda form: form[-3:]), head)
+        yield "tag", self._tag(head)
+        yield "relation", _at(trees.deprel, head)
+        yield "case", _at(trees.feats.map(_features("Case")), head)
+        yield "agreement", _at(trees.feats.map(_features("Number", "Person")), head)
+        yield "first", _at(self._forms, first)
+        yield "first_tag", self._tag(first)
+        yield "last", _at(self._forms, last)
+        yield "last_tag", self._tag(last)
+        yield "length", np.digitize(table.end - first, _LENGTH_BINS)
+        yield "has_verb", is_verb_before[table.end] > is_verb_before[first]
+        yield "field", (head > table.top_verb[clause]) + 2 * (head > table.verb[clause])
+        yield "place", np.minimum(np.arange(len(head)) - table.offsets[clause], 4)
+        yield "to_end", np.minimum(table.offsets[clause + 1] - np.arange(len(head)), 4)
 
     @cached_property
     def clauses(self) -> Atoms:
+        atoms = Atoms(len(self.table), self._own_clause_atoms())
+        for name in ("kind", "predicate", "auxiliaries"):
+            atoms[f"earlier_{name}"] = self._shifted(atoms[name], 1)
+        atoms["later_kind"] = self._shifted(atoms["kind"], -1)
+        return atoms
+
+    def _own_clause_atoms(self) -> Iterator[tuple[str, np.ndarray]]:
         table, trees, parts = self.table, self.table.trees, self.parts
         role = table.role
         start, end = table.start[table.offsets[:-1]], table.end[table.offsets[1:] - 1]
@@ -73,49 +82,41 @@ class ClauseAtoms:
         is_prepositional = trees.upos.take(table.start).matches({"ADP"}) & is_phrase
         is_object = is_phrase & relations.matches({"obj", "obl:arg", "iobj"}) & ~is_reflexive
         precedes_verb = is_phrase & (np.roll(role, -1) == Role.VERB) | (parts["to_end"] == 1)
-        atoms = {
-            "kind": table.kind,
-            "verb": _at(self._forms, table.verb),
-            "verb_tag": self._tag(table.verb),
-            "verb_lemma": _at(self._lemmas, table.verb),
-            "predicate": self.predicates.hashes(),
-            "top_verb": _at(self._forms, table.top_verb),
-            "inflection": _at(trees.feats, table.top_verb),
-            "auxiliaries": self._combined(parts["word"], role == Role.AUXILIARY),
-            "auxiliary_lemmas": self._combined(parts["lemma"], role == Role.AUXILIARY),
-            "verbs": self._combined(
-                parts["word"], (role >= Role.AUXILIARY) & (role <= Role.PARTICLE)
-            ),
-            "second_verb": self._last(parts["lemma"], role == Role.SECOND_VERB),
-            "introducer": self._combined(
-                parts["word"] + 3 * parts["first"], role == Role.INTRODUCER
-            ),
-            "conjunction": self._last(parts["word"], role == Role.CONJUNCTION),
-            "skeleton": self._combined(conjoin(parts, ["role relation place"])[:, 0], role >= 0),
-            "whole": self._combined(conjoin(parts, ["word first length place"])[:, 0], role >= 0),
-            "negated": self._last(parts["role"], role == Role.NEGATION),
-            "reflexive": self._last(parts["role"], is_reflexive),
-            "subject_word": self._last(parts["word"], role == Role.SUBJECT),
-            "subject_first": self._last(parts["first"], role == Role.SUBJECT),
-            "subject_suffix": self._last(parts["suffix"], role == Role.SUBJECT),
-            "subject_tag": self._last(parts["tag"], role == Role.SUBJECT),
-            "object_lemma": self._last(parts["lemma"], is_object),
-            "object_first": self._last(parts["first"], is_object),
-            "object_case": self._last(parts["case"], is_object),
-            "preposition": self._last(parts["first"], is_prepositional),
-            "complement": self._last(parts["lemma"], precedes_verb & is_phrase),
-            "complement_tag": self._last(parts["type"], precedes_verb & is_phrase),
-            "opening": parts["first"][table.offsets[:-1]],
-            "opening_type": parts["type"][table.offsets[:-1]],
-            "word_before": self._neighbour(start - 2),
-            "mark_before": self._neighbour(start - 1),
-            "mark_after": self._neighbour(end),
-            "word_after": self._neighbour(end + 1),
-        }
-        for name in ("kind", "predicate", "auxiliaries"):
-            atoms[f"earlier_{name}"] = self._shifted(atoms[name], 1)
-        atoms["later_kind"] = self._shifted(atoms["kind"], -1)
-        return {name: values.astype(np.uint64) for name, values in atoms.items()}
+        yield "kind", table.kind
+        yield "verb", _at(self._forms, table.verb)
+        yield "verb_tag", self._tag(table.verb)
+        yield "verb_lemma", _at(self._lemmas, table.verb)
+        yield "predicate", self.predicates.hashes()
+        yield "top_verb", _at(self._forms, table.top_verb)
+        yield "inflection", _at(trees.feats, table.top_verb)
+        yield "auxiliaries", self._combined(parts["word"], role == Role.AUXILIARY)
+        yield "auxiliary_lemmas", self._combined(parts["lemma"], role == Role.AUXILIARY)
+        is_verbal = (role >= Role.AUXILIARY) & (role <= Role.PARTICLE)
+        yield "verbs", self._combined(parts["word"], is_verbal)
+        yield "second_verb", self._last("lemma", role == Role.SECOND_VERB)
+        introduces = role == Role.INTRODUCER
+        yield "introducer", self._combined(parts["word"] + 3 * parts["first"], introduces)
+        yield "conjunction", self._last("word", role == Role.CONJUNCTION)
+        yield "skeleton", self._combined(conjoin(parts, ["role relation place"])[:, 0], role >= 0)
+        yield "whole", self._combined(conjoin(parts, ["word first length place"])[:, 0], role >= 0)
+        yield "negated", self._last("role", role == Role.NEGATION)
+        yield "reflexive", self._last("role", is_reflexive)
+        yield "subject_word", self._last("word", role == Role.SUBJECT)
+        yield "subject_first", self._last("first", role == Role.SUBJECT)
+        yield "subject_suffix", self._last("suffix", role == Role.SUBJECT)
+        yield "subject_tag", self._last("tag", role == Role.SUBJECT)
+        yield "object_lemma", self._last("lemma", is_object)
+        yield "object_first", self._last("first", is_object)
+        yield "object_case", self._last("case", is_object)
+        yield "preposition", self._last("first", is_prepositional)
+        yield "complement", self._last("lemma", precedes_verb & is_phrase)
+        yield "complement_tag", self._last("type", precedes_verb & is_phrase)
+        yield "opening", parts.at("first", table.offsets[:-1])
+        yield "opening_type", parts.at("type", table.offsets[:-1])
+        yield "word_before", self._neighbour(start - 2)
+        yield "mark_before", self._neighbour(start - 1)
+        yield "mark_after", self._neighbour(end)
+        yield "word_after", self._neighbour(end + 1)
 
     @cached_property
     def predicates(self) -> Column:
@@ -135,10 +136,10 @@ class ClauseAtoms:
         np.add.at(sums, self.table.clause_of[chosen], values[chosen])
         return sums
 
-    def _last(self, values: np.ndarray, chosen: np.ndarray) -> np.ndarray:
+    def _last(self, atom: str, chosen: np.ndarray) -> np.ndarray:
         last = np.full(len(self.table), -1)
         np.maximum.at(last, self.table.clause_of[chosen], np.flatnonzero(chosen))
-        return values[last] * (last >= 0)
+        return self.parts.at(atom, last) * (last >= 0)
 
     def _neighbour(self, words: np.ndarray) -> np.ndarray:
         offsets, sentence = self.table.trees.offsets, self.table.sentence
@@ -149,7 +150,7 @@ class ClauseAtoms:
         other = np.arange(len(values)) - by
         exists = (other >= 0) & (other < len(values))
         exists &= self.table.sentence[other * exists] == self.table.sentence
-        return (values[other * exists].astype(np.uint64) + np.uint64(1)) * exists
+        return (values[other * exists] + np.uint64(1)) * exists
 
 
 def _at(column: Column, words: np.ndarray) -> np.ndarray:

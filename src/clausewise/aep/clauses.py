@@ -1,6 +1,5 @@
 """A German clause as a row of parts: its introducer, its verbs and its modifiers."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -58,12 +57,6 @@ def find_clauses(sentence: Sentence) -> list[Clause]:
         clauses.append(_read_clause(sentence, classes, span, is_embedded))
         pending += [(inner, True) for inner in span.embedded]
     return clauses[::-1]
-
-
-def reorder_parts(order: list[int], parts: Iterable[Part], start: int) -> None:
-    """Put a clause's parts in the given sequence, after those embedded in it have been."""
-    words = [word for part in parts for word in order[part.start : part.end]]
-    order[start : start + len(words)] = words
 
 
 def _read_clause(sentence: Sentence, classes: list[Word], span: Span, is_embedded: bool) -> Clause:

@@ -33,8 +33,10 @@ def deletable(atoms: ClauseAtoms, templates: list[str], keys: np.ndarray) -> np.
 
 def _keys(atoms: ClauseAtoms, templates: list[str]) -> np.ndarray:
     table = atoms.table
-    values = {**atoms.parts, "predicate": atoms.clauses["predicate"][table.clause_of]}
-    return conjoin(values, templates)[table.modifiers]
+    names = {name for template in templates for name in template.split()} - {"predicate"}
+    values = {name: atoms.parts.at(name, table.modifiers) for name in names}
+    values["predicate"] = atoms.clauses.at("predicate", table.clause_of[table.modifiers])
+    return conjoin(values, templates)
 
 
 def _is_slight(table: ClauseTable) -> np.ndarray:

@@ -23,9 +23,9 @@ GUIDANCE_WEIGHTS = {VERB: 0.2, STEM: 0.3, MODAL: 1.2, MARKER: 1.4, PREPOSITION: 
 _TAGS = ("VB", "VBZ", "VBD", "VBN", "VBG")
 
 
-def hints(model: AepModel, table: ClauseTable) -> list[list[Hint]]:
+def hints(model: AepModel, atoms: ClauseAtoms) -> list[list[Hint]]:
     """For each sentence, English words with their posteriors, at the tree's German words."""
-    predictions = model.predict(ClauseAtoms(table), GUIDING_AEPS)
+    table, predictions = atoms.table, model.predict(atoms, GUIDING_AEPS)
     posteriors = np.exp(predictions.scores)
     posteriors /= np.maximum(posteriors.sum(axis=0), 1.0)
     posteriors *= predictions.knows_verb

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from clausewise.aep import perceptron
-from clausewise.aep.atoms import Atoms, ClauseAtoms
+from clausewise.aep.atom_store import Atoms
+from clausewise.aep.atoms import ClauseAtoms
 from clausewise.aep.deletion import deletable
 from clausewise.aep.inflection import inflect
 from clausewise.aep.menus import Menus
@@ -94,16 +95,17 @@ class AepModel:
         ]
         # An unknown particle verb borrows the translations of its base.
         base = self.menus[Decision.STEM].find(
-            _contexts({"predicate": atoms.clauses["verb_lemma"]}, "predicate")
+            conjoin({"predicate": atoms.clauses["verb_lemma"]}, ["predicate"])[:, 0]
         )
         menus[Decision.STEM] = np.where(menus[Decision.STEM] > 0, menus[Decision.STEM], base)
         firsts = offsets_of([len(menu.offsets) - 1 for menu in self.menus])
         steps = by_step(table, [menu + first for menu, first in zip(menus, firsts, strict=False)])
+        may_go = deletable(atoms, self.settings["deletion_templates"], self.deletions)
         return Problems(
-            np.stack([atoms.clauses[name] for name in clause_names], axis=1),
+            atoms.clauses.matrix(clause_names, np.arange(len(table))),
             table.modifier_offsets,
-            np.stack([atoms.parts[name][table.modifiers] for name in modifier_names], axis=1),
-            deletable(atoms, self.settings["deletion_templates"], self.deletions),
+            atoms.parts.matrix(modifier_names, table.modifiers),
+            may_go,
             steps,
             np.full(len(steps), -1, np.int32),
         )
@@ -214,5 +216,5 @@ def menu_contexts(atoms: ClauseAtoms, decision: Decision, template: str) -> np.n
 
 def _contexts(atoms: Atoms, template: str) -> np.ndarray:
     if not template:
-        return np.zeros_like(next(iter(atoms.values())))
+        return np.zeros(atoms.rows, np.uint64)
     return conjoin(atoms, [template])[:, 0]

@@ -161,9 +161,9 @@ def _features(atoms: ClauseAtoms, pairs: Pairs, templates: list[str]) -> np.ndar
     for name in {name for template in templates for name in template.split()} - set(values):
         side, _, atom = name.rpartition(".")
         if side:
-            values[name] = atoms.parts[atom][pairs.earlier if side == "a" else pairs.later]
+            values[name] = atoms.parts.at(atom, pairs.earlier if side == "a" else pairs.later)
         else:
-            values[name] = atoms.clauses[atom][clause]
+            values[name] = atoms.clauses.at(atom, clause)
     return conjoin(values, templates)
 
 

@@ -61,7 +61,6 @@ class LinkedClauses:
         part, unit = german.part_of_word[source], english.unit_of_word[target]
         inside = (part >= 0) & (unit >= 0) & ~german.trees.upos.take(source).matches({"PUNCT"})
         source, target, part, unit = source[inside], target[inside], part[inside], unit[inside]
-        self.part, self.unit = part, unit
         clause, partner = german.clause_of[part], english.clause_of[unit]
         sizes = len(german), len(english)
         self.parts = _Tally(part, unit, (len(german.head), len(english.head)))

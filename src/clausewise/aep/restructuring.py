@@ -1,16 +1,7 @@
 """Clause restructuring: the six rules of Collins, Koehn and Kučerová (2005)."""
 
-from clausewise.aep.clauses import Clause, Part, Role, find_clauses, reorder_parts
+from clausewise.aep.clauses import Clause, Part, Role
 from clausewise.aep.splitting import Kind
-from clausewise.corpus.sentence import Sentence
-
-
-def restructure(sentence: Sentence) -> list[int]:
-    """Return the sentence's word indices in an order closer to English."""
-    order = list(range(len(sentence.forms)))
-    for clause in find_clauses(sentence):
-        reorder_parts(order, restructure_clause(clause), clause.start)
-    return order
 
 
 def restructure_clause(clause: Clause) -> list[Part]:

@@ -37,13 +37,13 @@ def single_order(trees: Treebank, order: np.ndarray) -> list[list[Input]]:
     ]
 
 
-def order_proposals(trees: Treebank, model: OrderModel, count: int) -> list[list[Input]]:
+def order_proposals(atoms: ClauseAtoms, model: OrderModel, count: int) -> list[list[Input]]:
     """Each sentence's best order, and up to `count` - 1 that differ from it in one clause.
 
     Each comes with the model's odds for every departure from it that the decoder may make.
     """
-    table = ClauseTable.build(trees)
-    orders = model.orders(ClauseAtoms(table), count)
+    table, trees = atoms.table, atoms.table.trees
+    orders = model.orders(atoms, count)
     words, bounds = trees.form.strings(), trees.offsets.tolist()
     odds = _word_odds(table, orders)
     inputs: list[list[Input]] = [[] for _ in range(len(trees))]

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
 from clausewise.aep import guidance, systems
+from clausewise.aep.atoms import ClauseAtoms
 from clausewise.aep.explanation import ClauseRecord, explain_trees
 from clausewise.aep.model import AepModel
 from clausewise.aep.order import OrderModel
@@ -49,13 +50,14 @@ class ClauseModels:
     def reordered(self, trees: Treebank, recipe: Recipe, orders: int) -> list[list[Input]]:
         """The words in the system's order or orders, with any hints from AEPs."""
         model = self.order if recipe.order == LEARNT else None
+        atoms = cache(lambda: ClauseAtoms(ClauseTable.build(trees)))
         if model and "soft-order" in recipe:
-            inputs = order_proposals(trees, model, orders)
+            inputs = order_proposals(atoms(), model, orders)
         else:
             inputs = single_order(trees, word_order(trees, recipe.order, model))
         if "aep-guidance" not in recipe:
             return inputs
-        hints = guidance.hints(self.aeps, ClauseTable.build(trees))
+        hints = guidance.hints(self.aeps, atoms())
         return [
             [_with_hints(source, own) for source in alternatives]
             for alternatives, own in zip(inputs, hints, strict=True)
