@@ -1,7 +1,7 @@
 """Compiled kernels, and threads to run them on."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any, TypeVar, cast
@@ -19,7 +19,7 @@ def kernel(function: Function | None = None, **options: Any) -> Any:
     """Compile on first use, cache on disk, and release the interpreter lock while running."""
     if function is None:
         return partial(kernel, **options)
-    dispatcher = numba.njit(nogil=True, **options)(function)
+    dispatcher = numba.njit(**{"nogil": True, **options})(function)
     dispatcher._cache = KernelCache(function)
     return dispatcher
 
@@ -36,11 +36,18 @@ def available_cores() -> int:
     return os.cpu_count() or 1
 
 
+def thread_stream(
+    function: Callable[[Item], Result], items: Iterable[Item], threads: int
+) -> Iterator[Result]:
+    """`function` of each item, in the items' order. The threads go on while a result is used."""
+    if threads <= 1:
+        yield from map(function, items)
+        return
+    with ThreadPoolExecutor(threads) as pool:
+        yield from pool.map(function, items)
+
+
 def thread_map(
     function: Callable[[Item], Result], items: Iterable[Item], threads: int
 ) -> list[Result]:
-    """`function` of each item, in the items' order."""
-    if threads <= 1:
-        return [function(item) for item in items]
-    with ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(function, items))
+    return list(thread_stream(function, items, threads))

@@ -55,7 +55,7 @@ def align(
     if save:
         check_model_target(save)
     threads = threads or available_cores()
-    sides = read_parallel_tokens(source, target)
+    sides = read_parallel_tokens(source, target, threads)
     if fast_align:
         choices = run_fast_align(fast_align, *sides, threads)
     else:
@@ -91,7 +91,7 @@ def link_words(
     from clausewise.corpus.bitext import read_parallel_tokens
     from clausewise.corpus.links import write_links
 
-    sides = read_parallel_tokens(source, target)
+    sides = read_parallel_tokens(source, target, threads)
     if aligner and not fast_align:
         choices = load_aligner(aligner).align(*sides, threads)
     elif fast_align and not aligner:

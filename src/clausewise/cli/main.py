@@ -1,5 +1,6 @@
 """The `clausewise` command."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -47,6 +48,10 @@ def main() -> None:
     # Our own threads do the parallel work, and threaded BLAS would make sums depend on the cores.
     for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ[variable] = "1"
+    # Importing Numba makes objects that live to the end, and collecting them takes a third of it.
+    gc.set_threshold(200_000)
+    # A thread that is back from a kernel should not wait long for one that runs Python.
+    sys.setswitchinterval(1e-4)
     cast(TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8")
     try:
         app(prog_name="clausewise")
@@ -55,3 +60,5 @@ def main() -> None:
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         sys.exit(f"error: {place}{error.strerror or error}")
+    finally:
+        gc.freeze()  # or they are all collected again on the way out

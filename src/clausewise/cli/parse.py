@@ -1,5 +1,6 @@
 """Parsing raw text, and training and scoring parsers."""
 
+from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
@@ -43,8 +44,10 @@ def parse(
     with stream_output(output) as write:
         for batch in track(batches, "Parsing"):
             if isinstance(batch, list):
-                write(with_line_comments(parser.parse(batch, threads), batch, line))
-                line += len(batch)
+                lines = iter(batch)
+                for trees in parser.stream(batch, threads):
+                    write(with_line_comments(trees, list(islice(lines, len(trees))), line))
+                    line += len(trees)
             else:
                 write(reparse_roles(parser, batch, threads))
 

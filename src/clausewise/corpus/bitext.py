@@ -4,6 +4,7 @@ import re
 from collections.abc import Sized
 from dataclasses import dataclass
 
+from clausewise.compiled import thread_map
 from clausewise.corpus.io import read_tokens, read_treebank
 from clausewise.corpus.links import Links, read_links
 from clausewise.corpus.ragged import Indices
@@ -84,13 +85,15 @@ def read_joined_lines(
     return sources, targets
 
 
-def read_parallel_tokens(source: StrPath, target: StrPath | None = None) -> tuple[Tokens, Tokens]:
+def read_parallel_tokens(
+    source: StrPath, target: StrPath | None = None, threads: int = 1
+) -> tuple[Tokens, Tokens]:
     """The words of two files, or of one file that holds both sides."""
     if target is None:
         first, second = (
             tokenised_lines(Block.of_lines(source, side)) for side in read_joined_lines(source)
         )
         return first, second
-    first, second = read_tokens(source), read_tokens(target)
+    first, second = thread_map(read_tokens, (source, target), threads)
     check_parallel(source, first, target, second)
     return first, second

@@ -1,6 +1,6 @@
 """What the decoder reads and returns. Every translation system is a way of making `Input`s."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -29,6 +29,11 @@ class Hint(NamedTuple):
     word: str
     value: float
     feature: str = "hint"
+
+
+def moved_hints(hints: Iterable[Hint], places: Sequence[int]) -> list[Hint]:
+    """The hints, once each word `i` stands at `places[i]`."""
+    return [Hint(places[at], word, value, feature) for at, word, value, feature in hints]
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from numba import int64
 
-from clausewise.phrases.kernels import read_only, search_kernel, search_step
+from clausewise.compiled import kernel
+from clausewise.phrases.kernels import read_only, search_step
 from clausewise.phrases.ngrams import FIRST_CHILD, find_child, new_trie
 from clausewise.store import Bundle
 
@@ -59,7 +60,7 @@ def advance(nodes: np.ndarray, state: int, word: int) -> tuple[int, int]:
     return score, node
 
 
-@search_kernel
+@kernel(nogil=False, _nrt=False)  # too brief to be worth handing over the interpreter lock
 def _advance_once(nodes: np.ndarray, state: int, word: int) -> tuple[int, int]:
     return advance(nodes, state, word)
 

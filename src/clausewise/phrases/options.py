@@ -80,9 +80,12 @@ def collect(
     )
     _copy_entries(table.arrays, matches[:matched], options)
     _append(options, given, token_count, table, columns)
-    for hint in source.hints:
-        word = word_number(table, hint.word)
-        _apply_hint(options, hint.position, word, columns[hint.feature], float(hint.value))
+    if source.hints:
+        hints = [
+            (at, word_number(table, word), columns[name]) for at, word, _, name in source.hints
+        ]
+        values = np.array([hint.value for hint in source.hints], np.float64)
+        _apply_hints(options, np.array(hints, np.int64), values)
     return options, given
 
 
@@ -168,11 +171,13 @@ def _copy_entries(table: TableArrays, matches: np.ndarray, options: Options) -> 
 
 
 @search_kernel
-def _apply_hint(options: Options, position: int, word: int, column: int, value: float) -> None:
+def _apply_hints(options: Options, hints: np.ndarray, values: np.ndarray) -> None:
+    """Each row of `hints` is a position, a word and a feature's column."""
     spans = options.spans
     for row in range(len(spans)):
-        if spans[row, START] <= position < spans[row, END]:
-            for token in range(spans[row, FIRST_TOKEN], spans[row, END_TOKEN]):
-                if options.tokens[token, OUTPUT_WORD] == word:
-                    options.features[row, column] += value
-                    break
+        for hint in range(len(hints)):
+            if spans[row, START] <= hints[hint, 0] < spans[row, END]:
+                for token in range(spans[row, FIRST_TOKEN], spans[row, END_TOKEN]):
+                    if options.tokens[token, OUTPUT_WORD] == hints[hint, 1]:
+                        options.features[row, hints[hint, 2]] += values[hint]
+                        break

@@ -3,14 +3,14 @@
 import re
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
-from clausewise.compiled import thread_map
+from clausewise.compiled import thread_stream
 from clausewise.corpus.column import Column
 from clausewise.corpus.ragged import row_of
 from clausewise.corpus.tokens import Tokens
@@ -19,7 +19,7 @@ from clausewise.store import Bundle
 
 LATER_SENTENCE = "parataxis"
 # Lines are parsed in chunks that depend on the text alone, so that threads cannot change a sum.
-CHUNK_WORDS = 30_000
+CHUNK_WORDS = 15_000
 CHARACTERS_PER_WORD = 6
 LONGEST_PIECE = 150
 BREAKS = (set(".!?…。！？"), set(";:；："), set(",，"))
@@ -64,6 +64,10 @@ class Parser(ABC):
 
     def parse(self, lines: Sequence[str], threads: int = 1) -> Treebank:
         """One tree for each line. A line without words gives a sentence without words."""
+        return Treebank.concatenate(list(self.stream(lines, threads)))
+
+    def stream(self, lines: Sequence[str], threads: int = 1) -> Iterator[Treebank]:
+        """The trees of `parse`, a chunk at a time."""
         if isinstance(lines, str):
             raise TypeError("parse takes a list of lines, not one string")
         sizes = np.array([len(line) for line in lines], np.int64) // CHARACTERS_PER_WORD
@@ -81,19 +85,18 @@ class Parser(ABC):
             )
             return self._trees(Segments(chunk.tokens(), chunk.misc, other_lines, chunk.offsets))
 
-        return self._in_chunks(reparse_chunk, trees.lengths, threads)
+        return Treebank.concatenate(list(self._in_chunks(reparse_chunk, trees.lengths, threads)))
 
     def _in_chunks(
         self, parse_range: Callable[[int, int], Treebank], sizes: NDArray[np.int64], threads: int
-    ) -> Treebank:
+    ) -> Iterator[Treebank]:
         chunk_of = np.cumsum(sizes + 1) // CHUNK_WORDS
         starts = np.flatnonzero(np.diff(chunk_of, prepend=-1)).tolist()
         ranges = zip(starts, [*starts[1:], len(sizes)], strict=False)
         with threadpool_limits(1, user_api="blas"):
-            chunks = thread_map(
+            yield from thread_stream(
                 lambda span: parse_range(*span), ranges, threads if self.thread_safe else 1
             )
-        return Treebank.concatenate(chunks)
 
     def _parse_chunk(self, lines: Sequence[str]) -> Treebank:
         return self._trees(self.segment([clean_line(line) for line in lines]))

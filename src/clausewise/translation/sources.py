@@ -15,7 +15,7 @@ from clausewise.aep.reranker import RerankedModel
 from clausewise.aep.table import ClauseTable
 from clausewise.corpus.treebank import Treebank
 from clausewise.phrases.decoder import Decoder
-from clausewise.phrases.inputs import Hint, Input
+from clausewise.phrases.inputs import Hint, Input, moved_hints
 from clausewise.store import Bundle
 from clausewise.translation.orders import order_proposals, single_order, word_order
 from clausewise.translation.recipes import LEARNT, Recipe
@@ -68,5 +68,4 @@ class ClauseModels:
 
 
 def _with_hints(source: Input, hints: list[Hint]) -> Input:
-    places = np.argsort(source.note).tolist()
-    return replace(source, hints=[hint._replace(position=places[hint.position]) for hint in hints])
+    return replace(source, hints=moved_hints(hints, np.argsort(source.note).tolist()))

@@ -1,6 +1,6 @@
 """The translator: the models that the systems share, and the way from trees to English text."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import chain
 from typing import Self
@@ -29,7 +29,7 @@ from clausewise.translation.system import System
 from clausewise.translation.typography import capitalise, detokenise, english_form
 
 KIND = "translator"
-BATCH_SENTENCES = 100
+LARGEST_BATCH, SMALLEST_BATCH = 100, 10
 
 
 class Translator:
@@ -67,12 +67,11 @@ class Translator:
         """
         self.decoder(system)
 
-        def translate_batch(first: int) -> list[Result]:
-            rows = np.arange(first, min(first + BATCH_SENTENCES, len(trees)))
-            return self._translate(trees.select(rows), system, explain)
+        def translate_batch(rows: range) -> list[Result]:
+            return self._translate(trees.select(np.array(rows)), system, explain)
 
         # Whole batches, so that one thread's Python work overlaps another's compiled search.
-        batches = thread_map(translate_batch, range(0, len(trees), BATCH_SENTENCES), threads)
+        batches = thread_map(translate_batch, _batches(len(trees), threads), threads)
         return list(chain.from_iterable(batches))
 
     def _translate(self, trees: Treebank, system: str, explain: bool) -> list[Result]:
@@ -167,6 +166,15 @@ class Translator:
         names = {form.lower(): form for form, upos in tagged if upos == "PROPN"}
         cased = join_hyphens(capitalise(self._caser.restore(words, names)), self._caser.hyphenated)
         return join_copies(detokenise(cased), sentence)
+
+
+def _batches(sentences: int, threads: int) -> Iterator[range]:
+    """They shrink towards the end, so that the threads finish together."""
+    first = 0
+    while left := sentences - first:
+        size = min(max(left // (2 * threads - 1), SMALLEST_BATCH), LARGEST_BATCH, left)
+        yield range(first, first + size)
+        first += size
 
 
 def _phrases(best: Translation) -> list[Phrase]:
