@@ -10,11 +10,16 @@ from typing import NamedTuple
 import numpy as np
 from numba import int64
 
-from clausewise.phrases.kernels import search_step
+from clausewise.learning.simd import prefetch
+from clausewise.phrases.kernels import search_kernel, search_step
 
 # The first two columns of a trie's int32 node table. Node i < vocabulary size is word i, and a
 # last row closes the ranges.
 WORD, FIRST_CHILD = 0, 1
+# For each prefix: how many words have extended it, and one more than the last of them.
+_SIZE, _PAST_WORD = 0, 1
+_POSITION = (1 << 32) - 1
+_LOOKAHEAD = 16
 
 
 class Level(NamedTuple):
@@ -46,20 +51,54 @@ def ngram_levels(
     yield level
     begins_sentence = np.zeros(len(words) + 1, bool)
     begins_sentence[offsets] = True
-    positions = np.arange(len(words), dtype=np.int32)
+    ends = np.flatnonzero(~begins_sentence[:-1])
+    ends |= words[ends].astype(np.int64) << 32
+    ends.sort()
     for length in range(1, order):
-        positions = positions[~begins_sentence[positions + length]]
-        keys = level.starting_at[positions] * np.int64(vocabulary_size) + words[positions + length]
-        by_key = np.argsort(keys)
-        keys = keys[by_key]
-        starts = group_starts(keys)
-        counts = np.diff(starts).astype(np.int32)
+        families = np.zeros((len(level.words), 2), np.int32)
         starting_at = np.full(len(words), -1, np.int32)
-        starting_at[positions[by_key]] = np.repeat(np.arange(len(counts), dtype=np.int32), counts)
-        prefixes, last_words = np.divmod(keys[starts[:-1]], vocabulary_size)
-        level = Level(prefixes.astype(np.int32), last_words.astype(np.int32), counts, starting_at)
-        del keys, by_key, starts, prefixes, last_words
-        yield level
+        _rank_among_siblings(ends, length, level.starting_at, families, starting_at)
+        sizes = families[:, _SIZE]
+        prefixes = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
+        firsts = np.cumsum(sizes, dtype=np.int32) - sizes
+        longer = Level(prefixes, np.empty_like(prefixes), np.zeros_like(prefixes), starting_at)
+        _number_ngrams(words[length:], level.starting_at, firsts, longer)
+        del families, sizes, firsts
+        yield (level := longer)
+
+
+@search_kernel
+def _rank_among_siblings(
+    ends: np.ndarray, length: int, prefix_at: np.ndarray, families: np.ndarray, ranks: np.ndarray
+) -> None:
+    """`ends` holds each word and its position, in order. So a prefix meets its words in order."""
+    last = len(ends) - 1
+    for end in range(len(ends)):
+        near = (ends[min(end + _LOOKAHEAD, last)] & _POSITION) - length
+        prefetch(prefix_at, (ends[min(end + 2 * _LOOKAHEAD, last)] & _POSITION) - length)
+        prefetch(ranks, near)
+        prefetch(families, 2 * prefix_at[max(near, 0)])
+        word, start = ends[end] >> 32, (ends[end] & _POSITION) - length
+        prefix = prefix_at[max(start, 0)]
+        if start >= 0 and prefix >= 0:
+            families[prefix, _SIZE] += families[prefix, _PAST_WORD] <= word
+            families[prefix, _PAST_WORD] = word + 1
+            ranks[start] = families[prefix, _SIZE] - 1
+
+
+@search_kernel
+def _number_ngrams(
+    last_words: np.ndarray, prefix_at: np.ndarray, firsts: np.ndarray, level: Level
+) -> None:
+    """Turn the ranks in `level.starting_at` into numbers, and fill in the words and counts."""
+    for start in range(len(last_words)):
+        if level.starting_at[start] >= 0:
+            level.starting_at[start] += firsts[prefix_at[start]]
+    for start in range(len(last_words)):
+        number = level.starting_at[start]
+        if number >= 0:
+            level.words[number] = last_words[start]
+            level.counts[number] += 1
 
 
 def new_trie(prefixes: list[np.ndarray], words: list[np.ndarray], columns: int) -> np.ndarray:
