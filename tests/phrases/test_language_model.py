@@ -8,7 +8,8 @@ import pytest
 from clausewise.corpus.column import Column
 from clausewise.corpus.tokens import Tokens
 from clausewise.errors import InputError
-from clausewise.phrases.arpa import read_arpa, write_arpa
+from clausewise.phrases.arpa import read_arpa
+from clausewise.phrases.arpa_writer import write_arpa
 from clausewise.phrases.english import train_english
 from clausewise.phrases.kneser_ney import FALLBACK_DISCOUNTS, discounts, estimate
 from clausewise.phrases.language_model import BEGIN, UNKNOWN
@@ -107,6 +108,15 @@ def test_arpa_round_trip_keeps_awkward_words(tmp_path):
     assert np.array_equal(again.nodes, model.nodes)
 
 
+def test_arpa_files_of_many_blocks_round_trip(tmp_path, monkeypatch):
+    model = estimate(Tokens.from_sentences([*zipf_text(300, seed=7), ["ü" * 2000000]]), 4, 3)
+    write_arpa(tmp_path / "model.arpa", model)
+    monkeypatch.setattr("clausewise.files.BLOCK_BYTES", 500)
+    again = read_arpa(tmp_path / "model.arpa")
+    assert again.vocabulary == model.vocabulary
+    assert np.array_equal(again.nodes, model.nodes)
+
+
 ARPA = """
 \\data\\
 ngram 1=4
@@ -152,6 +162,7 @@ def test_reads_a_pruned_unsorted_file(tmp_path, encode):
         ("<s> a b", "a a b", ":18.*missing"),
         ("ngram 2=2", "ngram 2=1", "counts are wrong"),
         ("\\end\\", "", "cut short"),
+        ("-0.1 <s> a b\n\n\\end\\\n", "", ":17.*cut short"),
     ],
 )
 def test_a_malformed_file_names_line_and_cause(tmp_path, old, new, message):

@@ -28,7 +28,7 @@ def language_model(
     from clausewise.corpus.io import read_tokens
     from clausewise.corpus.tokens import Tokens
     from clausewise.errors import InputError
-    from clausewise.phrases.arpa import write_arpa
+    from clausewise.phrases.arpa_writer import write_arpa
     from clausewise.phrases.kneser_ney import estimate
 
     text = Tokens.concatenate([read_tokens(path) for path in texts])

@@ -1,74 +1,62 @@
-"""Language models in the ARPA text format.
-
-ARPA cannot hold a word that has a space in it or is spelt like a marker. Such words are written
-percent-encoded behind `<escaped>`, which other programs read as an ordinary word.
-"""
+"""Reading a language model in the ARPA text format."""
 
 import math
 import re
 from collections.abc import Iterator
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 import numpy as np
 
+from clausewise.corpus.cells import renumbered
+from clausewise.corpus.column import Column
+from clausewise.corpus.text import split_words
+from clausewise.corpus.tokens import Tokens
 from clausewise.errors import InputError
-from clausewise.files import StrPath, read_lines, write_lines
+from clausewise.files import StrPath, read_blocks
+from clausewise.phrases.arpa_writer import ESCAPED, MARKER_NAMES
 from clausewise.phrases.language_model import (
-    BACKOFF,
     IMPOSSIBLE,
-    LOG10_UNIT,
-    LOG_PROBABILITY,
     MARKERS,
     NO_CONTEXT,
     LanguageModel,
     Ngrams,
 )
-from clausewise.phrases.ngrams import FIRST_CHILD, WORD
 
-MARKER_NAMES = ["<unk>", "<s>", "</s>"]
-_ESCAPED = "<escaped>"
-_SEPARATOR = re.compile(r"[ \t]+")
+_CUT_SHORT = "the file is cut short, or its counts are wrong"
 
 
-def write_arpa(path: StrPath, model: LanguageModel) -> None:
-    write_lines(path, _lines(model))
+class _Lines:
+    """A file's lines as words, taken singly or by the block. `number` is that of the last taken."""
 
+    def __init__(self, path: StrPath) -> None:
+        self.path, self.number = path, 0
+        self._blocks = map(split_words, read_blocks(path))
+        self._left = Tokens.from_sentences([])
 
-def _escape(word: str) -> str:
-    plain = word.split() == [word] and word not in MARKER_NAMES and not word.startswith(_ESCAPED)
-    return word if plain else _ESCAPED + quote(word)
+    def take(self, most: int) -> Tokens:
+        """None are left if it gives none."""
+        if not len(self._left):
+            self._left = next(self._blocks, self._left)
+        offsets, words = self._left.offsets, self._left.words
+        count = min(most, len(self._left))
+        # Both still count from the start of the block's words.
+        self._left, self.number = Tokens(offsets[count:], words), self.number + count
+        return Tokens(offsets[: count + 1], words)
 
-
-def _unescape(word: str) -> str:
-    return unquote(word.removeprefix(_ESCAPED)) if word.startswith(_ESCAPED) else word
-
-
-def _lines(model: LanguageModel) -> Iterator[str]:
-    yield "\\data\\"
-    yield from (f"ngram {length}={size}" for length, size in enumerate(model.sizes, 1))
-    names = MARKER_NAMES + [_escape(word) for word in model.vocabulary]
-    texts, start = names, 0
-    for length, size in enumerate(model.sizes, 1):
-        yield from ("", f"\\{length}-grams:")
-        rows = model.nodes[start : start + size]
-        if length > 1:
-            children = np.diff(model.nodes[start - len(texts) : start + 1, FIRST_CHILD])
-            prefixes = np.repeat(np.arange(len(texts)), children).tolist()
-            pairs = zip(prefixes, rows[:, WORD].tolist(), strict=True)
-            texts = [f"{texts[prefix]} {names[word]}" for prefix, word in pairs]
-        scores, backoffs = ((rows[:, c] * LOG10_UNIT).tolist() for c in (LOG_PROBABILITY, BACKOFF))
-        for text, score, backoff in zip(texts, scores, backoffs, strict=True):
-            yield f"{score:.6f}\t{text}" + (f"\t{backoff:.6f}" if backoff else "")
-        start += size
-    yield from ("", "\\end\\")
+    def filled(self) -> Iterator[str]:
+        while line := self.take(1):
+            if line[0]:
+                yield " ".join(line[0])
 
 
 def read_arpa(path: StrPath) -> LanguageModel:
     numbers = {name: number for number, name in enumerate(MARKER_NAMES)}
     levels: list[Ngrams] = []
     trie = _Trie()
-    for length, (first_line, lines) in enumerate(_sections(path), 1):
-        words, values = _parse(path, first_line, lines, length, numbers)
+    lines = _Lines(path)
+    for length, size in enumerate(_sections(lines), 1):
+        first_line = lines.number + 1
+        words, values = _read_section(lines, size, length, numbers)
         if length == 1:
             # A model may leave out <unk>, and then cannot produce it.
             missing = np.setdiff1d(np.arange(MARKERS), words)
@@ -80,52 +68,75 @@ def read_arpa(path: StrPath) -> LanguageModel:
     return LanguageModel.from_ngrams([_unescape(word) for word in numbers][MARKERS:], levels)
 
 
-def _sections(path: StrPath) -> Iterator[tuple[int, list[str]]]:
-    """The first line number and the lines of the unigrams, the bigrams, and so on."""
-    lines = [line.strip(" \t") for line in read_lines(path)]
-    if "\\data\\" not in lines:
-        raise InputError(path, None, "is not an ARPA file: it has no \\data\\ line")
-    position, sizes = lines.index("\\data\\") + 1, []
-    lines += ["", ""]
-    while declared := re.fullmatch(r"ngram\s+\d+\s*=\s*(\d+)", lines[position]):
+def _unescape(word: str) -> str:
+    return unquote(word.removeprefix(ESCAPED)) if word.startswith(ESCAPED) else word
+
+
+def _sections(lines: _Lines) -> Iterator[int]:
+    """The size of each section, when `lines` has just passed its heading."""
+    filled = lines.filled()
+    if "\\data\\" not in filled:
+        raise InputError(lines.path, None, "is not an ARPA file: it has no \\data\\ line")
+    sizes = []
+    while declared := re.fullmatch(r"ngram \d+ ?= ?(\d+)", line := next(filled, "")):
         sizes.append(int(declared[1]))
-        position += 1
     if not sizes:
-        raise InputError(path, position + 1, "expected 'ngram 1=' and a count")
+        raise InputError(lines.path, lines.number, "expected 'ngram 1=' and a count")
     headings = [f"\\{length}-grams:" for length in range(1, len(sizes) + 1)]
     for heading, size in zip([*headings, "\\end\\"], [*sizes, None], strict=True):
-        while position < len(lines) - 1 and not lines[position]:
-            position += 1
-        if position >= len(lines) or lines[position] != heading:
-            cause = f"expected {heading}; the file is cut short, or its counts are wrong"
-            raise InputError(path, min(position + 1, len(lines) - 2), cause)
+        if line != heading:
+            raise InputError(lines.path, lines.number, f"expected {heading}; {_CUT_SHORT}")
         if size is not None:
-            yield position + 2, lines[position + 1 : position + 1 + size]
-            position += 1 + size
+            yield size
+            line = next(filled, "")
+
+
+def _read_section(
+    lines: _Lines, size: int, length: int, numbers: dict[str, int]
+) -> tuple[np.ndarray, np.ndarray]:
+    """The words of each n-gram, and its log probability and back-off."""
+    parts = [(np.zeros((0, length), np.int32), np.zeros((0, 2)))]
+    while size and (rows := lines.take(size)):
+        parts.append(_parse(lines.path, lines.number - len(rows) + 1, rows, length, numbers))
+        size -= len(rows)
+    if size:
+        raise InputError(lines.path, lines.number, f"expected more {length}-grams; {_CUT_SHORT}")
+    words, values = zip(*parts, strict=True)
+    return np.concatenate(words), np.concatenate(values)
 
 
 def _parse(
-    path: StrPath, first_line: int, lines: list[str], length: int, numbers: dict[str, int]
+    path: StrPath, first_line: int, rows: Tokens, length: int, numbers: dict[str, int]
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The words of each n-gram, and its log probability and back-off."""
-    words, values = np.empty((len(lines), length), np.int32), np.zeros((len(lines), 2))
-    for row, line in enumerate(lines):
-        fields = _SEPARATOR.split(line)
-        try:
-            if len(fields) not in (length + 1, length + 2):
-                raise ValueError
-            score, backoff = float(fields[0]), float(fields[-1]) if fields[length + 1 :] else 0.0
-            if not (score <= 0 and backoff < -IMPOSSIBLE) or math.isnan(backoff):
-                raise ValueError
-            if length == 1:
-                numbers.setdefault(fields[1], len(numbers))
-            words[row], values[row] = [numbers[w] for w in fields[1 : length + 1]], (score, backoff)
-        except ValueError:
-            cause = f"expected a log probability, {length} word(s) and perhaps a back-off weight"
-            raise InputError(path, first_line + row, cause) from None
-        except KeyError as error:
-            raise InputError(path, first_line + row, f"{error} is not a unigram") from None
-    return words, values
+    starts, has_backoff = rows.offsets[:-1], rows.lengths == length + 2
+    is_whole = has_backoff | (rows.lengths == length + 1)
+    values = np.zeros((len(rows), 2))
+    values[is_whole, 0] = _floats(rows.words.take(starts[is_whole]))
+    values[has_backoff, 1] = _floats(rows.words.take(starts[has_backoff] + length + 1))
+    is_sound = is_whole & (values[:, 0] <= 0) & (values[:, 1] < -IMPOSSIBLE)
+    for row in np.flatnonzero(~is_sound).tolist():
+        cause = f"expected a log probability, {length} word(s) and perhaps a back-off weight"
+        raise InputError(path, first_line + row, cause)
+    places = (starts[:, None] + np.arange(1, length + 1)).ravel()
+    spelt = renumbered(rows.words.ids[places], rows.words.vocabulary)
+    for word in spelt.vocabulary if length == 1 else ():
+        numbers.setdefault(word, len(numbers))
+    words = np.array([numbers.get(word, -1) for word in spelt.vocabulary], np.int32)[spelt.ids]
+    for place in np.flatnonzero(words < 0).tolist():
+        raise InputError(path, first_line + place // length, f"{spelt[place]!r} is not a unigram")
+    return words.reshape(-1, length), values
+
+
+def _floats(cells: Column) -> np.ndarray:
+    used = cells.compacted()
+    return np.array([_float(cell) for cell in used.vocabulary], np.float64)[used.ids]
+
+
+def _float(cell: str) -> float:
+    try:
+        return float(cell)
+    except ValueError:
+        return math.nan
 
 
 class _Trie:
@@ -140,7 +151,9 @@ class _Trie:
         numbers = np.zeros(len(words), np.int64)
         for keys, column in zip(self.keys, words.T, strict=False):
             wanted = numbers * self.size + column
-            places = np.searchsorted(keys, wanted)
+            # In order, since a search at random misses the cache at every step.
+            order, places = np.argsort(wanted), np.empty_like(wanted)
+            places[order] = np.searchsorted(keys, wanted[order])
             numbers = np.where(np.append(keys, -self.size - 1)[places] == wanted, places, -1)
         return numbers
 

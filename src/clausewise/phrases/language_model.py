@@ -79,13 +79,8 @@ class LanguageModel:
         start = 0
         for level in levels:
             rows = nodes[start : start + len(level.words)]
-            for column, values in (
-                (LOG_PROBABILITY, level.log_probabilities),
-                (
-                    BACKOFF,
-                    level.backoffs,
-                ),
-            ):
+            logs = {LOG_PROBABILITY: level.log_probabilities, BACKOFF: level.backoffs}
+            for column, values in logs.items():
                 rows[:, column] = np.rint(np.maximum(values, IMPOSSIBLE) / LOG10_UNIT)
             rows[:, SUFFIX] = level.suffixes
             start += len(rows)
