@@ -113,3 +113,10 @@ def test_a_corpus_replaced_by_an_older_file_is_read_again(run, demo_data, tmp_pa
         assert run(config, "corpora").returncode == 0
         counts.append(json.loads(summary.read_text())["read"])
     assert counts[0] < counts[1]
+
+
+def test_the_encoder_is_fetched_once_and_then_used_offline(clausewise, tmp_path):
+    options = ["-n", "-p", "--config", "best={'encoder': {'enabled': True}}"]
+    result = clausewise("run", "table_roles", *options, cwd=tmp_path)
+    assert {"fetch_encoder", "measure_best_encoder"} <= planned_rules(result)
+    assert "HF_HUB_OFFLINE=1 clausewise step measure-best-encoder" in result.stdout

@@ -48,7 +48,10 @@ class CachedEncoder(Encoder):
     def _keep(self, shard: Bundle) -> None:
         self._known.update(_by_sentence(shard))
         if self._shards is not None:
-            save_model(self._shards / _digest(shard.strings["keys"]), _KIND, shard)
+            folder = self._shards / _digest(shard.strings["keys"])
+            # Another job may have stored the same sentences, and a third be reading them.
+            if not is_model(folder):
+                save_model(folder, _KIND, shard)
 
 
 def _digest(strings: list[str]) -> str:
