@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 from timing import Comparison, Cost, print_table, use_cores
 
-PARTS = ("align", "learn", "read", "start")
+PARTS = ("align", "parse", "translate", "learn", "read", "start")
 HEADER = ["Work", "Peer", "Ours, s", "Peer, s", "Ratio", "Quality, ours / peer"]
 
 
@@ -18,8 +18,12 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--clock", choices=("wall", "cpu"), default="wall")
     parser.add_argument("--fast-align", default="fast_align", metavar="PROGRAM")
     parser.add_argument("--eflomal", default="eflomal-align", metavar="PROGRAM")
+    parser.add_argument("--moses", type=Path, metavar="FOLDER", help="with bin/ and scripts/")
+    parser.add_argument(
+        "--keep", type=Path, metavar="FOLDER", help="keep trained parsers and tuned weights here"
+    )
     parser.add_argument("--pairs", type=int, default=30_000, help="how many to align")
-    parser.add_argument("--gold", choices=("dev", "test"), default="test", help="links to score on")
+    parser.add_argument("--gold", choices=("dev", "test"), default="test", help="what to score on")
     parser.add_argument("--arguments", type=int, default=150_000, help="how many to learn from")
     parser.add_argument("--translator", type=Path, help="a run's models/translator")
     parser.add_argument("--labeller", type=Path, help="a run's models/roles/de")
@@ -46,10 +50,21 @@ def main() -> None:
     # Imported only now: NumPy counts the cores as it loads.
     from against_aligners import compare_aligners
     from against_libraries import compare_learners, compare_readers
+    from against_moses import compare_translators
+    from against_spacy import compare_parsers
     from start_up import time_start_up
 
-    measures = compare_aligners, compare_learners, compare_readers, time_start_up
+    measures = (
+        compare_aligners,
+        compare_parsers,
+        compare_translators,
+        compare_learners,
+        compare_readers,
+        time_start_up,
+    )
     with TemporaryDirectory() as folder:
+        options.keep = (options.keep or Path(folder)).resolve()
+        options.keep.mkdir(parents=True, exist_ok=True)
         comparisons = (
             comparison
             for part, measure in zip(PARTS, measures, strict=True)

@@ -17,10 +17,11 @@ ALIGNMENT = {
 LATER_STEPS = {
     "language-model": "train-english {en} --model {language_model} --caser {caser} --prune-from 4",
     "phrases": "train-phrases {en} {de} {links} {table} --threads {cores}",
+    "clause-order": "train-clause-order {en} {de} {links} {order}",
     "aeps": "train-aeps {en} {de} {links} --model full={aeps}",
 }
 PARQUET = ("en", "de", "intersection", "links")
-MODELS = ("aligner", "language_model", "caser", "table", "aeps")
+MODELS = ("aligner", "language_model", "caser", "table", "order", "aeps")
 
 
 def parse_options() -> argparse.Namespace:

@@ -22,6 +22,9 @@ class Cost(NamedTuple):
         peak = max(self.megabytes, other.megabytes)
         return Cost(self.wall + other.wall, self.cpu + other.cpu, peak)
 
+    def without(self, other: "Cost") -> "Cost":
+        return self._replace(wall=self.wall - other.wall, cpu=self.cpu - other.cpu)
+
 
 class Comparison(NamedTuple):
     work: str
@@ -43,11 +46,17 @@ def time_call(function: Callable[[], Result]) -> tuple[Result, Cost]:
     return result, Cost(time.perf_counter() - wall, time.process_time() - cpu)
 
 
-def time_command(*command: object, output: Path | None = None) -> Cost:
+def time_command(*command: object, given: Path | None = None, output: Path | None = None) -> Cost:
     """Run a program to its end, start-up included."""
-    with open(output or os.devnull, "wb") as stream, TemporaryFile() as errors:
+    with (
+        open(given or os.devnull, "rb") as text,
+        open(output or os.devnull, "wb") as stream,
+        TemporaryFile() as errors,
+    ):
         start = time.perf_counter()
-        process = subprocess.Popen(list(map(str, command)), stdout=stream, stderr=errors)
+        process = subprocess.Popen(
+            list(map(str, command)), stdin=text, stdout=stream, stderr=errors
+        )
         _, status, usage = os.wait4(process.pid, 0)
         wall = time.perf_counter() - start
         process.returncode = os.waitstatus_to_exitcode(status)

@@ -14,10 +14,20 @@ groups:
   table2: role-tables
   table3: role-tables
   table4: role-tables
+  table_roles: role-tables
+  table_role_sizes: role-tables
+  table_identification: role-tables
+  role_scores: role-tables
+  figure4: role-tables
   role_details: role-details
+  sentence_text: texts
   translate_test: translations
+  table_bleu: scores
+  human_eval: scores
 group-components:
-  role-corpora: 4
-  role-tables: 4
+  role-corpora: 8
+  role-tables: 9
   role-details: 4
+  texts: 2
   translations: 4
+  scores: 2
