@@ -12,9 +12,10 @@ from clausewise.corpus.column import Column
 from clausewise.corpus.io import read_roles, read_treebank
 from clausewise.files import read_lines, write_lines
 from clausewise.learning.hashing import FeatureIndex
-from clausewise.learning.logistic import train_logistic
+from clausewise.learning.logistic import Training, train_logistic
 from clausewise.progress import note
 from clausewise.roles import templates
+from clausewise.roles.classification import FEWEST_EPOCHS
 from clausewise.roles.frames import Frames
 
 ROLE_LANGUAGES = ("en", "es", "cs", "de", "zh")
@@ -30,8 +31,9 @@ def compare_learners(options: Namespace, folder: Path) -> Iterator[Comparison]:
     sample = np.random.default_rng(0).permutation(len(train))[: options.arguments]
     train, roles = train[sample], roles.take(sample).compacted()
     labels, truth, count = roles.ids, dev_roles.recode(roles.vocabulary), len(roles.vocabulary)
+    training = Training(fewest_epochs=FEWEST_EPOCHS)
     train_logistic(train[:100], labels[:100], count)
-    model, ours = time_call(lambda: train_logistic(train, labels, count))
+    model, ours = time_call(lambda: train_logistic(train, labels, count, training))
 
     index, keys, columns = FeatureIndex.build(train)
 
@@ -40,12 +42,12 @@ def compare_learners(options: Namespace, folder: Path) -> Iterator[Comparison]:
         cells = np.ones(present.sum()), (np.nonzero(present)[0], numbers[present])
         return csr_matrix(cells, shape=(len(numbers), len(keys)))
 
-    # The dual form, since features outnumber examples.
-    peer = OneVsRestClassifier(LogisticRegression(solver="liblinear", dual=True, random_state=0))
+    # The primal form, which here is the faster.
+    peer = OneVsRestClassifier(LogisticRegression(solver="liblinear", random_state=0))
     examples = matrix(columns)
     _, theirs = time_call(lambda: peer.fit(examples, labels))
     guesses = model.scores(dev).argmax(axis=1), peer.predict(matrix(index.numbers(dev)))
-    accuracy = " / ".join(f"{100 * np.mean(guess == truth):.1f}" for guess in guesses)
+    accuracy = " / ".join(f"{100 * np.mean(guess == truth):.2f}" for guess in guesses)
     work = f"train on {len(train):,} arguments, {count} roles"
     yield Comparison(work, "liblinear", ours, theirs, f"dev accuracy {accuracy}")
 

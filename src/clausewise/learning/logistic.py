@@ -36,7 +36,8 @@ class Training:
 
     l2: float = 0.03
     rate: float | None = None  # by default 0.3, and 0.5 on sets so large that they get few epochs
-    epochs: int | None = None  # by default from 3, on large sets, to 20
+    epochs: int | None = None  # by default from `fewest_epochs`, on large sets, to 20
+    fewest_epochs: int = 3
     min_count: int = 1  # rarer features get no weights
     dense_l2: float = 1.0
     dense_rate: float = 0.1
@@ -81,7 +82,7 @@ def train_logistic(
     )
     state = _initial_state(occurrences, examples.dense.shape[1], count, training)
     parameters = _Parameters(zero_weights(len(state), label_count), state, label_count)
-    epochs = training.epochs or min(20, max(3, round(250_000 / max(count, 1))))
+    epochs = training.epochs or min(20, max(training.fewest_epochs, round(250_000 / max(count, 1))))
     random = np.random.default_rng(training.seed)
     gradient = np.zeros(parameters.weights.shape[1], np.float32)
     for epoch in range(epochs):

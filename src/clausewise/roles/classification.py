@@ -1,7 +1,7 @@
 """Argument classification: the stage whose accuracy the paper reports."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -13,6 +13,8 @@ from clausewise.roles.frames import Frames
 from clausewise.roles.scorers import LinearScorer, Scorer, scorer_from_bundle, scorer_to_bundle
 from clausewise.roles.uniqueness import assign_roles, learn_unique_roles
 from clausewise.store import Bundle
+
+FEWEST_EPOCHS = 5  # true labels repay more passes than automatic ones
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +65,7 @@ class RoleClassifier:
 
 
 def train_role_classifier(gold: Frames, roles: Column, training: Training) -> RoleClassifier:
+    training = replace(training, fewest_epochs=FEWEST_EPOCHS)
     scorer = LinearScorer.train(templates.ROLE, gold.features(templates.ROLE), roles, training)
     unique = learn_unique_roles(gold.frame_of, roles.recode(scorer.labels), len(scorer.labels))
     return RoleClassifier(scorer, frozenset(scorer.labels[at] for at in np.flatnonzero(unique)))
