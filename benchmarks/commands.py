@@ -42,6 +42,7 @@ WORK = {
     ),
     "evaluate links": ("links", "evaluate links {links} {links}", None),
 }
+SEED_SENTENCES = 130  # about 600 arguments to bootstrap from
 # Each input is the start of one of these.
 CORPORA = {
     "en": "bitext/en-cs/train.en.conllu.xz",
@@ -98,8 +99,9 @@ def measure(options: argparse.Namespace, folder: Path) -> Iterator[list[str]]:
         "labeller": options.run / "models/roles/cs",
         "source": options.run / "models/roles/en",
         "translator": options.run / "models/translator",
-        "seed": options.data / "roles/cs.dev.conllu.xz",
+        "seed": folder / "seed" / "roles",
     }
+    write_inputs(options, SEED_SENTENCES, folder / "seed")
     sizes = []
     for name, sentences in zip(("small", "large"), options.sentences, strict=True):
         counts = write_inputs(options, sentences, folder / name)

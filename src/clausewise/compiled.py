@@ -1,14 +1,17 @@
 """Compiled kernels, and threads to run them on."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from typing import Any, TypeVar, cast
 
 import numba
 
 from clausewise.kernel_cache import KernelCache
+
+_ITEMS_AHEAD = 4  # for each thread; a long file is never all in memory
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Item = TypeVar("Item")
@@ -44,7 +47,16 @@ def thread_stream(
         yield from map(function, items)
         return
     with ThreadPoolExecutor(threads) as pool:
-        yield from pool.map(function, items)
+        started: deque[Future[Result]] = deque()
+        try:
+            for item in items:
+                started.append(pool.submit(function, item))
+                if len(started) > _ITEMS_AHEAD * threads:
+                    yield started.popleft().result()
+            while started:
+                yield started.popleft().result()
+        finally:
+            pool.shutdown(cancel_futures=True)
 
 
 def thread_map(

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from os import PathLike
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
-import pandas as pd
 
 from clausewise.compiled import available_cores
 from clausewise.corpus import io
@@ -23,6 +22,9 @@ from clausewise.errors import InputError
 from clausewise.files import Block, StrPath
 from clausewise.report.drawing import draw_roles, with_style
 from clausewise.store import Bundle
+
+if TYPE_CHECKING:
+    import pandas as pd  # slow to import, so only where a frame is made
 
 DRAWN_SENTENCES = 10
 
@@ -44,8 +46,10 @@ class Corpus:
         confidence = None if self.confidence is None else self.confidence[arguments]
         return Corpus(self.columns.select(chosen), confidence)
 
-    def words(self) -> pd.DataFrame:
+    def words(self) -> "pd.DataFrame":
         """A row for each word. A root's `head` is -1."""
+        import pandas as pd
+
         trees = self.columns.trees
         names = ("form", "lemma", "upos", "xpos", "feats", "deprel")
         return pd.DataFrame(
@@ -57,8 +61,10 @@ class Corpus:
             }
         )
 
-    def roles(self) -> pd.DataFrame:
+    def roles(self) -> "pd.DataFrame":
         """A row for each argument, with a `confidence` if a model labelled it."""
+        import pandas as pd
+
         corpus, trees = self.columns, self.columns.trees
         predicates = corpus.predicates[corpus.predicate_of]
         sentences = trees.sentence_of[predicates]
@@ -97,7 +103,9 @@ def more_sentences(total: int) -> str:
     return f"<p>and {total - DRAWN_SENTENCES:,} more</p>" if total > DRAWN_SENTENCES else ""
 
 
-def _categories(column: Column) -> pd.Categorical:
+def _categories(column: Column) -> "pd.Categorical":
+    import pandas as pd
+
     used = column.compacted()
     return pd.Categorical.from_codes(used.ids, categories=pd.Index(used.vocabulary))
 

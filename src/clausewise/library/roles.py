@@ -1,11 +1,11 @@
 """Training, using and scoring role labellers."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-import pandas as pd
+import numpy as np
 
-from clausewise.compiled import available_cores
+from clausewise.compiled import available_cores, thread_map
 from clausewise.corpus.bitext import Bitext, check_parallel
 from clausewise.corpus.io import read_roles
 from clausewise.corpus.links import Links, check_links, read_links
@@ -18,6 +18,11 @@ from clausewise.roles import inputs, methods, suggestion
 from clausewise.roles.bootstrap import Bootstrapping
 from clausewise.roles.labeller import Given, Labeller
 from clausewise.roles.summary import training_summary
+
+if TYPE_CHECKING:
+    import pandas as pd  # slow to import, so only where a frame is made
+
+BATCH_WORDS = 70_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,8 +39,10 @@ class RoleModel:
     def save(self, folder: StrPath) -> None:
         self.labeller.save(folder)
 
-    def mapping(self) -> pd.DataFrame:
+    def mapping(self) -> "pd.DataFrame":
         """How often each source role (rows) met each target role (columns) in the bitext."""
+        import pandas as pd
+
         if self.training is None or not self.training.mapping:
             raise ClausewiseError("only a model straight from `bootstrap` has a role mapping")
         return pd.DataFrame.from_dict(self.training.mapping, orient="index").fillna(0).astype(int)
@@ -86,21 +93,29 @@ def bootstrap(
     return RoleModel(trained.labeller, trained)
 
 
-def label(model: StrPath | RoleModel, text: Text, given: Given = "nothing") -> Corpus:
+def label(
+    model: StrPath | RoleModel, text: Text, given: Given = "nothing", threads: int | None = None
+) -> Corpus:
     """Label the text, keeping its own `predicates`, its `arguments` too, or `nothing`."""
-    labeller = _labeller(model)
-    labelling = labeller.label(_to_label(labeller, text, given), given)
-    return Corpus(labelling.corpus, labelling.confidence)
+    labeller, cores = _labeller(model), threads or available_cores()
+    corpus = _to_label(labeller, text, given, cores)
+    batches = np.array_split(np.arange(len(corpus)), 1 + len(corpus.trees.head) // BATCH_WORDS)
+    labellings = thread_map(lambda rows: labeller.label(corpus.select(rows), given), batches, cores)
+    corpora, confidences = zip(*labellings, strict=True)
+    return Corpus(RoleCorpus.concatenate(corpora), np.concatenate(confidences))
 
 
 def suggest(model: StrPath | RoleModel, pool: Text, count: int, given: Given = "nothing") -> Corpus:
     """The sentences most worth annotating next, labelled for correction."""
     labeller = _labeller(model)
-    return Corpus(suggestion.suggest(labeller, _to_label(labeller, pool, given), count, given))
+    corpus = _to_label(labeller, pool, given, available_cores())
+    return Corpus(suggestion.suggest(labeller, corpus, count, given))
 
 
-def score(gold: StrPath | Corpus, system: StrPath | Corpus) -> pd.DataFrame:
+def score(gold: StrPath | Corpus, system: StrPath | Corpus) -> "pd.DataFrame":
     """Precision, recall and F1 in percent. The paper's `accuracy` is in the `arguments` row."""
+    import pandas as pd
+
     labelled = system.columns if isinstance(system, Corpus) else read_roles(system)
     report = score_roles(_labelled(gold), labelled, name_of(system, "the system's corpus"))
     rows = {name: [one.precision, one.recall, one.f1] for name, one in report.parts().items()}
@@ -127,10 +142,10 @@ def _labeller(model: StrPath | RoleModel) -> Labeller:
     return model.labeller if isinstance(model, RoleModel) else Labeller.load(model)
 
 
-def _to_label(labeller: Labeller, text: Text, given: Given) -> RoleCorpus:
+def _to_label(labeller: Labeller, text: Text, given: Given, threads: int) -> RoleCorpus:
     if given not in ("arguments", "predicates", "nothing"):
         raise ValueError(f"`given` is 'arguments', 'predicates' or 'nothing', not {given!r}")
-    corpus = parsed(text, labeller.parser, available_cores())
+    corpus = parsed(text, labeller.parser, threads)
     if given != "nothing" and len(corpus) and not len(getattr(corpus, given)):
         raise InputError(name_of(text, "the input"), None, f"marks no {given}")
     return corpus

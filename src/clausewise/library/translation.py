@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import overload
-
-import pandas as pd
+from typing import TYPE_CHECKING, overload
 
 from clausewise.compiled import available_cores
 from clausewise.files import StrPath
@@ -12,6 +10,9 @@ from clausewise.library.corpora import DRAWN_SENTENCES, Text, more_sentences, pa
 from clausewise.report.drawing import draw_translation, with_style
 from clausewise.translation.result import Result
 from clausewise.translation.translator import Translator
+
+if TYPE_CHECKING:
+    import pandas as pd  # slow to import, so only where a frame is made
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +33,9 @@ class Translations(Sequence[str]):
             return Translations(self.results[index])
         return self.results[index].translation
 
-    def frame(self) -> pd.DataFrame:
+    def frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
         columns = ["source", "translation", "used_aeps"]
         rows = [[getattr(result, column) for column in columns] for result in self.results]
         return pd.DataFrame(rows, columns=columns)
@@ -51,8 +54,10 @@ class Explanation:
 
     translations: Translations
 
-    def decisions(self) -> pd.DataFrame:
+    def decisions(self) -> "pd.DataFrame":
         """A row for each decision of each clause's AEP."""
+        import pandas as pd
+
         rows = [
             (sentence, number, clause["german"], decision, value)
             for sentence, result in self._numbered()
@@ -61,8 +66,10 @@ class Explanation:
         ]
         return pd.DataFrame(rows, columns=["sentence", "clause", "german", "decision", "value"])
 
-    def phrases(self) -> pd.DataFrame:
+    def phrases(self) -> "pd.DataFrame":
         """A row for each phrase that the decoder used, in English order."""
+        import pandas as pd
+
         rows = [
             (sentence, phrase.source, phrase.target)
             for sentence, result in self._numbered()

@@ -1,6 +1,7 @@
 """Each word in its context, as a frozen multilingual encoder sees it. Needs the `encoder` extra."""
 
 import hashlib
+import threading
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain
@@ -32,10 +33,14 @@ class Encoder:
             require_extra(module, "encoder", "the `best-encoder` labeller")
         self.name = str(Path(name).resolve()) if Path(name).is_dir() else name
         self.depths = tuple(depths)
+        self._lock = threading.RLock()  # the tokeniser cannot be shared, and PyTorch has threads
 
     def vectors(self, sentences: Tokens) -> np.ndarray:
         """float16[words, dimensions]. A sentence too long for the encoder is read in windows."""
-        windows = list(self._windows(sentences))
+        with self._lock:
+            return self._encode(list(self._windows(sentences)))
+
+    def _encode(self, windows: Sequence[Window]) -> np.ndarray:
         starts = np.cumsum([0, *map(len, windows)])
         vectors = np.empty((starts[-1], self._network.model.config.hidden_size), np.float16)
         for batch in track(list(self._batches(windows)), "Encoding"):

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import threading
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +18,6 @@ class CachedEncoder(Encoder):
 
     def __init__(self, name: str, folder: Path | None = None) -> None:
         super().__init__(name)
-        self._lock = threading.Lock()
         # Loading now refuses a wrong name before any long work.
         fingerprint = self.fingerprint
         self._shards = None if folder is None else folder / fingerprint
