@@ -18,6 +18,8 @@ LATER_STEPS = {
     "language-model": "train-english {en} --model {language_model} --caser {caser} --prune-from 4",
     "phrases": "train-phrases {en} {de} {links} {table} --threads {cores}",
     "clause-order": "train-clause-order {en} {de} {links} {order}",
+    "learnt-phrases": "train-phrases {en} {de} {links} {table} --threads {cores}"
+    " --version learnt-simplified --order-model {order}",
     "aeps": "train-aeps {en} {de} {links} --model full={aeps}",
 }
 PARQUET = ("en", "de", "intersection", "links")
