@@ -16,6 +16,7 @@ from clausewise.roles.correspondence import ProjectionModel, role_counts
 from clausewise.roles.labeller import train_labeller
 from clausewise.roles.mapping import StatedMapping, Statement, read_mapping
 from clausewise.roles.sampling import draw_sample
+from clausewise.roles.templates import ROLE
 
 SETTINGS = Bootstrapping()
 
@@ -53,6 +54,21 @@ def planted(pairs, source, truth):
 
 def agreement(pairs, roles, planted):
     return np.mean(np.array(roles.take(pairs.target_rows).strings()) == planted[0])
+
+
+@pytest.mark.parametrize(("limit", "strict"), [(301, False), (50_000, False), (50_000, True)])
+def test_a_bitext_read_in_blocks_gives_the_same_frames(
+    parallel, english_labeller, weak, limit, strict, monkeypatch
+):
+    settings = Bootstrapping(predicate_pairs=limit, only_fully_aligned=strict)
+    whole = align_frames(parallel, english_labeller, weak.labeller, settings)
+    monkeypatch.setattr("clausewise.roles.bootstrap.BLOCK_WORDS", 3000)
+    blocked = align_frames(parallel, english_labeller, weak.labeller, settings)
+    assert blocked.target.words.count < parallel.target.count
+    for ours, expected in ((blocked.source, whole.source), (blocked.target, whole.target)):
+        assert np.array_equal(ours.features(ROLE), expected.features(ROLE))
+    assert np.array_equal(blocked.source_rows, whole.source_rows)
+    assert np.array_equal(blocked.target_rows, whole.target_rows)
 
 
 def test_the_planted_mapping_is_recovered(pairs, source, weak, truth, planted):

@@ -16,8 +16,16 @@ from clausewise.roles.frames import Frames
 from clausewise.roles.joint import Inference, JointLabels, infer_jointly
 from clausewise.roles.labeller import Labeller
 from clausewise.roles.mapping import StatedMapping
-from clausewise.roles.pairing import FramePairs, ParallelWords, pair_arguments, pair_predicates
+from clausewise.roles.pairing import (
+    FramePairs,
+    ParallelWords,
+    link_predicates,
+    pair_arguments,
+    pair_predicates,
+)
 from clausewise.roles.scorers import LinearScorer
+
+BLOCK_WORDS = 4_000_000  # of the target side; the features of more would fill the memory
 
 
 @dataclass(frozen=True)
@@ -46,6 +54,7 @@ def align_frames(
     parallel: ParallelWords, source: Labeller, target: Labeller, settings: Bootstrapping
 ) -> FramePairs:
     """Find both sides' predicates and arguments with their own models, and pair them."""
+    parallel = narrowed(parallel, source, target, settings.predicate_pairs)
     source_predicates, target_predicates = pair_predicates(
         parallel,
         source.predicates.find(parallel.source),
@@ -62,6 +71,26 @@ def align_frames(
             "side comes first, and that it is parsed in the same scheme as the role corpora"
         )
     return pairs
+
+
+def narrowed(
+    parallel: ParallelWords, source: Labeller, target: Labeller, limit: int
+) -> ParallelWords:
+    """Of a large bitext, only the sentences that `pair_predicates` would choose from."""
+    if parallel.target.count <= BLOCK_WORDS:
+        return parallel
+    sentences, shares = [], []
+    blocks = 1 + parallel.target.count // BLOCK_WORDS
+    for block in np.array_split(np.arange(len(parallel.target.trees)), blocks):
+        part = parallel.select(block)
+        found = source.predicates.find(part.source), target.predicates.find(part.target)
+        predicates, _, unaligned = link_predicates(part, *found)
+        sentences.append(block[part.source.trees.sentence_of[predicates]])
+        shares.append(unaligned)
+        if np.count_nonzero(np.concatenate(shares) == 0) >= limit:
+            break
+    best = np.argsort(np.concatenate(shares), kind="stable")[:limit]
+    return parallel.select(np.unique(np.concatenate(sentences)[best]))
 
 
 def project(

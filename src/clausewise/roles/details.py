@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from clausewise.corpus.column import Column
-from clausewise.roles.bootstrap import align_frames, project_in_rounds
+from clausewise.roles.bootstrap import align_frames, narrowed, project_in_rounds
 from clausewise.roles.correspondence import role_counts
 from clausewise.roles.experiments import LanguagePair
 from clausewise.roles.frames import Frames
@@ -23,7 +23,9 @@ def describe_pair(pair: LanguagePair, measurements: Iterable[Measurement]) -> di
     """The projection setup on the first sample, as JSON."""
     size = pair.target.design.projection_size
     source, target = pair.source.full.labeller, pair.target.initial(size, 1)
-    pairs = align_frames(pair.parallel, source, target.labeller, pair.settings)
+    # The examples show links, so they need the very sentences that the frames point into.
+    parallel = narrowed(pair.parallel, source, target.labeller, pair.settings.predicate_pairs)
+    pairs = align_frames(parallel, source, target.labeller, pair.settings)
     joint = project_in_rounds(pairs, source.roles.score(pairs.source), target, pair.settings)
     before = target.labeller.roles.score(pairs.target).best
     condition = pair.condition("projection", size, 1)
@@ -37,7 +39,7 @@ def describe_pair(pair: LanguagePair, measurements: Iterable[Measurement]) -> di
             if one.condition == condition and one.test != "ood"
         },
         "examples": [
-            _example(pair.parallel, pairs, frame, joint.source, before, joint.target)
+            _example(parallel, pairs, frame, joint.source, before, joint.target)
             for frame in _changed_frames(pairs, before, joint.target)
         ],
     }

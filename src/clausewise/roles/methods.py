@@ -10,7 +10,6 @@ from clausewise.corpus.roles import RoleCorpus
 from clausewise.errors import ClausewiseError
 from clausewise.roles.best.encoder import DEFAULT_ENCODER
 from clausewise.roles.best.method import prepare as prepare_best
-from clausewise.roles.best.projection import MOST_WORDS, thinned
 from clausewise.roles.best.vector_cache import CachedEncoder
 from clausewise.roles.bootstrap import Bootstrapping, Language, align_frames, train_combined
 from clausewise.roles.correspondence import role_counts
@@ -120,6 +119,6 @@ def bootstrap(
 def _learnt_mapping(
     parallel: ParallelWords, source: Labeller, target: Labeller, settings: Bootstrapping
 ) -> dict[str, dict[str, int]]:
-    pairs = align_frames(thinned(parallel, MOST_WORDS), source, target, settings)
+    pairs = align_frames(parallel, source, target, settings)
     source_roles = source.roles.score(pairs.source).best
     return role_counts(pairs, source_roles, target.roles.score(pairs.target).best)

@@ -9,7 +9,7 @@ from clausewise.compiled import kernel
 from clausewise.corpus.bitext import Bitext
 from clausewise.corpus.ragged import row_of, select_rows
 from clausewise.roles.frames import Frames
-from clausewise.roles.words import Words
+from clausewise.roles.words import NO_WORD, Words
 
 # Prepositions, subordinators and auxiliaries: in Universal Dependencies, then in CoNLL-2009's
 # English, German, Spanish, Czech and Chinese.
@@ -46,6 +46,12 @@ class ParallelWords:
     def flipped(self) -> "ParallelWords":
         return ParallelWords(self.target, self.source, self.target_ends, self.source_ends)
 
+    def select(self, sentences: np.ndarray) -> "ParallelWords":
+        """The given sentence pairs, which are in ascending order."""
+        source, source_ends = _select(self.source, sentences, self.source_ends)
+        target, target_ends = _select(self.target, sentences, self.target_ends)
+        return ParallelWords(source, target, source_ends, target_ends)
+
     @cached_property
     def _argument_links(self) -> tuple[np.ndarray, np.ndarray]:
         """Sorted `source * target.count + target`, and how many function words each passes."""
@@ -67,6 +73,15 @@ class ParallelWords:
         wanted = source * self.target.count + target
         at = np.searchsorted(keys, wanted)
         return np.where(np.append(keys, -1)[at] == wanted, np.append(detours, -1)[at], -1)
+
+
+def _select(words: Words, sentences: np.ndarray, ends: np.ndarray) -> tuple[Words, np.ndarray]:
+    """The sentences' words, and the new places of the link ends that lie among them."""
+    _, kept = select_rows(words.trees.offsets, sentences)
+    places = np.full(words.count, NO_WORD)
+    places[kept] = np.arange(len(kept))
+    moved = places[ends]
+    return Words(words.trees.select(sentences)), moved[moved != NO_WORD]
 
 
 def _function_heads(words: Words) -> np.ndarray:
@@ -106,6 +121,16 @@ def pair_predicates(
     If `strict`, they come only from sentences whose predicates are all aligned, as in the paper.
     Otherwise those sentences come first, then those with the smallest share left unaligned.
     """
+    left, right, unaligned = link_predicates(parallel, source, target)
+    order = np.argsort(unaligned, kind="stable")
+    chosen = np.sort((order[unaligned[order] == 0] if strict else order)[:limit])
+    return left[chosen], right[chosen]
+
+
+def link_predicates(
+    parallel: ParallelWords, source: np.ndarray, target: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """All one-to-one pairs, and the share of predicates left unaligned in each one's sentences."""
     linked = _mask(parallel.source, source)[parallel.source_ends]
     linked &= _mask(parallel.target, target)[parallel.target_ends]
     left, right = parallel.source_ends[linked], parallel.target_ends[linked]
@@ -113,10 +138,7 @@ def pair_predicates(
     left, right = left[kept], right[kept]
     sentence = parallel.source.trees.sentence_of[left]
     found = _by_sentence(parallel.source, source) + _by_sentence(parallel.target, target)
-    unaligned = 1 - 2 * _by_sentence(parallel.source, left)[sentence] / found[sentence]
-    order = np.argsort(unaligned, kind="stable")
-    chosen = np.sort((order[unaligned[order] == 0] if strict else order)[:limit])
-    return left[chosen], right[chosen]
+    return left, right, 1 - 2 * _by_sentence(parallel.source, left)[sentence] / found[sentence]
 
 
 def pair_arguments(parallel: ParallelWords, source: Frames, target: Frames) -> FramePairs:

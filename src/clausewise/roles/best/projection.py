@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from clausewise.corpus.column import Column
-from clausewise.corpus.ragged import select_rows
 from clausewise.errors import ClausewiseError
 from clausewise.roles.best.vectors import evenly
 from clausewise.roles.frames import Frames
@@ -67,23 +66,7 @@ def thinned(parallel: ParallelWords, most_words: int) -> ParallelWords:
     if parallel.target.count <= most_words:
         return parallel
     total = len(parallel.target.trees)
-    sentences = evenly(total, max(1, total * most_words // parallel.target.count))
-    source, source_places = _select(parallel.source, sentences)
-    target, target_places = _select(parallel.target, sentences)
-    source_ends, target_ends = (
-        source_places[parallel.source_ends],
-        target_places[parallel.target_ends],
-    )
-    kept = source_ends != NO_WORD
-    return ParallelWords(source, target, source_ends[kept], target_ends[kept])
-
-
-def _select(words: Words, sentences: np.ndarray) -> tuple[Words, np.ndarray]:
-    """The sentences' words, and the place among them of each old word."""
-    _, kept = select_rows(words.trees.offsets, sentences)
-    places = np.full(words.count, NO_WORD)
-    places[kept] = np.arange(len(kept))
-    return Words(words.trees.select(sentences)), places
+    return parallel.select(evenly(total, max(1, total * most_words // parallel.target.count)))
 
 
 def _translations(parallel: ParallelWords) -> np.ndarray:
