@@ -49,6 +49,12 @@ def test_a_kernel_follows_a_callee_or_constant_in_another_file(package, definiti
         assert answer_and_hits(start(package, "0")) == (value, 0)
 
 
+def test_a_job_that_outlives_an_edit_does_not_pass_on_its_old_code(package):
+    edit = "import clausewise.toy as t; s = open(t.__file__).read().replace('+', '-'); "
+    assert answer_and_hits(start(package, "2", f"{edit}open(t.__file__, 'w').write(s)")) == ("4", 0)
+    assert answer_and_hits(start(package, "2")) == ("0", 0)
+
+
 def test_jobs_that_compile_at_once_each_keep_their_own_code(package):
     jobs = [("2", {}), ("0.25", {}), ("1j", {}), ("2", {"NUMBA_CPU_NAME": "generic"})]
     for hits in (0, 1):

@@ -29,6 +29,8 @@ class KernelCache(caching.NullCache):
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
+        # Taken now, since the files may be edited while this process still runs the old code.
+        self._source = _source_stamp(function.__code__.co_filename)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
@@ -53,8 +55,7 @@ class KernelCache(caching.NullCache):
             raise PermissionError("no folder for compiled code is writable") from error
 
     def _path(self, signature: Any, generator: Any) -> Path:
-        source = _source_stamp(self._function.__code__.co_filename)
-        key = digest([source, *_VERSIONS, repr(signature), repr(generator.magic_tuple())])
+        key = digest([self._source, *_VERSIONS, repr(signature), repr(generator.magic_tuple())])
         folder = Path(self._storage.locator.get_cache_path())
         return folder / f"{self._storage.filename_base}.{key}.nbc"
 

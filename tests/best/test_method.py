@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
+from clausewise.blas import one_thread
 from clausewise.corpus.bitext import Bitext
 from clausewise.corpus.roles import Frame, RoleCorpus
 from clausewise.errors import ClausewiseError
 from clausewise.evaluation.role_scores import score_roles
 from clausewise.roles import methods
-from clausewise.roles.best.blas import one_thread
 from clausewise.roles.best.method import prepare
 from clausewise.roles.best.recipe import ABLATIONS
 from clausewise.roles.bootstrap import Bootstrapping, Language

@@ -100,6 +100,7 @@ class AepModel:
         menus[Decision.STEM] = np.where(menus[Decision.STEM] > 0, menus[Decision.STEM], base)
         firsts = offsets_of([len(menu.offsets) - 1 for menu in self.menus])
         steps = by_step(table, [menu + first for menu, first in zip(menus, firsts, strict=False)])
+        # Before the matrices, so that its work space and they are not in memory together.
         may_go = deletable(atoms, self.settings["deletion_templates"], self.deletions)
         return Problems(
             atoms.clauses.matrix(clause_names, np.arange(len(table))),

@@ -48,7 +48,7 @@ def main() -> None:
     # Our own threads do the parallel work, and threaded BLAS would make sums depend on the cores.
     for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ[variable] = "1"
-    # Importing Numba makes objects that live to the end, and collecting them takes a third of it.
+    # Importing Numba makes objects that live to the end, so collecting often is time lost.
     gc.set_threshold(200_000)
     # A thread that is back from a kernel should not wait long for one that runs Python.
     sys.setswitchinterval(1e-4)

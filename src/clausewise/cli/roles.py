@@ -124,7 +124,7 @@ def label(
     threads: Threads = None,
 ) -> None:
     """Label predicates, senses, arguments and roles, in the layout of the input."""
-    from clausewise.compiled import available_cores, thread_stream
+    from clausewise.compiled import available_cores
     from clausewise.corpus.io import stream_output
     from clausewise.files import write_lines
     from clausewise.roles import inputs
@@ -135,7 +135,7 @@ def label(
     choice = inputs.ParserChoice(parser, lang, labeller.parser)
     cores = threads or available_cores()
     batches = inputs.stream_trees(input, choice, given, cores)
-    labellings = thread_stream(lambda batch: labeller.label(batch, given), batches, cores)
+    labellings = labeller.label_batches(batches, given, cores)
     if jsonl or ".jsonl" in output.suffixes:
         records = (record for labelling in labellings for record in sentence_records(labelling))
         write_lines(output, (json.dumps(record, ensure_ascii=False) for record in records))

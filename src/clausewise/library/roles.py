@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from clausewise.compiled import available_cores, thread_map
+from clausewise.compiled import available_cores
 from clausewise.corpus.bitext import Bitext, check_parallel
 from clausewise.corpus.io import read_roles
 from clausewise.corpus.links import Links, check_links, read_links
@@ -100,7 +100,7 @@ def label(
     labeller, cores = _labeller(model), threads or available_cores()
     corpus = _to_label(labeller, text, given, cores)
     batches = np.array_split(np.arange(len(corpus)), 1 + len(corpus.trees.head) // BATCH_WORDS)
-    labellings = thread_map(lambda rows: labeller.label(corpus.select(rows), given), batches, cores)
+    labellings = labeller.label_batches(map(corpus.select, batches), given, cores)
     corpora, confidences = zip(*labellings, strict=True)
     return Corpus(RoleCorpus.concatenate(corpora), np.concatenate(confidences))
 

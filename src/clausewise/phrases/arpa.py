@@ -34,7 +34,7 @@ class _Lines:
         self._left = Tokens.from_sentences([])
 
     def take(self, most: int) -> Tokens:
-        """None are left if it gives none."""
+        """Up to `most` lines; none only at the end of the file."""
         if not len(self._left):
             self._left = next(self._blocks, self._left)
         offsets, words = self._left.offsets, self._left.words

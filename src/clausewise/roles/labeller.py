@@ -1,10 +1,13 @@
 """The labeller (section 3.3): a pipeline of predicates, senses, arguments and roles."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
 
+from clausewise.blas import one_thread
+from clausewise.compiled import thread_stream
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.errors import ClausewiseError
 from clausewise.files import StrPath
@@ -66,6 +69,13 @@ class Labeller:
         scores, evidence = self.analyse(Frames.of(corpus), given)
         labelled = replace(scores.frames.labelled(scores.best), layout=corpus.layout)
         return Labelling(labelled, self.calibration.confidence(evidence, given))
+
+    def label_batches(
+        self, batches: Iterable[RoleCorpus], given: Given, threads: int
+    ) -> Iterator[Labelling]:
+        # Set once beforehand: setting it while another thread loads a library can deadlock.
+        with one_thread():
+            yield from thread_stream(lambda batch: self.label(batch, given), batches, threads)
 
     def to_bundle(self) -> Bundle:
         stages = {

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from threadpoolctl import threadpool_limits
 
+from clausewise.blas import one_thread
 from clausewise.compiled import thread_stream
 from clausewise.corpus.column import Column
 from clausewise.corpus.ragged import row_of
@@ -93,7 +93,7 @@ class Parser(ABC):
         chunk_of = np.cumsum(sizes + 1) // CHUNK_WORDS
         starts = np.flatnonzero(np.diff(chunk_of, prepend=-1)).tolist()
         ranges = zip(starts, [*starts[1:], len(sizes)], strict=False)
-        with threadpool_limits(1, user_api="blas"):
+        with one_thread():
             yield from thread_stream(
                 lambda span: parse_range(*span), ranges, threads if self.thread_safe else 1
             )

@@ -6,9 +6,9 @@ from typing import ClassVar
 
 import numpy as np
 
+from clausewise.blas import one_thread
 from clausewise.learning.linear import LinearModel, log_softmax
 from clausewise.learning.logistic import Training, train_logistic
-from clausewise.roles.best.blas import one_thread
 from clausewise.roles.best.knowledge import FEATURES, Knowledge, Views
 from clausewise.roles.best.recipe import Recipe
 from clausewise.roles.best.similarity import Examples, Similarity, fit_ridge

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from clausewise.blas import one_thread
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.learning.linear import LinearModel
 from clausewise.roles.best import recipe as recipes
 from clausewise.roles.best import stacking, templates
-from clausewise.roles.best.blas import one_thread
 from clausewise.roles.best.classifier import KernelScorer
 from clausewise.roles.best.encoder import Encoder
 from clausewise.roles.best.identification import stacked_argument_finder, stacked_predicate_finder
