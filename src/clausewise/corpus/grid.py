@@ -121,7 +121,7 @@ def _parse(block: Block) -> tuple[Grid, int]:
         widths[words],
         row_offsets[words],
         cells,
-        Tokens.from_sentences(placed),
+        placed,
     )
     _check_numbering(grid, numbers[words])
     return grid, len(widths)
@@ -133,17 +133,18 @@ def _place_other_lines(
     line_numbers: np.ndarray,
     lines: Tokens,
     sentences_before: np.ndarray,
-) -> list[list[str]]:
+) -> Tokens:
     """Give each comment, multiword token and empty node to its sentence."""
     lengths = np.diff(offsets).tolist()
-    placed: list[list[str]] = [[] for _ in lengths]
+    owners, placed = [], []
     for number, cells, sentence in zip(
         line_numbers.tolist(), lines, sentences_before.tolist(), strict=True
     ):
         line = "\t".join(cells)
         if line.startswith("#"):
-            if line != EMPTY_LINE and sentence + 1 < len(placed):
-                placed[sentence + 1].append(line)
+            if line != EMPTY_LINE and sentence + 1 < len(lengths):
+                owners.append(sentence + 1)
+                placed.append(line)
             continue
         span = _RANGE.fullmatch(cells[0])
         if not span and not _EMPTY_NODE.fullmatch(cells[0]):
@@ -153,10 +154,13 @@ def _place_other_lines(
             raise InputError(path, number, f"token {cells[0]} has no form")
         sentence += cells[0].startswith(("1-", "0."))
         first, last = map(int, span.groups()) if span else (int(float(cells[0])),) * 2
-        if not 0 <= sentence < len(placed) or not bool(span) <= first <= last <= lengths[sentence]:
+        if not 0 <= sentence < len(lengths) or not bool(span) <= first <= last <= lengths[sentence]:
             raise InputError(path, number, f"token {cells[0]} lies outside its sentence")
-        placed[sentence].append("\t".join([*cells, *"_" * 8][:10]))
-    return placed
+        owners.append(sentence)
+        placed.append("\t".join([*cells, *"_" * 8][:10]))
+    counts = np.bincount(np.array(owners, np.int64), minlength=len(lengths))
+    in_order = (placed[at] for at in np.argsort(owners, kind="stable").tolist())
+    return Tokens(offsets_of(counts), Column.from_strings(in_order))
 
 
 def _check_numbering(grid: Grid, numbers: np.ndarray) -> None:
