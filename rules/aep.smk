@@ -29,7 +29,7 @@ if TRANSLATES:
         conda:
             ENVIRONMENT
         resources:
-            mem_mb=scaled(500, 30),
+            mem_mb=scaled(600, 19),
             runtime=scaled(5, 0.05),
         params:
             code=code("clausewise.cli.aep:train_clause_order"),
@@ -91,7 +91,7 @@ if TRANSLATES:
         conda:
             ENVIRONMENT
         resources:
-            mem_mb=scaled(1000, 1),
+            mem_mb=scaled(1200, 1),
             runtime=scaled(10),
         params:
             code=code("clausewise.cli.aep:train_reranker"),

@@ -18,7 +18,7 @@ rule train_aligner:
         ENVIRONMENT
     threads: 4
     resources:
-        mem_mb=scaled(600, 15),
+        mem_mb=scaled(600, 11),
         runtime=scaled(5, 0.05),
     params:
         code=code("clausewise.cli.align:train"),
@@ -44,7 +44,7 @@ rule link_words:
         ENVIRONMENT
     threads: lambda w: 4 if w.part == "train" else 1
     resources:
-        mem_mb=scaled(600, 15),
+        mem_mb=scaled(600, 15 if FAST_ALIGN else 6),
         runtime=scaled(5, 1 if FAST_ALIGN else 0.02),
     params:
         code=code("clausewise.cli.align:link_words"),

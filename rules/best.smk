@@ -14,7 +14,7 @@ rule measure_best:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=scaled(1500, 50),
+        mem_mb=scaled(1700, 12, per_featured_mb=40),
         runtime=scaled(15, 0.2),
     params:
         code=code("clausewise.cli.best:measure_best"),
@@ -61,7 +61,7 @@ rule measure_best_encoder:
         ENVIRONMENT
     threads: config["best"]["encoder"]["threads"]
     resources:
-        mem_mb=scaled(4000, 60),
+        mem_mb=scaled(4000, 12, per_featured_mb=40),
         runtime=scaled(60, 0.5),
     params:
         code=code("clausewise.cli.best:measure_best_encoder"),
@@ -86,7 +86,7 @@ rule ablate_best:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=scaled(1500, 50),
+        mem_mb=scaled(1700, 12, per_featured_mb=40),
         runtime=scaled(15, 0.2),
     params:
         code=code("clausewise.cli.best:ablate_best"),

@@ -100,7 +100,7 @@ for name, (imported, files) in corpora.texts_to_import(PATHS).items():
         priority: CHECKS_FIRST
         conda:
             ENVIRONMENT
-        threads: CHECK_THREADS
+        threads: 1 if ON_CLUSTER else CHECK_THREADS
         resources:
             mem_mb=scaled(600, 30),
             runtime=scaled(5, 0.05),

@@ -54,7 +54,7 @@ if TRANSLATES:
         conda:
             ENVIRONMENT
         resources:
-            mem_mb=scaled(600, 30),
+            mem_mb=scaled(700, 23),
             runtime=scaled(5, 0.1),
         params:
             code=code("clausewise.cli.phrases:train_phrases"),

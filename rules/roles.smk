@@ -22,7 +22,7 @@ rule role_experiment:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=scaled(1000, 40),
+        mem_mb=scaled(1000, 10, per_featured_mb=30),
         runtime=scaled(15, 0.1),
     params:
         code=code("clausewise.cli.roles_steps:role_experiment"),
@@ -100,7 +100,7 @@ rule role_details:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=scaled(1000, 40),
+        mem_mb=scaled(1000, 10, per_featured_mb=30),
         runtime=scaled(5, 0.05),
     params:
         code=code("clausewise.cli.roles_steps:role_details"),
@@ -152,7 +152,7 @@ rule bootstrap_roles:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=scaled(1500, 50),
+        mem_mb=scaled(1700, 12, per_featured_mb=40),
         runtime=scaled(15, 0.2),
     params:
         code=code("clausewise.cli.roles:bootstrap"),

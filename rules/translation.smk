@@ -30,7 +30,7 @@ if TRANSLATES:
         conda:
             ENVIRONMENT
         resources:
-            mem_mb=scaled(1500, 1),
+            mem_mb=scaled(1700, 1),
             runtime=scaled(5 + 3 * TRANSLATION["tuning"]["rounds"]),
         params:
             code=code("clausewise.cli.translate:tune"),
