@@ -22,7 +22,8 @@ def kernel(function: Function | None = None, **options: Any) -> Any:
     """Compile on first use, cache on disk, and release the interpreter lock while running."""
     if function is None:
         return partial(kernel, **options)
-    dispatcher = numba.njit(**{"nogil": True, **options})(function)
+    # No kernel is called through a C pointer, and its wrapper would take time to compile.
+    dispatcher = numba.njit(**{"nogil": True, "no_cfunc_wrapper": True, **options})(function)
     dispatcher._cache = KernelCache(function)
     return dispatcher
 

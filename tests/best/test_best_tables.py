@@ -8,8 +8,9 @@ from clausewise.report import best_tables
 from clausewise.report.table import write_tsv
 from clausewise.roles.best.experiments import identification
 from clausewise.roles.bootstrap import Bootstrapping
+from clausewise.roles.evaluator import Evaluator
 from clausewise.roles.experiments import Design, LanguagePair, Resources
-from clausewise.roles.measurements import Condition, Evaluator, Measurement, write_measurements
+from clausewise.roles.measurements import Condition, Measurement, write_measurements
 
 
 def measured(system, size, accuracies, pair=("en", "xx")):

@@ -4,8 +4,8 @@ import pytest
 
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.report.role_annotation import savings_table
+from clausewise.roles.evaluator import Evaluator
 from clausewise.roles.experiments import Design, Resources
-from clausewise.roles.measurements import Evaluator
 from clausewise.roles.simulation import Annotation, cost_of_reaching, simulate
 from clausewise.roles.suggestion import suggest
 

@@ -17,10 +17,11 @@ from clausewise.roles.bootstrap import (
     reconcile_in_rounds,
     retrain,
 )
+from clausewise.roles.evaluator import Evaluator
 from clausewise.roles.frames import Frames
 from clausewise.roles.joint import JointLabels
 from clausewise.roles.labeller import Labeller, train_labeller
-from clausewise.roles.measurements import Condition, Evaluator, Measurement
+from clausewise.roles.measurements import Condition, Measurement
 from clausewise.roles.pairing import FramePairs, ParallelWords
 from clausewise.roles.sampling import draw_sample, full_sample
 

@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 from clausewise.corpus.bitext import read_bitext
 from clausewise.corpus.io import read_roles
 from clausewise.roles.bootstrap import Bootstrapping
+from clausewise.roles.evaluator import Evaluator
 from clausewise.roles.experiments import Design, LanguagePair, Resources
-from clausewise.roles.measurements import Evaluator
 from clausewise.roles.pairing import ParallelWords
 
 Settings = TypeVar("Settings", Design, Bootstrapping)

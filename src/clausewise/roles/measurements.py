@@ -9,10 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from clausewise.corpus.column import Column
-from clausewise.corpus.roles import RoleCorpus
 from clausewise.files import StrPath, atomic_path
-from clausewise.roles.frames import Frames
-from clausewise.roles.labeller import Labeller
 
 
 class Condition(NamedTuple):
@@ -43,35 +40,6 @@ class Measurement:
     def accuracy(self) -> float:
         """In percent."""
         return 100 * float(self.correct.mean())
-
-
-class Evaluator:
-    """Measures labellers on given arguments, without their senses, in one language's test sets."""
-
-    def __init__(self, corpora: dict[str, RoleCorpus]) -> None:
-        self._corpora = corpora
-        self._frames = {part: Frames.of(corpus) for part, corpus in corpora.items()}
-        self._senses_of: object = None
-
-    def measure(
-        self, labeller: Labeller, condition: Condition, system: str, **details: float
-    ) -> list[Measurement]:
-        # Systems that share a sense model share their features too.
-        if labeller.senses is not self._senses_of:
-            self._senses_of = labeller.senses
-            self._frames = {part: labeller.with_senses(old) for part, old in self._frames.items()}
-        return [
-            Measurement(
-                condition,
-                system,
-                part,
-                corpus.roles,
-                labeller.roles.score(self._frames[part]).best,
-                corpus.trees.sentence_of[corpus.arguments],
-                details,
-            )
-            for part, corpus in self._corpora.items()
-        ]
 
 
 def write_measurements(path: StrPath, measurements: Sequence[Measurement]) -> None:
