@@ -8,10 +8,10 @@ from clausewise.report.role_comparison import score_rows
 from clausewise.report.role_tables import paper_table
 from clausewise.roles.bootstrap import Bootstrapping
 from clausewise.roles.details import describe_pair
+from clausewise.roles.evaluator import Evaluator
 from clausewise.roles.experiments import EXPERIMENTS, Design, LanguagePair, Resources
 from clausewise.roles.measurements import (
     Condition,
-    Evaluator,
     Measurement,
     read_measurements,
     write_measurements,
