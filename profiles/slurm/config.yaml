@@ -24,9 +24,10 @@ groups:
   translate_test: translations
   table_bleu: scores
   human_eval: scores
+# Each component takes a core, and a group must fit on one node.
 group-components:
-  role-corpora: 8
-  role-tables: 9
+  role-corpora: 4
+  role-tables: 4
   role-details: 4
   texts: 2
   translations: 4
