@@ -7,6 +7,7 @@ from snakemake.settings.types import DeploymentMethod
 from clausewise.errors import ClausewiseError
 from clausewise.fingerprint import command_fingerprint as code
 from clausewise.workflow.config import load_config
+from clausewise.workflow.folders import check_folders
 from clausewise.workflow.launch import shell_prefix
 from clausewise.workflow.paths import RunPaths
 from clausewise.workflow.record import record_run
@@ -16,6 +17,7 @@ ROOT = Path(workflow.basedir)
 try:
     config.update(load_config(config, workflow.overwrite_configfiles, ROOT / "config"))
     PATHS = RunPaths(config)
+    check_folders(PATHS)
 except ClausewiseError as error:
     sys.exit(f"error: {error}")
 

@@ -8,6 +8,7 @@ if TRANSLATES:
     DETAILS = own_translations(PATHS, TRANSLATION_SYSTEMS, "jsonl")
     ABLATED = own_translations(PATHS, ["best", "best-no-clauses", *ABLATION_SYSTEMS])
     JUDGED = {system: SCORED[system] for system in config["evaluation"]["human_systems"]}
+    SHEET, KEY = (RESULTS / "human_eval" / name for name in ("sheet.csv", "key.json"))
 
     rule table_bleu:
         input:
@@ -64,8 +65,9 @@ if TRANSLATES:
             reference=bitext_text("de", "en", "test"),
             translations=list(JUDGED.values()),
         output:
-            sheet=RESULTS / "human_eval" / "sheet.csv",
-            key=RESULTS / "human_eval" / "key.json",
+            touch(RESULTS / "human_eval" / ".drawn"),
+            # Snakemake deletes a job's outputs first, so these two are outputs only while absent.
+            [path for path in (SHEET, KEY) if not path.exists()],
         log:
             log_path("human_eval"),
         benchmark:
@@ -78,12 +80,13 @@ if TRANSLATES:
         params:
             code=code("clausewise.cli.evaluation:sheet"),
             systems=named(JUDGED),
+            files=lambda w: [f"--output={SHEET}", f"--key={KEY}"],
             sentences=config["evaluation"]["human_sentences"],
             seed=config["seed"],
         shell:
             "clausewise evaluate sheet {input.source:q} {input.reference:q} {params.systems:q}"
             " --sentences {params.sentences} --seed {params.seed}"
-            " --output {output.sheet:q} --key {output.key:q} 2> {log:q}"
+            " {params.files:q} 2> {log:q}"
 
     DEFAULT_TARGETS.extend([*rules.table_bleu.output, *rules.human_eval.output])
     ABLATION_TARGETS.extend(rules.ablations_translation.output)

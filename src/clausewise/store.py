@@ -28,8 +28,8 @@ class Bundle:
     parts: dict[str, "Bundle"] = field(default_factory=dict)
 
 
-def check_model_target(folder: StrPath) -> None:
-    """Refuse a place where writing a model would destroy anything but a model."""
+def check_model_target(folder: StrPath, kind: str) -> None:
+    """Refuse a place where writing a model would destroy anything but a model of this kind."""
     path = Path(folder)
     if not path.exists():
         return
@@ -37,14 +37,18 @@ def check_model_target(folder: StrPath) -> None:
         raise InputError(path, None, "is a file, but a model is a folder; choose another name")
     present = {entry.name for entry in path.iterdir()} - _LITTER
     if MANIFEST in present:
-        present -= {MANIFEST, *_read_manifest(path)["checksums"]}
+        manifest = _read_manifest(path)
+        if manifest["kind"] != kind:
+            cause = f"holds a model of kind {manifest['kind']!r}, which a {kind} would replace"
+            raise InputError(path, None, f"{cause}; choose another folder")
+        present -= {MANIFEST, *manifest["checksums"]}
     if present:
         cause = f"holds {min(present)!r}, which is no part of a model; choose another folder"
         raise InputError(path, None, cause)
 
 
 def save_model(folder: StrPath, kind: str, bundle: Bundle) -> None:
-    check_model_target(folder)
+    check_model_target(folder, kind)
     final = Path(folder).resolve()
     partial, previous = sibling_name(final, "partial"), sibling_name(final, "previous")
     partial.mkdir(parents=True)

@@ -20,7 +20,7 @@ ModelName = Literal["hmm", "diagonal"]
 STEM_LENGTH = 5
 # A word seen less often than this is pooled with its stem. fast_align keeps all words apart.
 MIN_COUNT = {"hmm": 20, "diagonal": 1}
-_KIND = "aligner"
+MODEL_KIND = "aligner"
 
 
 @dataclass(frozen=True)
@@ -73,11 +73,11 @@ class Aligner:
     def save(self, folder: StrPath) -> None:
         name = "hmm" if isinstance(self.model, HmmModel) else "diagonal"
         parts = {part: getattr(self, part).to_bundle() for part in ("source", "target", "model")}
-        save_model(folder, _KIND, Bundle(metadata={"model": name}, parts=parts))
+        save_model(folder, MODEL_KIND, Bundle(metadata={"model": name}, parts=parts))
 
 
 def load_aligner(folder: StrPath) -> Aligner:
-    bundle = load_model(folder, _KIND)
+    bundle = load_model(folder, MODEL_KIND)
     model = HmmModel if bundle.metadata["model"] == "hmm" else DiagonalPair
     return Aligner(
         Vocabulary.from_bundle(bundle.parts["source"]),

@@ -45,7 +45,7 @@ def align(
     if sum(map(bool, (aligner, fast_align, model or save))) > 1:
         raise ClausewiseError("--aligner and --fast-align go with no other, nor --model or --save")
 
-    from clausewise.alignment.aligner import load_aligner, train_aligner
+    from clausewise.alignment.aligner import MODEL_KIND, load_aligner, train_aligner
     from clausewise.alignment.external import run_fast_align
     from clausewise.compiled import available_cores
     from clausewise.corpus.bitext import read_parallel_tokens
@@ -53,7 +53,7 @@ def align(
     from clausewise.store import check_model_target
 
     if save:
-        check_model_target(save)
+        check_model_target(save, MODEL_KIND)
     threads = threads or available_cores()
     sides = read_parallel_tokens(source, target, threads)
     if fast_align:

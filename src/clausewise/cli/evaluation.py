@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from clausewise.errors import ClausewiseError, InputError
+from clausewise.outputs import check_outputs
 
 if TYPE_CHECKING:
     from clausewise.report.table import Table
@@ -32,6 +33,7 @@ def bleu(
     """BLEU and chrF of each system, with significance against the first."""
     from clausewise.report.bleu_table import bleu_table
 
+    check_outputs([output], map(Path, _named(systems).values()))
     _write(bleu_table(*_read_outputs(reference, systems), seed), output)
 
 
@@ -40,25 +42,28 @@ def sheet(
     reference: Reference,
     systems: Systems,
     output: Annotated[Path, typer.Option("-o", "--output", help="The CSV sheet for the judges.")],
-    key: Annotated[Path, typer.Option(help="Where to note which system is A; keep it from them.")],
+    new_key: Annotated[
+        Path, typer.Option("--key", help="Where to note which system is A; keep it from them.")
+    ],
     sentences: Annotated[int, typer.Option(min=1)] = 100,
     seed: int = 1,
 ) -> None:
     """Write a blind, shuffled sheet of sentences where two systems differ."""
     from clausewise.corpus.bitext import check_parallel
     from clausewise.evaluation.human_sheet import draw_items
-    from clausewise.files import read_lines, write_json
+    from clausewise.files import read_lines
     from clausewise.progress import note
     from clausewise.report.human_table import write_sheet
 
+    check_outputs([output, new_key], map(Path, _named(systems).values()))
     references, outputs = _read_outputs(reference, systems)
     sources = read_lines(source)
     check_parallel(reference, references, source, sources)
     items, answers = draw_items(sources, references, outputs, sentences, seed)
     if len(items) < sentences:
         note(f"The systems differ on only {len(items)} sentences.")
-    write_json(key, vars(answers))
-    write_sheet(items, output)
+    if (written := write_sheet(items, answers, output, new_key)) != output:
+        note(f"{output} has been filled in, so the new sheet is {written}. The key reads both.")
 
 
 def judgements(
@@ -67,14 +72,12 @@ def judgements(
     output: TableFile = Path("-"),
 ) -> None:
     """Count filled sheets, with the judges' agreement and a sign test."""
-    from clausewise.evaluation.human_sheet import read_judgements, read_key
+    from clausewise.evaluation.human_sheet import read_judges
     from clausewise.report.human_table import judgement_table
 
     if len({path.resolve() for path in sheets}) < len(sheets):
         raise ClausewiseError("a sheet is named twice")
-    answers = read_key(key)
-    judges = {str(path): read_judgements(path, answers) for path in sheets}
-    _write(judgement_table(answers.systems, judges), output)
+    _write(judgement_table(*read_judges(key, sheets)), output)
 
 
 def links(gold: Path, system: Path) -> None:
@@ -103,13 +106,14 @@ def table_bleu(
 
     from clausewise.files import read_lines
     from clausewise.report.bleu_table import bleu_table
+    from clausewise.report.table import write_table
 
     references, outputs = _read_outputs(reference, systems)
     shares = {
         system: fmean(json.loads(line)["used_aeps"] for line in read_lines(path))
         for system, path in _named(details).items()
     }
-    _write(bleu_table(references, outputs, seed, shares, synthetic), output)
+    write_table(bleu_table(references, outputs, seed, shares, synthetic), output)
 
 
 def translation_ablations(
@@ -117,8 +121,9 @@ def translation_ablations(
 ) -> None:
     """Score the variants of the best translator."""
     from clausewise.report.bleu_table import ablation_table
+    from clausewise.report.table import write_table
 
-    _write(ablation_table(*_read_outputs(reference, systems), seed, synthetic), output)
+    write_table(ablation_table(*_read_outputs(reference, systems), seed, synthetic), output)
 
 
 def _named(arguments: list[str]) -> dict[str, str]:
@@ -147,9 +152,11 @@ def _read_outputs(reference: Path, systems: list[str]) -> tuple[list[str], dict[
 
 def _write(table: "Table", output: Path) -> None:
     from clausewise.files import write_lines
-    from clausewise.report.table import markdown_lines, write_table
+    from clausewise.progress import note
+    from clausewise.report.table import markdown_lines, write_named_table
 
     if str(output) == "-":
         write_lines(output, markdown_lines(table))
-    else:
-        write_table(table, output)
+        return
+    for path in write_named_table(table, output):
+        note(f"{path} was left as it is, since this command did not write it.")

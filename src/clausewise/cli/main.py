@@ -9,6 +9,7 @@ from typing import Annotated, cast
 
 import typer
 
+from clausewise.cli.guard import guarded
 from clausewise.errors import ClausewiseError
 from clausewise.version import VERSION
 
@@ -41,6 +42,9 @@ def _options(
 
 for _area in _AREAS.split():
     import_module(f"clausewise.cli.{_area}").register(app, steps)
+for _group in (app, *(group.typer_instance for group in app.registered_groups)):
+    for _command in _group.registered_commands if _group else ():
+        _command.callback = _command.callback and guarded(_command.callback)
 app.add_typer(steps, name="step")
 
 

@@ -8,7 +8,7 @@ import typer
 
 from clausewise.syntax.settings import ParserSettings
 
-Output = Annotated[str, typer.Option("--output", "-o", help="A file, or - for standard output.")]
+Output = Annotated[Path, typer.Option("--output", "-o", help="A file, or - for standard output.")]
 ModelOutput = Annotated[Path, typer.Option("--output", "-o", help="The parser's folder.")]
 Language = Annotated[str | None, typer.Option(help="Use Stanza's models for this language code.")]
 Model = Annotated[Path | None, typer.Option(help="Use the trained parser in this folder.")]
@@ -19,10 +19,10 @@ TEACHER_LINES = 20_000
 
 
 def parse(
-    text: Annotated[str, typer.Argument(help="Raw text, or trees to parse again; - is stdin.")],
+    text: Annotated[Path, typer.Argument(help="Raw text, or trees to parse again; - is stdin.")],
     lang: Language = None,
     model: Model = None,
-    output: Output = "-",
+    output: Output = Path("-"),
     threads: Threads = None,
 ) -> None:
     """Write one CoNLL-U tree for each line of text.
@@ -71,10 +71,10 @@ def train(
     from clausewise.progress import note
     from clausewise.store import check_model_target
     from clausewise.syntax import corpora
-    from clausewise.syntax.loading import save_parser
+    from clausewise.syntax.loading import MODEL_KIND, save_parser
     from clausewise.syntax.training import train_parser
 
-    check_model_target(output)
+    check_model_target(output, MODEL_KIND)
     given = Treebank.concatenate([read_treebank(path, "gold") for path in treebanks])
     trees = corpora.leave_out(given, [read_treebank(path) for path in leave_out or []])
     lines = [line for path in text or [] for line in read_raw_text(path)]
@@ -93,7 +93,7 @@ def teach(
     lang: Language = None,
     model: Model = None,
     lines: Annotated[int, typer.Option(min=1, help="The size of the sample.")] = TEACHER_LINES,
-    output: Output = "-",
+    output: Output = Path("-"),
     seed: Seed = ParserSettings.seed,
 ) -> None:
     """Parse a sample of text, as a treebank for `parser train`."""
@@ -149,7 +149,7 @@ def split_text(
     write_shards(output, read_raw_text(text), lines)
 
 
-def parse_shard(model: Path, shard: Path, output: Output = "-") -> None:
+def parse_shard(model: Path, shard: Path, output: Output = Path("-")) -> None:
     """Parse one shard as raw text, whatever its lines look like."""
     from clausewise.corpus.io import read_raw_text, write_treebank
     from clausewise.syntax.loading import load_parser
@@ -157,7 +157,7 @@ def parse_shard(model: Path, shard: Path, output: Output = "-") -> None:
     write_treebank(output, load_parser(model).parse(read_raw_text(shard)))
 
 
-def join_shards(shards: list[Path], output: Output = "-") -> None:
+def join_shards(shards: list[Path], output: Output = Path("-")) -> None:
     """Join parsed shards in the order given."""
     from clausewise.corpus.io import read_treebank, write_treebank
     from clausewise.corpus.treebank import Treebank

@@ -43,10 +43,11 @@ def train(
 ) -> None:
     """Train a labeller on a corpus alone."""
     from clausewise.roles import inputs, methods
+    from clausewise.roles.labeller import MODEL_KIND
     from clausewise.roles.summary import training_summary
     from clausewise.store import check_model_target
 
-    check_model_target(output)
+    check_model_target(output, MODEL_KIND)
     stored_parser = inputs.ParserChoice(parser, lang).to_bundle()
     trained = methods.train(inputs.read_labelled(corpus), partial, seed)
     replace(trained.labeller, parser=stored_parser).save(output)
@@ -88,10 +89,11 @@ def bootstrap(
     from clausewise.progress import note
     from clausewise.roles import inputs, methods
     from clausewise.roles.bootstrap import Bootstrapping
+    from clausewise.roles.labeller import MODEL_KIND
     from clausewise.roles.summary import training_summary
     from clausewise.store import check_model_target
 
-    check_model_target(output)
+    check_model_target(output, MODEL_KIND)
     chosen = methods.choose(method, encoder, rounds)
     cores = threads or available_cores()
     labelled, teacher = inputs.read_labelled(corpus), inputs.read_source(source)

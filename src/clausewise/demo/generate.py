@@ -1,16 +1,17 @@
 """Write the synthetic corpus, laid out like the benchmark's data folder."""
 
+import json
 from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
 from clausewise.demo import words
 from clausewise.demo.english import English
+from clausewise.demo.folder import write_demo_files
 from clausewise.demo.german import German
 from clausewise.demo.layout import BITEXT_SIZES, EXTRA_SIZE, ROLE_SIZES, TREEBANK_SIZE
 from clausewise.demo.lexicon import FRAMES, USUAL_ROLES, Lexicon, load_lexicon
 from clausewise.demo.meaning import Author
-from clausewise.files import write_json, write_lines
 
 Sentence = list[words.Word]
 
@@ -35,11 +36,11 @@ def planted_mapping(lexicon: Lexicon) -> dict[str, object]:
     }
 
 
-def _write_trees(path: Path, sentences: list[Sentence], with_roles: bool = False) -> None:
-    write_lines(path, [line for each in sentences for line in words.conllu(each, with_roles)])
+def _trees(sentences: list[Sentence], with_roles: bool = False) -> list[str]:
+    return [line for each in sentences for line in words.conllu(each, with_roles)]
 
 
-def _write_bitext(folder: Path, lexicon: Lexicon, seed: int) -> None:
+def _bitext_files(lexicon: Lexicon, seed: int) -> Iterator[tuple[str, list[str]]]:
     # One stream without repeats, so that no test sentence is also a training sentence.
     stream, seen = pairs(lexicon, seed, "bitext"), set()
     for part, size in BITEXT_SIZES.items():
@@ -51,26 +52,27 @@ def _write_bitext(folder: Path, lexicon: Lexicon, seed: int) -> None:
                 chosen.append(pair)
         for language in ("en", "de"):
             sentences = [pair[language] for pair in chosen]
-            _write_trees(folder / f"{part}.{language}.conllu", sentences)
-            write_lines(folder / f"{part}.{language}.txt", [words.text(s) for s in sentences])
+            yield f"bitext/en-de/{part}.{language}.conllu", _trees(sentences)
+            yield f"bitext/en-de/{part}.{language}.txt", [words.text(s) for s in sentences]
         if part == "train":
-            write_lines(folder / "train.links", [words.links(p["en"], p["de"]) for p in chosen])
+            yield "bitext/en-de/train.links", [words.links(p["en"], p["de"]) for p in chosen]
 
 
 def write_demo(folder: Path, seed: int = 1) -> None:
     """Write every file of the demo under `folder`. The same seed gives the same bytes."""
-    folder, lexicon = Path(folder), load_lexicon()
+    lexicon = load_lexicon()
+    files = dict(_bitext_files(lexicon, seed))
 
-    def write(name: str, language: str, size: int, with_roles: bool = False) -> None:
+    def add(name: str, language: str, size: int, with_roles: bool = False) -> None:
         stream = (pair[language] for pair in pairs(lexicon, seed, name))
         if with_roles:
             stream = (sentence for sentence in stream if any(word.sense for word in sentence))
-        _write_trees(folder / f"{name}.conllu", [next(stream) for _ in range(size)], with_roles)
+        files[f"{name}.conllu"] = _trees([next(stream) for _ in range(size)], with_roles)
 
     for language, sizes in ROLE_SIZES.items():
         for part, size in sizes.items():
-            write(f"roles/{language}.{part}", language, size, with_roles=True)
-        write(f"treebanks/{language}.train", language, TREEBANK_SIZE)
-    write("english/extra.en", "en", EXTRA_SIZE)
-    _write_bitext(folder / "bitext" / "en-de", lexicon, seed)
-    write_json(folder / "truth.json", planted_mapping(lexicon))
+            add(f"roles/{language}.{part}", language, size, with_roles=True)
+        add(f"treebanks/{language}.train", language, TREEBANK_SIZE)
+    add("english/extra.en", "en", EXTRA_SIZE)
+    files["truth.json"] = [json.dumps(planted_mapping(lexicon), ensure_ascii=False, indent=1)]
+    write_demo_files(Path(folder), files)

@@ -7,13 +7,14 @@ import io
 import random
 import unicodedata
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 from zipfile import BadZipFile
 
 from clausewise.errors import ClausewiseError, InputError
-from clausewise.files import read_json
+from clausewise.evaluation.human_agreement import Judgements
+from clausewise.files import read_json, write_json
 
 ITEM, ANSWER = "item", "better (A, B or same)"
 HEADER = [ITEM, "source", "reference", "A", "B", ANSWER]
@@ -31,19 +32,28 @@ class Item(NamedTuple):
 
 @dataclass(frozen=True)
 class Key:
-    """What the judges must not see: for each item, the system in column A."""
+    """What the judges of one sheet must not see: for each item, the system in column A."""
 
     systems: list[str]
     in_column_a: dict[str, str]
+    checksum: str = ""  # of the sheet before anyone filled it in
 
 
-def read_key(path: Path) -> Key:
+def read_keys(path: Path) -> list[Key]:
+    """The key of every sheet that was written with this file, the latest first."""
     try:
         stored = read_json(path)
-        first, second = stored["systems"]
-        return Key([first, second], dict(stored["in_column_a"]))
+        keys = []
+        for entry in (stored, *dict(stored).get("earlier", [])):
+            first, second = entry["systems"]
+            keys.append(Key([first, second], dict(entry["in_column_a"]), entry.get("checksum", "")))
+        return keys
     except (KeyError, TypeError, ValueError):
         raise InputError(path, None, "is not the key of a sheet") from None
+
+
+def write_keys(path: Path, keys: Sequence[Key]) -> None:
+    write_json(path, vars(keys[0]) | {"earlier": [vars(key) for key in keys[1:]]})
 
 
 def draw_items(
@@ -77,6 +87,29 @@ def draw_items(
         items.append(Item(name, *cells))
         in_column_a[name] = systems[side]
     return items, Key(systems, in_column_a)
+
+
+def read_judges(key_file: Path, sheets: Sequence[Path]) -> tuple[list[str], dict[str, Judgements]]:
+    """The two systems, and each sheet's judgements by the key that was written with it."""
+    keys, systems = read_keys(key_file), None
+    judges: dict[str, Judgements] = {}
+    for path in sheets:
+        items = {name for _, name, _ in _answers(path)}
+        key = max(keys, key=lambda key: len(items & key.in_column_a.keys()))
+        systems = systems or key.systems
+        if set(key.systems) != set(systems):
+            cause = f"compares {' and '.join(key.systems)}, but {sheets[0]} other systems"
+            raise InputError(path, None, cause)
+        judges[str(path)] = read_judgements(path, replace(key, systems=systems))
+    return systems or keys[0].systems, judges
+
+
+def sheet_items(path: Path) -> set[str]:
+    """The names of a sheet's items; none if the file is no sheet."""
+    try:
+        return {name for _, name, _ in _answers(path)} if path.is_file() else set()
+    except InputError:
+        return set()
 
 
 def read_judgements(path: Path, key: Key) -> dict[str, int]:

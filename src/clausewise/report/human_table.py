@@ -1,24 +1,46 @@
 """The sheet for human evaluation, and the table of what came back."""
 
 import csv
+import io
 from collections.abc import Mapping, Sequence
-from itertools import combinations
+from dataclasses import replace
+from hashlib import sha256
+from itertools import combinations, count
 from pathlib import Path
 
 import pandas as pd
 
 from clausewise.evaluation.human_agreement import Judgements, agreement, count_votes, majority
-from clausewise.evaluation.human_sheet import HEADER, Item
-from clausewise.files import atomic_path
+from clausewise.evaluation.human_sheet import HEADER, Item, Key, read_keys, sheet_items, write_keys
+from clausewise.files import open_output
 from clausewise.report.escaping import to_spreadsheet
 from clausewise.report.table import Table
 
 
-def write_sheet(items: Sequence[Item], path: Path) -> None:
+def write_sheet(items: Sequence[Item], key: Key, path: Path, key_file: Path) -> Path:
+    """Write a sheet and add its key to the key file, which goes on reading earlier sheets.
+
+    A sheet that someone has changed is never replaced: a new one gets the next free number.
+    """
+    text = io.StringIO()
+    rows = [HEADER, *([*map(to_spreadsheet, item), ""] for item in items)]
+    csv.writer(text, quoting=csv.QUOTE_ALL).writerows(rows)
     # Excel takes a CSV file for UTF-8 only if it starts with a byte order mark.
-    with atomic_path(path) as partial, partial.open("w", encoding="utf-8-sig", newline="") as out:
-        writer = csv.writer(out, quoting=csv.QUOTE_ALL)
-        writer.writerows([HEADER, *([*map(to_spreadsheet, item), ""] for item in items)])
+    sheet = text.getvalue().encode("utf-8-sig")
+    key = replace(key, checksum=sha256(sheet).hexdigest())
+    earlier = read_keys(key_file) if key_file.is_file() and key_file.stat().st_size else []
+    write_keys(key_file, [key, *(other for other in earlier if other != key)])
+    blank = {one.checksum for one in (key, *earlier)}
+    for number in count(1):
+        place = path if number == 1 else path.with_stem(f"{path.stem}-{number}")
+        is_blank = place.is_file() and sha256(place.read_bytes()).hexdigest() in blank
+        if is_blank or not (sheet_items(place) if number == 1 else place.exists()):
+            with open_output(place) as stream:
+                stream.write(sheet)
+            break
+        if sheet_items(place) == key.in_column_a.keys():
+            break
+    return place
 
 
 def judgement_table(systems: Sequence[str], judges: Mapping[str, Judgements]) -> Table:

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import takewhile
@@ -13,7 +14,7 @@ from typing import Any
 import pandas as pd
 
 from clausewise.errors import InputError
-from clausewise.files import read_lines, write_lines
+from clausewise.files import open_output, read_lines, write_lines
 from clausewise.report import escaping
 
 DEFAULT_DECIMALS = 2
@@ -142,6 +143,35 @@ def write_table(table: Table, tsv_path: Path) -> None:
     write_tsv(table.frame, tsv_path)
     write_lines(tsv_path.with_suffix(".md"), markdown_lines(table))
     write_lines(tsv_path.with_suffix(".tex"), latex_lines(table))
+
+
+def write_named_table(table: Table, path: Path) -> list[Path]:
+    """Write the file that a user named, and beside a TSV file the table's other two forms.
+
+    Those end in a checksum, and replace only what is still as it was written here. The files that
+    were left alone are returned.
+    """
+    forms = {".md": markdown_lines(table), ".tex": latex_lines(table)}
+    if path.suffix in forms:
+        write_lines(path, forms[path.suffix])
+        return []
+    write_tsv(table.frame, path)
+    kept = []
+    for suffix, lines in forms.items() if path.is_file() else ():
+        beside = path.with_suffix(suffix)
+        text = beside.read_bytes() if beside.exists() else None
+        if text is None or text == _signed(text.rpartition(b"\n\n")[0], suffix):
+            with open_output(beside) as stream:
+                stream.write(_signed("\n".join(lines).encode(), suffix))
+        else:
+            kept.append(beside)
+    return kept
+
+
+def _signed(text: bytes, suffix: str) -> bytes:
+    signature = f"Written by Clausewise, checksum {zlib.crc32(text):08x}"
+    comment = f"% {signature}" if suffix == ".tex" else f"<!-- {signature} -->"
+    return text + f"\n\n{comment}\n".encode()
 
 
 def read_table(path: Path) -> Table:

@@ -166,6 +166,9 @@ class RunPaths:
         for language in self.languages:
             yield from self.given_treebanks(language)
         yield from self.imported_monolingual().values()
+        yield from map(self.data_path, self.config["evaluation"]["outside"].values())
+        if arpa := self.config["translation"]["language_model"]["arpa"]:
+            yield self.data_path(arpa)
 
     def missing_files(self) -> dict[str, InputError]:
         """An error for each corpus that is neither there nor made by the workflow."""
