@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from clausewise.errors import ClausewiseError, InputError
-    from clausewise.library.corpora import Corpus, align, parse, read
+    from clausewise.library.alignment import align
+    from clausewise.library.corpora import Corpus, parse, read
     from clausewise.library.roles import RoleModel, bootstrap, label, score, suggest, train
     from clausewise.library.translation import Explanation, Translations, explain, translate
     from clausewise.translation.translator import Translator
@@ -33,7 +34,7 @@ __all__ = [
     "translate",
 ]
 
-_HOMES = ("errors", "library.corpora", "library.roles", "library.translation")
+_HOMES = ("errors", "library.corpora", "library.alignment", "library.roles", "library.translation")
 
 
 def __getattr__(name: str) -> Any:

@@ -42,30 +42,20 @@ def align(
     threads: Threads = None,
 ) -> None:
     """Link the words of sentence pairs, with one line of links for each pair."""
-    if sum(map(bool, (aligner, fast_align, model or save))) > 1:
-        raise ClausewiseError("--aligner and --fast-align go with no other, nor --model or --save")
-
-    from clausewise.alignment.aligner import MODEL_KIND, load_aligner, train_aligner
-    from clausewise.alignment.external import run_fast_align
-    from clausewise.compiled import available_cores
-    from clausewise.corpus.bitext import read_parallel_tokens
     from clausewise.corpus.links import write_links
-    from clausewise.store import check_model_target
+    from clausewise.library import alignment
 
-    if save:
-        check_model_target(save, MODEL_KIND)
-    threads = threads or available_cores()
-    sides = read_parallel_tokens(source, target, threads)
-    if fast_align:
-        choices = run_fast_align(fast_align, *sides, threads)
-    else:
-        trained = (
-            load_aligner(aligner) if aligner else train_aligner(*sides, model or "hmm", threads)
-        )
-        if save:
-            trained.save(save)
-        choices = trained.align(*sides, threads)
-    write_links(output, choices.symmetrised(method))
+    links = alignment.align(
+        source,
+        target,
+        method,
+        threads,
+        model=model,
+        save=save,
+        aligner=aligner,
+        fast_align=fast_align,
+    )
+    write_links(output, links)
 
 
 def train(source: Path, target: Path, folder: Path, model: Model = None, threads: int = 1) -> None:

@@ -1,10 +1,10 @@
 """Parallel text. Its two sides must never slide against each other."""
 
 import re
-from collections.abc import Sized
 from dataclasses import dataclass
 
 from clausewise.compiled import thread_map
+from clausewise.corpus.bitext_checks import check_parallel
 from clausewise.corpus.io import read_tokens, read_treebank
 from clausewise.corpus.links import Links, read_links
 from clausewise.corpus.ragged import Indices
@@ -33,17 +33,6 @@ class Bitext:
         return Bitext(
             self.source.select(pairs), self.target.select(pairs), self.links.select(pairs)
         )
-
-
-def check_parallel(
-    source_path: StrPath, source: Sized, target_path: StrPath, target: Sized
-) -> None:
-    if len(source) != len(target):
-        cause = (
-            f"has {len(target):,} sentences, but {source_path} has {len(source):,}; the two sides "
-            "must match line for line, and empty lines count"
-        )
-        raise InputError(target_path, min(len(source), len(target)) + 1, cause)
 
 
 def read_bitext(source: StrPath, target: StrPath, links: StrPath) -> Bitext:

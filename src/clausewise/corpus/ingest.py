@@ -1,12 +1,12 @@
 """A user's corpora, checked and cleaned for the workflow, with a summary of what was dropped."""
 
 import re
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import numpy as np
 
+from clausewise.compiled import thread_map
 from clausewise.corpus.bitext import check_parallel, read_joined_lines
 from clausewise.corpus.conll_reader import Syntax
 from clausewise.corpus.io import (
@@ -70,8 +70,7 @@ class ParallelText:
 
     @classmethod
     def from_two_files(cls, english: Path, other: Path, links: Path | None) -> "ParallelText":
-        with ThreadPoolExecutor(2) as pool:
-            first, second = pool.map(read_trees_or_text, [english, other])
+        first, second = thread_map(read_trees_or_text, (english, other), 2)
         check_parallel(english, first, other, second)
         if links is None:
             return cls(first, second)

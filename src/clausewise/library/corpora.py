@@ -1,22 +1,19 @@
-"""Reading, parsing and aligning."""
+"""Reading and parsing."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from os import PathLike
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from clausewise.compiled import available_cores
 from clausewise.corpus import io
-from clausewise.corpus.bitext import check_parallel
 from clausewise.corpus.column import Column
 from clausewise.corpus.conll_reader import Syntax
-from clausewise.corpus.links import Links
 from clausewise.corpus.ragged import select_rows
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.corpus.text import raw_lines
-from clausewise.corpus.tokens import Tokens
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import InputError
 from clausewise.files import Block, StrPath
@@ -131,23 +128,6 @@ def parse(
     return Corpus(reparse_roles(parser, given, cores))
 
 
-def align(
-    source: StrPath | Corpus | Sequence[Sequence[str]],
-    target: StrPath | Corpus | Sequence[Sequence[str]],
-    method: Literal["grow-diag-final-and", "intersection"] = "grow-diag-final-and",
-    threads: int | None = None,
-) -> Links:
-    """Link the words of two files, corpora, or lists of word lists.
-
-    Item `i` of the result lists pair `i`'s links as `(source word, target word)`.
-    """
-    from clausewise.alignment import aligner
-
-    sides = _tokens(source), _tokens(target)
-    check_parallel(name_of(source, "the source"), sides[0], name_of(target, "the target"), sides[1])
-    return aligner.align(*sides, method, threads=threads or available_cores())
-
-
 def name_of(text: object, otherwise: str) -> StrPath:
     return text if isinstance(text, str | PathLike) else otherwise
 
@@ -178,13 +158,3 @@ def parsed(text: Text, stored_parser: Bundle | None, threads: int) -> RoleCorpus
 
 def trees_of(source: StrPath | Corpus) -> Treebank:
     return source.columns.trees if isinstance(source, Corpus) else io.read_treebank(source)
-
-
-def _tokens(side: StrPath | Corpus | Sequence[Sequence[str]]) -> Tokens:
-    if isinstance(side, Corpus):
-        return side.columns.trees.tokens()
-    if isinstance(side, str | PathLike):
-        return io.read_tokens(side)
-    if any(isinstance(sentence, str) for sentence in side):
-        raise TypeError("give each sentence as a list of words")
-    return Tokens.from_sentences(side)

@@ -1,0 +1,77 @@
+"""Aligning words."""
+
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Literal
+
+from clausewise.compiled import available_cores, thread_map
+from clausewise.corpus.bitext import read_parallel_tokens
+from clausewise.corpus.bitext_checks import check_bitext
+from clausewise.corpus.io import read_tokens
+from clausewise.corpus.links import Links
+from clausewise.corpus.tokens import Tokens
+from clausewise.errors import ClausewiseError
+from clausewise.files import StrPath
+from clausewise.library.corpora import Corpus, name_of
+from clausewise.outputs import check_outputs
+from clausewise.store import check_model_target
+
+Words = StrPath | Corpus | Sequence[Sequence[str]]
+"""A file of trees or of tokenised text, a corpus, or a list of word lists."""
+
+
+def align(
+    source: Words,
+    target: Words | None = None,
+    method: Literal["grow-diag-final-and", "intersection"] = "grow-diag-final-and",
+    threads: int | None = None,
+    *,
+    model: Literal["hmm", "diagonal"] | None = None,
+    save: StrPath | None = None,
+    aligner: StrPath | None = None,
+    fast_align: StrPath | None = None,
+) -> Links:
+    """Link the words of two files, corpora or lists of word lists, or of one file with both sides.
+
+    It trains a `model` (by default `hmm`) and can `save` it, or uses a saved `aligner`, or runs the
+    program `fast_align`. Item `i` of the result lists pair `i`'s `(source word, target word)`.
+    """
+    from clausewise.alignment.aligner import MODEL_KIND, load_aligner, train_aligner
+    from clausewise.alignment.external import run_fast_align
+
+    if sum(map(bool, (aligner, fast_align, model or save))) > 1:
+        raise ClausewiseError("--aligner and --fast-align go with no other, nor --model or --save")
+    if save:
+        files = [Path(side) for side in (source, target) if isinstance(side, str | PathLike)]
+        check_outputs([Path(save)], files)
+        check_model_target(save, MODEL_KIND)
+    cores = threads or available_cores()
+    saved = load_aligner(aligner) if aligner else None
+    sides = _read(source, target, cores)
+    if fast_align:
+        return run_fast_align(fast_align, *sides, cores).symmetrised(method)
+    trained = saved or train_aligner(*sides, model or "hmm", cores)
+    if save:
+        trained.save(save)
+    return trained.align(*sides, cores).symmetrised(method)
+
+
+def _read(source: Words, target: Words | None, threads: int) -> tuple[Tokens, Tokens]:
+    if target is None:
+        if not isinstance(source, str | PathLike):
+            raise TypeError("give two sides, or one file that holds both")
+        return read_parallel_tokens(source)
+    first, second = thread_map(_tokens, (source, target), threads)
+    check_bitext(name_of(source, "the source"), first, name_of(target, "the target"), second)
+    return first, second
+
+
+def _tokens(side: Words) -> Tokens:
+    if isinstance(side, Corpus):
+        return side.columns.trees.tokens()
+    if isinstance(side, str | PathLike):
+        return read_tokens(side)
+    if any(isinstance(sentence, str) for sentence in side):
+        raise TypeError("give each sentence as a list of words")
+    return Tokens.from_sentences(side)
