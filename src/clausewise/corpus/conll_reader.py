@@ -72,6 +72,7 @@ def _conllu_trees(grid: Grid, layout: Layout) -> Treebank:
         deps=blank if layout == Layout.UP_FLAGGED else grid.column(8),
         misc=blank if layout == Layout.UP_FLAGGED else grid.column(9),
         other_lines=grid.other_lines,
+        line_numbers=grid.line_numbers.astype(np.int32),
         **{name: grid.column(index) for name, index in _CONLLU_COLUMNS.items()},
     )
 
@@ -94,6 +95,7 @@ def _conll2009_trees(grid: Grid, syntax: Syntax) -> Treebank:
         deps=blank,
         misc=blank,
         other_lines=grid.other_lines,
+        line_numbers=grid.line_numbers.astype(np.int32),
         conll2009_cells=Column.from_strings(map("\t".join, cells)),
         **{name: choose(index) for name, index in _CONLL2009_GOLD_COLUMNS.items()},
     )

@@ -14,6 +14,7 @@ from clausewise.corpus.sentence import MultiwordToken, Sentence
 from clausewise.corpus.tokens import Tokens
 
 STRING_COLUMNS = ("form", "lemma", "upos", "xpos", "feats", "deprel", "deps", "misc")
+NO_HEAD = -2  # of a word that has not been parsed yet
 
 
 class Children(NamedTuple):
@@ -41,6 +42,7 @@ class Treebank:
     other_lines: Tokens
     # CoNLL-2009 has two analyses of each word. Both are kept here, to be written back.
     conll2009_cells: Column | None = None
+    line_numbers: np.ndarray | None = None  # of each word, in the file that it was read from
 
     @classmethod
     def from_sentences(cls, sentences: Iterable[Sentence]) -> "Treebank":
@@ -69,7 +71,9 @@ class Treebank:
         if len(parts) <= 1:
             return parts[0] if parts else cls.from_sentences([])
         cells = [part.conll2009_cells for part in parts if part.conll2009_cells is not None]
+        lines = [part.line_numbers for part in parts if part.line_numbers is not None]
         return cls(
+            line_numbers=np.concatenate(lines) if len(lines) == len(parts) else None,
             offsets=join_offsets([part.offsets for part in parts]),
             head=np.concatenate([part.head for part in parts]),
             other_lines=Tokens.concatenate([part.other_lines for part in parts]),
@@ -86,6 +90,7 @@ class Treebank:
         return Treebank(
             offsets=offsets,
             head=self.head[words],
+            line_numbers=None if self.line_numbers is None else self.line_numbers[words],
             other_lines=self.other_lines.select(sentences),
             conll2009_cells=None if cells is None else cells.take(words),
             **{name: getattr(self, name).take(words) for name in STRING_COLUMNS},
@@ -136,6 +141,10 @@ class Treebank:
         parents = self.parent[dependents]
         offsets = offsets_of(np.bincount(parents, minlength=len(self.head)))
         return Children(offsets, dependents[np.argsort(parents, kind="stable")])
+
+    def first_line(self, marked: np.ndarray) -> int | None:
+        """The line of the first of the marked words, if they were read from a text file."""
+        return None if self.line_numbers is None else int(self.line_numbers[marked.argmax()])
 
     def tokens(self, column: str = "form") -> Tokens:
         return Tokens(self.offsets, getattr(self, column))

@@ -1,0 +1,179 @@
+"""A corpus's tags, relations and common words, and whether other text is in the same scheme."""
+
+from collections import Counter
+from dataclasses import asdict, dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from clausewise.corpus.column import Column
+from clausewise.corpus.treebank import NO_HEAD, Treebank
+from clausewise.errors import InputError
+from clausewise.files import StrPath
+from clausewise.store import Bundle
+
+UD_TAGS = frozenset(
+    {"ADJ", "ADP", "ADV", "AUX", "CCONJ", "CONJ", "DET", "INTJ", "NOUN", "NUM", "PART", "PRON"}
+    | {"PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"}
+)
+# The relations that only one version of Universal Dependencies has, and then those of both.
+UD_VERSIONS = {
+    "v1": frozenset({"dobj", "nsubjpass", "csubjpass", "auxpass", "neg", "name", "mwe", "remnant"}),
+    "v2": frozenset({"obj", "obl", "fixed", "flat", "orphan", "clf"}),
+}
+UD_RELATIONS = frozenset(
+    {"acl", "advcl", "advmod", "amod", "appos", "aux", "case", "cc", "ccomp", "compound", "conj"}
+    | {"cop", "csubj", "dep", "det", "discourse", "dislocated", "expl", "goeswith", "iobj", "list"}
+    | {"mark", "nmod", "nsubj", "nummod", "parataxis", "punct", "reparandum", "root", "vocative"}
+    | {"xcomp"}
+)
+_MOST_UNKNOWN = {"tag": 0.25, "relation": 0.15}  # of the words
+_COMMON_WORDS = 500
+# Text of the same language has over this fraction of the common words that the corpus has.
+_LEAST_FAMILIAR = 0.3
+# A narrow corpus repeats its common words more than any other text of its language would.
+_HIGHEST_COVERAGE = 0.5
+_FEWEST_DIFFERENT_WORDS = 30
+
+
+class Mismatch(NamedTuple):
+    """How some text departs from a scheme. Parsing it again mends all but its language."""
+
+    cause: str
+    line: int | None = None
+    of_language: bool = False
+
+    def error(self, path: StrPath, owner: str, advice: str) -> InputError:
+        """`owner` says whose scheme it is, as in "the model"."""
+        return InputError(path, self.line, f"does not suit {owner}: {self.cause}; {advice}")
+
+
+@dataclass(frozen=True)
+class Scheme:
+    """What some trees were like. A part that is empty is not known, and so not checked."""
+
+    tags: dict[str, int]
+    relations: dict[str, int]  # without subtypes
+    words: dict[str, float]  # the commonest, in lower case, and their likely share of new text
+
+    @classmethod
+    def of(cls, trees: Treebank) -> "Scheme":
+        words = _word_counts(trees.form)
+        common, total = words.most_common(_COMMON_WORDS), words.total()
+        return cls(
+            dict(_counts(trees.upos)),
+            dict(_counts(trees.deprel.map(_main_type))),
+            {word: round((count - 1) / total, 6) for word, count in common if count > 1},
+        )
+
+    @classmethod
+    def universal(cls) -> "Scheme":
+        """Universal Dependencies v2, in any language."""
+        relations = UD_RELATIONS | UD_VERSIONS["v2"]
+        return cls(dict.fromkeys(UD_TAGS, 2), dict.fromkeys(relations, 2), {})
+
+    def mismatch(self, trees: Treebank) -> Mismatch | None:
+        if found := self.language_mismatch(trees.form):
+            return found
+        if (headless := trees.head == NO_HEAD).any():
+            return Mismatch("its words have no heads", trees.first_line(headless))
+        relations = trees.deprel.map(_main_type)
+        any_relation = UD_RELATIONS.union(*UD_VERSIONS.values())
+        return (
+            _unknown_labels(trees, "tag", trees.upos, self.tags, UD_TAGS)
+            or _unknown_labels(trees, "relation", relations, self.relations, any_relation)
+            or _other_version(trees, relations, self.relations)
+        )
+
+    def familiarity(self, forms: Column) -> float:
+        """The share of these words that are the scheme's common ones.
+
+        A word counts only up to a few times its usual rate: Finnish text has `the` in titles.
+        """
+        counts = _word_counts(forms)
+        total = max(counts.total(), 1)
+        found = (min(counts[word], 1 + 3 * share * total) for word, share in self.words.items())
+        return sum(found) / total
+
+    def language_mismatch(self, forms: Column) -> Mismatch | None:
+        """A few words can be anything, so the fewer they are, the less is asked of them."""
+        different = len(_word_counts(forms))
+        if different < _FEWEST_DIFFERENT_WORDS:
+            return None
+        found, usual = self.familiarity(forms), sum(self.words.values())
+        least = _LEAST_FAMILIAR * min(usual, _HIGHEST_COVERAGE)
+        if found >= least - 2 * (least / different) ** 0.5:
+            return None
+        examples = ", ".join(list(self.words)[:4])
+        cause = (
+            f"it seems to be in another language, since the words that are common there "
+            f"({examples}, ...) are {found:.0%} of its words, not {usual:.0%}"
+        )
+        return Mismatch(cause, of_language=True)
+
+    def to_bundle(self) -> Bundle:
+        return Bundle(asdict(self))
+
+    @classmethod
+    def from_bundle(cls, bundle: Bundle) -> "Scheme":
+        return cls(**bundle.metadata)
+
+
+def _unknown_labels(
+    trees: Treebank, kind: str, labels: Column, seen: dict[str, int], universal: frozenset[str]
+) -> Mismatch | None:
+    total = sum(seen.values())
+    # A small corpus in Universal Dependencies shows only some of that scheme's labels.
+    is_universal = sum(seen.get(label, 0) for label in universal) > 0.9 * total
+    unknown = ~labels.matches(seen.keys() | (universal if is_universal else set()))
+    names = [name for name, _ in _counts(labels.take(unknown)).most_common()]
+    # By Good and Turing, labels that were seen once tell how often a new one will come.
+    novelty = sum(count == 1 for count in seen.values()) / max(total, 1)
+    expected = (_MOST_UNKNOWN[kind] + 2 * novelty) * len(labels)
+    is_wholly_foreign = unknown.all() and (names == ["_"] or len(names) >= 3 - is_universal)
+    if not seen or (unknown.sum() <= expected + 2 * expected**0.5 + 1 and not is_wholly_foreign):
+        return None
+    cause = (
+        f"{unknown.mean():.0%} of its words have a {kind} that is unknown there "
+        f"({', '.join(names[:4])}), where the usual ones are "
+        + ", ".join(sorted(seen, key=lambda label: (-seen[label], label))[:4])
+    )
+    return Mismatch(cause, trees.first_line(unknown))
+
+
+def _other_version(trees: Treebank, relations: Column, seen: dict[str, int]) -> Mismatch | None:
+    ours, theirs = _version(seen), _version(_counts(relations))
+    if ours is None or theirs in (None, ours):
+        return None
+    telling = relations.matches(UD_VERSIONS[theirs] - seen.keys())
+    if not telling.any():
+        return None
+    cause = (
+        f"its trees are in Universal Dependencies {theirs} (they have the relation "
+        f"{relations[int(telling.argmax())]}), not {ours}"
+    )
+    return Mismatch(cause, trees.first_line(telling))
+
+
+def _version(relations: dict[str, int]) -> str | None:
+    """The version of Universal Dependencies that nearly all the telling relations are from."""
+    votes = {name: sum(relations.get(one, 0) for one in own) for name, own in UD_VERSIONS.items()}
+    return next((name for name in votes if votes[name] > 0.9 * sum(votes.values())), None)
+
+
+def _main_type(relation: str) -> str:
+    return relation.partition(":")[0]
+
+
+def _counts(column: Column) -> Counter[str]:
+    counts = np.bincount(column.ids, minlength=len(column.vocabulary)).tolist()
+    return +Counter(dict(zip(column.vocabulary, counts, strict=True)))
+
+
+def _word_counts(forms: Column) -> Counter[str]:
+    """Numbers and punctuation are the same in all languages, so only words of letters count."""
+    counts: Counter[str] = Counter()
+    for form, count in _counts(forms).items():
+        if form.isalpha():
+            counts[form.lower()] += count
+    return counts
