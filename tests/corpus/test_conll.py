@@ -15,6 +15,7 @@ from clausewise.corpus.io import (
     write_roles,
     write_treebank,
 )
+from clausewise.corpus.layout import STAND_IN
 from clausewise.corpus.roles import Frame
 from clausewise.errors import InputError
 
@@ -36,6 +37,7 @@ TREES = tabbed("""
     6 . . PUNCT $. _ 2 punct _ _
 
     # empty_line
+    1 _ _ X _ _ 0 root _ _
 
     1-2 zum _ _ _ _ _ _ _ _
     1 zu zu ADP _ _ 3 case _ _
@@ -97,7 +99,8 @@ def test_trees_survive_parquet_and_conllu(saved, tmp_path):
         lambda text: "\n\n" + text.replace("\n\n", "\n \n\t\n\n"),
         lambda text: text.replace("\n", "\n\n"),
         lambda text: text.replace("\n", "\t\t\n"),
-        lambda text: text.replace("# empty_line", "# text = "),
+        lambda text: text.replace(f"# empty_line\n{STAND_IN}", "# text = "),
+        lambda text: text.replace(f"{STAND_IN}\n", ""),
         lambda text: unicodedata.normalize("NFD", text),
         lambda text: gzip.compress(text.encode()),
         lambda text: bz2.compress(text.encode()),

@@ -10,7 +10,12 @@ class Layout(StrEnum):
     CONLL2009 = "conll2009"
     ARGTEM = "argtem"  # in MISC, as in UD Spanish AnCora
     FUNCTOR = "functor"  # in MISC, as in UD Czech PDT-C
+    PLUS = "conllu-plus"  # CoNLL-U Plus, with Universal Propositions 2.0's two columns
 
 
-# CoNLL-U has no way to write a sentence without words, so an empty line becomes this comment.
+SENSE_COLUMN = {Layout.UP_ENGLISH: 10, Layout.UP_FLAGGED: 9, Layout.CONLL2009: 13}
+
+# CoNLL-U has no sentence without words, so an empty line becomes this comment and a stand-in word,
+# by which other readers keep count.
 EMPTY_LINE = "# empty_line"
+STAND_IN = "1\t_\t_\tX\t_\t_\t0\troot\t_\t_"

@@ -42,6 +42,9 @@ class Treebank:
     other_lines: Tokens
     # CoNLL-2009 has two analyses of each word. Both are kept here, to be written back.
     conll2009_cells: Column | None = None
+    # The further columns of CoNLL-U Plus, and each word's cells in them, joined by tabs.
+    plus_names: tuple[str, ...] = ()
+    plus_cells: Column | None = None
     line_numbers: np.ndarray | None = None  # of each word, in the file that it was read from
 
     @classmethod
@@ -71,9 +74,16 @@ class Treebank:
         if len(parts) <= 1:
             return parts[0] if parts else cls.from_sentences([])
         cells = [part.conll2009_cells for part in parts if part.conll2009_cells is not None]
+        plus = [
+            p.plus_cells
+            for p in parts
+            if p.plus_cells is not None and p.plus_names == parts[0].plus_names
+        ]
         lines = [part.line_numbers for part in parts if part.line_numbers is not None]
         return cls(
             line_numbers=np.concatenate(lines) if len(lines) == len(parts) else None,
+            plus_names=parts[0].plus_names if len(plus) == len(parts) else (),
+            plus_cells=Column.concatenate(plus) if len(plus) == len(parts) else None,
             offsets=join_offsets([part.offsets for part in parts]),
             head=np.concatenate([part.head for part in parts]),
             other_lines=Tokens.concatenate([part.other_lines for part in parts]),
@@ -90,6 +100,8 @@ class Treebank:
         return Treebank(
             offsets=offsets,
             head=self.head[words],
+            plus_names=self.plus_names,
+            plus_cells=None if self.plus_cells is None else self.plus_cells.take(words),
             line_numbers=None if self.line_numbers is None else self.line_numbers[words],
             other_lines=self.other_lines.select(sentences),
             conll2009_cells=None if cells is None else cells.take(words),

@@ -8,6 +8,7 @@ import numpy as np
 
 from clausewise.blas import one_thread
 from clausewise.compiled import thread_stream
+from clausewise.corpus.layout import Layout
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.errors import ClausewiseError
 from clausewise.files import StrPath
@@ -67,7 +68,8 @@ class Labeller:
 
     def label(self, corpus: RoleCorpus, given: Given = "nothing") -> Labelling:
         scores, evidence = self.analyse(Frames.of(corpus), given)
-        labelled = replace(scores.frames.labelled(scores.best), layout=corpus.layout)
+        layout = Layout.UP_ENGLISH if corpus.layout == Layout.CONLLU else corpus.layout
+        labelled = replace(scores.frames.labelled(scores.best), layout=layout)
         return Labelling(labelled, self.calibration.confidence(evidence, given))
 
     def label_batches(

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -83,7 +84,11 @@ class Parser(ABC):
                 [line for line in lines if not _EMPTY_NODE.match(line)]
                 for lines in chunk.other_lines
             )
-            return self._trees(Segments(chunk.tokens(), chunk.misc, other_lines, chunk.offsets))
+            parsed = self._trees(Segments(chunk.tokens(), chunk.misc, other_lines, chunk.offsets))
+            kept = {
+                name: getattr(chunk, name) for name in ("plus_names", "plus_cells", "line_numbers")
+            }
+            return replace(parsed, **kept)
 
         return Treebank.concatenate(list(self._in_chunks(reparse_chunk, trees.lengths, threads)))
 
