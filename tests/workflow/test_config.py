@@ -6,6 +6,7 @@ import yaml
 from clausewise.errors import ClausewiseError
 from clausewise.workflow.config import load_config, read_schema, read_yaml
 from clausewise.workflow.launch import workflow_folder
+from clausewise.workflow.paths import RunPaths
 
 FOLDER = workflow_folder() / "config"
 OWN = """\
@@ -96,3 +97,45 @@ def test_the_manual_lists_every_setting():
     assert {
         name for name in names(read_schema(FOLDER)) if not re.search(rf"[`.]{name}[`.]", page)
     } == set()
+
+
+def test_a_tilde_is_the_home_folder_in_every_path(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", "/home/me")
+    paths = """\
+results_dir: ~/results
+data_dir: ~/data
+alignment: {fast_align: ~/fast_align}
+best: {encoder: {name: ~/encoder, cache: ~/cache}}
+"""
+    config = load(tmp_path, OWN.replace("es.conllu", "~/es.conllu") + paths)
+    assert config["alignment"]["fast_align"] == "/home/me/fast_align"
+    encoder = config["best"]["encoder"]
+    assert (encoder["name"], encoder["cache"]) == ("/home/me/encoder", "/home/me/cache")
+    paths = RunPaths(config)
+    assert paths.given_roles("en", "train").startswith("/home/me/results/")
+    assert list(paths.user_files())[:2] == ["/home/me/data/en.conllu", "/home/me/es.conllu"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "place"),
+    [
+        ("name: own", "data_dir: 'd{x}'", "1: data_dir"),
+        ("name: own", "results_dir: 'r}'", "1: results_dir"),
+        ("es.conllu", "[a.conllu, '{b}.conllu']", "7: languages.es.roles.train.1"),
+        ("name: own", "downloads: {'d{1}': {url: 'http://localhost/d'}}", "1: downloads.d"),
+    ],
+)
+def test_a_brace_in_a_path_or_name_is_named_as_the_cause(tmp_path, old, new, place):
+    with pytest.raises(ClausewiseError, match=f"my.yaml:{place}.* has a brace"):
+        load(tmp_path, OWN.replace(old, new))
+
+
+def test_braces_may_be_in_patterns_notes_and_the_working_folder(clausewise, demo_data, tmp_path):
+    folder = tmp_path / "work{x}"
+    folder.mkdir()
+    roles = {"train": str(demo_data / "roles/en.dev.conllu"), "predicate_tags": "V{1}"}
+    config = {"languages": {"en": {"roles": roles}}, "report": {"data_notes": ["a {note}"]}}
+    (folder / "my{y}.yaml").write_text(yaml.safe_dump(config))
+    result = clausewise("run", "--configfile", "my{y}.yaml", cwd=folder)
+    assert result.returncode == 0, result.stderr
+    assert "a {note}" in (folder / "results/run/report.html").read_text()

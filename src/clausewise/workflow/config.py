@@ -1,10 +1,13 @@
 """The workflow's config: defaults, and errors that name the file and line."""
 
 import json
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from difflib import get_close_matches
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,6 +19,16 @@ from clausewise.files import read_lines
 
 Config = dict[str, Any]
 Keys = Sequence[str | int]
+
+# A path that is not one of these starts from `data_dir`, and `RunPaths.data_path` reads its `~`.
+_OWN_PATHS = (
+    "results_dir",
+    "data_dir",
+    "alignment.fast_align",
+    "best.encoder.name",
+    "best.encoder.cache",
+)
+_FREE_TEXT = {"sources", "data_notes", "predicate_tags"}
 
 
 class Fault(NamedTuple):
@@ -44,6 +57,9 @@ def load_config(given: Config, files: Sequence[Path], folder: Path) -> Config:
     _fill_defaults(config, schema)
     config.setdefault("results_dir", f"results/{config['name']}")
     config.setdefault("data_dir", f"{config['results_dir']}/data" if config["synthetic"] else ".")
+    _expand_home(config)
+    for fault in _braces(config, []):
+        raise locate(fault, files)
     return config
 
 
@@ -128,6 +144,26 @@ def _contradictions(config: Config) -> Iterator[Fault]:
         roles = corpora.get("roles", {})
         if "train_arguments" in roles and ("dev" in roles or "test" in roles):
             yield Fault([*keys, "roles", "train_arguments"], "this makes `dev` and `test` itself")
+
+
+def _expand_home(config: Config) -> None:
+    for setting in _OWN_PATHS:
+        *sections, key = setting.split(".")
+        section = reduce(getitem, sections, config)
+        if section.get(key):
+            section[key] = os.path.expanduser(section[key])
+
+
+def _braces(value: Any, keys: Keys) -> Iterator[Fault]:
+    """Snakemake takes a brace in a path or a name for a wildcard, and has no way to escape it."""
+    if isinstance(value, str) and {"{", "}"} & set(text := os.path.expanduser(value)):
+        cause = f"{text!r} has a brace, which Snakemake would take for a wildcard"
+        yield Fault(keys, f"{cause}; use another name, or a symbolic link that has one")
+    elif isinstance(value, dict | list):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            if key not in _FREE_TEXT:
+                yield from _braces(key, [*keys, key])
+                yield from _braces(item, [*keys, key])
 
 
 def _merged(base: Config, changes: Config) -> Config:

@@ -1,5 +1,6 @@
 """Where a run finds its corpora, and where it keeps what it makes of them."""
 
+import os
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
@@ -44,7 +45,7 @@ class RunPaths:
         return str(self.results / name)
 
     def data_path(self, path: str) -> str:
-        return str(self.data / Path(path).expanduser())
+        return str(self.data / os.path.expanduser(path))
 
     def role_parts(self, language: str) -> list[str]:
         roles = self.languages[language]["roles"]
