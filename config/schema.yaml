@@ -90,9 +90,8 @@ properties:
               format: regex
               default: ""
             partial:
-              description: Only some of the predicates are labelled.
+              description: Only some of the predicates are labelled. By default the whole of `train` tells.
               type: boolean
-              default: false
             predicates:
               description: How to find predicates in the bitext.
               enum: [classifier, heuristic]

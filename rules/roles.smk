@@ -128,11 +128,11 @@ rule train_roles:
         mem_mb=scaled(700, 100),
         runtime=scaled(5, 0.1),
     params:
-        code=code("clausewise.cli.roles:train"),
-        options=lambda w: roles.model_options(PATHS, w.language),
+        code=code("clausewise.cli.roles_steps:role_model"),
+        job=lambda w: roles.model_job(PATHS, w.language),
     shell:
-        "clausewise roles train {input.corpus:q} {params.options} -o {output.model:q}"
-        " > {log:q} 2>&1"
+        "clausewise step role-model --job {params.job:q} --threads {threads}"
+        " --output {output.model:q} > {log:q} 2>&1"
 
 
 rule bootstrap_roles:
@@ -155,15 +155,11 @@ rule bootstrap_roles:
         mem_mb=scaled(1700, 12, per_featured_mb=40),
         runtime=scaled(15, 0.2),
     params:
-        code=code("clausewise.cli.roles:bootstrap"),
-        options=lambda w: roles.model_options(PATHS, w.language),
-        method=config["roles"]["method"],
-        rounds=config["roles"]["rounds"] if config["roles"]["method"] == "paper" else 1,
+        code=code("clausewise.cli.roles_steps:role_model"),
+        job=lambda w: roles.model_job(PATHS, w.language),
     shell:
-        "clausewise roles bootstrap {input.corpus:q} --source {input.source:q}"
-        " --bitext {input.bitext[0]:q} {input.bitext[1]:q} --links {input.bitext[2]:q}"
-        " --method {params.method} --rounds {params.rounds} {params.options} --threads {threads}"
-        " -o {output.model:q} > {log:q} 2>&1"
+        "clausewise step role-model --job {params.job:q} --threads {threads}"
+        " --output {output.model:q} > {log:q} 2>&1"
 
 
 rule simulate_annotation:

@@ -48,6 +48,16 @@ def role_details(measurements: Measurements, job: Job, output: Output) -> None:
     write_json(output, describe_pair(load_pair(json.loads(job)), read_measurements(measurements)))
 
 
+def role_model(job: Job, output: Output, threads: int = 1) -> None:
+    """Train a language's labeller on its whole corpus, with its bitext if it has one."""
+    from clausewise.roles.shipping import train_model
+    from clausewise.roles.summary import training_summary
+
+    trained = train_model(json.loads(job), threads)
+    trained.labeller.save(output)
+    print(*training_summary(trained), sep="\n")
+
+
 def simulate_annotation(job: Job, output: Output) -> None:
     """Annotate a corpus in rounds, by suggestion and at random."""
     from clausewise.roles.loading import load_resources
@@ -72,5 +82,6 @@ def annotation_table(measurements: Measurements, output: Output) -> None:
 def register(steps: typer.Typer) -> None:
     for command in (role_experiment, role_table, role_scores, role_details):
         steps.command()(command)
+    steps.command()(role_model)
     for step in (simulate_annotation, annotation_table):
         steps.command()(step)

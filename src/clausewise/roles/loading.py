@@ -5,10 +5,13 @@ from typing import Any, TypeVar
 
 from clausewise.corpus.bitext import read_bitext
 from clausewise.corpus.io import read_roles
+from clausewise.corpus.roles import RoleCorpus
 from clausewise.roles.bootstrap import Bootstrapping
 from clausewise.roles.evaluator import Evaluator
 from clausewise.roles.experiments import Design, LanguagePair, Resources
+from clausewise.roles.frames import Frames
 from clausewise.roles.pairing import ParallelWords
+from clausewise.roles.predicates import is_partly_annotated
 
 Settings = TypeVar("Settings", Design, Bootstrapping)
 
@@ -21,14 +24,21 @@ def load_pair(job: dict[str, Any]) -> LanguagePair:
 
 
 def load_resources(language: dict[str, Any], settings: dict[str, Any]) -> Resources:
+    train, partial = load_training(language)
     return Resources(
         language["name"],
-        read_roles(language["train"]),
+        train,
         Evaluator({part: read_roles(path) for part, path in language["evaluation"].items()}),
-        language["partial"],
+        partial,
         settings_of(Design, settings),
         settings["seed"],
     )
+
+
+def load_training(language: dict[str, Any]) -> tuple[RoleCorpus, bool]:
+    """The training corpus, and whether only some of its predicates are labelled."""
+    train, partial = read_roles(language["train"]), language["partial"]
+    return train, is_partly_annotated(Frames.of(train)) if partial is None else partial
 
 
 def settings_of(kind: type[Settings], settings: dict[str, Any]) -> Settings:

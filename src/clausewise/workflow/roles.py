@@ -1,7 +1,6 @@
 """Inputs and parameters of the role rules."""
 
 import json
-import shlex
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -20,14 +19,9 @@ LIST_EXPERIMENTS = {
 }
 
 # A job is told only the settings that it uses, so that changing another does not rerun it.
-_SHARED = [
-    "samples",
-    "predicate_pairs",
-    "only_fully_aligned",
-    "iterations",
-    "initial_share",
-    "rounds",
-]
+_METHOD = ["predicate_pairs", "only_fully_aligned", "iterations", "initial_share", "rounds"]
+_PAPER_MODEL = [*_METHOD, "projection_weight"]
+_SHARED = ["samples", *_METHOD]
 _PROJECTING = [*_SHARED, "projection_size", "full_size", "projection_weight"]
 SETTINGS = {
     "projection": _PROJECTING,
@@ -93,27 +87,38 @@ def pair_job(paths: RunPaths, language: str, experiment: str) -> str:
 
 def _language(paths: RunPaths, language: str) -> dict[str, Any]:
     parts = evaluation_parts(paths, language)
-    return {
-        "name": language,
-        "train": paths.role_corpus(language, "train"),
-        "evaluation": {part: paths.role_corpus(language, part) for part in parts},
-        "partial": _needs_heuristic(paths, language),
-    }
+    evaluation = {part: paths.role_corpus(language, part) for part in parts}
+    return {"name": language, "evaluation": evaluation, **_training(paths, language)}
 
 
-def _needs_heuristic(paths: RunPaths, language: str) -> bool:
+def _training(paths: RunPaths, language: str) -> dict[str, Any]:
+    return {"train": paths.role_corpus(language, "train"), "partial": _partial(paths, language)}
+
+
+def _partial(paths: RunPaths, language: str) -> bool | None:
+    """None leaves it to the training corpus."""
     roles = paths.languages[language]["roles"]
-    return bool(roles["partial"] or roles["predicates"] == "heuristic")
+    return True if roles["predicates"] == "heuristic" else roles.get("partial")
 
 
 def parser_inputs(paths: RunPaths, language: str) -> list[str]:
     return [parser_folder(paths, language)] if "parser" in paths.languages[language] else []
 
 
-def model_options(paths: RunPaths, language: str) -> str:
-    """The options that `roles train` and `roles bootstrap` share."""
-    options = ["--seed", str(paths.config["seed"])]
-    options += ["--partial"] if _needs_heuristic(paths, language) else []
-    for parser in parser_inputs(paths, language):
-        options += ["--parser", parser]
-    return shlex.join(options)
+def model_job(paths: RunPaths, language: str) -> str:
+    """The JSON that `clausewise.roles.shipping.train_model` takes."""
+    settings = paths.config["roles"]
+    job = {
+        "target": _training(paths, language),
+        "parser": next(iter(parser_inputs(paths, language)), None),
+        "settings": {"seed": paths.config["seed"]},
+    }
+    if language in paths.role_languages:
+        used = _PAPER_MODEL if settings["method"] == "paper" else []
+        job |= {
+            "source": _training(paths, "en"),
+            "bitext": bitext_inputs(paths, language),
+            "method": settings["method"],
+            "settings": {name: settings[name] for name in used} | {"seed": paths.config["seed"]},
+        }
+    return json.dumps(job)

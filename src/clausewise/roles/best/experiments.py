@@ -16,7 +16,6 @@ from clausewise.roles.experiments import LanguagePair
 from clausewise.roles.frames import Frames
 from clausewise.roles.labeller import Given, Labeller, train_labeller
 from clausewise.roles.measurements import Measurement
-from clausewise.roles.predicates import is_partly_annotated
 
 
 class Identification(NamedTuple):
@@ -68,9 +67,7 @@ def identification(
 ) -> Iterator[Identification]:
     """INIT and `best` with only the predicates given, and with nothing given."""
     frames = {part: Frames.of(corpus) for part, corpus in tests.items()}
-    partial = pair.target.partial
-    if partial is None:
-        partial = is_partly_annotated(Frames.of(pair.target.train))
+    partial = bool(pair.target.partial)
     stages: tuple[Given, ...] = ("predicates", "nothing")
     for sample in track(pair.samples, "Labelling with less given"):
         initial = pair.target.initial(pair.target.design.projection_size, sample)
