@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from clausewise.store import Bundle
+from clausewise.syntax.unbroken import may_cut
 
 LONGEST_ENDING = 10
 KEEP_ACCENT, DROP_ACCENT = "keep", "drop"
@@ -46,6 +47,8 @@ class Expander:
                 accent, *clitics = rule.split("\t")
                 sizes = [len(clitic) for clitic in clitics]
                 stem, *rest = _cut(token, [len(token) - sum(sizes), *sizes])
+                if not may_cut(token, len(stem)):
+                    break
                 return [_unaccented(stem) if accent == DROP_ACCENT else stem, *rest]
         return [token]
 

@@ -15,6 +15,7 @@ from clausewise.store import Bundle
 from clausewise.syntax.base import Segments, range_line
 from clausewise.syntax.boundaries import LETTER, MARGIN, SPACE, GapClassifier, read_views
 from clausewise.syntax.multiword import Expander
+from clausewise.syntax.unbroken import addresses, clusters, is_emoji
 
 LINE_BREAK = " " * 5  # further than any template reads, so that lines never affect each other
 # Final punctuation with its closing marks. The classifier decides whether a sentence ends there.
@@ -24,11 +25,6 @@ _LINK = re.compile(r"[-/](?<=\w.)(?=\w)")
 # These never belong to a word, whether or not the treebank shows them.
 _MARK_BEFORE_WORD = re.compile(r"""[(\[{"“”„«»¿¡](?=\w)""")
 _MARK_AFTER_WORD = re.compile(r"""[)\]}"“”«»](?<=\w.)""")
-_ADDRESS_SIGNS = ("://", "www.", "@")
-# Web and mail addresses are one token, though few treebanks have enough of them to learn it.
-_ADDRESS = re.compile(
-    r"(?<![\w.+-])(?:https?://|www\.|[\w.+-]{1,64}@(?=[\w-]+\.))[\w./?=&%#~+:-]*[\w/]", re.ASCII
-)
 
 
 def _places(pattern: re.Pattern[str], text: str) -> NDArray[np.int64]:
@@ -77,9 +73,14 @@ class Tokeniser:
         links = _places(_LINK, text)
         odds[links] = odds[links + 1] = odds[links] + odds[links + 1]
         odds[_places(_MARK_BEFORE_WORD, text) + 1] = odds[_places(_MARK_AFTER_WORD, text)] = 1
-        for address in _ADDRESS.finditer(text) if any(map(text.count, _ADDRESS_SIGNS)) else ():
-            odds[address.start() : address.end()] = -1
-            odds[address.start()] = odds[address.end()] = 1
+        for start, stop in addresses(text):
+            odds[start], odds[start + 1 : stop] = 1, -1
+            if not _LINK.match(text, stop):
+                odds[stop] = 1
+        for start, stop in clusters(text):
+            odds[start + 1 : stop] = -1
+            if is_emoji(text[start:stop]):
+                odds[start] = odds[stop] = 1
         continues = odds <= 0
         filled = views[LETTER, MARGIN:-MARGIN] != SPACE
         return np.flatnonzero(filled & ~continues[:-1]), np.flatnonzero(filled & ~continues[1:]) + 1
