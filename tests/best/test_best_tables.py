@@ -32,11 +32,11 @@ def measured(system, size, accuracies, pair=("en", "xx")):
 @pytest.fixture
 def files(tmp_path):
     measurements = [
-        *measured("init", 600, [50, 52]),
+        *measured("init", 600, [50, 52, 51]),
         *measured("init", 600, [10, 10], pair=("xx", "en")),
-        *measured("best", 600, [70, 74]),
-        *measured("best-encoder", 600, [51, 53]),
-        *measured("best-no-word-vectors", 600, [69, 71]),
+        *measured("best", 600, [70, 74, 72]),
+        *measured("best-encoder", 600, [51, 53, 52]),
+        *measured("best-no-word-vectors", 600, [69, 71, 70]),
         *measured("init", 200, [60, 60]),
         *measured("best", 200, [30, 30]),
         *measured("full", 20000, [80]),
@@ -48,8 +48,8 @@ def files(tmp_path):
 def test_the_role_table_compares_both_tiers_with_init(files):
     table = best_tables.role_table(files, 600)
     (row,) = table.frame.to_dict("records")
-    assert (row["pair"], row["INIT"], row["FULL"]) == ("en-xx", "51.00 ± 1.41", 80)
-    assert (row["Δ best"], row["Δ best-encoder"]) == ("+21.00 ± 1.41", "+1.00 ± 0.00")
+    assert (row["pair"], row["INIT"], row["FULL"]) == ("en-xx", "51.00 ± 1.00", 80)
+    assert (row["Δ best"], row["Δ best-encoder"]) == ("+21.00 ± 1.00", "+1.00 ± 0.00")
     assert table.bold == {(0, "Δ best")}
 
 
@@ -61,10 +61,23 @@ def test_a_significant_loss_is_shown_but_is_not_bold(files):
     assert table.frame["best-encoder"].isna().tolist() == [True, False]
 
 
+@pytest.mark.parametrize(
+    ("best", "bold", "note"),
+    [([95, 50, 52], set(), "other training samples"), ([95], {(0, "Δ best")}, "one training")],
+)
+def test_one_lucky_sample_among_several_is_not_significant(tmp_path, best, bold, note):
+    systems = {"init": [50] * len(best), "best": best, "full": [99]}
+    measurements = [one for name in systems for one in measured(name, 600, systems[name])]
+    write_measurements(tmp_path / "all.parquet", measurements)
+    table = best_tables.role_table([tmp_path / "all.parquet"], 600)
+    assert table.bold == bold
+    assert note in table.notes[1]
+
+
 def test_ablations_are_changes_on_the_same_samples(files):
     assert best_tables.ablation_table(files, 600).frame.to_numpy().tolist() == [
-        ["best", "72.00 ± 2.83"],
-        ["without word vectors", "-2.00 ± 1.41"],
+        ["best", "72.00 ± 2.00"],
+        ["without word vectors", "-2.00 ± 1.00"],
     ]
 
 

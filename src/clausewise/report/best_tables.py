@@ -8,26 +8,24 @@ import numpy as np
 import pandas as pd
 
 from clausewise.report.role_comparison import (
+    SIGNIFICANT,
     Systems,
     by_test_set,
     format_p_value,
     gains,
     mean_and_spread,
+    p_value_note,
     paired_p_value,
 )
-from clausewise.report.role_tables import SIGNIFICANT
 from clausewise.report.table import Table, read_tsv
 from clausewise.roles.measurements import Measurement, read_measurements
 
 _TIERS = ("best", "best-encoder")
 _ABLATED = "best-no-"
+_GAIN = "Δ is the gain over INIT."
 _READING = (
     "Cells are the mean ± the standard deviation over the training samples, which are the same "
     "for every system. A * marks a test set from another domain."
-)
-_TESTING = (
-    "p is the paired permutation test on test sentences, against INIT. "
-    f"A gain is bold where p < {SIGNIFICANT}."
 )
 
 
@@ -41,8 +39,9 @@ def role_table(files: Sequence[Path], size: int) -> Table:
         bold |= {(len(rows), column) for column in significant}
         rows.append({"pair": name, **cells, "FULL": full[name]["full"][0].accuracy})
     notes = [
-        f"Accuracy on given arguments, in percent, from {size:,} labelled arguments. {_READING}",
-        _TESTING,
+        f"Accuracy on given arguments, in percent, from {size:,} labelled arguments. "
+        f"{_READING} {_GAIN}",
+        p_value_note(_of_size(measurements, size)),
         "INIT and FULL are the paper's labeller, on the sample and on the full data. The best "
         "tiers see no other label in the target language, and have the same settings for every "
         "language. Their English model is trained on the whole English training corpus.",
@@ -61,7 +60,10 @@ def size_table(files: Sequence[Path], size: int) -> Table:
             cells, significant = _against_init(by_size[count][name])
             bold |= {(len(rows), column) for column in significant}
             rows.append({"pair": name, "arguments": count, **cells})
-    notes = [f"Accuracy on given arguments, in percent. {_READING}", _TESTING]
+    notes = [
+        f"Accuracy on given arguments, in percent. {_READING} {_GAIN}",
+        p_value_note(_of_size(measurements, size)),
+    ]
     return Table("Role labelling by the number of labels", pd.DataFrame(rows), notes, bold)
 
 

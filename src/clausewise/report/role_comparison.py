@@ -6,8 +6,10 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pandas as pd
 
-from clausewise.evaluation.permutation import permutation_test
+from clausewise.evaluation.permutation import crossed_test
 from clausewise.roles.measurements import Condition, Measurement
+
+SIGNIFICANT = 0.005  # the paper's level
 
 Systems = dict[str, list[Measurement]]
 """Each system's measurements on one test set, in the order of their samples."""
@@ -44,11 +46,29 @@ def gains(system: Sequence[Measurement], baseline: Sequence[Measurement]) -> lis
 
 
 def paired_p_value(system: Sequence[Measurement], baseline: Sequence[Measurement]) -> float:
-    """The permutation test on test sentences, whose correct arguments are summed over samples."""
-    differences = sum(
-        new.correct.astype(int) - old.correct for new, old in zip(system, baseline, strict=True)
-    )
-    return permutation_test(np.bincount(system[0].sentences, differences).astype(int))
+    """The p-value of a gain in accuracy, over both training samples and test sentences."""
+    sentence = np.unique(system[0].sentences, return_inverse=True)[1]
+    differences = [
+        np.bincount(sentence, new.correct.astype(int) - old.correct)
+        for new, old in zip(system, baseline, strict=True)
+    ]
+    return crossed_test(np.array(differences, int))
+
+
+def p_value_note(tested: Iterable[Measurement]) -> str:
+    if len({one.condition.sample for one in tested}) == 1:
+        test = (
+            "p is from a two-sided paired permutation test over test sentences. There is one "
+            "training sample, so p does not say whether a gain would recur with another."
+        )
+    else:
+        test = (
+            "p is two-sided, and allows for other training samples and other test sentences. It "
+            "adds the two errors of the mean gain as the Behrens-Fisher test does: Student's t for "
+            "the samples, and a normal for the sentences. It is never below the p of a paired "
+            "permutation test over sentences. With few samples, only a steady gain has a small p."
+        )
+    return f"{test} A gain is bold where p < {SIGNIFICANT}."
 
 
 def format_p_value(p_value: float) -> str:

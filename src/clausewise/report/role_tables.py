@@ -7,18 +7,18 @@ import numpy as np
 import pandas as pd
 
 from clausewise.report.role_comparison import (
+    SIGNIFICANT,
     Systems,
     by_test_set,
     format_p_value,
     gains,
     mean_and_spread,
+    p_value_note,
     paired_p_value,
 )
 from clausewise.report.role_published import PUBLISHED
 from clausewise.report.table import Table
 from clausewise.roles.measurements import Measurement
-
-SIGNIFICANT = 0.005  # the paper's level
 
 
 class Plan(NamedTuple):
@@ -111,9 +111,9 @@ def _notes(tested: Sequence[Measurement]) -> list[str]:
     part = "development" if any(one.test == "dev" for one in tested) else "test"
     notes = [
         f"Accuracy in percent on the {part} sets' given arguments: mean ± standard deviation over "
-        f"{samples} samples of {tested[0].condition.size:,} labelled arguments. A row is named "
-        "source-target, and * marks the out-of-domain set. p is from a paired permutation test "
-        f"over sentences; gains with p < {SIGNIFICANT} are bold."
+        f"{samples} sample{'s' * (samples > 1)} of {tested[0].condition.size:,} labelled "
+        "arguments. A row is named source-target, and * marks the out-of-domain set.",
+        p_value_note(tested),
     ]
     if counts := [int(one.details["predicate_pairs"]) for one in tested if one.details]:
         span = f"{min(counts):,}" + (f" to {max(counts):,}" if max(counts) > min(counts) else "")
