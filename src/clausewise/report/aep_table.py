@@ -8,7 +8,7 @@ from clausewise.aep.accuracy import SCORED, decision_accuracy
 from clausewise.aep.model import AepModel
 from clausewise.aep.planning import plan_sentences
 from clausewise.aep.training import TrainingData
-from clausewise.aep.variants import SLIDES
+from clausewise.aep.variants import ABLATIONS, FULL, SLIDES
 from clausewise.corpus.treebank import Treebank
 from clausewise.report.table import Table
 
@@ -16,10 +16,15 @@ YIELD = "Examples for each sentence pair"
 COVERAGE = "Held-out sentences translated by AEPs (%)"
 PUBLISHED = {"Sentence pairs": "750,000", "Examples": "450,000", YIELD: "0.60", COVERAGE: "66.8"}
 BASELINE = "most frequent value"
+EM, PRIOR, LARGER = "Alignment by EM", "Prior from monolingual English", "Larger structures"
 
 
 def aep_table(models: Mapping[str, AepModel], held_out: TrainingData) -> Table:
     """A column for each model. The baseline takes the commonest values of the first's examples."""
+    held = {name: _ingredients(model) for name, model in models.items()}
+    ablations = [name for name in models if name in ABLATIONS]
+    idle = [name for name in ablations if held[name] == held.get(FULL)]
+    models = {name: model for name, model in models.items() if name not in idle}
     accuracies = {name: decision_accuracy(model, held_out) for name, model in models.items()}
     first = next(iter(accuracies.values()))
     causes = dict.fromkeys(
@@ -27,6 +32,7 @@ def aep_table(models: Mapping[str, AepModel], held_out: TrainingData) -> Table:
     )
     columns = {
         name: {
+            **held[name],
             **_extraction(model, list(causes)),
             **_coverage(model, held_out.atoms.table.trees),
             **_accuracies(accuracies[name].model),
@@ -36,8 +42,10 @@ def aep_table(models: Mapping[str, AepModel], held_out: TrainingData) -> Table:
     frame = pd.DataFrame({**columns, BASELINE: _accuracies(first.baseline), "published": PUBLISHED})
     frame = frame.loc[list(next(iter(columns.values())))].reset_index(names="measure")
     notes = [
-        f"{SLIDES}: the slides' heuristic extraction and model. full: with alignment by EM, the "
-        "prior and larger structures; a no- column lacks one of these.",
+        f"The first three rows say what each model adds to {SLIDES}, which has the heuristic "
+        "extraction and the model of the slides of Cowan, Kučerová and Collins (2006). The systems "
+        f"aep-first-best and aep-lattice use {FULL}.",
+        *(f"There is no column {name}: {FULL} lacks that ingredient too." for name in idle),
         f"Accuracy is that of the best whole AEP, on the same {first.clauses:,} clauses for every "
         "model: those that the heuristic extracts from the dev set. INFL is right only if the "
         "inflected word is. MOD counts every modifier, subjects and objects too.",
@@ -45,7 +53,18 @@ def aep_table(models: Mapping[str, AepModel], held_out: TrainingData) -> Table:
         "The published figures are for 750,000 Europarl pairs with constituency trees, and the "
         "published share is of the test set.",
     ]
-    return Table("AEP extraction and prediction", frame, notes)
+    title = "Ablations of the AEP model" if ablations else "AEP extraction and prediction"
+    return Table(title, frame, notes)
+
+
+def _ingredients(model: AepModel) -> dict[str, str]:
+    # Without monolingual text the prior is flat, a single bin, whatever the settings ask for.
+    held = {
+        EM: model.settings["em"],
+        PRIOR: len(model.prior.bins) > 1,
+        LARGER: model.settings["larger"],
+    }
+    return {name: "yes" if is_held else "no" for name, is_held in held.items()}
 
 
 def _extraction(model: AepModel, causes: list[str]) -> dict[str, str | None]:
