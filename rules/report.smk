@@ -5,9 +5,13 @@ try:
 except ClausewiseError as error:
     sys.exit(f"error: {error}")
 REPORT_SOURCES = reporting.report_sources(PATHS, SHOWN_TABLES, ROLE_DETAILS, REPORT_INPUTS)
-RESULTS_PAGE_SOURCES = reporting.results_page_sources(
-    PATHS, SHOWN_TABLES + reporting.built_tables(PATHS, OPTIONAL_TABLES), REPORT_INPUTS
-)
+
+
+def results_page_sources():
+    # The targets are known only after the rule files have been read.
+    built = reporting.built_tables(PATHS, OPTIONAL_TABLES, workflow.dag_settings.targets)
+    return reporting.results_page_sources(PATHS, SHOWN_TABLES + built, REPORT_INPUTS)
+
 
 if "role_scores" in REPORT_INPUTS:
 
@@ -40,13 +44,15 @@ if "role_scores" in REPORT_INPUTS:
 rule report:
     input:
         sources=reporting.input_files(REPORT_SOURCES),
+        # The page gives the time and memory of the whole default run.
+        run=reporting.awaited(DEFAULT_TARGETS),
     output:
         page=report(RESULTS / "report.html", category="Report"),
     log:
         log_path("report"),
     benchmark:
         benchmark_path("report")
-    # Among jobs that are ready, the last: it then has the others' times to show.
+    # After any other targets that are ready, so that it has their times too.
     priority: -1
     conda:
         ENVIRONMENT
@@ -66,9 +72,8 @@ DEFAULT_TARGETS.extend(rules.report.output)
 
 rule results_page:
     input:
-        sources=reporting.input_files(RESULTS_PAGE_SOURCES),
-        # The page gives the time and memory of the whole default run.
-        run=list(DEFAULT_TARGETS),
+        sources=lambda wildcards: reporting.input_files(results_page_sources()),
+        run=reporting.awaited(DEFAULT_TARGETS),
     output:
         page=RESULTS / "results.md",
     log:
@@ -83,6 +88,6 @@ rule results_page:
         runtime=5,
     params:
         code=code("clausewise.cli.report:results_page"),
-        manifest=lambda wildcards: reporting.manifest(PATHS, RESULTS_PAGE_SOURCES),
+        manifest=lambda wildcards: reporting.manifest(PATHS, results_page_sources()),
     shell:
         "clausewise step results-page {params.manifest:q} -o {output.page:q} 2> {log:q}"

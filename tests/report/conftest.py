@@ -69,6 +69,7 @@ def explanation():
         "source": MARKUP,
         "translation": MARKUP,
         "system": "best",
+        "used_aeps": True,
         "clauses": [clause],
         "phrases": phrases,
     }
@@ -79,7 +80,8 @@ def role_files(tmp_path):
     write_tsv(role_scores(), tmp_path / "role_scores.tsv")
     for target in ("es", "cs"):
         write_json(tmp_path / f"{target}.json", role_details(target))
-    frame = pd.DataFrame({"pair": [MARKUP], "INIT": ["60.0 ± 1.0"]})
+    wide = {f"system {number}": 1.0 for number in range(9)}
+    frame = pd.DataFrame({"pair": [MARKUP], "INIT": ["60.0 ± 1.0"], **wide})
     write_table(Table("Table 1", frame, [MARKUP], {(0, "INIT")}), tmp_path / "table1.tsv")
     return {
         "table_files": [tmp_path / "table1.tsv"],
@@ -92,7 +94,7 @@ def role_files(tmp_path):
 def translation_files(tmp_path, explanation):
     good, bad = "we vote for the report today", "we today for that report vote"
     texts = {
-        "source": ["eins", "zwei", MARKUP, "", *["Füller"] * 10],
+        "source": ["eins", "zwei", MARKUP, "", "Straße: wie geht’s heute?", *["Füller"] * 9],
         "reference": [good, good, MARKUP, "", *[good] * 10],
         "phrase": [good, bad, MARKUP, "", *[good] * 10],
         "best": [bad, good, MARKUP, "", *[good] * 10],
@@ -123,6 +125,7 @@ def run(tmp_path, role_files, translation_files):
     summary = {"corpus": "en-de", "unit": "pairs", "read": 1200, "kept": 1193}
     write_json(tmp_path / "summary.json", summary | {"dropped": {"empty": 5, "too long": 2}})
     jobs = {"align.de": "10\t900\t8", "align.es": "20\t700\t18", "quick": "1\tNA\tNA"}
+    jobs["report"] = "5\t50\t5"
     for name, row in jobs.items():
         write_lines(tmp_path / "benchmarks" / f"{name}.tsv", ["s\tmax_rss\tcpu_time", row])
     tables = {"table_files": role_files["table_files"] + translation_files["table_files"]}

@@ -13,7 +13,9 @@ from clausewise.report.table import Table
 
 def account_tables(run: Run) -> dict[str, Table]:
     tables = {"dropped": dropped_table(run.summaries())} if run.summary_files else {}
-    if run.benchmark_folder and (files := sorted(run.benchmark_folder.glob("*.tsv"))):
+    found = sorted(run.benchmark_folder.glob("*.tsv")) if run.benchmark_folder else []
+    # A page cannot know its own time.
+    if files := [path for path in found if path.stem not in ("report", "results_page")]:
         tables["cost"] = cost_table(files)
     return tables
 
@@ -56,8 +58,9 @@ def cost_table(benchmark_files: list[Path]) -> Table:
     total = jobs.assign(step="all steps").groupby("step").agg(**columns)
     frame = pd.concat([total, steps]).reset_index()
     notes = [
-        "Times are summed over the latest run of each job in this results folder. Jobs overlap, so "
-        "the whole run takes less than the sum. Memory is the resident size of the largest job.",
+        "Times are summed over the latest run of each job in this results folder, apart from the "
+        "jobs that write the report and the results page. Jobs overlap, so the whole run takes "
+        "less than the sum. Memory is the resident size of the largest job.",
         "Snakemake samples CPU time and memory at intervals of up to 30 seconds, so it misses the "
         "end of each job: both are lower bounds.",
         f"This page was written on {_machine()}.",

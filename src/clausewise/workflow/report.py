@@ -1,7 +1,7 @@
 """Which of a run's files its report and its results page read."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -22,8 +22,24 @@ def requested_tables(paths: RunPaths, optional: list[str]) -> list[str]:
     return requested
 
 
-def built_tables(paths: RunPaths, optional: list[str]) -> list[str]:
-    return [name for name in optional if Path(paths.table_files(name)[0]).exists()]
+def built_tables(paths: RunPaths, optional: list[str], targets: Collection[str]) -> list[str]:
+    """The optional tables that exist, or that the targets of this call of Snakemake will build."""
+    asked = {Path(target).stem for target in targets}
+    return [
+        name
+        for name in optional
+        if name in asked
+        or ("ablations" in asked and "ablations" in name)
+        or Path(paths.table_files(name)[0]).exists()
+    ]
+
+
+def awaited(targets: Iterable[str]) -> list[str]:
+    """A file for each job that must end before a page can give the run's cost.
+
+    The sheet for human evaluation and its key are a job's outputs only while they are absent.
+    """
+    return [str(file) for file in targets if Path(file).name not in ("sheet.csv", "key.json")]
 
 
 def report_sources(
