@@ -29,8 +29,11 @@ FLAGS = [
 READER = """<!doctype html><meta charset="utf-8"><iframe width="360" height="700" srcdoc="PAGE">
 </iframe><script type="module">
 const frame = document.querySelector("iframe");
-const all = (selector) => [...frame.contentDocument.querySelectorAll(selector)];
-while (!all(".sentence").length) await new Promise((done) => setTimeout(done, 20));
+const all = (selector) => [...frame.contentDocument?.querySelectorAll(selector) ?? []];
+const pause = (ms) => new Promise((done) => setTimeout(done, ms));
+const until = async (ready) => { while (!ready()) await pause(20); };
+const loaded = () => frame.contentDocument?.readyState === "complete" && all(".sentence").length;
+await until(loaded);
 const visible = (selector) => all(selector).filter((node) => node.checkVisibility());
 const first = () => all(".sentence .note")[0].textContent;
 const set = (node, value) => { node.value = value; node.dispatchEvent(new Event("input")); };
@@ -39,6 +42,8 @@ all("#more")[0].click();
 seen.more = [all(".sentence").length, visible("#more").length];
 set(all("#order")[0], "1");
 seen.loss = first();
+const queries = ["heute strasse", "GEHT'S", "straße  vote", "heute eins"];
+seen.hits = queries.map((query) => (set(all("#search")[0], query), all(".sentence").length));
 set(all("#search")[0], "<IMG");
 for (const details of all("details")) details.open = true;
 seen.found = all(".sentence > dl dd").map((node) => node.textContent);
@@ -50,6 +55,19 @@ seen.language = visible("#languages h3")[0].textContent;
 seen.maps = visible(".heat").map((node) => node.ariaLabel);
 seen.width = all("html")[0].scrollWidth;
 seen.colours = ["color", "backgroundColor"].map((key) => getComputedStyle(all("body")[0])[key]);
+const scroller = all("#table1 + div")[0];
+scroller.scrollLeft = 999;
+const name = scroller.querySelector("tbody th").getBoundingClientRect();
+seen.scrolled = [scroller.scrollLeft, name.left, name.right];
+frame.contentWindow.location.assign("about:blank");
+await until(() => !all("h1").length);
+await pause(200);
+history.back();
+await until(loaded);
+await until(() => all(".switch")[0].value === "Czech");
+await pause(300);
+seen.back = [visible("#languages h3")[0].textContent, visible(".heat")[0].ariaLabel];
+seen.back.push(all("#search")[0].value, all(".sentence").length);
 console.log("SEEN " + encodeURIComponent(JSON.stringify(seen)));
 </script>"""
 
@@ -84,6 +102,11 @@ def test_a_reader_on_a_phone(run, tmp_path, markup, dark):
     assert seen["decisions"] == ["vote", "post-verb"]
     assert "Czech" in seen["language"]
     assert seen["maps"] == ["fear ↔ temer"]
+    assert seen["back"] == [seen["language"], "fear ↔ temer", "<IMG", 1]
+    assert seen["hits"] == [1, 1, 1, 0]
+    scrolled, left, right = seen["scrolled"]
+    assert scrolled > 100
+    assert 0 <= left < right < 180
     assert seen["width"] <= 360
     ink, paper = (sum(map(int, re.findall(r"\d+", colour))) for colour in seen["colours"])
     assert (ink - paper if dark else paper - ink) > 500

@@ -10,14 +10,14 @@ from clausewise.errors import InputError
 from clausewise.report.accounts import account_tables
 from clausewise.report.curves import curve_table, write_figure
 from clausewise.report.drawing import draw_roles, draw_translation
-from clausewise.report.findings import findings
-from clausewise.report.names import TRANSLATION_SYSTEMS
+from clausewise.report.findings import findings, role_findings, translation_findings
+from clausewise.report.names import INGREDIENTS, TRANSLATION_SYSTEMS
 from clausewise.report.page import write_page
 from clausewise.report.role_views import heat_map, role_table
 from clausewise.report.run import Run
 from clausewise.report.sections import table_sections
 from clausewise.report.table import Table
-from clausewise.translation.recipes import SYSTEMS
+from clausewise.translation import recipes
 
 
 def page_of(run, folder):
@@ -33,12 +33,33 @@ def test_findings_give_the_planted_figures(run):
     assert "+1.5 points against self-training, and +0.5 against the labels alone" in paper
     assert "79.0% in Spanish" in paper
     assert "24.4 BLEU, +0.4 against the phrase-based baseline (not significant" in translator
-    assert "Against moses, at 24.6, it scores −0.2 (p = 0.040)" in translator
+    assert "Against moses, at 24.6, best scores −0.2 (p = 0.040)" in translator
     assert "aep −1.5 (p < 0.001)" in slides
+    assert "Others score higher" not in best
+    assert "The highest score is that of moses, 24.6." in translator
+    assert not re.search("the best", best + translator, re.IGNORECASE)
+
+
+def test_findings_name_the_labellers_that_beat_best(run):
+    scores = run.role_scores[run.role_scores["sample"] == 1].copy()
+    scores.loc[(scores["system"] == "best") & (scores["target"] == "cs"), "accuracy"] -= 6
+    lead, detail = role_findings(scores)[0]
+    assert "−1.0 to +8.0 points" in lead
+    assert "led by JOINT in Czech. From one sample" in detail
+
+
+def test_only_our_aep_systems_count_as_tree_to_tree():
+    bleu = {"phrase": 20, "restructured": 23, "aep": 19, "aep-theirs": 30, "best": 31}
+    scores = pd.DataFrame({"BLEU": bleu, "p": 0.01, "lead p": 0.01})
+    default, trees = translation_findings(scores)
+    assert "highest" not in default.lead
+    assert "score −1.0 BLEU" in trees.lead
+    assert "with no AEPs, scores +3.0" in trees.detail
 
 
 def test_none_of_our_translators_is_taken_for_an_outside_one():
-    assert set(TRANSLATION_SYSTEMS) == set(SYSTEMS)
+    assert set(TRANSLATION_SYSTEMS) == set(recipes.SYSTEMS)
+    assert set(INGREDIENTS) == set(recipes.INGREDIENTS)
 
 
 def test_curves_give_the_mean_and_spread(run):
@@ -88,8 +109,18 @@ def test_the_page_stands_alone_and_keeps_text_as_text(run, tmp_path, markup):
     ids = {f"#{name}" for name in page.xpath("//@id")}
     assert set(page.xpath("//@href")) <= ids
     assert not re.search(r"url\((?!#)|@import", html.tostring(page, encoding="unicode"))
-    for place in ("//td", "//p[@class='note']", "//th/span", "//svg/text"):
+    for place in ("//th/div", "//p[@class='note']", "//th/span", "//svg/text"):
         assert markup in [node.text for node in page.xpath(place)]
+
+
+def test_the_page_links_to_every_table_and_describes_every_system(run, tmp_path):
+    page = page_of(run, tmp_path)
+    links = page.xpath("//*[@id='contents']//@href")
+    assert links == [f"#{name}" for name in page.xpath("//h3/@id")]
+    assert {"#table1", "#table_bleu", "#cost"} <= set(links)
+    described = page.xpath("//dl[@class='systems']/dt/text()")
+    assert described == ["INIT", "SELF", "JOINT", "ORACLE", "best", "FULL", "phrase", "best"]
+    assert "count predicted labels" in page.get_element_by_id("languages").text_content()
 
 
 def test_a_shared_note_is_shown_once():
@@ -153,3 +184,9 @@ def test_a_translation_is_drawn_with_its_decisions_and_tree(explanation, markup)
     assert drawing.xpath("//dd/text()") == ["vote", "post-verb"]
     assert drawing.xpath("//li/i/text()") == ["we", "vote", f"for {markup}"]
     assert not drawing.xpath("//img")
+
+
+def test_aeps_that_did_not_build_a_translation_are_not_drawn(explanation):
+    drawing = html.fromstring(draw_translation(explanation | {"used_aeps": False}))
+    assert not drawing.xpath("//dd | //li")
+    assert drawing.xpath("//span/i/text()")[0] == "wir"

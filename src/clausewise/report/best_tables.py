@@ -42,9 +42,10 @@ def role_table(files: Sequence[Path], size: int) -> Table:
         f"Accuracy on given arguments, in percent, from {size:,} labelled arguments. "
         f"{_READING} {_GAIN}",
         p_value_note(_of_size(measurements, size)),
-        "INIT and FULL are the paper's labeller, on the sample and on the full data. The best "
-        "tiers see no other label in the target language, and have the same settings for every "
-        "language. Their English model is trained on the whole English training corpus.",
+        "INIT and FULL are the paper's labeller, on the sample and on the full data. The default "
+        "method, best, sees no other label in the target language, with or without an encoder, and "
+        "has the same settings for every language. Its English model is trained on the whole "
+        "English training corpus.",
     ]
     return Table("Role labelling beyond the paper", pd.DataFrame(rows), notes, bold)
 
@@ -87,7 +88,7 @@ def ablation_table(files: Sequence[Path], size: int) -> Table:
         "Bitext: all of these. Kernel and linear model: the two learners, whose scores are added.",
     ]
     frame = pd.DataFrame(columns).reset_index(names="system")
-    return Table("What each ingredient adds to the best role labeller", frame, notes)
+    return Table("What each ingredient adds to the default role labeller, best", frame, notes)
 
 
 def identification_table(files: Sequence[Path], size: int) -> Table:

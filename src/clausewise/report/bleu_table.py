@@ -1,4 +1,4 @@
-"""`table_bleu`, and the ablations of the best translator."""
+"""`table_bleu`, and the ablations of the default translator."""
 
 import re
 import statistics
@@ -9,6 +9,7 @@ import pandas as pd
 
 from clausewise.evaluation.bleu import TRIALS, Scored, Scorer, randomisation_p
 from clausewise.evaluation.sign_test import bleu_votes
+from clausewise.report.names import INGREDIENTS
 from clausewise.report.table import Table
 
 BEST, CONTROL = "best", "best-no-clauses"
@@ -60,7 +61,7 @@ def bleu_table(
         _add(frame, "published", {system: PUBLISHED.get(system) for system in aep_shares})
         notes += [
             "by AEPs: the share of sentences that AEPs built; phrases alone took the rest. In"
-            f" {BEST}, AEPs build no sentence, but guide the phrases of each.",
+            f" {BEST}, AEPs build no sentence: at most they favour some phrases.",
             "published: the slides' BLEU for the system and for its own baseline. They used other"
             " test sentences, constituency parsers and 750,000 Europarl pairs, so only the gaps"
             " compare. Their AEPs took 1,335 sentences of 2,000.",
@@ -84,7 +85,13 @@ def ablation_table(
             f" ± {statistics.stdev(reseeded):.2f} BLEU (mean and standard deviation), from"
             f" {min(reseeded):.2f} to {max(reseeded):.2f}. The p values do not count this noise.",
         )
-    title = "Ablations of the best translator"
+    meanings = {f"{BEST}-no-{name}": f"lacks {text}" for name, text in INGREDIENTS.items()}
+    meanings[CONTROL] = "has no clause order and no AEPs"
+    notes.append(
+        "".join(f"{system} {meanings[system]}. " for system in scores if system in meanings)
+        + f"A {BEST}-seed row is {BEST} tuned again with another seed."
+    )
+    title = "Ablations of the default translator, best"
     frame = _compare(scores, BEST, seed)
     return Table(title, frame, [_SYNTHETIC] * synthetic + notes, decimals=_DECIMALS)
 
@@ -119,7 +126,7 @@ def _add_lead_of_best(frame: pd.DataFrame, scores: Mapping[str, Scored], seed: i
     notes = [f"lead of best: the BLEU of {BEST} less the row's, with the same test as p."]
     if CONTROL in scores:
         notes.append(
-            f"{CONTROL} is {BEST} with no AEPs and no restructuring, so clause structure is worth"
+            f"{CONTROL} is {BEST} with no clause order and no AEPs, so clause structure is worth"
             f" {0 - gains[CONTROL]:+.2f} BLEU (p = {chances[CONTROL]:.4f})."
         )
     return notes

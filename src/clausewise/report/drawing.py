@@ -124,10 +124,13 @@ def draw_pair(example: Mapping[str, Any]) -> Markup:
 
 
 def draw_derivation(explanation: Mapping[str, Any]) -> Markup:
-    """Each clause's German modifiers, AEP decisions and English tree, and the phrases used."""
+    """What built a translation: its phrases, and its clauses' AEPs if they built it too."""
     template = TEMPLATES.get_template("derivation.html")
     clauses, phrases = explanation.get("clauses") or [], explanation.get("phrases") or []
-    return Markup(template.render(clauses=clauses, phrases=phrases))
+    # AEPs that only gave hints are left out, since the decoder is free to overrule them.
+    built = clauses if explanation.get("used_aeps", True) else []
+    fallback = explanation.get("fallback")
+    return Markup(template.render(clauses=built, phrases=phrases, fallback=fallback))
 
 
 def draw_translation(explanation: Mapping[str, Any]) -> Markup:

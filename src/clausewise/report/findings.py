@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from clausewise.report.names import TRANSLATION_SYSTEMS, language_name
+from clausewise.report.names import TRANSLATION_SYSTEMS, language_name, role_system_name
 from clausewise.report.run import Run
+from clausewise.translation.recipes import AEP_SYSTEMS
 
 SIGNIFICANCE = 0.05
 
@@ -53,22 +54,33 @@ def role_findings(scores: pd.DataFrame) -> list[Finding]:
     means = rows.pivot_table("accuracy", "target", "system", sort=False)
     found = [_best_labeller(means, size)] if "best" in means else []
     found += [_paper_labeller(means, size)] if "joint" in means else []
-    part = "development" if "dev" in set(rows["test"]) else "test"
-    method = f"Means of {rows['sample'].nunique()} samples, on the {part} sets."
+    parts = _listed({"dev": "development"}.get(part, part) for part in rows["test"].unique())
+    samples = rows[rows["system"] == "init"]["sample"].nunique()
+    method = f"Means of {samples} samples" if samples > 1 else "From one sample"
+    method += f", on the {parts} sets. The tables say which gaps are significant."
     return [Finding(lead, f"{detail} {method}") for lead, detail in found]
 
 
 def _best_labeller(means: pd.DataFrame, size: int) -> Finding:
     gains = means["best"] - means["init"]
     lead = (
-        f"With {size:,} labelled arguments and a bitext, the best role labeller scores "
-        f"{_span(gains)} points against those labels alone."
+        f"With {size:,} labelled arguments and a bitext, the default role labeller (best) "
+        f"scores {_span(gains)} points against those labels alone."
     )
     detail = f"The change in accuracy is {_by_language(gains)}."
     detail += f" It reaches {_by_language(means['best'], signed=False)}."
     if "best-encoder" in means:
         accuracies = _by_language(means["best-encoder"], signed=False)
         detail += f" With a pretrained encoder it reaches {accuracies}."
+    # ORACLE and FULL draw on more labels than the sample.
+    rivals = means.drop(columns=["oracle", "full"], errors="ignore")
+    leaders = rivals.idxmax(axis="columns")[rivals.max(axis="columns") > rivals["best"]]
+    if len(leaders):
+        places = (
+            f"{role_system_name(str(system))} in {_listed(map(language_name, group.index))}"
+            for system, group in leaders.groupby(leaders, sort=False)
+        )
+        detail += f" Others score higher from the same labels, led by {', and by '.join(places)}."
     return Finding(lead, detail)
 
 
@@ -81,7 +93,7 @@ def _paper_labeller(means: pd.DataFrame, size: int) -> Finding:
     detail = f"Alone, {size:,} labelled arguments give {_by_language(means['init'], signed=False)}."
     if "oracle" in means:
         gains = _by_language(means["oracle"] - means["init"])
-        detail += f" An oracle correspondence model changes that by {gains}."
+        detail += f" Against that, joint inference with an oracle correspondence scores {gains}."
     if "full" in means:
         detail += f" The full labelled set gives {_by_language(means['full'], signed=False)}."
     return Finding(lead, detail)
@@ -98,7 +110,7 @@ def translation_findings(scores: pd.DataFrame) -> list[Finding]:
     if "phrase" not in scores.index:
         return []
     found = [_best_translator(scores)] if "best" in scores.index else []
-    aep_systems = [system for system in scores.index if system.startswith("aep")]
+    aep_systems = [system for system in scores.index if system in AEP_SYSTEMS]
     return found + ([_slides_translators(scores, aep_systems)] if aep_systems else [])
 
 
@@ -109,25 +121,30 @@ def _best_translator(scores: pd.DataFrame) -> Finding:
         return _signed(bleu["best"] - bleu[system]) + _significance(scores["lead p"][system])
 
     lead = (
-        f"The best translator scores {bleu['best']:.1f} BLEU, "
+        f"The default translator (best) scores {bleu['best']:.1f} BLEU, "
         f"{_signed(bleu['best'] - bleu['phrase'])} against the phrase-based baseline"
         f"{_significance(scores['p']['best'])}."
     )
     detail = f"The baseline scores {bleu['phrase']:.1f}."
+    if bleu.max() > bleu["best"]:
+        lead += f" The highest score is that of {bleu.idxmax()}, {bleu.max():.1f}."
     if "best-no-clauses" in bleu:
-        detail += f" Clause structure is worth {lead_over('best-no-clauses')}."
+        detail += " Against itself without clause structure, best scores "
+        detail += f"{lead_over('best-no-clauses')}."
     for system in bleu.index:
         if system not in TRANSLATION_SYSTEMS:
-            detail += f" Against {system}, at {bleu[system]:.1f}, it scores {lead_over(system)}."
+            detail += f" Against {system}, at {bleu[system]:.1f}, best scores {lead_over(system)}."
     return Finding(lead, detail)
 
 
 def _slides_translators(scores: pd.DataFrame, aep_systems: list[str]) -> Finding:
     gains = scores["BLEU"] - scores["BLEU"]["phrase"]
     lead = (
-        f"The 2006 tree-to-tree (AEP) systems score {_span(gains[aep_systems])} BLEU against the "
+        f"The tree-to-tree (AEP) systems score {_span(gains[aep_systems])} BLEU against the "
         "phrase-based baseline."
     )
-    compared = [system for system in gains.index if system in (*aep_systems, "restructured")]
-    gaps = (f"{name} {_signed(gains[name])}{_significance(scores['p'][name])}" for name in compared)
-    return Finding(lead, f"By system: {_listed(gaps)}.")
+    gaps = {name: _signed(gains[name]) + _significance(scores["p"][name]) for name in gains.index}
+    detail = f"By system: {_listed(f'{name} {gaps[name]}' for name in aep_systems)}."
+    if "restructured" in gaps:
+        detail += f" Reordering the German by rule, with no AEPs, scores {gaps['restructured']}."
+    return Finding(lead, detail)

@@ -1,25 +1,45 @@
 """What the report calls languages and systems."""
 
+from collections.abc import Container, Iterable
+
 _LANGUAGES = {"cs": "Czech", "de": "German", "en": "English", "es": "Spanish", "zh": "Chinese"}
 
 ROLE_SYSTEMS = {
-    "init": "trained on the small labelled sample alone",
-    "self": "trained on INIT's own labels for the bitext",
-    "joint": "trained on the bitext's labels after joint inference with the other language",
-    "comb": "trained on JOINT's data and the sample together",
-    "oracle": "JOINT, with a correspondence model learnt from the full-data labellers",
-    "best": "the default of roles bootstrap; it sees no more labels than INIT",
-    "best-encoder": "best, with a pretrained multilingual encoder",
-    "full": "INIT's labeller, trained on the full labelled set",
+    "init": "The 2013 paper's labeller, trained on the small labelled sample alone.",
+    "self": "Self-training: the same labeller, trained on the bitext as INIT labels it.",
+    "joint": "The paper's method: the same labeller, trained on the bitext after joint inference "
+    "has reconciled INIT's labels with those of the other language.",
+    "comb": "The same labeller, trained on JOINT's data and the sample together.",
+    "oracle": "JOINT, given a correspondence between the two languages' roles that was learnt "
+    "from labellers trained on all the labels. A small sample could not supply that.",
+    "best": "The default method of roles bootstrap. It learns features from the bitext and the "
+    "English labeller, and then trains on the same sample as INIT.",
+    "best-encoder": "The default method, with features from a pretrained multilingual encoder too.",
+    "full": "The paper's labeller, trained on the full labelled set instead of a sample.",
 }
 TRANSLATION_SYSTEMS = {
-    "phrase": "the phrase-based baseline",
-    "restructured": "the baseline on German reordered by six clause rules",
-    "aep": "one AEP for each clause, with re-ranked modifiers",
-    "aep-first-best": "one AEP, and the first translation of each modifier",
-    "aep-lattice": "n-best AEPs and modifier lattices under one language model",
-    "best-no-clauses": "best without AEPs or restructuring",
-    "best": "the default of translate",
+    "phrase": "The baseline: phrase-based translation, which uses no syntax.",
+    "restructured": "The baseline, after six rules have put each German clause in English order.",
+    "aep": "The 2006 system. It predicts one AEP for each clause, translates the modifiers with "
+    "the baseline, and chooses among those translations with a re-ranker.",
+    "aep-first-best": "One AEP for each clause, with the baseline's first translation of each "
+    "modifier.",
+    "aep-lattice": "Many AEPs for each clause and many translations of each modifier, among which "
+    "the decoder chooses with one language model.",
+    "best-no-clauses": "The control for best: the same system, with no clause order and no AEPs.",
+    "best": "The default system of translate. It is phrase-based. Unless the config leaves them "
+    "out, it adds a learnt clause order, hints from AEPs, simpler German word forms, and more "
+    "language models and phrase features.",
+}
+INGREDIENTS = {
+    "clause-order": "the learnt order of each German clause's parts",
+    "soft-order": "the decoder's choice among several such orders",
+    "aep-guidance": "the rewards for words that AEPs predict",
+    "morphology": "split compounds and simpler word forms",
+    "unknown-words": "known forms in place of unknown words",
+    "class-model": "the language model of word classes",
+    "bilingual-model": "the language model of linked word pairs",
+    "table-features": "the extra phrase features",
 }
 
 
@@ -30,3 +50,12 @@ def language_name(code: str) -> str:
 def role_system_name(system: str) -> str:
     """The paper's systems are in capitals, as it has them."""
     return system if system.startswith("best") else system.upper()
+
+
+def described_role_systems(systems: Container[str]) -> dict[str, str]:
+    return {role_system_name(s): text for s, text in ROLE_SYSTEMS.items() if s in systems}
+
+
+def described_translators(systems: Iterable[str]) -> dict[str, str]:
+    outside = "An outside system, whose translations were given to this run."
+    return {system: TRANSLATION_SYSTEMS.get(system, outside) for system in systems}

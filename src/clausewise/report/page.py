@@ -31,13 +31,8 @@ def _roles(run: Run) -> Record | None:
         return None
     panels = curves.panels(run.role_scores)
     drawn = {system for panel in panels for system in panel.systems}
-    measured = set(run.role_scores["system"])
     return {
-        "systems": {
-            names.role_system_name(system): meaning
-            for system, meaning in names.ROLE_SYSTEMS.items()
-            if system in measured
-        },
+        "systems": names.described_role_systems(set(run.role_scores["system"])),
         "curves": [(panel.title, Markup(curves.inline_svg(panel))) for panel in panels],
         "legend": [
             (names.role_system_name(system), colour, curves.MARKER_GLYPHS[marker])
@@ -54,7 +49,7 @@ def _translation(run: Run) -> Record | None:
         return None
     systems = list(run.translation_files)
     return {
-        "systems": {s: names.TRANSLATION_SYSTEMS.get(s, "an outside system") for s in systems},
+        "systems": names.described_translators(systems),
         "system": "best" if "best" in systems else systems[-1],
         "baseline": "phrase" if "phrase" in systems else systems[0],
         "data": explorer.packed(explorer.explorer_sentences(run)),
@@ -62,13 +57,19 @@ def _translation(run: Run) -> Record | None:
 
 
 def write_page(run: Run, path: Path) -> None:
+    tables, accounts = table_sections(run.tables), account_tables(run)
+    roles, translation = _roles(run), _translation(run)
+    contents = {"figure4": "Figure 4. Learning curves"} if roles else {}
+    for section in (*tables.values(), accounts):
+        contents |= {name: table.title for name, table in section.items()}
     page = TEMPLATES.get_template("page.html").render(
         run=run,
         version=VERSION,
         findings=findings(run),
-        tables=table_sections(run.tables),
-        roles=_roles(run),
-        translation=_translation(run),
-        accounts=account_tables(run),
+        contents=contents,
+        tables=tables,
+        roles=roles,
+        translation=translation,
+        accounts=accounts,
     )
     write_lines(path, [page])

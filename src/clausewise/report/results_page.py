@@ -7,7 +7,7 @@ from clausewise.report.accounts import account_tables
 from clausewise.report.curves import curve_table
 from clausewise.report.escaping import to_markdown
 from clausewise.report.findings import findings
-from clausewise.report.names import ROLE_SYSTEMS, TRANSLATION_SYSTEMS, role_system_name
+from clausewise.report.names import described_role_systems, described_translators
 from clausewise.report.run import Run
 from clausewise.report.sections import table_sections
 from clausewise.report.table import Table, markdown_lines
@@ -41,10 +41,9 @@ def write_results_page(run: Run, path: Path) -> None:
         lines += ["", to_markdown(note)]
     tables, role_systems = table_sections(run.tables), {}
     if run.role_scores is not None:
-        measured = set(run.role_scores["system"])
-        role_systems = {role_system_name(s): t for s, t in ROLE_SYSTEMS.items() if s in measured}
+        role_systems = described_role_systems(set(run.role_scores["system"]))
         tables["roles"]["figure4"] = curve_table(run.role_scores)
-    translators = {s: t for s, t in TRANSLATION_SYSTEMS.items() if s in run.translation_files}
+    translators = described_translators(run.translation_files)
     lines += _section("Role labelling", role_systems, tables["roles"])
     lines += _section("Translation", translators, tables["translation"])
     lines += _section("More tables", {}, tables["other"])

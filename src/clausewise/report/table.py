@@ -18,7 +18,8 @@ from clausewise.files import open_output, read_lines, write_lines
 from clausewise.report import escaping
 
 DEFAULT_DECIMALS = 2
-_FIGURE = re.compile(r"[<>≤≥~(]? ?[+−-]?\.?\d[^A-Za-z]*|[–—-]?")
+MAX_NAME_COLUMNS = 3
+_FIGURE = re.compile(r"[<>≤≥~(]? ?[+−-]?\.?\d[^A-Za-z]*|[–—-]?|yes|no")
 _MARKDOWN_CELL = re.compile(r"((?:\\.|[^\\|])*)\|")
 
 
@@ -58,6 +59,11 @@ class Table:
             all(_FIGURE.fullmatch(row[column]) for row in rows)
             for column in range(len(self.columns))
         ]
+
+    def name_columns(self) -> int:
+        """How many of the first columns it takes to tell the rows apart."""
+        counts = range(1, min(MAX_NAME_COLUMNS + 1, len(self.columns)))
+        return next((n for n in counts if not self.frame.iloc[:, :n].duplicated().any()), 1)
 
     def published_columns(self) -> int:
         """How many of the last columns hold a paper's figures, not ours."""

@@ -5,7 +5,11 @@ const systems = [...byId("system").options].map((option) => option.text);
 const bytes = Uint8Array.from(atob(byId("explorer-data").textContent), (c) => c.charCodeAt(0));
 const unzipped = new Response(bytes).body.pipeThrough(new DecompressionStream("gzip"));
 const sentences = await new Response(unzipped).json();
-for (const s of sentences) s.text = [s.source, s.reference, ...s.outputs].join("\n").toLowerCase();
+
+// Keyboards and corpora differ in their quotes, in case, and in ß for ss.
+const searchable = (text) => text.replace(/[‘’‚‛ʼ`´]/g, "'").replace(/[“”„‟«»]/g, '"')
+  .normalize("NFKC").toLowerCase().replaceAll("ß", "ss");
+for (const s of sentences) s.text = searchable([s.source, s.reference, ...s.outputs].join("\n"));
 
 // Strings are appended as text nodes, so corpus text never becomes markup.
 function element(tag, children, className = "") {
@@ -66,17 +70,20 @@ function showMore() {
 function update() {
   const [system, baseline] = ["system", "baseline"].map((id) => byId(id).selectedIndex);
   const gain = (s) => s.scores[system] - s.scores[baseline];
-  const query = byId("search").value.trim().normalize().toLowerCase();
+  const words = searchable(byId("search").value).split(/\s+/);
   const direction = Number(byId("order").value);
-  matches = sentences.filter((s) => s.text.includes(query));
+  matches = sentences.filter((s) => words.every((word) => s.text.includes(word)));
   matches.sort((a, b) => direction * (gain(a) - gain(b)));
   const count = (sign) => matches.filter((s) => Math.sign(gain(s)) === sign).length;
   byId("matches").textContent = `${matches.length} of ${sentences.length} sentences: ` +
-    `${systems[system]} is better on ${count(1)}, worse on ${count(-1)} and level on ${count(0)}.`;
+    `${systems[system]} scores higher on ${count(1)}, lower on ${count(-1)} and the same on ${count(0)}.`;
+  for (const entry of byId("compared").children) {
+    entry.hidden = ![system, baseline].includes(Number(entry.dataset.system));
+  }
   byId("sentences").replaceChildren();
   showMore();
 }
 
 for (const id of ["search", "system", "baseline", "order"]) byId(id).addEventListener("input", update);
 byId("more").addEventListener("click", showMore);
-update();
+afterRestoring(update);
