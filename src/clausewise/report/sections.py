@@ -32,6 +32,7 @@ def _notes_once(tables: dict[str, Table]) -> dict[str, Table]:
         notes = [note for note in table.notes if note not in first_under]
         earlier = dict.fromkeys(first_under[note] for note in table.notes if note in first_under)
         first_under |= dict.fromkeys(notes, table.title.partition(". ")[0])
-        notes += [f"See also the notes under “{title}”." for title in earlier]
+        if earlier:
+            notes.append(f"See also the notes under “{'” and “'.join(earlier)}”.")
         shortened[name] = replace(table, notes=notes)
     return shortened
