@@ -1,14 +1,16 @@
-"""Both examples of the slides, restated as dependency trees."""
+"""Both examples of the slides, restated as dependency trees, and English in current UD."""
 
 import numpy as np
 import pytest
 
+from clausewise.aep.english_table import EnglishTable
 from clausewise.aep.explanation import describe, format_explanation
 from clausewise.aep.extraction import extract
 from clausewise.aep.model import Predictions, by_step, step_starts
 from clausewise.aep.planning import plan_sentences
 from clausewise.aep.realisation import fill, leaves, realise
 from clausewise.aep.training import AepSettings, TrainingData, gold_values, train_aep_model
+from clausewise.corpus.treebank import Treebank
 
 OBSTACLE = (
     """wir/PPER/2/nsubj wissen/VVFIN/0/root daß/KOUS/8/mark das/ART/5/det hauptthemmnis/NN/8/nsubj
@@ -99,3 +101,68 @@ def test_a_model_trained_on_the_examples_predicts_and_explains_them(pairs):
     lines = list(format_explanation([record]))
     assert lines[1:3] == ["  [1] zwischen beiden gesetzen", "  [2] also"]
     assert lines[-1] == "  (S (MOD so) (NP there) (VP (V are) (NP gaps) (MOD between them)))"
+
+
+def clauses(sentence):
+    """Each English clause as its spine, its core and its units' words."""
+    table = EnglishTable.build(Treebank.from_sentences([sentence]))
+    units = [
+        " ".join(np.array(sentence.forms)[table.unit_of_word == unit])
+        for unit in range(len(table.head))
+    ]
+    return [
+        " | ".join([table.fields["SPINE"][clause], *units[slice(*table.offsets[clause:][:2])]])
+        for clause in range(len(table))
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            """the/DT/2/det snag/NN/9/nsubj:outer is=be/VBZ/9/cop not/RB/9/advmod that/IN/9/mark
+            it/PRP/9/nsubj:pass was=be/VBD/9/aux:pass never/RB/9/advmod tried=try/VBN/0/root
+            by/IN/11/case us/PRP/9/obl:agent""",
+            [
+                "S NP V | is | the snag | not",
+                "SBAR that NP V | that was tried | it | never | by us",
+            ],
+        ),
+        (
+            """our/PRP/2/nmod:poss aim/NN/6/nsubj:outer will/MD/6/aux be/VB/6/cop to/TO/6/mark
+            win/VB/0/root""",
+            ["S NP V | will be | our aim", "VP V | to win"],
+        ),
+        (
+            """to/TO/2/mark wait/VB/5/csubj:outer is=be/VBZ/5/cop to/TO/5/mark lose/VB/0/root""",
+            ["VP V | to wait", "VP V | is", "VP V | to lose"],
+        ),
+        (
+            """news/NN/6/nsubj:outer is=be/VBZ/6/cop that/IN/6/mark it/PRP/6/nsubj is=be/VBZ/6/cop
+            cheap/JJ/0/root""",
+            ["S NP V | is | news", "SBAR that NP V NP | that is | it | cheap"],
+        ),
+        (
+            """it/PRP/5/nsubj is=be/VBZ/5/cop two/CD/4/nummod metres/NNS/5/obl:unmarked
+            deep/JJ/0/root this/DT/7/det week/NN/5/obl:unmarked""",
+            ["S NP V NP | is | it | two metres deep | this week"],
+        ),
+        (
+            """it/PRP/4/nsubj is=be/VBZ/4/cop euros/NNS/4/compound pay/NN/0/root a/DT/6/det
+            day/NN/4/nmod:unmarked""",
+            ["S NP V NP | is | it | euros pay a day"],
+        ),
+        (
+            """we/PRP/3/nsubj are=be/VBP/3/cop unmoved/JJ/0/root by/IN/5/case it/PRP/3/obl:agent
+            which/WDT/7/nsubj helps=help/VBZ/3/advcl:relcl""",
+            ["S NP V NP | are | we | unmoved | by it", "SBAR WH V | which helps"],
+        ),
+        (
+            """we/PRP/2/nsubj:new see/VBP/0/root both/CC/4/cc:new it/PRP/2/obj:new""",
+            ["S NP V NP | see | we | it"],
+        ),
+    ],
+    ids=range(8),
+)
+def test_english_in_current_ud(tree, text, expected):
+    assert clauses(tree(text)) == expected

@@ -1,21 +1,24 @@
 """Read the extended projections of verbs off an English dependency tree."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
+from functools import cache
 
 from clausewise.aep.inflection import inflection_of
 from clausewise.aep.projection import Position, Spine
 from clausewise.corpus.sentence import Sentence
 
+# Any other subtype is read as its universal relation, since each release of UD brings new ones.
+DISTINCT_SUBTYPES = frozenset({"aux:pass", "compound:prt", "obl:npmod", "obl:unmarked"})
 CLAUSE_RELATIONS = frozenset(
-    {"root", "ccomp", "xcomp", "advcl", "acl", "acl:relcl", "conj", "parataxis", "csubj"}
-    | {"csubj:pass", "advcl:relcl"}
+    {"root", "ccomp", "xcomp", "advcl", "acl", "conj", "parataxis", "csubj"}
 )
 AUXILIARY_RELATIONS = frozenset({"aux", "aux:pass", "cop"})
-SUBJECT_RELATIONS = frozenset({"nsubj", "nsubj:pass", "expl"})
-IGNORED_RELATIONS = frozenset({"punct", "cc", "cc:preconj"})
+SUBJECT_RELATIONS = frozenset({"nsubj", "expl"})
+OUTER_SUBJECTS = frozenset({"nsubj:outer", "csubj:outer"})
+IGNORED_RELATIONS = frozenset({"punct", "cc"})
 # The dependents of a predicate noun or adjective that modify the clause, not the predicate.
-COPULAR_MODIFIERS = SUBJECT_RELATIONS | {"obl", "obl:tmod", "discourse", "vocative", "advcl"}
+COPULAR_MODIFIERS = SUBJECT_RELATIONS | {"obl", "discourse", "vocative", "advcl"}
 # With a following infinitive these count as modals: "want to", "would like to", "are able to".
 MODAL_PREDICATES = frozenset({"want", "like", "wish", "have", "need", "ought", "able", "go"})
 WH_WORDS = frozenset(
@@ -58,8 +61,18 @@ class _Dependents:
     modifiers: list[int] = field(default_factory=list)
 
 
+@cache
+def plain_relation(relation: str) -> str:
+    return relation if relation in DISTINCT_SUBTYPES else relation.partition(":")[0]
+
+
 def english_clauses(sentence: Sentence) -> list[EnglishClause]:
     """The finite and infinitival clauses. Participles and gerunds stay inside their modifiers."""
+    if not OUTER_SUBJECTS.isdisjoint(sentence.deprels):
+        for word, relation in enumerate(sentence.deprels):
+            if relation in OUTER_SUBJECTS:
+                sentence = _raise_outer_copula(sentence, word)
+    sentence = replace(sentence, deprels=list(map(plain_relation, sentence.deprels)))
     predicates: dict[int, list[int]] = {}
     for word, relation in enumerate(sentence.deprels):
         if relation in CLAUSE_RELATIONS and _heads_clause(sentence, word, predicates):
@@ -69,6 +82,28 @@ def english_clauses(sentence: Sentence) -> list[EnglishClause]:
             predicates[word] = [*predicates.pop(governor), word] if is_modal else [word]
     heads = {word for chain in predicates.values() for word in chain}
     return [_read_clause(sentence, chain, heads) for chain in predicates.values()]
+
+
+def _raise_outer_copula(sentence: Sentence, subject: int) -> Sentence:
+    """UD hangs both clauses of "the aim is that we win" from `win`. Let `is` head the outer one."""
+    predicate, relations = sentence.heads[subject], list(sentence.deprels)
+    children = sentence.children[predicate] if predicate >= 0 else []
+    copula = next((child for child in children if relations[child] == "cop"), None)
+    if copula is None:
+        return sentence
+    # An adverb before the inner clause's marker is the outer clause's: "is not that we win".
+    inner = next((c for c in children if c > copula and relations[c] != "advmod"), predicate)
+    start = inner if relations[inner] == "mark" else copula
+    heads = list(sentence.heads)
+    for child in children:
+        if child < start or child == subject:
+            heads[child] = copula
+    heads[copula], relations[copula] = heads[predicate], relations[predicate]
+    heads[predicate], relations[predicate] = copula, "ccomp"
+    raised = replace(sentence, heads=heads, deprels=relations)
+    if not _heads_clause(raised, predicate, {}):
+        relations[predicate] = "obj"
+    return raised
 
 
 def _heads_clause(sentence: Sentence, word: int, earlier: dict[int, list[int]]) -> bool:
@@ -157,6 +192,8 @@ def _sort_dependents(sentence: Sentence, chain: list[int], heads: set[int]) -> _
 
 def _modifies_clause(sentence: Sentence, child: int, copula: int) -> bool:
     relation, predicate = sentence.deprels[child], sentence.heads[child]
+    if relation == "obl:unmarked":  # a time, unless it is a measure: "is two metres long"
+        return not copula < child < predicate
     if relation != "advmod":
         return relation in COPULAR_MODIFIERS or child < copula
     is_degree = child + 1 == predicate and sentence.upos[predicate] == "ADJ"

@@ -1,12 +1,13 @@
 """The English clauses of a whole corpus, as columns."""
 
 from array import array
+from collections.abc import Set
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from clausewise.aep.english import IGNORED_RELATIONS, Slot, english_clauses
+from clausewise.aep.english import IGNORED_RELATIONS, Slot, english_clauses, plain_relation
 from clausewise.aep.projection import NO_PREPOSITION, PHRASE
 from clausewise.corpus.column import Column
 from clausewise.corpus.ragged import offsets_of, row_of
@@ -68,12 +69,16 @@ class EnglishTable:
         """The preposition that opens each unit."""
         trees = self.trees
         markers = np.flatnonzero(
-            trees.deprel.matches({"case"}) & (trees.parent > np.arange(len(trees.head)))
+            _has_relation(trees, {"case"}) & (trees.parent > np.arange(len(trees.head)))
         )
         first = np.full(len(trees.head), len(trees.head))
         np.minimum.at(first, trees.parent[markers], markers)
         forms = Column.concatenate([trees.form.lowered(), Column.constant(NO_PREPOSITION, 1)])
         return forms.take(first[self.head]).compacted()
+
+
+def _has_relation(trees: Treebank, relations: Set[str]) -> np.ndarray:
+    return trees.deprel.satisfies(lambda relation: plain_relation(relation) in relations)
 
 
 def _spread(trees: Treebank, anchors: np.ndarray) -> np.ndarray:
@@ -84,4 +89,4 @@ def _spread(trees: Treebank, anchors: np.ndarray) -> np.ndarray:
     above = np.where((unit >= 0) | (trees.parent < 0), words, trees.parent)
     for _ in range(int(trees.lengths.max(initial=0)).bit_length()):
         above = above[above]
-    return np.where(trees.deprel.matches(IGNORED_RELATIONS), -1, unit[above])
+    return np.where(_has_relation(trees, IGNORED_RELATIONS), -1, unit[above])

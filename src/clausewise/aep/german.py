@@ -34,10 +34,11 @@ AUXILIARIES = frozenset({"sein", "haben", "werden"})
 MODALS = frozenset({"können", "müssen", "sollen", "wollen", "dürfen", "mögen", "möchten"})
 HELPING_VERBS = AUXILIARIES | MODALS
 SUBJECT_PRONOUNS = frozenset({"ich", "du", "er", "wir", "man"})
-SUBJECT_RELATIONS = frozenset({"nsubj", "nsubj:pass"})
+SUBJECT_RELATIONS = frozenset({"nsubj", "nsubj:pass", "nsubj:outer"})
 # These hang from a clause's predicate, so they never stay inside a predicate noun or adjective.
 CLAUSAL_RELATIONS = SUBJECT_RELATIONS | {
-    "obj", "iobj", "obl", "obl:arg", "obl:agent", "expl", "expl:pv", "advcl", "vocative"
+    "obj", "iobj", "obl", "obl:arg", "obl:agent", "obl:tmod", "obl:unmarked", "expl", "expl:pv",
+    "expl:pass", "advcl", "advcl:relcl", "vocative",
 }  # fmt: skip
 # What may stand before the word that introduces a clause: "auch wenn", "mit dem", "und dass".
 BEFORE_INTRODUCER = frozenset({"CCONJ", "SCONJ", "ADP", "ADV", "PUNCT"})
