@@ -1,6 +1,7 @@
 import csv
 from random import Random
 
+import numpy as np
 import pandas as pd
 import pytest
 from lxml import html
@@ -50,14 +51,24 @@ def test_latex_is_escaped(tmp_path):
 def test_a_table_reads_back(tmp_path):
     frame = pd.DataFrame({"word": AWKWARD, "n": 12345, "share": 0.126})
     written(tmp_path, Table("A *title*", frame, ["| note", "1. two"], {(8, "word")}, {"share": 1}))
+    (tmp_path / "t.md").unlink()
     table = read_table(tmp_path / "t.tsv")
+    assert table.frame.to_dict("list") == frame.to_dict("list")
     assert (table.title, table.notes) == ("A *title*", ["| note", "1. two"])
     assert table.bold == {(8, "word")}
     assert table.cells() == [[word, "12,345", "0.1"] for word in AWKWARD]
     assert read_tsv(tmp_path / "t.tsv").to_dict("list") == frame.to_dict("list")
 
 
-def test_other_markdown_is_refused(tmp_path):
-    (tmp_path / "t.md").write_text("Some prose.\n")
-    with pytest.raises(InputError, match=r"t\.md"):
-        read_table(tmp_path / "t.md")
+def test_counts_and_gaps_read_back_as_they_were(tmp_path):
+    counts = pd.Series([np.int64(1200), None], dtype=object)
+    frame = pd.DataFrame({"n": counts, "share": np.float32([np.nan, 2]), "word": ["a", None]})
+    write_table(Table("T", frame), tmp_path / "t.tsv")
+    assert read_table(tmp_path / "t.json").cells() == [["1,200", "", "a"], ["", "2.00", ""]]
+    assert "NaN" not in (tmp_path / "t.json").read_text()
+
+
+def test_other_json_is_refused(tmp_path):
+    (tmp_path / "t.json").write_text('{"some": "data"}')
+    with pytest.raises(InputError, match=r"t\.json"):
+        read_table(tmp_path / "t.json")

@@ -55,9 +55,5 @@ def to_markdown(text: str) -> str:
     return _LIST_NUMBER.sub(r"\1\\\2", _MARKDOWN.sub(r"\\\g<0>", one_line(text).strip()))
 
 
-def from_markdown(text: str) -> str:
-    return re.sub(r"\\(.)", r"\1", text)
-
-
 def to_latex(text: str) -> str:
     return one_line(text).translate(_LATEX)

@@ -54,8 +54,8 @@ class Run:
     @cached_property
     def bleu_scores(self) -> pd.DataFrame | None:
         """`table_bleu` as numbers, by system."""
-        paths = [path.with_suffix(".tsv") for path in self.table_files if path.stem == "table_bleu"]
-        return read_tsv(paths[0]).set_index("system") if paths else None
+        table = self.tables.get("table_bleu")
+        return table.frame.infer_objects().set_index("system") if table else None
 
     def role_details(self) -> list[Record]:
         return [read_json(path) for path in self.role_detail_files]

@@ -14,13 +14,12 @@ from typing import Any
 import pandas as pd
 
 from clausewise.errors import InputError
-from clausewise.files import open_output, read_lines, write_lines
+from clausewise.files import open_output, read_json, write_json, write_lines
 from clausewise.report import escaping
 
 DEFAULT_DECIMALS = 2
 MAX_NAME_COLUMNS = 3
 _FIGURE = re.compile(r"[<>≤≥~(]? ?[+−-]?\.?\d[^A-Za-z]*|[–—-]?|yes|no")
-_MARKDOWN_CELL = re.compile(r"((?:\\.|[^\\|])*)\|")
 
 
 @dataclass
@@ -144,11 +143,15 @@ def latex_lines(table: Table) -> list[str]:
 
 
 def write_table(table: Table, tsv_path: Path) -> None:
-    """Write the TSV, and the `.md` and `.tex` files beside it."""
+    """Write the TSV, the `.md` and `.tex` files beside it, and the whole table as `.json`."""
     tsv_path = Path(tsv_path)
     write_tsv(table.frame, tsv_path)
     write_lines(tsv_path.with_suffix(".md"), markdown_lines(table))
     write_lines(tsv_path.with_suffix(".tex"), latex_lines(table))
+    data = {"title": table.title, "notes": table.notes, "columns": table.columns}
+    rows = table.frame.astype(object).where(table.frame.notna(), None).to_dict("split")["data"]
+    style = {"bold": sorted(table.bold), "decimals": table.decimals}
+    write_json(tsv_path.with_suffix(".json"), {**data, "rows": rows, **style})
 
 
 def write_named_table(table: Table, path: Path) -> list[Path]:
@@ -181,24 +184,12 @@ def _signed(text: bytes, suffix: str) -> bytes:
 
 
 def read_table(path: Path) -> Table:
-    """Read a table as it is shown, from its Markdown file. `read_tsv` gives the numbers."""
-    path = Path(path).with_suffix(".md")
-    lines = read_lines(path)
-    rows = [
-        [cell.strip() for cell in _MARKDOWN_CELL.findall(line[1:])]
-        for line in lines
-        if line.startswith("|")
-    ]
-    if len(rows) < 2 or not lines[0].startswith("#") or len({len(row) for row in rows}) > 1:
-        raise InputError(path, None, "not a table that Clausewise wrote")
-    columns = [escaping.from_markdown(cell) for cell in rows[0]]
-    body, bold = rows[2:], set()
-    for position, row in enumerate(body):
-        for index, cell in enumerate(row):
-            if cell.startswith("**"):
-                bold.add((position, columns[index]))
-                cell = cell[2:-2]
-            row[index] = escaping.from_markdown(cell)
-    notes = [escaping.from_markdown(line) for line in lines[1:] if line and line[0] != "|"]
-    title = escaping.from_markdown(lines[0].partition(" ")[2])
-    return Table(title, pd.DataFrame(body, columns=columns, dtype=object), notes, bold)
+    """Read a table from the JSON file that `write_table` put beside its other forms."""
+    path = Path(path).with_suffix(".json")
+    data = read_json(path)
+    try:
+        frame = pd.DataFrame(data["rows"], columns=data["columns"], dtype=object)
+        bold = set(map(tuple, data["bold"]))
+        return Table(data["title"], frame, data["notes"], bold, data["decimals"])
+    except (KeyError, TypeError, ValueError):
+        raise InputError(path, None, "not a table that Clausewise wrote") from None

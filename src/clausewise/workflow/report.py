@@ -47,7 +47,7 @@ def report_sources(
 ) -> dict[str, Any]:
     """The file fields of `clausewise.report.run.Run`."""
     sources = {
-        "table_files": [paths.table_files(name)[0] for name in dict.fromkeys(tables)],
+        "table_files": [paths.table_files(name)[-1] for name in dict.fromkeys(tables)],
         "role_score_file": inputs.get("role_scores"),
         "role_detail_files": role_details,
         "summary_files": paths.summaries(),
@@ -74,7 +74,7 @@ def results_page_sources(
 
 
 def input_files(sources: Mapping[str, Any]) -> list[str]:
-    found = [str(Path(table).with_suffix(".md")) for table in sources.get("table_files", [])]
+    found: list[str] = []
     for files in sources.values():
         listed = list(files.values()) if isinstance(files, dict) else files
         found += map(str, listed if isinstance(listed, list) else [listed])
