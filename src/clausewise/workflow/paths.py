@@ -151,7 +151,7 @@ class RunPaths:
         ]
 
     def table_files(self, name: str) -> list[str]:
-        return [self._result(f"tables/{name}.{suffix}") for suffix in ("tsv", "md", "tex")]
+        return [self._result(f"tables/{name}.{kind}") for kind in ("tsv", "md", "tex", "json")]
 
     def downloaded_files(self, name: str) -> list[str]:
         members = self.config["downloads"][name]["members"]
