@@ -21,7 +21,7 @@ def count_votes(judgements: Iterable[int]) -> Votes:
 
 
 def majority(judges: Iterable[Judgements]) -> dict[str, int]:
-    """One judgement for each item: judges of the same sentence are not independent trials."""
+    """The majority's judgement of each item. Judges of one sentence are not independent trials."""
     sums: Counter[str] = Counter()
     for judgements in judges:
         sums.update(judgements)
@@ -30,10 +30,12 @@ def majority(judges: Iterable[Judgements]) -> dict[str, int]:
 
 def agreement(first: Judgements, second: Judgements) -> Agreement | None:
     """The share of equal answers and Cohen's kappa, on the items that both judged, if any."""
+    # Here, since writing a sheet imports this module and scikit-learn is slow to load.
+    from sklearn.metrics import accuracy_score, cohen_kappa_score
+
     items = [item for item in first if item in second]
     if not items:
         return None
-    share = sum(first[item] == second[item] for item in items) / len(items)
-    counts = [Counter(judge[item] for item in items) for judge in (first, second)]
-    chance = sum(counts[0][answer] * counts[1][answer] for answer in counts[0]) / len(items) ** 2
-    return Agreement(len(items), share, (share - chance) / (1 - chance) if chance < 1 else None)
+    ours, theirs = ([judge[item] for item in items] for judge in (first, second))
+    kappa = float(cohen_kappa_score(ours, theirs)) if len({*ours, *theirs}) > 1 else None
+    return Agreement(len(items), float(accuracy_score(ours, theirs)), kappa)
