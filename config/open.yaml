@@ -45,9 +45,10 @@ languages:
         stop: 500000  # ample for 50,000 predicate pairs
   cs:
     roles:
+      # One source each, all with functors. The published dev and test files mix every source.
       train: cs_pdtc-ud-train-lt.conllu
-      dev: cs_pdtc-ud-dev.conllu
-      test: cs_pdtc-ud-test.conllu
+      dev: cs_pdtc-ud-train-ct.conllu
+      test: cs_pdtc-ud-train-mt.conllu
       ood: cs_pdtc-ud-train-ft.conllu
       reparse: true
     parser: {kind: trained, treebanks: [cs_pdtc-ud-train-lt.conllu]}
@@ -122,10 +123,10 @@ downloads:
   cs_pdtc-ud-train-ft.conllu:
     url: https://raw.githubusercontent.com/UniversalDependencies/UD_Czech-PDTC/81b07d6410ff2c258d60538017f6e9c98999b880/cs_pdtc-ud-train-ft.conllu
     checksum: sha256:c1dc7a0a99388987e5677a31e25c43fe760487820606ba54aafa9c6a68991513
-  cs_pdtc-ud-dev.conllu:
-    url: https://raw.githubusercontent.com/UniversalDependencies/UD_Czech-PDTC/81b07d6410ff2c258d60538017f6e9c98999b880/cs_pdtc-ud-dev.conllu
-  cs_pdtc-ud-test.conllu:
-    url: https://raw.githubusercontent.com/UniversalDependencies/UD_Czech-PDTC/81b07d6410ff2c258d60538017f6e9c98999b880/cs_pdtc-ud-test.conllu
+  cs_pdtc-ud-train-ct.conllu:
+    url: https://raw.githubusercontent.com/UniversalDependencies/UD_Czech-PDTC/81b07d6410ff2c258d60538017f6e9c98999b880/cs_pdtc-ud-train-ct.conllu
+  cs_pdtc-ud-train-mt.conllu:
+    url: https://raw.githubusercontent.com/UniversalDependencies/UD_Czech-PDTC/81b07d6410ff2c258d60538017f6e9c98999b880/cs_pdtc-ud-train-mt.conllu
   en_ewt-ud-train.conllu:
     url: https://raw.githubusercontent.com/UniversalDependencies/UD_English-EWT/15d613d8447b3478787d4c278730a1e48a945efb/en_ewt-ud-train.conllu
   de_gsd-ud-train.conllu:

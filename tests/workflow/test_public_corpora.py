@@ -27,6 +27,14 @@ LAYOUTS = {
     "cs_pdtc": Layout.FUNCTOR,
     "-ud-": Layout.CONLLU,
 }
+PARTS = {
+    "-dev": "dev",
+    "-ct": "dev",
+    "-test": "test",
+    "-mt": "test",
+    "-ft": "ood",
+    "-train": "train",
+}
 
 
 class Files(BaseHTTPRequestHandler):
@@ -96,7 +104,8 @@ def public_file(name, demo_data):
     side = "en" if name.endswith((".en", ".en.sgm")) or name.startswith("en_") else "de"
     if name.endswith(".conllu"):
         layout = next(layout for key, layout in LAYOUTS.items() if key in name)
-        corpus = read_roles(demo_data / f"roles/{side}.dev.conllu")
+        part = next(part for key, part in PARTS.items() if key in name)
+        corpus = read_roles(demo_data / f"roles/{side}.{part}.conllu")
         return "".join(format_conll(corpus, layout)).encode()
     if name.endswith(".sgm"):
         segments = [f'<seg id="1"> {html.escape(line)} </seg>' for line in text("test", side)]
@@ -129,6 +138,11 @@ def test_open_config_downloads_once(run, shipped_config, server, demo_data, tmp_
     ]
     dropped = json.loads((corpora / "summaries/bitext.zh.train.json").read_text())["dropped"]
     assert dropped == {"not exactly two sides": 1, "both sides empty": 1}
+    for language in ("es", "cs"):
+        path = next(corpora.rglob(f"{language}.test*.parquet"))
+        found, planted = read_roles(path), read_roles(demo_data / "roles/de.test.conllu")
+        assert found.predicates.tolist() == planted.predicates.tolist()
+        assert found.roles.strings() == planted.roles.strings()
     assert sorted(server.requests) == sorted(f"/{name}" for name in config["downloads"])
 
     server.requests.clear()
