@@ -1,4 +1,4 @@
-"""What a run dropped from its data, and what it cost."""
+"""The tables of what a run dropped from its data, and of what it cost."""
 
 import platform
 import re
@@ -41,7 +41,7 @@ def _machine() -> str:
 
 
 def cost_table(benchmark_files: list[Path]) -> Table:
-    """From Snakemake's benchmark files, which are named RULE.WILDCARDS.tsv."""
+    """Each rule's time and memory, from Snakemake's benchmark files (RULE.WILDCARDS.tsv)."""
     jobs = pd.concat(
         pd.read_csv(path, sep="\t", na_values=["-"], usecols=["s", "cpu_time", "max_rss"])
         .astype(float)

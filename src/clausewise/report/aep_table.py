@@ -20,7 +20,10 @@ EM, PRIOR, LARGER = "Alignment by EM", "Prior from monolingual English", "Larger
 
 
 def aep_table(models: Mapping[str, AepModel], held_out: TrainingData) -> Table:
-    """A column for each model. The baseline takes the commonest values of the first's examples."""
+    """The table of each model's ingredients, extraction and accuracy, with a column for each.
+
+    The baseline takes the commonest values of the first model's examples.
+    """
     held = {name: _ingredients(model) for name, model in models.items()}
     ablations = [name for name in models if name in ABLATIONS]
     idle = [name for name in ablations if held[name] == held.get(FULL)]

@@ -8,14 +8,13 @@ import numpy as np
 import pandas as pd
 
 from clausewise.report.role_comparison import (
-    SIGNIFICANT,
     Systems,
     by_test_set,
-    format_p_value,
+    comparison,
     gains,
     mean_and_spread,
     p_value_note,
-    paired_p_value,
+    spread_of_accuracy,
 )
 from clausewise.report.table import Table, read_tsv
 from clausewise.roles.measurements import Measurement, read_measurements
@@ -72,7 +71,7 @@ def ablation_table(files: Sequence[Path], size: int) -> Table:
     columns = {}
     for name, systems in by_test_set(_of_size(_out_of_english(files), size)).items():
         whole = systems["best"]
-        columns[name] = {"best": mean_and_spread([one.accuracy for one in whole])} | {
+        columns[name] = {"best": spread_of_accuracy(whole)} | {
             f"without {system.removeprefix(_ABLATED).replace('-', ' ')}": mean_and_spread(
                 gains(ablated, whole), signed=True
             )
@@ -130,14 +129,11 @@ def _of_size(measurements: Sequence[Measurement], size: int) -> list[Measurement
 def _against_init(systems: Systems) -> tuple[dict[str, Any], list[str]]:
     """A row's cells, and the columns of its significant gains."""
     init = systems["init"]
-    cells, significant = {"INIT": mean_and_spread([one.accuracy for one in init])}, []
+    cells, significant = {"INIT": spread_of_accuracy(init)}, []
     for tier in (tier for tier in _TIERS if tier in systems):
-        differences, p_value = gains(systems[tier], init), paired_p_value(systems[tier], init)
-        cells[tier] = mean_and_spread([one.accuracy for one in systems[tier]])
-        cells[f"Δ {tier}"] = mean_and_spread(differences, signed=True)
-        cells[f"p {tier}"] = format_p_value(p_value)
-        if p_value < SIGNIFICANT and np.mean(differences) > 0:
-            significant.append(f"Δ {tier}")
+        cells[tier] = spread_of_accuracy(systems[tier])
+        cells[f"Δ {tier}"], cells[f"p {tier}"], is_gain = comparison(systems[tier], init)
+        significant += [f"Δ {tier}"] * is_gain
     return cells, significant
 
 

@@ -36,7 +36,10 @@ def bleu_table(
     aep_shares: Mapping[str, float] | None = None,
     synthetic: bool = False,
 ) -> Table:
-    """Each system against the first. With `aep_shares`, they are a run's, beside the published."""
+    """The table of each system's BLEU against the first's.
+
+    With `aep_shares`, the systems are a run's, and stand beside the published figures.
+    """
     scorer = Scorer(references)
     scores = {system: scorer.score(lines) for system, lines in outputs.items()}
     baseline = next(iter(scores))
@@ -73,7 +76,7 @@ def bleu_table(
 def ablation_table(
     references: list[str], outputs: Outputs, seed: int, synthetic: bool = False
 ) -> Table:
-    """Each variant against `best`, and the spread of `best` over its tuning seeds."""
+    """The table of each variant against `best`, with the spread of `best` over tuning seeds."""
     scorer = Scorer(references)
     scores = {system: scorer.score(lines) for system, lines in outputs.items()}
     notes = _method_notes(scorer, len(references), BEST)

@@ -54,7 +54,7 @@ class Panel(NamedTuple):
 
 
 def panels(scores: pd.DataFrame, out_of_domain: bool = False) -> list[Panel]:
-    """One for each direction that was measured at several sizes, or else one for each."""
+    """The figure's panels: the directions measured at several sizes, or else all directions."""
     rows = scores[(scores["setup"] == "projection") & ((scores["test"] == "ood") == out_of_domain)]
     found = []
     for (source, target), pair in rows.groupby(["source", "target"], sort=False):
@@ -68,7 +68,7 @@ def panels(scores: pd.DataFrame, out_of_domain: bool = False) -> list[Panel]:
 
 
 def _size_labels(sizes: list[int]) -> list[str]:
-    """A tick too near the next one, on the logarithmic axis, goes without a label."""
+    """The logarithmic axis's labels. A tick too near the next one goes without."""
     room = (sizes[-1] / sizes[0]) ** (1 / 7)
     labels = [f"{size:,}" if after / size >= room else "" for size, after in pairwise(sizes)]
     return [*labels, f"{sizes[-1]:,}"]
@@ -107,7 +107,7 @@ def inline_svg(panel: Panel) -> str:
 
 
 def write_figure(scores: pd.DataFrame, paths: list[Path], synthetic: bool) -> None:
-    """All panels in one figure, in each path's format."""
+    """Write all panels as one figure, in each path's format."""
     shown = panels(scores)
     columns = min(2, len(shown))
     rows = -(-len(shown) // columns)

@@ -85,7 +85,7 @@ def with_style(drawing: str) -> str:
 def draw_roles(
     words: Sequence[str], frames: Iterable[tuple[int, str, Sequence[tuple[int, str]]]]
 ) -> Markup:
-    """A sentence with a line for each frame: its predicate, its sense, and its words' roles."""
+    """A drawing of a sentence, with a line for each frame's predicate, sense and roles."""
     layers = [
         _layer("", predicate, sense, ((word, role, "role") for word, role in arguments))
         for predicate, sense, arguments in frames
@@ -98,7 +98,7 @@ def draw_roles(
 
 
 def draw_pair(example: Mapping[str, Any]) -> Markup:
-    """A linked sentence pair, with the target's roles before and after joint inference."""
+    """A drawing of a linked pair, with the target's roles before and after joint inference."""
     source, target = example["source"], example["target"]
     before, after = dict(target["before"]), dict(target["after"])
 
@@ -124,7 +124,7 @@ def draw_pair(example: Mapping[str, Any]) -> Markup:
 
 
 def draw_derivation(explanation: Mapping[str, Any]) -> Markup:
-    """What built a translation: its phrases, and its clauses' AEPs if they built it too."""
+    """A drawing of what built a translation: its phrases, and its AEPs if they built it too."""
     template = TEMPLATES.get_template("derivation.html")
     clauses, phrases = explanation.get("clauses") or [], explanation.get("phrases") or []
     # AEPs that only gave hints are left out, since the decoder is free to overrule them.
@@ -134,7 +134,7 @@ def draw_derivation(explanation: Mapping[str, Any]) -> Markup:
 
 
 def draw_translation(explanation: Mapping[str, Any]) -> Markup:
-    """One record of `translate --explain`: the source, the translation and its derivation."""
+    """A drawing of one record of `translate --explain`: source, translation and derivation."""
     heading = Markup('<p lang="de">{}</p><p><b>{}</b></p>')
     return heading.format(explanation["source"], explanation["translation"]) + draw_derivation(
         explanation

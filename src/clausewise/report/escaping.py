@@ -1,4 +1,4 @@
-"""Keep text as text in spreadsheets, Markdown and LaTeX."""
+"""Escapes that keep text as text in spreadsheets, Markdown and LaTeX."""
 
 import re
 

@@ -40,6 +40,6 @@ def explorer_sentences(run: Run) -> list[Record]:
 
 
 def packed(sentences: list[Record]) -> str:
-    """Gzip in base 64: it keeps the page small enough to mail, and cannot close its element."""
+    """The sentences as gzipped JSON in base 64, which is small and cannot close its element."""
     text = json.dumps(sentences, ensure_ascii=False, separators=(",", ":"))
     return base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()

@@ -44,7 +44,7 @@ def _span(values: pd.Series) -> str:
 
 
 def role_findings(scores: pd.DataFrame) -> list[Finding]:
-    """In domain, from English, at the sample size on which most systems were compared."""
+    """The findings on roles: in domain, from English, at the size with the most systems."""
     rows = scores.query("source == 'en' and setup == 'projection' and test != 'ood'")
     sampled = rows[rows["system"] != "full"]
     if "init" not in set(sampled["system"]):

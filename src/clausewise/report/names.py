@@ -1,4 +1,4 @@
-"""What the report calls languages and systems."""
+"""The report's names for languages and systems, and its descriptions of the systems."""
 
 from collections.abc import Container, Iterable
 
@@ -48,7 +48,7 @@ def language_name(code: str) -> str:
 
 
 def role_system_name(system: str) -> str:
-    """The paper's systems are in capitals, as it has them."""
+    """A role system's name as shown: the paper's systems are in capitals, as it has them."""
     return system if system.startswith("best") else system.upper()
 
 

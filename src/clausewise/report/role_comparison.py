@@ -1,4 +1,4 @@
-"""Role systems compared on the same samples: mean, spread and significance."""
+"""Comparisons of role systems on the same samples: mean, spread and significance."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -71,5 +71,14 @@ def p_value_note(tested: Iterable[Measurement]) -> str:
     return f"{test} A gain is bold where p < {SIGNIFICANT}."
 
 
-def format_p_value(p_value: float) -> str:
-    return "<0.001" if p_value < 0.001 else f"{p_value:.3f}"
+def spread_of_accuracy(system: Sequence[Measurement]) -> str:
+    return mean_and_spread([one.accuracy for one in system])
+
+
+def comparison(
+    system: Sequence[Measurement], baseline: Sequence[Measurement]
+) -> tuple[str, str, bool]:
+    """The cells of a gain and of its p-value, and whether it is a significant gain."""
+    differences, p = gains(system, baseline), paired_p_value(system, baseline)
+    is_gain = bool(np.mean(differences) > 0 and p < SIGNIFICANT)
+    return mean_and_spread(differences, signed=True), "<0.001" if p < 0.001 else f"{p:.3f}", is_gain

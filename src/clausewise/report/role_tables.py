@@ -7,14 +7,11 @@ import numpy as np
 import pandas as pd
 
 from clausewise.report.role_comparison import (
-    SIGNIFICANT,
     Systems,
     by_test_set,
-    format_p_value,
-    gains,
-    mean_and_spread,
+    comparison,
     p_value_note,
-    paired_p_value,
+    spread_of_accuracy,
 )
 from clausewise.report.role_published import PUBLISHED
 from clausewise.report.table import Table
@@ -22,7 +19,7 @@ from clausewise.roles.measurements import Measurement
 
 
 class Plan(NamedTuple):
-    """The last of `systems` is compared with each of `baselines`."""
+    """One of the paper's tables. The last of `systems` is compared with each of `baselines`."""
 
     title: str
     systems: tuple[str, ...]
@@ -78,19 +75,12 @@ def paper_table(name: str, measurements: Sequence[Measurement]) -> Table:
 
 def _cells(plan: Plan, systems: Systems) -> tuple[dict[str, Any], list[str]]:
     """A row's own figures, and the columns of its significant gains."""
-    cells: dict[str, Any] = {
-        system.upper(): mean_and_spread([one.accuracy for one in systems[system]])
-        for system in plan.systems
-    }
+    cells: dict[str, Any] = {s.upper(): spread_of_accuracy(systems[s]) for s in plan.systems}
     tested, significant = systems[plan.systems[-1]], []
     for baseline in plan.baselines:
-        column = f"Δ {baseline.upper()}"
-        differences = gains(tested, systems[baseline])
-        p_value = paired_p_value(tested, systems[baseline])
-        cells[column] = mean_and_spread(differences, signed=True)
-        cells[f"p ({baseline.upper()})"] = format_p_value(p_value)
-        if np.mean(differences) > 0 and p_value < SIGNIFICANT:
-            significant.append(column)
+        gain, p = f"Δ {baseline.upper()}", f"p ({baseline.upper()})"
+        cells[gain], cells[p], is_gain = comparison(tested, systems[baseline])
+        significant += [gain] * is_gain
     if "converged" in tested[0].details:
         cells["converged %"] = np.mean([one.details["converged"] for one in tested])
     return cells, significant

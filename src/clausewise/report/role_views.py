@@ -31,7 +31,7 @@ def _commonest(totals: Counter[str]) -> list[str]:
 
 
 def heat_map(correspondence: Record) -> HeatMap:
-    """The commonest roles, with target roles ordered so that the mapping runs down a diagonal."""
+    """The heat map of the commonest roles, ordered so that the mapping runs down a diagonal."""
     frame = pd.DataFrame(correspondence["counts"], columns=["source", "target", "count"])
     counts = frame.pivot_table("count", "source", "target", "sum", fill_value=0)
     counts = counts.loc[_commonest(Counter(counts.sum(axis="columns").to_dict()))]

@@ -16,7 +16,7 @@ Record = dict[str, Any]
 
 @dataclass
 class Run:
-    """Every part is optional: a run may have only roles, or only translation."""
+    """A run's result files. All are optional: it may have only roles, or only translation."""
 
     name: str
     synthetic: bool = False
@@ -33,7 +33,7 @@ class Run:
 
     @classmethod
     def from_manifest(cls, manifest: Record) -> "Run":
-        """From the fields as JSON, with strings for paths."""
+        """A run from its fields as JSON, with strings for paths."""
 
         def as_paths(value: Any) -> Any:
             if isinstance(value, dict):

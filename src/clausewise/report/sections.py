@@ -25,7 +25,7 @@ def table_sections(tables: dict[str, Table]) -> dict[str, dict[str, Table]]:
 
 
 def _notes_once(tables: dict[str, Table]) -> dict[str, Table]:
-    """Each table's files carry all its notes; on one page, once is enough."""
+    """The tables without repeated notes. Each one's files have all; on a page once is enough."""
     first_under: dict[str, str] = {}
     shortened = {}
     for name, table in tables.items():

@@ -24,7 +24,7 @@ _FIGURE = re.compile(r"[<>≤≥~(]? ?[+−-]?\.?\d[^A-Za-z]*|[–—-]?|yes|no"
 
 @dataclass
 class Table:
-    """All text is plain: the writers escape it. None and NaN are empty cells."""
+    """A titled table with notes. The writers escape its text; None and NaN are empty cells."""
 
     title: str
     frame: pd.DataFrame

@@ -1,4 +1,4 @@
-"""Which of a run's files its report and its results page read."""
+"""The files that a run's report and results page read or wait for."""
 
 import json
 from collections.abc import Collection, Iterable, Mapping
