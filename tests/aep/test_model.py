@@ -16,7 +16,7 @@ from clausewise.aep.projection import Decision, Position
 from clausewise.aep.table import ClauseTable
 from clausewise.aep.training import AepSettings, TrainingData, train_aep_model
 from clausewise.corpus.treebank import Treebank
-from clausewise.report.aep_table import aep_table
+from clausewise.report.tables.aep import aep_table
 from clausewise.store import load_model, save_model
 
 

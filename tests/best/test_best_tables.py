@@ -4,8 +4,8 @@ import pytest
 
 from clausewise.corpus.column import Column
 from clausewise.evaluation.role_scores import score_roles
-from clausewise.report import best_tables
 from clausewise.report.table import write_tsv
+from clausewise.report.tables import best as best_tables
 from clausewise.roles.best.experiments import identification
 from clausewise.roles.bootstrap import Bootstrapping
 from clausewise.roles.evaluator import Evaluator

@@ -9,8 +9,8 @@ from scipy.stats import binomtest
 from clausewise.evaluation.bleu import Scorer, randomisation_p
 from clausewise.evaluation.sign_test import Votes, bleu_votes
 from clausewise.files import read_lines, write_lines
-from clausewise.report.bleu_table import ablation_table
 from clausewise.report.table import read_table, read_tsv
+from clausewise.report.tables.bleu import ablation_table
 
 WORDS = ["We", "voted", "for", "the", "report,", "but", "it", "isn't", "(yet)", "law."]
 REFERENCES = [" ".join(random.Random(n).choices(WORDS, k=12)) for n in range(40)]

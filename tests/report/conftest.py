@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from clausewise.files import write_json, write_lines
-from clausewise.report.run import Run
+from clausewise.report.page.run import Run
 from clausewise.report.table import Table, write_table, write_tsv
 
 MARKUP = '</script><img src=x> &amp; "{{ 1 }}" <!--'

@@ -4,7 +4,7 @@ from clausewise.aep.training import AepSettings, TrainingData, train_aep_model
 from clausewise.aep.variants import ABLATIONS, switches
 from clausewise.corpus.bitext import read_bitext
 from clausewise.corpus.io import read_treebank
-from clausewise.report.aep_table import aep_table
+from clausewise.report.tables.aep import aep_table
 
 VARIANTS = ("slides", "full", *ABLATIONS)
 

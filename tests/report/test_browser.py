@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 import pytest
 
-from clausewise.report.page import write_page
+from clausewise.report.page.html import write_page
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 FLAGS = [

@@ -7,15 +7,14 @@ import pytest
 from lxml import html
 
 from clausewise.errors import InputError
-from clausewise.report.accounts import account_tables
-from clausewise.report.curves import curve_table, write_figure
-from clausewise.report.drawing import draw_roles, draw_translation
-from clausewise.report.findings import findings, role_findings, translation_findings
 from clausewise.report.names import INGREDIENTS, TRANSLATION_SYSTEMS
-from clausewise.report.page import write_page
-from clausewise.report.role_views import heat_map, role_table
-from clausewise.report.run import Run
-from clausewise.report.sections import table_sections
+from clausewise.report.page.accounts import account_tables
+from clausewise.report.page.curves import curve_table, write_figure
+from clausewise.report.page.drawing import draw_roles, draw_translation
+from clausewise.report.page.findings import findings, role_findings, translation_findings
+from clausewise.report.page.html import write_page
+from clausewise.report.page.role_views import heat_map, role_table
+from clausewise.report.page.run import Run, table_sections
 from clausewise.report.table import Table
 from clausewise.translation import recipes
 

@@ -4,8 +4,8 @@ import pytest
 from clausewise.corpus.column import Column
 from clausewise.corpus.io import read_roles
 from clausewise.evaluation.role_scores import score_roles
-from clausewise.report.role_comparison import score_rows
-from clausewise.report.role_tables import paper_table
+from clausewise.report.tables.role_comparison import score_rows
+from clausewise.report.tables.roles import paper_table
 from clausewise.roles.bootstrap import Bootstrapping
 from clausewise.roles.details import describe_pair
 from clausewise.roles.evaluator import Evaluator

@@ -3,7 +3,7 @@ import math
 import pytest
 
 from clausewise.corpus.roles import RoleCorpus
-from clausewise.report.role_annotation import savings_table
+from clausewise.report.tables.roles import savings_table
 from clausewise.roles.evaluator import Evaluator
 from clausewise.roles.experiments import Design, Resources
 from clausewise.roles.simulation import Annotation, cost_of_reaching, simulate

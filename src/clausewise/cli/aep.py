@@ -96,8 +96,8 @@ def table_aep(english: Path, german: Path, links: Path, output: Path, models: Mo
     from clausewise.aep.model import KIND, AepModel
     from clausewise.aep.training import TrainingData
     from clausewise.corpus.bitext import read_bitext
-    from clausewise.report.aep_table import aep_table
     from clausewise.report.table import write_table
+    from clausewise.report.tables.aep import aep_table
     from clausewise.store import load_model
 
     folders = dict(model.split("=", 1) for model in models)

@@ -71,8 +71,8 @@ def best_table(
     output: Output,
 ) -> None:
     """Write one of the tables that go beyond the paper."""
-    from clausewise.report.best_tables import TABLES
     from clausewise.report.table import write_table
+    from clausewise.report.tables.best import TABLES
 
     write_table(TABLES[name](measurements, size), output)
 

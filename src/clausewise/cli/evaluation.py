@@ -31,7 +31,7 @@ def bleu(
     reference: Reference, systems: Systems, output: TableFile = Path("-"), seed: int = 1
 ) -> None:
     """BLEU and chrF of each system, with significance against the first."""
-    from clausewise.report.bleu_table import bleu_table
+    from clausewise.report.tables.bleu import bleu_table
 
     check_outputs([output], map(Path, _named(systems).values()))
     _write(bleu_table(*_read_outputs(reference, systems), seed), output)
@@ -53,7 +53,7 @@ def sheet(
     from clausewise.evaluation.human_sheet import draw_items
     from clausewise.files import read_lines
     from clausewise.progress import note
-    from clausewise.report.human_table import write_sheet
+    from clausewise.report.tables.human import write_sheet
 
     check_outputs([output, new_key], map(Path, _named(systems).values()))
     references, outputs = _read_outputs(reference, systems)
@@ -73,7 +73,7 @@ def judgements(
 ) -> None:
     """Count filled sheets, with the judges' agreement and a sign test."""
     from clausewise.evaluation.human_sheet import read_judges
-    from clausewise.report.human_table import judgement_table
+    from clausewise.report.tables.human import judgement_table
 
     if len({path.resolve() for path in sheets}) < len(sheets):
         raise ClausewiseError("a sheet is named twice")
@@ -105,8 +105,8 @@ def table_bleu(
     from statistics import fmean
 
     from clausewise.files import read_lines
-    from clausewise.report.bleu_table import bleu_table
     from clausewise.report.table import write_table
+    from clausewise.report.tables.bleu import bleu_table
 
     references, outputs = _read_outputs(reference, systems)
     shares = {
@@ -120,8 +120,8 @@ def translation_ablations(
     reference: Path, systems: list[str], output: TableFile, seed: int = 1, synthetic: bool = False
 ) -> None:
     """Score the variants of the best translator."""
-    from clausewise.report.bleu_table import ablation_table
     from clausewise.report.table import write_table
+    from clausewise.report.tables.bleu import ablation_table
 
     write_table(ablation_table(*_read_outputs(reference, systems), seed, synthetic), output)
 

@@ -6,22 +6,24 @@ from typing import Annotated
 
 import typer
 
-Manifest = Annotated[str, typer.Argument(help="The fields of clausewise.report.run.Run, as JSON.")]
+Manifest = Annotated[
+    str, typer.Argument(help="The fields of clausewise.report.page.run.Run, as JSON.")
+]
 Output = Annotated[Path, typer.Option("--output", "-o")]
 
 
 def report(manifest: Manifest, output: Output) -> None:
     """Write a run's report as one HTML page."""
-    from clausewise.report.page import write_page
-    from clausewise.report.run import Run
+    from clausewise.report.page.html import write_page
+    from clausewise.report.page.run import Run
 
     write_page(Run.from_manifest(json.loads(manifest)), output)
 
 
 def results_page(manifest: Manifest, output: Output) -> None:
     """Write a run's findings and tables as one Markdown page."""
-    from clausewise.report.results_page import write_results_page
-    from clausewise.report.run import Run
+    from clausewise.report.page.markdown import write_results_page
+    from clausewise.report.page.run import Run
 
     write_results_page(Run.from_manifest(json.loads(manifest)), output)
 
@@ -32,7 +34,7 @@ def learning_curves(
     synthetic: Annotated[bool, typer.Option(help="Label the figure as synthetic.")] = False,
 ) -> None:
     """Draw role accuracy by the size of the labelled sample."""
-    from clausewise.report.curves import write_figure
+    from clausewise.report.page.curves import write_figure
     from clausewise.report.table import read_tsv
 
     write_figure(read_tsv(scores), figures, synthetic)

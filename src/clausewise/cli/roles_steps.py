@@ -22,8 +22,8 @@ def role_experiment(name: str, job: Job, output: Output) -> None:
 
 def role_table(name: str, measurements: Measurements, output: Output) -> None:
     """Write one of the paper's tables."""
-    from clausewise.report.role_tables import paper_table
     from clausewise.report.table import write_table
+    from clausewise.report.tables.roles import paper_table
     from clausewise.roles.measurements import read_measurements
 
     write_table(paper_table(name, read_measurements(measurements)), output)
@@ -31,8 +31,8 @@ def role_table(name: str, measurements: Measurements, output: Output) -> None:
 
 def role_scores(measurements: Measurements, output: Output) -> None:
     """List every measurement's accuracy."""
-    from clausewise.report.role_comparison import score_rows
     from clausewise.report.table import write_tsv
+    from clausewise.report.tables.role_comparison import score_rows
     from clausewise.roles.measurements import read_measurements
 
     write_tsv(score_rows(read_measurements(measurements)), output)
@@ -72,8 +72,8 @@ def simulate_annotation(job: Job, output: Output) -> None:
 
 def annotation_table(measurements: Measurements, output: Output) -> None:
     """Write how many labels suggestion saves."""
-    from clausewise.report.role_annotation import savings_table
     from clausewise.report.table import write_table
+    from clausewise.report.tables.roles import savings_table
     from clausewise.roles.measurements import read_measurements
 
     write_table(savings_table(read_measurements(measurements)), output)

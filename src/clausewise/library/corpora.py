@@ -17,7 +17,7 @@ from clausewise.corpus.text import raw_lines
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import InputError
 from clausewise.files import Block, StrPath
-from clausewise.report.drawing import draw_roles, with_style
+from clausewise.report.page.drawing import draw_roles, with_style
 from clausewise.store import Bundle
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, overload
 from clausewise.compiled import available_cores
 from clausewise.files import StrPath
 from clausewise.library.corpora import DRAWN_SENTENCES, Text, more_sentences, parsed
-from clausewise.report.drawing import draw_translation, with_style
+from clausewise.report.page.drawing import draw_translation, with_style
 from clausewise.translation.result import Result
 from clausewise.translation.translator import Translator
 

@@ -45,7 +45,7 @@ def awaited(targets: Iterable[str]) -> list[str]:
 def report_sources(
     paths: RunPaths, tables: Iterable[str], role_details: list[str], inputs: Mapping[str, Any]
 ) -> dict[str, Any]:
-    """The file fields of `clausewise.report.run.Run`."""
+    """The file fields of `clausewise.report.page.run.Run`."""
     sources = {
         "table_files": [paths.table_files(name)[-1] for name in dict.fromkeys(tables)],
         "role_score_file": inputs.get("role_scores"),

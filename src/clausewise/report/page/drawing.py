@@ -5,9 +5,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
 
+from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from clausewise.report.templating import TEMPLATES
+# It escapes everything that is not marked as markup.
+TEMPLATES = Environment(
+    loader=PackageLoader("clausewise.report.page", "templates"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
 
 # In pixels. Nothing can measure text here, so widths are generous guesses.
 WORD_EM, LABEL_EM, GAP, LINE, LINK_HEIGHT = 14, 11, 10, 26, 44

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from clausewise.report.names import ROLE_SYSTEMS, role_system_name
-from clausewise.report.run import Record
+from clausewise.report.page.run import Record
 from clausewise.report.table import Table
 
 MAX_ROLES = 12

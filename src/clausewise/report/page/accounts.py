@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from clausewise.compiled import available_cores
-from clausewise.report.run import Record, Run
+from clausewise.report.page.run import Record, Run
 from clausewise.report.table import Table
 
 

@@ -1,18 +1,22 @@
 """The report: one HTML page that needs no other file and no network."""
 
+import base64
+import gzip
+import json
 from pathlib import Path
 
 from markupsafe import Markup
+from sacrebleu.metrics import BLEU
 
-from clausewise.files import write_lines
-from clausewise.report import curves, explorer, names
-from clausewise.report.accounts import account_tables
-from clausewise.report.drawing import draw_pair
-from clausewise.report.findings import findings
-from clausewise.report.role_views import heat_map, role_table
-from clausewise.report.run import Record, Run
-from clausewise.report.sections import table_sections
-from clausewise.report.templating import TEMPLATES
+from clausewise.errors import InputError
+from clausewise.files import read_lines, write_lines
+from clausewise.report import names
+from clausewise.report.page import curves
+from clausewise.report.page.accounts import account_tables
+from clausewise.report.page.drawing import TEMPLATES, draw_derivation, draw_pair
+from clausewise.report.page.findings import findings
+from clausewise.report.page.role_views import heat_map, role_table
+from clausewise.report.page.run import Record, Run, table_sections
 from clausewise.version import VERSION
 
 
@@ -52,7 +56,7 @@ def _translation(run: Run) -> Record | None:
         "systems": names.described_translators(systems),
         "system": "best" if "best" in systems else systems[-1],
         "baseline": "phrase" if "phrase" in systems else systems[0],
-        "data": explorer.packed(explorer.explorer_sentences(run)),
+        "data": _packed(_explorer_sentences(run)),
     }
 
 
@@ -73,3 +77,37 @@ def write_page(run: Run, path: Path) -> None:
         accounts=accounts,
     )
     write_lines(path, [page])
+
+
+def _explorer_sentences(run: Run) -> list[Record]:
+    """The translation explorer's data: every test sentence under every system."""
+    assert run.source_file and run.reference_file
+    sources = read_lines(run.source_file)
+    paths = [run.reference_file, *run.translation_files.values()]
+    references, *outputs = columns = [read_lines(path) for path in paths]
+    explanations = run.explanations()
+    for path, lines in zip(paths + run.explanation_files, columns + explanations, strict=True):
+        if len(lines) != len(sources):
+            raise InputError(path, None, f"has {len(lines)} lines for {len(sources)} sentences")
+    bleu, sentences = BLEU(lowercase=True, effective_order=True), []
+    for line, (source, reference) in enumerate(zip(sources, references, strict=True)):
+        texts = [output[line] for output in outputs]
+        scores = {text: bleu.sentence_score(text, [reference]).score for text in set(texts)}
+        records = [system[line] for system in explanations]
+        sentences.append(
+            {
+                "line": line + 1,
+                "source": source,
+                "reference": reference,
+                "outputs": texts,
+                "scores": [round(scores[text], 1) for text in texts],
+                "derivations": {record["system"]: draw_derivation(record) for record in records},
+            }
+        )
+    return sentences
+
+
+def _packed(sentences: list[Record]) -> str:
+    """The sentences as gzipped JSON in base 64, which is small and cannot close its element."""
+    text = json.dumps(sentences, ensure_ascii=False, separators=(",", ":"))
+    return base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()

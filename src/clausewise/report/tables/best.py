@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from clausewise.report.role_comparison import (
+from clausewise.report.table import Table, read_tsv
+from clausewise.report.tables.role_comparison import (
     Systems,
     by_test_set,
     comparison,
@@ -16,7 +17,6 @@ from clausewise.report.role_comparison import (
     p_value_note,
     spread_of_accuracy,
 )
-from clausewise.report.table import Table, read_tsv
 from clausewise.roles.measurements import Measurement, read_measurements
 
 _TIERS = ("best", "best-encoder")

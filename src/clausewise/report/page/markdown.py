@@ -3,13 +3,12 @@
 from pathlib import Path
 
 from clausewise.files import write_lines
-from clausewise.report.accounts import account_tables
-from clausewise.report.curves import curve_table
 from clausewise.report.escaping import to_markdown
-from clausewise.report.findings import findings
 from clausewise.report.names import described_role_systems, described_translators
-from clausewise.report.run import Run
-from clausewise.report.sections import table_sections
+from clausewise.report.page.accounts import account_tables
+from clausewise.report.page.curves import curve_table
+from clausewise.report.page.findings import findings
+from clausewise.report.page.run import Run, table_sections
 from clausewise.report.table import Table, markdown_lines
 from clausewise.version import VERSION
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from clausewise.report.names import TRANSLATION_SYSTEMS, language_name, role_system_name
-from clausewise.report.run import Run
+from clausewise.report.page.run import Run
 from clausewise.translation.recipes import AEP_SYSTEMS
 
 SIGNIFICANCE = 0.05

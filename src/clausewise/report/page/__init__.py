@@ -1,0 +1,1 @@
+"""A run's report, as an HTML page and as a Markdown page."""
