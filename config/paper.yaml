@@ -17,6 +17,7 @@ languages:
       ood: conll2009/CoNLL2009-ST-evaluation-English-ood.txt
       train_arguments: 20000
       syntax: predicted
+      reparse: false
       predicate_tags: V
     parser: {kind: trained, treebanks: [conll2009/CoNLL2009-ST-English-train.txt]}
   de:
@@ -25,6 +26,7 @@ languages:
       ood: conll2009/CoNLL2009-ST-evaluation-German-ood.txt
       train_arguments: 20000
       syntax: predicted
+      reparse: false
       predicate_tags: V
       partial: true
       predicates: heuristic
@@ -39,6 +41,7 @@ languages:
       train: conll2009/CoNLL2009-ST-Spanish-train.txt
       train_arguments: 20000
       syntax: predicted
+      reparse: false
       predicate_tags: v
     parser: {kind: trained, treebanks: [conll2009/CoNLL2009-ST-Spanish-train.txt]}
     bitext:
@@ -52,6 +55,7 @@ languages:
       ood: conll2009/CoNLL2009-ST-evaluation-Czech-ood.txt
       train_arguments: 20000
       syntax: predicted
+      reparse: false
       predicate_tags: V
     parser: {kind: trained, treebanks: [conll2009/CoNLL2009-ST-Czech-train.txt]}
     bitext:
@@ -64,6 +68,7 @@ languages:
       train: conll2009/CoNLL2009-ST-Chinese-train.txt
       train_arguments: 20000
       syntax: predicted
+      reparse: false
       predicate_tags: V
     parser: {kind: trained, treebanks: [conll2009/CoNLL2009-ST-Chinese-train.txt]}
     bitext:

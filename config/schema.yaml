@@ -97,9 +97,10 @@ properties:
               enum: [classifier, heuristic]
               default: classifier
             reparse:
-              description: Parse the corpus again with the language's parser, keeping its roles.
+              description: >-
+                Parse the corpus again with the language's parser, keeping its roles. By default it is
+                true if the language has a `parser` or raw training bitext, unless `syntax` is `gold`.
               type: boolean
-              default: false
         bitext:
           description: Parallel text with English. German `dev` and `test` switch translation on.
           type: object

@@ -15,8 +15,8 @@ languages:
     roles:
       train: my-roles.train.conllu  # CoNLL-2009, Universal Propositions, or roles in MISC
       test: my-roles.test.conllu
-      # partial: true  # only some of the predicates are labelled
-      # reparse: true  # parse it again, so that its trees match the bitext's
+      # partial: true  # only some of the predicates are labelled; by default the corpus tells
+      # reparse: false  # keep its own trees; by default it is parsed again, like the raw bitext
 
     bitext:
       train:

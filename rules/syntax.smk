@@ -1,5 +1,6 @@
 from clausewise.workflow import syntax
 from clausewise.workflow.options import repeated
+from clausewise.workflow.roles import one_of
 
 PARSING = config["parsing"]
 SHARDS = RESULTS / "corpora/shards/{language}/{name}"
@@ -28,7 +29,7 @@ rule fetch_stanza:
 rule teacher_trees:
     input:
         model=syntax.stanza_folder(PATHS, "{language}"),
-        texts=lambda w: raw_texts(w.language),
+        texts=lambda w: PATHS.parser_texts(w.language),
     output:
         trees=syntax.teacher_treebank(PATHS, "{language}"),
     log:
@@ -53,7 +54,7 @@ rule teacher_trees:
 rule train_parser:
     input:
         trees=lambda w: syntax.training_trees(PATHS, w.language),
-        texts=lambda w: raw_texts(w.language),
+        texts=lambda w: PATHS.parser_texts(w.language),
         held_out=lambda w: syntax.held_out_roles(PATHS, w.language),
     output:
         model=directory(RESULTS / "models/parsers/{language}"),
@@ -61,6 +62,8 @@ rule train_parser:
         log_path("train_parser", "language"),
     benchmark:
         benchmark_path("train_parser", "language")
+    wildcard_constraints:
+        language=one_of(PATHS.trained_parsers()),
     conda:
         ENVIRONMENT
     resources:

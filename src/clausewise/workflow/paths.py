@@ -1,7 +1,7 @@
 """Where a run finds its corpora, and where it keeps what it makes of them."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
@@ -38,8 +38,9 @@ class RunPaths:
         ]
         self.translates = "test" in self.bitexts.get("de", {})
         for language, corpora in self.languages.items():
-            if self.raw_texts(language) or corpora.get("roles", {}).get("reparse"):
-                corpora.setdefault("parser", {"kind": "stanza"})
+            if roles := corpora.get("roles"):
+                # Who asks for a corpus's gold columns does not want them parsed away.
+                roles.setdefault("reparse", self.parses(language) and roles["syntax"] != "gold")
 
     def _result(self, name: str) -> str:
         return str(self.results / name)
@@ -73,15 +74,30 @@ class RunPaths:
     def parsed_text(self, language: str, name: str) -> str:
         return self._result(f"corpora/parsed/{language}/{name}.parquet")
 
-    def raw_texts(self, language: str) -> list[str]:
+    def parses(self, language: str) -> bool:
+        """Whether the config gives the language a parser, or a training bitext needs one."""
+        sides = (self.imported_side(other, language, "train") for other in self._with(language))
+        return "parser" in self.languages[language] or any(side.endswith(".txt") for side in sides)
+
+    def _with(self, language: str) -> list[str]:
+        return [other for other in self.bitexts if language in ("en", other)]
+
+    def raw_texts(
+        self, language: str, parts: Container[str] = ("train", "dev", "test")
+    ) -> list[str]:
         imported = [
             self.imported_side(other, language, part)
-            for other, parts in self.bitexts.items()
-            for part in parts
-            if language in ("en", other)
+            for other in self._with(language)
+            for part in self.bitexts[other]
+            if part in parts
         ]
         imported += list(self.imported_monolingual()) if language == "en" else []
         return [path for path in imported if path.endswith(".txt")]
+
+    def parser_texts(self, language: str) -> list[str]:
+        """The text that a parser may learn from, which is never dev or test text."""
+        of_trees = [self.bitext_text(other, language, "train") for other in self._with(language)]
+        return self.raw_texts(language, ["train"]) or of_trees
 
     def _trees(self, imported: str) -> str:
         path = Path(imported)
@@ -135,6 +151,21 @@ class RunPaths:
         if parser["kind"] == "model":
             return self.data_path(parser["path"])
         return None if parser["kind"] == "stanza" else self._result(f"models/parsers/{language}")
+
+    def trained_parsers(self) -> list[str]:
+        """The languages whose parser the run trains."""
+        return self._parsed_by("trained", "distilled")
+
+    def given_parsers(self) -> dict[str, str]:
+        """The folder of each language's own parser."""
+        return {
+            language: self.data_path(self.languages[language]["parser"]["path"])
+            for language in self._parsed_by("model")
+        }
+
+    def _parsed_by(self, *kinds: str) -> list[str]:
+        parsers = {code: corpora.get("parser", {}) for code, corpora in self.languages.items()}
+        return [code for code, parser in parsers.items() if parser.get("kind") in kinds]
 
     def summary(self, kind: str, language: str, part: str) -> str:
         return self._result(f"corpora/summaries/{kind}.{language}.{part}.json")

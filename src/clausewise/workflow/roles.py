@@ -102,13 +102,15 @@ def _partial(paths: RunPaths, language: str) -> bool | None:
 
 
 def parser_inputs(paths: RunPaths, language: str) -> list[str]:
-    return [parser_folder(paths, language)] if "parser" in paths.languages[language] else []
+    corpora = paths.languages[language]
+    has_parser = "parser" in corpora or paths.raw_texts(language) or corpora["roles"]["reparse"]
+    return [parser_folder(paths, language)] if has_parser else []
 
 
 def model_job(paths: RunPaths, language: str) -> str:
     """The JSON that `clausewise.roles.shipping.train_model` takes."""
     settings = paths.config["roles"]
-    job = {
+    job: dict[str, Any] = {
         "target": _training(paths, language),
         "parser": next(iter(parser_inputs(paths, language)), None),
         "settings": {"seed": paths.config["seed"]},
