@@ -1,3 +1,4 @@
+import json
 import os
 import sys
 from pathlib import Path
@@ -8,18 +9,25 @@ from clausewise.errors import ClausewiseError
 from clausewise.fingerprint import command_fingerprint as code
 from clausewise.workflow.config import load_config
 from clausewise.workflow.folders import check_folders
-from clausewise.workflow.launch import shell_prefix
+from clausewise.workflow.launch import run_checks, shell_prefix
 from clausewise.workflow.paths import RunPaths
 from clausewise.workflow.record import record_run
-from clausewise.workflow.resources import scaled
+from clausewise.workflow.resources import machine_memory_mb, scaled
 
 ROOT = Path(workflow.basedir)
+ON_CLUSTER = bool(workflow.resource_settings.nodes or workflow.remote_exec)
 try:
     config.update(load_config(config, workflow.overwrite_configfiles, ROOT / "config"))
     PATHS = RunPaths(config)
-    check_folders(PATHS)
+    # A submitted job reads this again, while others are writing to the folders.
+    if workflow.is_main_process:
+        check_folders(PATHS)
 except ClausewiseError as error:
     sys.exit(f"error: {error}")
+
+if not ON_CLUSTER:
+    # Snakemake cuts a larger request down to this, so that job runs alone.
+    workflow.global_resources.setdefault("mem_mb", machine_memory_mb())
 
 shell.prefix(shell_prefix(DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method))
 ENVIRONMENT = str(ROOT / "envs" / "clausewise.yaml")
@@ -37,13 +45,18 @@ role_parts, role_corpus = PATHS.role_parts, PATHS.role_corpus
 given_roles, reparsed_roles = PATHS.given_roles, PATHS.reparsed_roles
 bitext_trees, bitext_text = PATHS.bitext_trees, PATHS.bitext_text
 bitext_links, user_links = PATHS.bitext_links, PATHS.user_links
-raw_text, raw_texts, parsed_text = PATHS.raw_text, PATHS.raw_texts, PATHS.parsed_text
+raw_text, parsed_text = PATHS.raw_text, PATHS.parsed_text
 treebank_file, parser_model = PATHS.treebank_file, PATHS.parser_model
 
 
 wildcard_constraints:
     language="[a-z][a-z0-9_-]*",
     part="train|dev|test|ood",
+
+
+onstart:
+    if not SYNTHETIC:
+        run_checks(config)
 
 
 onsuccess:

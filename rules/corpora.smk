@@ -3,7 +3,6 @@ from clausewise.workflow import corpora
 # On one machine the checks go first and take every core, so bad input stops the run before any
 # long job has started.
 CHECKS_FIRST = 100
-ON_CLUSTER = bool(workflow.resource_settings.nodes or workflow.remote_exec)
 CHECK_THREADS = 2 if ON_CLUSTER else (workflow.resource_settings.cores or 1)
 
 for number, (name, files) in enumerate(corpora.pending_downloads(PATHS).items(), 1):
@@ -22,12 +21,15 @@ for number, (name, files) in enumerate(corpora.pending_downloads(PATHS).items(),
         conda:
             ENVIRONMENT
         resources:
-            mem_mb=300,
+            mem_mb=1500,
             runtime=240,
         params:
             options=corpora.download_options(PATHS, name, files),
+            config=lambda w: json.dumps(config),
         shell:
-            "clausewise step download {params.options} 2> {log:q}"
+            # The checks at the start of the run could not read these files.
+            "clausewise step download {params.options} 2> {log:q};"
+            " clausewise step check-corpora {params.config:q} 2>> {log:q}"
 
 
 rule import_roles:
@@ -74,7 +76,7 @@ for language, parts in PATHS.bitexts.items():
                 ENVIRONMENT
             threads: CHECK_THREADS if part == "train" else 1
             resources:
-                mem_mb=scaled(600, 30),
+                mem_mb=scaled(600, 30, most_input_mb=corpora.slice_megabytes(parts[part])),
                 runtime=scaled(5, 0.05),
             params:
                 code=code("clausewise.cli.corpus:import_bitext"),

@@ -28,13 +28,13 @@ def import_roles(
     from clausewise.corpus import ingest
     from clausewise.corpus.io import write_roles
 
-    given = ingest.read_labelled(files, "gold" if syntax == Analysis.gold else "predicted")
-    corpus = ingest.keep_predicates_tagged(given, predicate_tags)
-    if train_arguments:
-        corpus = ingest.split_by_arguments(corpus, train_arguments)[part]
-        dropped = 0
-    else:
-        dropped = len(given.predicates) - len(corpus.predicates)
+    corpus, dropped = ingest.read_role_part(
+        files,
+        "gold" if syntax == Analysis.gold else "predicted",
+        predicate_tags,
+        train_arguments,
+        part,
+    )
     if not len(corpus.arguments):
         cause = f"no arguments are left for `{part}` after `predicate_tags` and `train_arguments`"
         raise InputError(files[0], None, cause)
@@ -60,35 +60,53 @@ def import_bitext(
     max_words: Annotated[int, typer.Option(help="For training text: drop unusable pairs.")] = 0,
 ) -> None:
     """Check a bitext, and store each side as Parquet or as clean lines."""
-    import numpy as np
-
     from clausewise.corpus import ingest
-    from clausewise.corpus.bitext import check_parallel
+    from clausewise.corpus.bitext_checks import check_english_first, check_parallel
     from clausewise.corpus.io import read_raw_text
     from clausewise.corpus.links import write_links
+    from clausewise.corpus.slices import sliced_files
     from clausewise.files import write_lines
 
-    if len(files) == 1:
-        given = ingest.ParallelText.from_one_file(files[0], english_first, max_words > 0)
-    else:
-        given = ingest.ParallelText.from_two_files(files[0], files[1], links)
-    wanted = np.arange(len(given.english))[start:stop]
-    bitext = given if len(wanted) == len(given.english) else given.select(wanted)
-    dropped: dict[str, int] = {}
+    is_joined = len(files) == 1
+    lines = [path for path in (*(files if is_joined else ()), links, reference) if path]
+    with sliced_files([] if is_joined else files, lines, slice(start, stop), summary.parent) as cut:
+        first, last = cut[files[0]], cut[files[-1]]
+        if is_joined:
+            given = ingest.ParallelText.from_one_file(first, english_first, max_words > 0)
+            place = "first" if english_first else "second"
+            names = f"{files[0]}, {place} column (see `english_first`)", "its other column"
+        else:
+            given = ingest.ParallelText.from_two_files(first, last, links and cut[links])
+            names = str(files[0]), str(files[1])
+        check_english_first(names[0], given.english, names[1], given.other)
+        if reference_output:
+            text = read_raw_text(cut[reference]) if reference else ingest.side_text(given.english)
+            check_parallel(files[0], given.english, reference or files[0], text)
+            write_lines(reference_output, text)
+    bitext, dropped = given, dict[str, int]()
     if max_words:
-        usable, dropped = bitext.usable_pairs(max_words)
-        bitext = bitext.select(usable) if dropped else bitext
+        usable, dropped = given.usable_pairs(max_words)
+        bitext = given.select(usable) if dropped else given
     if not len(bitext.english):
         raise InputError(files[0], None, "has no usable sentence pairs")
-    if reference_output:
-        text = read_raw_text(reference) if reference else ingest.side_text(given.english)
-        check_parallel(files[0], given.english, reference or files[0], text)
-        write_lines(reference_output, text[start:stop])
     if links_output and bitext.links is not None:
         write_links(links_output, bitext.links)
     ingest.write_side(english, bitext.english)
     ingest.write_side(other, bitext.other)
-    ingest.Summary(name, "sentence pairs", len(wanted), len(bitext.english), dropped).write(summary)
+    counts = len(given.english), len(bitext.english)
+    ingest.Summary(name, "sentence pairs", *counts, dropped).write(summary)
+
+
+def check_corpora(
+    config: Annotated[str, typer.Argument(help="The run's config, as JSON.")],
+) -> None:
+    """Compare a run's corpora with each other, for leaks, swapped sides and other schemes."""
+    import json
+
+    from clausewise.workflow import checks
+    from clausewise.workflow.paths import RunPaths
+
+    checks.check_corpora(RunPaths(json.loads(config)))
 
 
 def import_text(files: list[Path], output: Annotated[Path, typer.Option()]) -> None:
@@ -124,5 +142,12 @@ def download(
 
 
 def register(app: typer.Typer, steps: typer.Typer) -> None:
-    for command in (import_roles, import_bitext, import_text, sentence_text, download):
+    for command in (
+        import_roles,
+        import_bitext,
+        check_corpora,
+        import_text,
+        sentence_text,
+        download,
+    ):
         steps.command()(command)

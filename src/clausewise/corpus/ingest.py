@@ -119,6 +119,18 @@ def read_labelled(paths: list[Path], syntax: Syntax) -> RoleCorpus:
     return RoleCorpus.concatenate(parts)
 
 
+def read_role_part(
+    paths: list[Path], syntax: Syntax, predicate_tags: str, train_arguments: int, part: str
+) -> tuple[RoleCorpus, int]:
+    """One part of a role corpus, and how many predicates `predicate_tags` cost it."""
+    given = read_labelled(paths, syntax)
+    corpus = keep_predicates_tagged(given, predicate_tags)
+    dropped = len(given.predicates) - len(corpus.predicates)
+    if train_arguments:
+        corpus, dropped = split_by_arguments(corpus, train_arguments)[part], 0
+    return corpus, dropped
+
+
 def keep_predicates_tagged(corpus: RoleCorpus, pattern: str) -> RoleCorpus:
     """Only the predicates whose part of speech starts with a match of `pattern`."""
     tags = corpus.trees.upos.take(corpus.predicates)

@@ -1,9 +1,13 @@
 """Command-line options of the steps that bring corpora in."""
 
+import math
 import shlex
 from pathlib import Path
 
+from clausewise.workflow.config import Config
 from clausewise.workflow.paths import RunPaths
+
+_PAIR_MB = 0.0004  # a pair of long lines, or of compressed trees
 
 
 def role_options(paths: RunPaths, language: str, part: str) -> str:
@@ -41,6 +45,13 @@ def bitext_options(paths: RunPaths, language: str, part: str) -> str:
     options = [f"--{key.replace('_', '-')}={value}" for key, value in named.items()]
     order = "--english-first" if settings["english_first"] else "--no-english-first"
     return shlex.join([*sides, order, *options])
+
+
+def slice_megabytes(settings: Config) -> float:
+    """About how much of a bitext's files its `start` and `stop` make the import hold."""
+    start, stop = settings.get("start", 0), settings.get("stop", -1)
+    lines = -start if start < 0 else max(stop - start, 0) if stop >= 0 else math.inf
+    return lines * _PAIR_MB
 
 
 def pending_downloads(paths: RunPaths) -> dict[str, list[str]]:

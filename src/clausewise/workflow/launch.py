@@ -1,14 +1,16 @@
 """Starting Snakemake on our workflow, and starting our steps from its rules."""
 
+import json
 import os
 import re
 import shlex
+import subprocess
 import sys
 from itertools import pairwise
 from pathlib import Path
 
 from clausewise.fingerprint import PACKAGE
-from clausewise.workflow.config import read_yaml
+from clausewise.workflow.config import Config, read_yaml
 
 _SETS_CORES = re.compile(r"--(cores|jobs|profile|executor)\b|-[cje]")
 
@@ -34,6 +36,13 @@ def shell_prefix(in_conda: bool) -> str:
         command = ["python", "-P", "-c", _RUN_PACKAGE, str(PACKAGE / "__init__.py")]
     prefix = f'set -euo pipefail; clausewise() {{ {shlex.join(command)} "$@"; }}; '
     return prefix.replace("{", "{{").replace("}", "}}")  # Snakemake formats it
+
+
+def run_checks(config: Config) -> None:
+    """Stop if the corpora do not suit each other. A process of its own gives the memory back."""
+    command = [sys.executable, "-P", "-m", "clausewise", "step", "check-corpora"]
+    if status := subprocess.run([*command, json.dumps(config)]).returncode:
+        sys.exit(status)
 
 
 def run_snakemake(arguments: list[str]) -> None:

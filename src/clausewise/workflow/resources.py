@@ -1,8 +1,11 @@
 """Memory and run time that grow with a job's input."""
 
+import math
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+
+import psutil
 
 Resource = Callable[..., int]
 
@@ -10,11 +13,21 @@ Resource = Callable[..., int]
 _FEATURED_MB = 80
 
 
-def scaled(base: float, per_input_mb: float = 0, per_featured_mb: float = 0) -> Resource:
+def machine_memory_mb() -> int:
+    """What a local run's jobs may ask for together. A tenth is left to Snakemake and the system."""
+    return int(0.9 * psutil.virtual_memory().total / 1e6)
+
+
+def scaled(
+    base: float,
+    per_input_mb: float = 0,
+    per_featured_mb: float = 0,
+    most_input_mb: float = math.inf,
+) -> Resource:
     """A Snakemake resource. A retry after a job was killed asks for more."""
 
     def resource(wildcards: Any, input: Any, attempt: int) -> int:
-        size = sum(map(_megabytes, input))
+        size = min(sum(map(_megabytes, input)), most_input_mb)
         amount = base + per_input_mb * size + per_featured_mb * min(size, _FEATURED_MB)
         return max(1, round(attempt * amount))
 
