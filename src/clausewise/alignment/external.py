@@ -13,6 +13,7 @@ from clausewise.alignment.aligner import check_pairs
 from clausewise.alignment.symmetrise import Choices
 from clausewise.compiled import thread_map
 from clausewise.corpus.column import Column
+from clausewise.corpus.link_checks import check_range
 from clausewise.corpus.links import Links, read_links
 from clausewise.corpus.tokens import Tokens
 from clausewise.errors import ClausewiseError, InputError
@@ -70,9 +71,11 @@ def _run(program: StrPath, text: Path, flags: list[str], sides: tuple[Tokens, To
         said = run.stderr.decode(errors="replace").strip().rpartition("\n")[2]
         raise ClausewiseError(f"{program} failed with status {run.returncode}: {said}")
     try:
-        return read_links(output, *sides)
+        links = read_links(output)
+        check_range(output, links, *sides)
     except InputError as error:
         raise ClausewiseError(f"{program} did not write fast_align's output: {error}") from None
+    return links
 
 
 def _chosen(side: Tokens, links: Links) -> NDArray[np.int32]:

@@ -49,7 +49,7 @@ def sheet(
     seed: int = 1,
 ) -> None:
     """Write a blind, shuffled sheet of sentences where two systems differ."""
-    from clausewise.corpus.bitext import check_parallel
+    from clausewise.corpus.bitext_checks import check_in_step
     from clausewise.evaluation.human_sheet import draw_items
     from clausewise.files import read_lines
     from clausewise.progress import note
@@ -58,7 +58,7 @@ def sheet(
     check_outputs([output, new_key], map(Path, _named(systems).values()))
     references, outputs = _read_outputs(reference, systems)
     sources = read_lines(source)
-    check_parallel(reference, references, source, sources)
+    check_in_step(reference, references, source, sources)
     items, answers = draw_items(sources, references, outputs, sentences, seed)
     if len(items) < sentences:
         note(f"The systems differ on only {len(items)} sentences.")
@@ -80,15 +80,20 @@ def judgements(
     _write(judgement_table(*read_judges(key, sheets)), output)
 
 
-def links(gold: Path, system: Path) -> None:
+def links(
+    gold: Annotated[Path, typer.Argument(help="Sure links as 1-2, possible ones as 1p2 or 1?2.")],
+    system: Path,
+    gold_from_one: Annotated[
+        bool, typer.Option("--gold-from-one", help="The gold links count words from 1.")
+    ] = False,
+    system_from_one: Annotated[
+        bool, typer.Option("--system-from-one", help="The system's links count words from 1.")
+    ] = False,
+) -> None:
     """Precision, recall and error rate of i-j links."""
-    from clausewise.corpus.bitext import check_parallel
-    from clausewise.corpus.links import read_links
-    from clausewise.evaluation.alignment_error import score_links
+    from clausewise.evaluation.alignment_error import score_files
 
-    wanted, found = read_links(gold), read_links(system)
-    check_parallel(gold, wanted, system, found)
-    for name, value in score_links(wanted, found)._asdict().items():
+    for name, value in score_files(gold, system, gold_from_one, system_from_one)._asdict().items():
         print(f"{name}\t{value:.2f}")
 
 
@@ -138,7 +143,7 @@ def _named(arguments: list[str]) -> dict[str, str]:
 
 
 def _read_outputs(reference: Path, systems: list[str]) -> tuple[list[str], dict[str, list[str]]]:
-    from clausewise.corpus.bitext import check_parallel
+    from clausewise.corpus.bitext_checks import check_in_step
     from clausewise.files import read_lines
 
     references, outputs = read_lines(reference), {}
@@ -146,7 +151,7 @@ def _read_outputs(reference: Path, systems: list[str]) -> tuple[list[str], dict[
         raise InputError(reference, None, "has no sentences")
     for system, path in _named(systems).items():
         outputs[system] = read_lines(path)
-        check_parallel(reference, references, path, outputs[system])
+        check_in_step(reference, references, path, outputs[system])
     return references, outputs
 
 

@@ -4,9 +4,10 @@ import re
 from dataclasses import dataclass
 
 from clausewise.compiled import thread_map
-from clausewise.corpus.bitext_checks import check_parallel
+from clausewise.corpus.bitext_checks import check_bitext, check_parallel
 from clausewise.corpus.io import read_tokens, read_treebank
 from clausewise.corpus.links import Links, read_links
+from clausewise.corpus.parquet import is_parquet
 from clausewise.corpus.ragged import Indices
 from clausewise.corpus.text import tokenised_lines
 from clausewise.corpus.tokens import Tokens
@@ -14,6 +15,7 @@ from clausewise.corpus.treebank import Treebank
 from clausewise.errors import InputError
 from clausewise.files import Block, StrPath, read_lines
 
+OTHER_SIDE = "its other side"  # in errors about a file that holds both
 _SEPARATORS = {"` ||| `": re.compile(r"(?<![^ ])\|\|\|(?![^ ])"), "tab": re.compile("\t")}
 
 
@@ -37,7 +39,7 @@ class Bitext:
 
 def read_bitext(source: StrPath, target: StrPath, links: StrPath) -> Bitext:
     source_trees, target_trees = read_treebank(source), read_treebank(target)
-    check_parallel(source, source_trees, target, target_trees)
+    _check_files(source, source_trees, target, target_trees)
     return Bitext(source_trees, target_trees, read_links(links, source_trees, target_trees))
 
 
@@ -82,7 +84,16 @@ def read_parallel_tokens(
         first, second = (
             tokenised_lines(Block.of_lines(source, side)) for side in read_joined_lines(source)
         )
+        check_bitext(OTHER_SIDE, first, source, second)
         return first, second
     first, second = thread_map(read_tokens, (source, target), threads)
-    check_parallel(source, first, target, second)
+    _check_files(source, first, target, second)
     return first, second
+
+
+def _check_files(
+    source_path: StrPath, source: Tokens | Treebank, target_path: StrPath, target: Tokens | Treebank
+) -> None:
+    # The workflow's Parquet was checked when it was imported.
+    is_checked = is_parquet(source_path) and is_parquet(target_path)
+    (check_parallel if is_checked else check_bitext)(source_path, source, target_path, target)

@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from clausewise.compiled import thread_map
-from clausewise.corpus.bitext import check_parallel, read_joined_lines
+from clausewise.corpus.bitext import OTHER_SIDE, read_joined_lines
+from clausewise.corpus.bitext_checks import check_bitext
 from clausewise.corpus.conll_reader import Syntax
 from clausewise.corpus.io import (
     read_roles,
@@ -71,7 +72,7 @@ class ParallelText:
     @classmethod
     def from_two_files(cls, english: Path, other: Path, links: Path | None) -> "ParallelText":
         first, second = thread_map(read_trees_or_text, (english, other), 2)
-        check_parallel(english, first, other, second)
+        check_bitext(english, first, other, second)
         if links is None:
             return cls(first, second)
         if not isinstance(first, Treebank) or not isinstance(second, Treebank):
@@ -83,6 +84,7 @@ class ParallelText:
     def from_one_file(cls, path: Path, english_first: bool, training: bool) -> "ParallelText":
         ambiguous: list[int] = []
         first, second = read_joined_lines(path, ambiguous if training else None)
+        check_bitext(OTHER_SIDE, first, path, second)
         english, other = (first, second) if english_first else (second, first)
         return cls(english, other, ambiguous=ambiguous)
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from clausewise.corpus.column import Column
+from clausewise.corpus.link_checks import check_fit, check_range
 from clausewise.corpus.parquet import StoredArrays, is_parquet, write_arrays
 from clausewise.corpus.ragged import Indices, join_offsets, offsets_of, row_of, select_rows
 from clausewise.corpus.text import split_words
@@ -16,6 +17,7 @@ from clausewise.errors import InputError
 from clausewise.files import StrPath, read_blocks, write_lines
 
 _LINK = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
+_SURE_OR_POSSIBLE = re.compile(r"([0-9]{1,9})[-?pP]([0-9]{1,9})(?:-?[pP])?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +34,12 @@ class Links:
         flat = np.array([link for links in listed for link in links], np.int32).reshape(-1, 2)
         offsets = offsets_of([len(links) for links in listed])
         return cls(offsets, flat[:, 0].copy(), flat[:, 1].copy())
+
+    @classmethod
+    def in_order(cls, offsets: np.ndarray, source: np.ndarray, target: np.ndarray) -> "Links":
+        """Each pair's links, sorted by source and then by target word."""
+        order = np.lexsort((target, source, row_of(offsets)))
+        return cls(offsets, source[order].astype(np.int32), target[order].astype(np.int32))
 
     @classmethod
     def concatenate(cls, parts: Sequence["Links"]) -> "Links":
@@ -57,6 +65,10 @@ class Links:
         """The other side first. The links keep their order."""
         return Links(self.offsets, self.target, self.source)
 
+    def counted_from_zero(self) -> "Links":
+        """The links, if they were counted from 1."""
+        return Links(self.offsets, self.source - 1, self.target - 1)
+
     def select(self, pairs: Indices) -> "Links":
         offsets, links = select_rows(self.offsets, pairs)
         return Links(offsets, self.source[links], self.target[links])
@@ -70,10 +82,35 @@ def read_links(
         stored = StoredArrays(path)
         links = Links(*map(stored.numbers, ("offsets", "source", "target")))
     else:
-        links = _read_text(path)
+        links = _parsed(_read_items(path, _LINK, "i-j"), _LINK)
     if source is not None and target is not None:
-        check_links(path, links, source.lengths, target.lengths)
+        # Only we write Parquet, after checking what goes into it.
+        (check_range if is_parquet(path) else check_links)(
+            path, links, *map(_words, (source, target))
+        )
     return links
+
+
+def read_graded_links(path: StrPath) -> tuple[Links, Links]:
+    """The sure links `i-j`, and those together with the possible ones: `ipj`, `i?j` or `i-j-P`."""
+    if is_parquet(path):
+        return read_links(path), read_links(path)
+    items = _read_items(path, _SURE_OR_POSSIBLE, "i-j, ipj or i?j")
+    is_sure = items.words.satisfies(_LINK.fullmatch)
+    sure = Tokens(offsets_of(is_sure)[items.offsets], items.words.take(is_sure).compacted())
+    return _parsed(sure, _LINK), _parsed(items, _SURE_OR_POSSIBLE)
+
+
+def check_links(
+    path: StrPath, links: Links, source: Tokens | Treebank, target: Tokens | Treebank
+) -> None:
+    """Refuse links that are target first, count from 1, or were made for other words."""
+    for check in (check_range, check_fit):
+        check(path, links, _words(source), _words(target))
+
+
+def _words(side: Tokens | Treebank) -> Tokens:
+    return side.tokens() if isinstance(side, Treebank) else side
 
 
 def write_links(path: StrPath, links: Links) -> None:
@@ -88,35 +125,21 @@ def write_links(path: StrPath, links: Links) -> None:
     write_lines(path, map(" ".join, Tokens(links.offsets, Column(ids, names))))
 
 
-def _read_text(path: StrPath) -> Links:
+def _read_items(path: StrPath, notation: re.Pattern[str], name: str) -> Tokens:
     tokens = Tokens.concatenate([split_words(block) for block in read_blocks(path)])
+    for item in np.flatnonzero(~tokens.words.satisfies(notation.fullmatch)).tolist():
+        cause = f"{tokens.words[item]!r} is not a link of the form {name}"
+        raise InputError(path, int(row_of(tokens.offsets)[item]) + 1, cause)
+    return tokens
+
+
+def _parsed(tokens: Tokens, notation: re.Pattern[str]) -> Links:
     sentence = row_of(tokens.offsets)
-    for item in np.flatnonzero(~tokens.words.satisfies(_LINK.fullmatch)).tolist():
-        cause = f"{tokens.words[item]!r} is not a link of the form i-j"
-        raise InputError(path, int(sentence[item]) + 1, cause)
-    distinct = np.array([link.split("-") for link in tokens.words.vocabulary], np.int32).reshape(
-        -1, 2
-    )
+    positions = [notation.findall(link) for link in tokens.words.vocabulary]
+    distinct = np.array(positions, np.int32).reshape(-1, 2)
     # Sorted and without repeats, so that the order in which a tool wrote them changes nothing.
     distinct, ranks = np.unique(distinct, axis=0, return_inverse=True)
     width = max(len(distinct), 1)
     keys = np.unique(sentence * width + ranks.ravel()[tokens.words.ids])
     offsets = offsets_of(np.bincount(keys // width, minlength=len(tokens)))
     return Links(offsets, distinct[keys % width, 0], distinct[keys % width, 1])
-
-
-def check_links(
-    path: StrPath, links: Links, source_lengths: np.ndarray, target_lengths: np.ndarray
-) -> None:
-    if len(links) != len(source_lengths):
-        cause = f"{len(links):,} lines of links, but {len(source_lengths):,} sentence pairs"
-        raise InputError(path, min(len(links), len(source_lengths)) + 1, cause)
-    pair = row_of(links.offsets)
-    outside = (links.source >= source_lengths[pair]) | (links.target >= target_lengths[pair])
-    for link in np.flatnonzero(outside).tolist():
-        line = int(pair[link])
-        cause = (
-            f"link {links.source[link]}-{links.target[link]} is out of range: the sentences have "
-            f"{source_lengths[line]} and {target_lengths[line]} words, counted from 0"
-        )
-        raise InputError(path, line + 1, cause)

@@ -87,7 +87,7 @@ def bootstrap(
         links = align(first.tokens(), second.tokens(), "intersection", threads=cores)
     elif not isinstance(links, Links):
         links = read_links(links, first, second)
-    check_links("the links", links, first.lengths, second.lengths)
+    check_links("the links", links, first, second)
     parallel = Bitext(first, second, links)
     trained = methods.bootstrap(labelled, teacher, parallel, method, settings, partial, cores)
     return RoleModel(trained.labeller, trained)
