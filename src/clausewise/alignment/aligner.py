@@ -7,6 +7,7 @@ import numpy as np
 
 from clausewise.alignment.diagonal import DiagonalModel, train_diagonal
 from clausewise.alignment.hmm_training import HmmModel, Text, train_hmm
+from clausewise.alignment.languages import is_swapped
 from clausewise.alignment.symmetrise import Choices, Method
 from clausewise.alignment.vocabulary import Vocabulary
 from clausewise.corpus.limits import MAX_SENTENCE_WORDS, too_long
@@ -65,10 +66,23 @@ class Aligner:
     target: Vocabulary
     model: HmmModel | DiagonalPair
 
-    def align(self, source: Tokens, target: Tokens, threads: int = 1) -> Choices:
-        """Each word's choice in the other sentence; `symmetrised` turns them into links."""
+    def align(
+        self,
+        source: Tokens,
+        target: Tokens,
+        threads: int = 1,
+        names: tuple[StrPath, StrPath] = ("the source", "the target"),
+    ) -> Choices:
+        """Each word's choice in the other sentence; `symmetrised` turns them into links.
+
+        The two languages may come in either order, and the links are in that order.
+        """
         check_pairs(source, target)
-        return self.model.choices((self.source.encode(source), self.target.encode(target)), threads)
+        swapped = is_swapped((self.source, self.target), (source, target), names)
+        if swapped:
+            source, target = target, source
+        text = self.source.encode(source), self.target.encode(target)
+        return self.model.choices(text, threads)._replace(target_first=swapped)
 
     def save(self, folder: StrPath) -> None:
         name = "hmm" if isinstance(self.model, HmmModel) else "diagonal"

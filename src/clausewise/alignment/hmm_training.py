@@ -94,7 +94,7 @@ def _make_pass(
     total = np.zeros(shape)
     for _, jumps in found:
         total += jumps
-    choices = Choices(text[0].offsets, text[1].offsets, *best)
+    choices = Choices(text[0].offsets, text[1].offsets, best[0], best[1])
     return choices, [links for links, _ in found], total
 
 

@@ -19,6 +19,7 @@ class Choices(NamedTuple):
     target_offsets: NDArray[np.int64]
     of_source: NDArray[np.int32]
     of_target: NDArray[np.int32]
+    target_first: bool = False  # whether the links are wanted the other way round
 
     def symmetrised(self, method: Method = "grow-diag-final-and") -> Links:
         """The links of each sentence pair, ordered by source and then by target position."""
@@ -33,7 +34,10 @@ class Choices(NamedTuple):
         offsets = np.zeros(len(self.source_offsets), np.int64)
         links = np.empty((2, len(self.of_source) + len(self.of_target)), np.int32)
         _symmetrise(self, method != "intersection", kept, offsets, links)
-        return Links(offsets, links[0, : offsets[-1]].copy(), links[1, : offsets[-1]].copy())
+        source, target = links[:, : offsets[-1]]
+        if self.target_first:
+            return Links.in_order(offsets, target, source)
+        return Links(offsets, source.copy(), target.copy())
 
 
 class Kept(NamedTuple):

@@ -3,6 +3,7 @@
 import unicodedata
 import zlib
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -52,9 +53,15 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self.words) + len(self.stems) + 1
 
+    @cached_property
+    def _ids(self) -> tuple[dict[str, int], dict[str, int]]:
+        return (
+            {word: number for number, word in enumerate(self.words)},
+            {start: number for number, start in enumerate(self.stems, len(self.words))},
+        )
+
     def encode(self, text: Tokens) -> Side:
-        word_ids = {word: number for number, word in enumerate(self.words)}
-        stem_ids = {start: number for number, start in enumerate(self.stems, len(self.words))}
+        word_ids, stem_ids = self._ids
         unknown = len(self) - 1
         classes, spellings = [], []
         for word in map(str.lower, text.words.vocabulary):

@@ -83,7 +83,7 @@ def link_words(
 
     sides = read_parallel_tokens(source, target, threads)
     if aligner and not fast_align:
-        choices = load_aligner(aligner).align(*sides, threads)
+        choices = load_aligner(aligner).align(*sides, threads, (source, target))
     elif fast_align and not aligner:
         choices = run_fast_align(fast_align, *sides, threads)
     else:

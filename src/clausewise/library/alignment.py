@@ -54,7 +54,11 @@ def align(
     trained = saved or train_aligner(*sides, model or "hmm", cores)
     if save:
         trained.save(save)
-    return trained.align(*sides, cores).symmetrised(method)
+    names = (
+        name_of(source, "the source"),
+        name_of(source if target is None else target, "the target"),
+    )
+    return trained.align(*sides, cores, names).symmetrised(method)
 
 
 def _read(source: Words, target: Words | None, threads: int) -> tuple[Tokens, Tokens]:
