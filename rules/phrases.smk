@@ -11,6 +11,13 @@ wildcard_constraints:
 
 if TRANSLATES:
     ARPA = TRANSLATION["language_model"]["arpa"]
+    # Changed German gets its links in the way that the original German got them.
+    if user_links("de"):
+        LINK_ORIGIN = ["--own-links"]
+    elif FAST_ALIGN:
+        LINK_ORIGIN = ["--fast-align", FAST_ALIGN]
+    else:
+        LINK_ORIGIN = ["--aligner-model", config["alignment"]["model"]]
 
     rule train_english:
         input:
@@ -55,16 +62,17 @@ if TRANSLATES:
             ENVIRONMENT
         resources:
             mem_mb=scaled(700, 23),
-            runtime=scaled(5, 0.1),
+            runtime=scaled(5, 1.1 if "--fast-align" in LINK_ORIGIN else 0.1),
         params:
             code=code("clausewise.cli.phrases:train_phrases"),
             order=lambda w, input: repeated("--order-model", input.order),
+            origin=LINK_ORIGIN,
             max_words=TRANSLATION["phrases"]["max_sentence_words"],
             max_length=TRANSLATION["phrases"]["max_length"],
             max_translations=TRANSLATION["phrases"]["max_translations"],
         shell:
             "clausewise step train-phrases {input.english:q} {input.german:q} {input.links:q}"
-            " {output.table:q} --version {wildcards.german} {params.order:q}"
+            " {output.table:q} --version {wildcards.german} {params.order:q} {params.origin:q}"
             " --sample {input.sample:q} --max-words {params.max_words}"
             " --max-length {params.max_length} --max-translations {params.max_translations}"
             " 2> {log:q}"

@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from clausewise.cli.align import Model, Program
+
 Order = Annotated[int, typer.Option(min=1, max=10, help="The longest n-gram.")]
 PruneFrom = Annotated[
     int | None, typer.Option(min=2, help="Drop n-grams of this length or more that occur once.")
@@ -74,6 +76,9 @@ def train_phrases(
     max_words: int = 80,
     max_length: Annotated[int, typer.Option(min=1, max=20)] = 7,
     max_translations: Annotated[int, typer.Option(min=1)] = 20,
+    aligner_model: Model = None,
+    fast_align: Program = None,
+    own_links: Annotated[bool, typer.Option(help="Move the links with their words.")] = False,
     threads: int = 1,
 ) -> None:
     """Build the phrase and reordering table of one version of the German."""
@@ -86,7 +91,7 @@ def train_phrases(
     from clausewise.translation.morphology import Simplifier
     from clausewise.translation.orders import word_order
     from clausewise.translation.recipes import SIMPLIFIED
-    from clausewise.translation.training import training_text
+    from clausewise.translation.training import LinkOrigin, training_text
 
     bitext = read_bitext(english, german, links).flipped()
     model = (
@@ -94,7 +99,8 @@ def train_phrases(
     )
     simplifier = Simplifier.train(bitext.source) if version.endswith(SIMPLIFIED) else None
     words = word_order(bitext.source, version.removesuffix(SIMPLIFIED), model)
-    aligned = training_text(bitext, words, simplifier, max_words, threads)
+    origin = LinkOrigin(aligner_model or "hmm", fast_align, own_links)
+    aligned = training_text(bitext, words, simplifier, max_words, origin, threads)
     del bitext, words
     settings = TableSettings(max_length, max_translations)
     bundle = build_table(
