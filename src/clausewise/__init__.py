@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from clausewise.errors import ClausewiseError, InputError
     from clausewise.library.alignment import align
-    from clausewise.library.corpora import Corpus, parse, read
-    from clausewise.library.roles import RoleModel, bootstrap, label, score, suggest, train
+    from clausewise.library.corpora import Corpus, read
+    from clausewise.library.labellers import RoleModel, bootstrap, train
+    from clausewise.library.parsing import parse, score_parser, teach_parser, train_parser
+    from clausewise.library.roles import check, label, score, suggest
     from clausewise.library.translation import Explanation, Translations, explain, translate
     from clausewise.translation.translator import Translator
 
@@ -24,17 +26,27 @@ __all__ = [
     "Translator",
     "align",
     "bootstrap",
+    "check",
     "explain",
     "label",
     "parse",
     "read",
     "score",
+    "score_parser",
     "suggest",
+    "teach_parser",
     "train",
+    "train_parser",
     "translate",
 ]
 
-_HOMES = ("errors", "library.corpora", "library.alignment", "library.roles", "library.translation")
+_HOMES = (
+    "errors",
+    *(
+        f"library.{name}"
+        for name in ("corpora", "parsing", "alignment", "labellers", "roles", "translation")
+    ),
+)
 
 
 def __getattr__(name: str) -> Any:

@@ -99,7 +99,7 @@ def test_marks_are_not_taken_for_roles(saved, columns, line, cause):
 def test_a_filler_is_no_role_but_a_role_may_be_called_o(saved):
     filled = with_roles(["A0", "O", "O", "V", "A1"], ["A0", "O", "O", "O", "V"])
     with pytest.raises(InputError, match="'O' fills the cells"):
-        read_roles(saved(joined([*filled, []] * 2)))
+        read_roles(saved(joined([*filled, []] * 3)))
     typological = with_roles(["A", "_", "_", "V", "O"], ["S", "_", "_", "_", "V"])
     assert read_roles(saved(joined([*typological, []] * 9))).roles.vocabulary == ["A", "O", "S"]
 

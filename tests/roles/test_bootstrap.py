@@ -127,7 +127,7 @@ def test_a_stated_mapping_steers_the_labels_and_a_predicates_own_line_wins(pairs
 def test_a_mapping_file_as_windows_saves_it(tmp_path):
     path = tmp_path / "mapping.txt"
     path.write_bytes("\ufeff# known\r\nA0 -> x  y\r\n\r\nfear\tA0\t->\ty".encode())
-    assert read_mapping(path, {"A0"}, {"x", "y"}).statements == (
+    assert read_mapping(path, {"A0"}, {"x", "y"}, {"fear"}).statements == (
         Statement("A0", ("x", "y")),
         Statement("A0", ("y",), "fear"),
     )
@@ -140,6 +140,7 @@ def test_a_mapping_file_as_windows_saves_it(tmp_path):
         ("ARG1 ->", "expected"),
         ("ARG0 -> AGENT", "mapped twice"),
         ("ARG7 -> AGENT", "source corpus has no role 'ARG7'"),
+        ("fear.01 ARG1 -> AGENT", "no lemma 'fear.01'; did you mean 'fear'"),
         ("ARG1 -> AGNET", "did you mean 'AGENT'"),
     ],
 )
@@ -147,4 +148,4 @@ def test_a_bad_mapping_names_its_line(tmp_path, line, cause):
     path = tmp_path / "mapping.txt"
     path.write_text(f"ARG0 -> AGENT\n{line}\n")
     with pytest.raises(InputError, match=rf"mapping.txt\D+2\b.*{cause}"):
-        read_mapping(path, {"ARG0", "ARG1"}, {"AGENT"})
+        read_mapping(path, {"ARG0", "ARG1"}, {"AGENT"}, {"fear"})

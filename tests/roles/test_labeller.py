@@ -94,7 +94,7 @@ def test_samples_have_the_size_asked_for_and_differ(german):
 
 
 def test_folds_hold_out_each_sentence_once(german_dev):
-    parts = folds(german_dev, 5, 0)
+    parts = list(folds(german_dev, 5, 0))
     texts = sorted(sentence.text() for sentence in german_dev.trees)
     assert sorted(sentence.text() for _, fold in parts for sentence in fold.trees) == texts
     for part in parts:

@@ -2,14 +2,12 @@ import json
 
 import pytest
 
+import clausewise as cw
 from clausewise.corpus.bitext import read_bitext
 from clausewise.corpus.io import read_roles, write_roles, write_treebank
 from clausewise.errors import InputError
-from clausewise.roles.inputs import ParserChoice, read_labelled, read_parallel, stream_trees
 from clausewise.roles.methods import bootstrap
 from clausewise.roles.sampling import draw_sample
-
-NO_PARSERS = (ParserChoice(), ParserChoice())
 
 
 @pytest.fixture(scope="module")
@@ -76,19 +74,20 @@ def test_a_fault_late_in_the_input_leaves_no_output(clausewise, folder):
 
 def test_inputs_that_lack_what_is_needed(folder, demo_data):
     with pytest.raises(InputError, match="no labelled arguments"):
-        read_labelled(folder / "trees.conllu")
+        cw.train(folder / "trees.conllu")
     with pytest.raises(InputError, match="marks no predicates"):
-        list(stream_trees(folder / "trees.conllu", ParserChoice(), "predicates"))
+        cw.label(folder / "model", folder / "trees.conllu", "predicates")
     with pytest.raises(InputError, match="needs a parser"):
-        list(stream_trees(demo_data / "bitext/en-de/dev.de.txt", ParserChoice()))
+        cw.label(folder / "model", demo_data / "bitext/en-de/dev.de.txt")
 
 
-def test_a_bitext_the_wrong_way_round_or_of_unequal_sides_is_refused(german, demo_data):
+def test_a_bitext_the_wrong_way_round_or_of_unequal_sides_is_refused(demo_data):
+    corpora = [demo_data / f"roles/{language}.dev.conllu" for language in ("de", "en")]
     english, other = (demo_data / f"bitext/en-de/dev.{side}.conllu" for side in ("en", "de"))
     with pytest.raises(InputError, match="source side goes first"):
-        read_parallel((other, english), NO_PARSERS, None, german)
+        cw.bootstrap(*corpora, (other, english))
     with pytest.raises(InputError, match="must match line for line"):
-        read_parallel((english, other.with_name("train.de.conllu")), NO_PARSERS, None, german)
+        cw.bootstrap(*corpora, (english, other.with_name("train.de.conllu")))
 
 
 def test_the_model_is_the_same_on_any_number_of_threads(

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from clausewise.corpus.roles import Frame, RoleCorpus
-from clausewise.roles.labeller import Labelling
 from clausewise.roles.spans import sentence_records
 
 CASES = {
@@ -37,7 +36,7 @@ def test_spans(trees_of, case):
     frame = Frame(predicate, "x.01", [(head, "A") for head in expected])
     corpus = RoleCorpus.from_frames(trees_of("first/N/0/root", text, ""), [[], [frame], []])
     confidence = np.linspace(0.25, 0.75, len(expected))
-    _, record, empty = sentence_records(Labelling(corpus, confidence))
+    _, record, empty = sentence_records(corpus, confidence)
     arguments = record["frames"][0]["arguments"]
     assert {one["head"]: one["text"] for one in arguments} == expected
     assert [" ".join(record["words"][one["start"] : one["end"]]) for one in arguments] == list(

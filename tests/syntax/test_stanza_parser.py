@@ -13,7 +13,7 @@ import pytest
 from clausewise.corpus.io import read_treebank, write_treebank
 from clausewise.errors import ClausewiseError
 from clausewise.syntax.base import clean_line
-from clausewise.syntax.corpora import teacher_trees, with_line_comments
+from clausewise.syntax.corpora import teacher_trees, with_comments
 from clausewise.syntax.loading import load_parser, save_parser
 from clausewise.syntax.stanza_parser import StanzaParser
 
@@ -29,7 +29,7 @@ TINY_NETWORK = (
 def train_tiny_models(folder, trees):
     conllu, text, labels, mwt = (folder / name for name in ("t.conllu", "t.txt", "labels", "json"))
     lines = [sentence.text() for sentence in trees]
-    write_treebank(conllu, with_line_comments(trees, lines, 1))
+    write_treebank(conllu, with_comments(trees, 1, lines))
     text.write_text("\n\n".join(map(" ".join, zip(lines[::2], lines[1::2], strict=True))), "utf-8")
     preparation = import_module("stanza.utils.datasets.prepare_tokenizer_data")
     preparation.main([str(text), str(conllu), "-o", str(labels), "-m", str(mwt)])

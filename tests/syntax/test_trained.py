@@ -6,9 +6,10 @@ import pytest
 from clausewise.corpus.io import read_treebank, write_treebank
 from clausewise.corpus.roles import Frame, RoleCorpus
 from clausewise.corpus.treebank import Treebank
+from clausewise.library.parsing import ParserChoice
 from clausewise.syntax import base
 from clausewise.syntax.base import clean_line
-from clausewise.syntax.corpora import leave_out, reparse_roles, teacher_trees
+from clausewise.syntax.corpora import leave_out, teacher_trees
 from clausewise.syntax.loading import load_parser
 
 
@@ -76,7 +77,9 @@ def test_reparsing_keeps_roles_on_their_words(parser, toy_trees):
         sentence.heads = [-1] + [0] * (len(sentence) - 1)
         sentence.lemmas = sentence.deprels = ["x"] * len(sentence)
     frames = [[Frame(2, "seek.01", [(1, "A0"), (4, "A1")])]] * 20
-    corpus = reparse_roles(parser, RoleCorpus.from_frames(Treebank.from_sentences(flat), frames))
+    corpus = ParserChoice(stored=parser.to_bundle()).parse(
+        "flat", RoleCorpus.from_frames(Treebank.from_sentences(flat), frames)
+    )
     assert list(corpus.trees) == list(gold)
     assert [corpus.frames(i) for i in range(20)] == frames
 

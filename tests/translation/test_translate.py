@@ -4,6 +4,7 @@ from types import SimpleNamespace
 import pytest
 from sacrebleu import corpus_bleu
 
+from clausewise import translate
 from clausewise.corpus.io import read_treebank
 from clausewise.corpus.sentence import Sentence
 from clausewise.corpus.treebank import Treebank
@@ -11,7 +12,6 @@ from clausewise.errors import ClausewiseError
 from clausewise.files import read_lines
 from clausewise.store import Bundle
 from clausewise.translation.recipes import PACKAGED_SYSTEMS, SYSTEMS
-from clausewise.translation.streaming import translate_file
 from clausewise.translation.translator import Translator
 
 
@@ -128,5 +128,5 @@ def test_raw_text_goes_through_the_stored_parser(translator, demo_run, test_tree
 
     monkeypatch.setattr("clausewise.syntax.loading.open_parser", open_parser)
     with_parser = Translator(translator.parts | {"parser": stored}, translator.systems)
-    lines = [result.translation for result in translate_file(with_parser, raw, "phrase")]
+    lines = list(translate(with_parser, raw, "phrase"))
     assert lines == read_lines(demo_run / "translations/phrase.test.txt")

@@ -1,13 +1,14 @@
 """`clausewise roles ...`"""
 
 import json
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
+import clausewise as cw
 from clausewise.cli import roles_steps
+from clausewise.cli.parse import Check
 
 Corpus = Annotated[Path, typer.Argument(help="Trees with roles, in any supported layout.")]
 Model = Annotated[Path, typer.Argument(help="A model's folder.")]
@@ -25,7 +26,8 @@ Partial = Annotated[
     ),
 ]
 ParserFolder = Annotated[
-    Path | None, typer.Option(help="A trained parser for raw text. A new model keeps a copy.")
+    Path | None,
+    typer.Option(help="A trained parser. A new model learns from its trees, and keeps it."),
 ]
 Lang = Annotated[str | None, typer.Option(help="Or: the language, to parse with Stanza.")]
 Seed = Annotated[int, typer.Option(min=0)]
@@ -40,18 +42,14 @@ def train(
     parser: ParserFolder = None,
     lang: Lang = None,
     seed: Seed = 0,
+    threads: Threads = None,
+    check: Check = True,
 ) -> None:
     """Train a labeller on a corpus alone."""
-    from clausewise.roles import inputs, methods
-    from clausewise.roles.labeller import MODEL_KIND
-    from clausewise.roles.summary import training_summary
-    from clausewise.store import check_model_target
-
-    check_model_target(output, MODEL_KIND)
-    stored_parser = inputs.ParserChoice(parser, lang).to_bundle()
-    trained = methods.train(inputs.read_labelled(corpus), partial, seed)
-    replace(trained.labeller, parser=stored_parser).save(output)
-    print(*training_summary(trained), sep="\n")
+    _check_target(output)
+    model = cw.train(corpus, partial, seed, parser=parser, lang=lang, threads=threads, check=check)
+    model.save(output)
+    print(model.summary())
 
 
 def bootstrap(
@@ -83,33 +81,36 @@ def bootstrap(
     source_lang: Annotated[str | None, typer.Option(help="Or: its language, for Stanza.")] = None,
     seed: Seed = 0,
     threads: Threads = None,
+    check: Check = True,
 ) -> None:
     """Train a labeller on a small corpus, with the help of another language and a bitext."""
-    from clausewise.compiled import available_cores
-    from clausewise.progress import note
-    from clausewise.roles import inputs, methods
-    from clausewise.roles.bootstrap import Bootstrapping
+    _check_target(output)
+    model = cw.bootstrap(
+        *(corpus, source, bitext, links, method, mapping, partial, seed, threads),
+        encoder=encoder,
+        rounds=rounds,
+        parser=parser,
+        lang=lang,
+        source_parser=source_parser,
+        source_lang=source_lang,
+        check=check,
+    )
+    model.save(output)
+    print(model.summary())
+
+
+def _check_target(output: Path) -> None:
     from clausewise.roles.labeller import MODEL_KIND
-    from clausewise.roles.summary import training_summary
     from clausewise.store import check_model_target
 
     check_model_target(output, MODEL_KIND)
-    chosen = methods.choose(method, encoder, rounds)
-    cores = threads or available_cores()
-    labelled, teacher = inputs.read_labelled(corpus), inputs.read_source(source)
-    stated = inputs.read_stated_mapping(mapping, teacher, labelled)
-    parsers = (
-        inputs.ParserChoice(source_parser, source_lang, getattr(teacher, "parser", None)),
-        inputs.ParserChoice(parser, lang),
-    )
-    stored_parser = parsers[1].to_bundle()
-    note("Reading the bitext" if links else "Reading and aligning the bitext")
-    parallel = inputs.read_parallel(bitext, parsers, links, labelled, cores)
-    note("Training and cross-validating")
-    settings = Bootstrapping(rounds=rounds, mapping=stated, seed=seed)
-    trained = methods.bootstrap(labelled, teacher, parallel, chosen, settings, partial, cores)
-    replace(trained.labeller, parser=stored_parser).save(output)
-    print(*training_summary(trained), sep="\n")
+
+
+def check_corpus(corpus: Corpus) -> None:
+    """List a corpus's faults and likely typing errors by line, and count its roles."""
+    report = cw.check(corpus)
+    print(report)
+    raise typer.Exit(int(report.has_errors))
 
 
 def label(
@@ -124,27 +125,13 @@ def label(
     parser: ParserFolder = None,
     lang: Lang = None,
     threads: Threads = None,
+    check: Check = True,
 ) -> None:
     """Label predicates, senses, arguments and roles, in the layout of the input."""
-    from clausewise.compiled import available_cores
-    from clausewise.corpus.io import stream_output
-    from clausewise.files import write_lines
-    from clausewise.roles import inputs
-    from clausewise.roles.labeller import Labeller
-    from clausewise.roles.spans import sentence_records
+    from clausewise.library.corpora import write_batches
+    from clausewise.library.roles import label_batches
 
-    labeller = Labeller.load(model)
-    choice = inputs.ParserChoice(parser, lang, labeller.parser)
-    cores = threads or available_cores()
-    batches = inputs.stream_trees(input, choice, given, cores)
-    labellings = labeller.label_batches(batches, given, cores)
-    if jsonl or ".jsonl" in output.suffixes:
-        records = (record for labelling in labellings for record in sentence_records(labelling))
-        write_lines(output, (json.dumps(record, ensure_ascii=False) for record in records))
-        return
-    with stream_output(output) as write:
-        for labelling in labellings:
-            write(labelling.corpus)
+    write_batches(output, label_batches(model, input, given, threads, parser, lang, check), jsonl)
 
 
 def score(
@@ -153,14 +140,9 @@ def score(
     as_json: Annotated[bool, typer.Option("--json", help="Write JSON.")] = False,
 ) -> None:
     """Print the accuracy of roles, and CoNLL-2009's precision, recall and F1, in percent."""
-    from clausewise.corpus.io import read_roles
-    from clausewise.errors import InputError
-    from clausewise.evaluation.role_scores import score_roles
+    from clausewise.library.roles import score_report
 
-    reference = read_roles(gold)
-    if not len(reference.predicates):
-        raise InputError(gold, None, "has no predicates to score against")
-    report = score_roles(reference, read_roles(system), system)
+    report = score_report(gold, system)
     print(json.dumps(report.as_dict(), indent=1) if as_json else report)
 
 
@@ -173,27 +155,19 @@ def suggest(
     parser: ParserFolder = None,
     lang: Lang = None,
     threads: Threads = None,
+    check: Check = True,
 ) -> None:
     """Pick the sentences most worth annotating next, and write them labelled, for correction."""
-    from clausewise.compiled import available_cores
-    from clausewise.corpus.io import write_roles
-    from clausewise.corpus.roles import RoleCorpus
-    from clausewise.progress import note
-    from clausewise.roles import inputs, suggestion
-    from clausewise.roles.labeller import Labeller
-
-    labeller = Labeller.load(model)
-    choice = inputs.ParserChoice(parser, lang, labeller.parser)
-    batches = inputs.stream_trees(pool, choice, given, threads or available_cores())
-    chosen = suggestion.suggest(labeller, RoleCorpus.concatenate(list(batches)), count, given)
-    if len(chosen) < count:
-        note(f"The pool has only {len(chosen):,} different sentences")
-    write_roles(output, chosen)
+    chosen = cw.suggest(
+        model, pool, count, given, parser=parser, lang=lang, threads=threads, check=check
+    )
+    chosen.write(output)
 
 
 def register(app: typer.Typer, steps: typer.Typer) -> None:
     roles = typer.Typer(help="Train, use and score semantic role labellers.", no_args_is_help=True)
     for command in (train, bootstrap, label, score, suggest):
         roles.command()(command)
+    roles.command("check")(check_corpus)
     app.add_typer(roles, name="roles")
     roles_steps.register(steps)

@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from clausewise.cli.parse import Check
+
 Parts = Annotated[list[str], typer.Option("--part", help="NAME=FOLDER of a model.")]
 Systems = Annotated[
     list[Path] | None, typer.Option("--tuned", help="A tuned system, as SYSTEM.json.")
@@ -39,16 +41,14 @@ def translate(
     parser: Annotated[Path | None, typer.Option(help="Parse raw text with this parser.")] = None,
     lang: Annotated[str | None, typer.Option(help="Parse raw text with Stanza's model.")] = None,
     threads: Annotated[int | None, typer.Option(min=1, help="[default: all cores]")] = None,
+    check: Check = True,
 ) -> None:
     """Translate German into English, one line for each sentence."""
-    from clausewise.compiled import available_cores
     from clausewise.files import write_lines
-    from clausewise.translation.streaming import translate_file
-    from clausewise.translation.translator import Translator
+    from clausewise.library.translation import translate_sentences
 
-    translator = Translator.load(model)
-    threads = threads or available_cores()
-    results = translate_file(translator, source, system, parser, lang, threads, explain or as_json)
+    shown = explain or as_json
+    results = translate_sentences(model, source, system, threads, parser, lang, check, shown)
     if as_json:
         write_lines(output, (json.dumps(r.to_json(), ensure_ascii=False) for r in results))
     else:

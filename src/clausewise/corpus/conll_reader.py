@@ -127,6 +127,7 @@ def _conll2009_trees(grid: Grid, syntax: Syntax) -> Treebank:
         misc=blank,
         other_lines=grid.other_lines,
         line_numbers=grid.line_numbers.astype(np.int32),
+        plus_names=(),
         conll2009_cells=Column.from_strings(map("\t".join, cells)),
         **{name: choose(index) for name, index in _CONLL2009_GOLD_COLUMNS.items()},
     )

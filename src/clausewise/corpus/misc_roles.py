@@ -20,7 +20,6 @@ from clausewise.corpus.layout import Layout
 from clausewise.corpus.roles import Frame, RoleCorpus
 from clausewise.corpus.sentence import Sentence, attribute
 from clausewise.corpus.treebank import Treebank
-from clausewise.errors import InputError
 
 MISC_ATTRIBUTES = {Layout.ARGTEM: "ArgTem", Layout.FUNCTOR: "Functor"}
 
@@ -51,7 +50,8 @@ def read_misc_roles(grid: Grid, trees: Treebank, layout: Layout) -> RoleCorpus:
             frames.append(_frames(sentence, _entries(sentence, layout), layout))
         except _BadCell as error:
             line = int(grid.line_numbers[start + error.word])
-            raise InputError(grid.path, line, str(error)) from None
+            grid.faults.refuse(line, str(error))
+            frames.append([])
     return RoleCorpus.from_frames(trees, frames, layout)
 
 

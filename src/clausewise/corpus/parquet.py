@@ -72,6 +72,8 @@ def read_corpus(path: StrPath) -> RoleCorpus:
         offsets=stored.numbers("offsets"),
         head=stored.numbers("head"),
         other_lines=Tokens(stored.numbers("other_line_offsets"), stored.column("other_lines")),
+        plus_names=(),
+        line_numbers=None,
         **{name: stored.column(name) for name in STRING_COLUMNS},
     )
     return RoleCorpus(

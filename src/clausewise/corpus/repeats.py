@@ -9,6 +9,8 @@ from clausewise.corpus.ragged import offsets_of, row_of
 from clausewise.corpus.tokens import Tokens
 from clausewise.corpus.treebank import Treebank
 
+# A parser's trees are too good on its own training sentences to stand for new text.
+SEEN_BY_PARSER = "# seen_by_parser = yes"
 _BASE = 0x9E3779B97F4A7C15
 
 
@@ -26,6 +28,12 @@ def sentence_keys(text: Treebank | Tokens | Sequence[str]) -> np.ndarray:
     codes = np.frombuffer("".join(letters).encode("utf-32-le"), np.uint32).astype(np.uint64)
     words = _joined(codes, np.ones(len(codes), np.int64), offsets_of(sizes))
     return _joined(words[text.words.ids], sizes[text.words.ids], text.offsets)
+
+
+def seen_by_parser(trees: Treebank) -> np.ndarray:
+    """Which sentences were parsed by a parser that had been trained on them."""
+    lines = trees.other_lines
+    return np.diff(offsets_of(lines.words.matches({SEEN_BY_PARSER}))[lines.offsets]) > 0
 
 
 def _joined(hashes: np.ndarray, sizes: np.ndarray, offsets: np.ndarray) -> np.ndarray:

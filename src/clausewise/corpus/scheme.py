@@ -1,7 +1,9 @@
 """A corpus's tags, relations and common words, and whether other text is in the same scheme."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -67,6 +69,12 @@ class Scheme:
         )
 
     @classmethod
+    def of_ranked_words(cls, words: Iterable[str]) -> "Scheme":
+        """A language, from its words in order of frequency. Their shares follow Zipf's law."""
+        common = islice(filter(str.isalpha, words), _COMMON_WORDS)
+        return cls({}, {}, {word: 0.06 / rank for rank, word in enumerate(common, 1)})
+
+    @classmethod
     def universal(cls) -> "Scheme":
         """Universal Dependencies v2, in any language."""
         relations = UD_RELATIONS | UD_VERSIONS["v2"]
@@ -97,7 +105,7 @@ class Scheme:
 
     def language_mismatch(self, forms: Column) -> Mismatch | None:
         """A few words can be anything, so the fewer they are, the less is asked of them."""
-        different = len(_word_counts(forms))
+        different = len(_word_counts(forms)) if self.words else 0
         if different < _FEWEST_DIFFERENT_WORDS:
             return None
         found, usual = self.familiarity(forms), sum(self.words.values())

@@ -1,24 +1,23 @@
-"""Reading and parsing."""
+"""Corpora, as the library takes and gives them."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from clausewise.compiled import available_cores
 from clausewise.corpus import io
 from clausewise.corpus.column import Column
 from clausewise.corpus.conll_reader import Syntax
 from clausewise.corpus.ragged import select_rows
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.corpus.text import raw_lines
-from clausewise.corpus.treebank import Treebank
 from clausewise.errors import InputError
-from clausewise.files import Block, StrPath
-from clausewise.report.page.drawing import draw_roles, with_style
-from clausewise.store import Bundle
+from clausewise.files import Block, StrPath, write_lines
+from clausewise.outputs import check_outputs
 
 if TYPE_CHECKING:
     import pandas as pd  # slow to import, so only where a frame is made
@@ -32,6 +31,17 @@ class Corpus:
 
     columns: RoleCorpus
     confidence: np.ndarray | None = None
+    sources: Sequence[Path] = ()  # what it was made from, which writing must not replace
+
+    @classmethod
+    def concatenate(cls, batches: Iterable["Corpus"]) -> "Corpus":
+        parts = list(batches)
+        scores = [part.confidence for part in parts if part.confidence is not None]
+        return cls(
+            RoleCorpus.concatenate([part.columns for part in parts]),
+            np.concatenate(scores) if scores else None,
+            [*dict.fromkeys(path for part in parts for path in part.sources)],
+        )
 
     def __len__(self) -> int:
         return len(self.columns)
@@ -41,7 +51,7 @@ class Corpus:
         first_arguments = self.columns.argument_offsets[self.columns.predicate_offsets]
         _, arguments = select_rows(first_arguments, chosen)
         confidence = None if self.confidence is None else self.confidence[arguments]
-        return Corpus(self.columns.select(chosen), confidence)
+        return Corpus(self.columns.select(chosen), confidence, self.sources)
 
     def words(self) -> "pd.DataFrame":
         """A row for each word. A root's `head` is -1."""
@@ -77,16 +87,17 @@ class Corpus:
         )
         return frame if self.confidence is None else frame.assign(confidence=self.confidence)
 
-    def write(self, path: StrPath) -> None:
-        """Write the layout that was read."""
-        is_labelled = len(self.columns.predicates) > 0 or self.confidence is not None
-        with io.stream_output(path) as write:
-            write(self.columns if is_labelled else self.columns.trees)
+    def write(self, path: StrPath, jsonl: bool = False) -> None:
+        """Write the layout that was read; or JSON Lines, if asked for or if the name says so."""
+        check_outputs([Path(path)], self.sources)
+        write_batches(path, [self], jsonl)
 
     def __repr__(self) -> str:
         return repr(self.columns).replace("RoleCorpus", "Corpus")
 
     def _repr_html_(self) -> str:
+        from clausewise.report.page.drawing import draw_roles, with_style
+
         shown = range(min(len(self), DRAWN_SENTENCES))
         drawings = (draw_roles(self.columns.trees[i].forms, self.columns.frames(i)) for i in shown)
         return with_style("".join(drawings) + more_sentences(len(self)))
@@ -94,6 +105,9 @@ class Corpus:
 
 Text = StrPath | Sequence[str] | Corpus
 """A file of trees or of raw text, a list of raw sentences, or a corpus. A string is a path."""
+
+Batch = RoleCorpus | list[str]
+"""Some sentences: words with any trees and roles, or raw lines."""
 
 
 def more_sentences(total: int) -> str:
@@ -109,52 +123,56 @@ def _categories(column: Column) -> "pd.Categorical":
 
 def read(path: StrPath, syntax: Syntax = "predicted") -> Corpus:
     """Read trees, with roles if the file has them. `syntax` picks CoNLL-2009's columns."""
-    return Corpus(io.read_roles(path, syntax))
+    return Corpus(io.read_roles(path, syntax, unparsed=True), sources=sources_of(path))
 
 
-def parse(
-    text: Text, lang: str | None = None, model: StrPath | None = None, threads: int | None = None
-) -> Corpus:
-    """One tree for each sentence, by Stanza's models for `lang` or by a trained `model`.
+def write_batches(path: StrPath, batches: Iterable[Corpus], jsonl: bool = False) -> None:
+    if jsonl or ".jsonl" in Path(path).suffixes:
+        from clausewise.roles.spans import sentence_records
 
-    Trees are parsed again, and keep their words and roles.
-    """
-    from clausewise.syntax.corpora import reparse_roles
-    from clausewise.syntax.loading import open_parser
-
-    given, parser, cores = load(text), open_parser(model, lang), threads or available_cores()
-    if isinstance(given, list):
-        return Corpus(RoleCorpus.unlabelled(parser.parse(given, cores)))
-    return Corpus(reparse_roles(parser, given, cores))
+        records = (
+            one for part in batches for one in sentence_records(part.columns, part.confidence)
+        )
+        write_lines(path, (json.dumps(record, ensure_ascii=False) for record in records))
+        return
+    with io.stream_output(path) as write:
+        for batch in batches:
+            write(batch.columns)
 
 
-def name_of(text: object, otherwise: str) -> StrPath:
+def name_of(text: object, otherwise: str = "the input") -> StrPath:
+    """What an error calls a file, a corpus or a list."""
+    if isinstance(text, Corpus) and len(text.sources) == 1:
+        return text.sources[0]
     return text if isinstance(text, str | PathLike) else otherwise
 
 
-def load(text: Text) -> RoleCorpus | list[str]:
+def sources_of(*inputs: object) -> list[Path]:
+    """The files and folders behind some paths and corpora."""
+    named = [Path(one) for one in inputs if isinstance(one, str | PathLike) and str(one) != "-"]
+    corpora = [one for one in inputs if isinstance(one, Corpus)]
+    return [path.absolute() for path in named] + [path for one in corpora for path in one.sources]
+
+
+def batches_of(text: Text) -> Iterator[Batch]:
     if isinstance(text, Corpus):
-        return text.columns
+        return iter([text.columns])
     if isinstance(text, str | PathLike):
-        batches = list(io.stream_input(text))
-        corpora = [batch for batch in batches if isinstance(batch, RoleCorpus)]
-        lines = [line for batch in batches if isinstance(batch, list) for line in batch]
-        return lines or RoleCorpus.concatenate(corpora)
-    return raw_lines(Block.of_lines("the list", (line.replace("\n", " ") for line in text)))
+        return io.stream_input(text)
+    return iter([raw_lines(Block.of_lines("the list", (line.replace("\n", " ") for line in text)))])
 
 
-def parsed(text: Text, stored_parser: Bundle | None, threads: int) -> RoleCorpus:
-    """The text as trees, parsed if need be by the parser that a model carries."""
-    given = load(text)
-    if not isinstance(given, list):
-        return given
-    if stored_parser is None:
-        cause = "is raw text, and the model has no parser; pass it through `parse` first"
-        raise InputError(name_of(text, "the input"), None, cause)
-    from clausewise.syntax.loading import parser_from_bundle
-
-    return RoleCorpus.unlabelled(parser_from_bundle(stored_parser).parse(given, threads))
+def load(text: Text) -> Batch:
+    """All of a text at once."""
+    batches = list(batches_of(text))
+    corpora = [batch for batch in batches if isinstance(batch, RoleCorpus)]
+    lines = [line for batch in batches if isinstance(batch, list) for line in batch]
+    return lines or RoleCorpus.concatenate(corpora)
 
 
-def trees_of(source: StrPath | Corpus) -> Treebank:
-    return source.columns.trees if isinstance(source, Corpus) else io.read_treebank(source)
+def labelled(corpus: StrPath | Corpus) -> RoleCorpus:
+    columns = (corpus if isinstance(corpus, Corpus) else read(corpus)).columns
+    if not len(columns.arguments):
+        cause = "has no labelled arguments; see docs/formats.md for layouts"
+        raise InputError(name_of(corpus, "the corpus"), None, cause)
+    return columns

@@ -1,23 +1,23 @@
-"""Training, using and scoring role labellers."""
+"""Using and scoring role labellers, and checking role corpora."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, get_args
 
 import numpy as np
 
 from clausewise.compiled import available_cores
-from clausewise.corpus.bitext import Bitext, check_parallel
 from clausewise.corpus.io import read_roles
-from clausewise.corpus.links import Links, check_links, read_links
 from clausewise.corpus.roles import RoleCorpus
-from clausewise.errors import ClausewiseError, InputError
-from clausewise.evaluation.role_scores import score_roles
+from clausewise.errors import InputError
+from clausewise.evaluation.role_scores import RoleReport, score_roles
 from clausewise.files import StrPath
-from clausewise.library.corpora import Corpus, Text, name_of, parsed, trees_of
-from clausewise.roles import inputs, methods, suggestion
-from clausewise.roles.bootstrap import Bootstrapping
+from clausewise.library.corpora import Corpus, Text, batches_of, name_of, sources_of
+from clausewise.library.labellers import RoleModel
+from clausewise.library.parsing import ParserChoice
+from clausewise.progress import note
+from clausewise.roles import suggestion
+from clausewise.roles.checking import CorpusReport, check_file
 from clausewise.roles.labeller import Given, Labeller
-from clausewise.roles.summary import training_summary
 
 if TYPE_CHECKING:
     import pandas as pd  # slow to import, so only where a frame is made
@@ -25,127 +25,105 @@ if TYPE_CHECKING:
 BATCH_WORDS = 70_000
 
 
-@dataclass(frozen=True, eq=False)
-class RoleModel:
-    """A role labeller. One that was just trained also knows what training found out."""
-
-    labeller: Labeller
-    training: methods.Trained | None = None
-
-    @classmethod
-    def load(cls, folder: StrPath) -> "RoleModel":
-        return cls(Labeller.load(folder))
-
-    def save(self, folder: StrPath) -> None:
-        self.labeller.save(folder)
-
-    def mapping(self) -> "pd.DataFrame":
-        """How often each source role (rows) met each target role (columns) in the bitext."""
-        import pandas as pd
-
-        if self.training is None or not self.training.mapping:
-            raise ClausewiseError("only a model straight from `bootstrap` has a role mapping")
-        return pd.DataFrame.from_dict(self.training.mapping, orient="index").fillna(0).astype(int)
-
-    def __repr__(self) -> str:
-        heading = f"<RoleModel: {len(self.labeller.roles.scorer.labels)} roles>"
-        return "\n".join([heading, *(training_summary(self.training) if self.training else [])])
-
-
-def train(corpus: StrPath | Corpus, partial: bool | None = None, seed: int = 0) -> RoleModel:
-    """A labeller from the corpus alone. `partial`: only some of its predicates are labelled."""
-    trained = methods.train(_labelled(corpus), partial, seed)
-    return RoleModel(trained.labeller, trained)
-
-
-def bootstrap(
-    corpus: StrPath | Corpus,
-    source: StrPath | Corpus | RoleModel,
-    bitext: tuple[StrPath | Corpus, StrPath | Corpus],
-    links: StrPath | Links | None = None,
-    method: Literal["best", "best-encoder", "paper"] = "best",
-    mapping: StrPath | None = None,
-    partial: bool | None = None,
-    seed: int = 0,
-    threads: int | None = None,
-) -> RoleModel:
-    """A labeller from a small corpus, a source language's corpus or model, and their bitext.
-
-    The bitext is parsed, with the source language first. It is aligned if `links` is not given.
-    """
-    cores, labelled, teacher = threads or available_cores(), _labelled(corpus), _teacher(source)
-    settings = Bootstrapping(
-        mapping=inputs.read_stated_mapping(mapping, teacher, labelled), seed=seed
-    )
-    names = name_of(bitext[0], "the source side"), name_of(bitext[1], "the target side")
-    first, second = map(trees_of, bitext)
-    check_parallel(names[0], first, names[1], second)
-    inputs.check_sides(labelled, first, second, names)
-    if links is None:
-        from clausewise.alignment.aligner import align
-
-        links = align(first.tokens(), second.tokens(), "intersection", threads=cores)
-    elif not isinstance(links, Links):
-        links = read_links(links, first, second)
-    check_links("the links", links, first, second)
-    parallel = Bitext(first, second, links)
-    trained = methods.bootstrap(labelled, teacher, parallel, method, settings, partial, cores)
-    return RoleModel(trained.labeller, trained)
-
-
 def label(
-    model: StrPath | RoleModel, text: Text, given: Given = "nothing", threads: int | None = None
+    model: StrPath | RoleModel,
+    text: Text,
+    given: Given = "nothing",
+    threads: int | None = None,
+    *,
+    parser: StrPath | None = None,
+    lang: str | None = None,
+    check: bool = True,
 ) -> Corpus:
-    """Label the text, keeping its own `predicates`, its `arguments` too, or `nothing`."""
+    """Label the text, keeping its own `predicates`, its `arguments` too, or `nothing`.
+
+    Raw text, and trees in another scheme than the model's, go through `parser`, Stanza's models
+    for `lang`, or the model's own parser.
+    """
+    return Corpus.concatenate(label_batches(model, text, given, threads, parser, lang, check))
+
+
+def label_batches(
+    model: StrPath | RoleModel,
+    text: Text,
+    given: Given,
+    threads: int | None,
+    parser: StrPath | None,
+    lang: str | None,
+    check: bool,
+) -> Iterator[Corpus]:
+    """The sentences of `label`, a few at a time."""
     labeller, cores = _labeller(model), threads or available_cores()
-    corpus = _to_label(labeller, text, given, cores)
-    batches = np.array_split(np.arange(len(corpus)), 1 + len(corpus.trees.head) // BATCH_WORDS)
-    labellings = labeller.label_batches(map(corpus.select, batches), given, cores)
-    corpora, confidences = zip(*labellings, strict=True)
-    return Corpus(RoleCorpus.concatenate(corpora), np.concatenate(confidences))
+    choice = ParserChoice(parser, lang, labeller.parser, cores, check)
+    batches = (
+        batch.select(rows)
+        for batch in _to_label(labeller, text, given, choice)
+        for rows in np.array_split(np.arange(len(batch)), 1 + len(batch.trees.head) // BATCH_WORDS)
+    )
+    for corpus, confidence in labeller.label_batches(batches, given, cores):
+        yield Corpus(corpus, confidence, sources_of(model, text))
 
 
-def suggest(model: StrPath | RoleModel, pool: Text, count: int, given: Given = "nothing") -> Corpus:
+def suggest(
+    model: StrPath | RoleModel,
+    pool: Text,
+    count: int,
+    given: Given = "nothing",
+    *,
+    parser: StrPath | None = None,
+    lang: str | None = None,
+    threads: int | None = None,
+    check: bool = True,
+) -> Corpus:
     """The sentences most worth annotating next, labelled for correction."""
     labeller = _labeller(model)
-    corpus = _to_label(labeller, pool, given, available_cores())
-    return Corpus(suggestion.suggest(labeller, corpus, count, given))
+    choice = ParserChoice(parser, lang, labeller.parser, threads, check)
+    corpus = RoleCorpus.concatenate(list(_to_label(labeller, pool, given, choice)))
+    chosen = suggestion.suggest(labeller, corpus, count, given)
+    if len(chosen) < count:
+        note(f"The pool has only {len(chosen):,} different sentences")
+    return Corpus(chosen, sources=sources_of(model, pool))
 
 
 def score(gold: StrPath | Corpus, system: StrPath | Corpus) -> "pd.DataFrame":
     """Precision, recall and F1 in percent. The paper's `accuracy` is in the `arguments` row."""
     import pandas as pd
 
-    labelled = system.columns if isinstance(system, Corpus) else read_roles(system)
-    report = score_roles(_labelled(gold), labelled, name_of(system, "the system's corpus"))
+    report = score_report(gold, system)
     rows = {name: [one.precision, one.recall, one.f1] for name, one in report.parts().items()}
     frame = pd.DataFrame.from_dict(rows, orient="index", columns=["precision", "recall", "f1"])
     frame.loc["arguments", "accuracy"] = report.accuracy
     return frame
 
 
-def _labelled(corpus: StrPath | Corpus) -> RoleCorpus:
-    if not isinstance(corpus, Corpus):
-        return inputs.read_labelled(corpus)
-    if not len(corpus.columns.arguments):
-        raise ClausewiseError("the corpus has no labelled arguments")
-    return corpus.columns
+def score_report(gold: StrPath | Corpus, system: StrPath | Corpus) -> RoleReport:
+    """The scores of `score`, with their counts."""
+    wanted, found = (
+        corpus.columns if isinstance(corpus, Corpus) else read_roles(corpus, unparsed=True)
+        for corpus in (gold, system)
+    )
+    if not len(wanted.predicates):
+        raise InputError(
+            name_of(gold, "the gold corpus"), None, "has no predicates to score against"
+        )
+    return score_roles(wanted, found, name_of(system, "the system's corpus"))
 
 
-def _teacher(source: StrPath | Corpus | RoleModel) -> RoleCorpus | Labeller:
-    if isinstance(source, RoleModel):
-        return source.labeller
-    return _labelled(source) if isinstance(source, Corpus) else inputs.read_source(source)
+def check(corpus: StrPath) -> CorpusReport:
+    """Every fault of a role corpus with its line, its likely typing errors, and its role counts."""
+    return check_file(corpus)
 
 
 def _labeller(model: StrPath | RoleModel) -> Labeller:
     return model.labeller if isinstance(model, RoleModel) else Labeller.load(model)
 
 
-def _to_label(labeller: Labeller, text: Text, given: Given, threads: int) -> RoleCorpus:
-    if given not in ("arguments", "predicates", "nothing"):
+def _to_label(
+    labeller: Labeller, text: Text, given: Given, choice: ParserChoice
+) -> Iterator[RoleCorpus]:
+    if given not in get_args(Given):
         raise ValueError(f"`given` is 'arguments', 'predicates' or 'nothing', not {given!r}")
-    corpus = parsed(text, labeller.parser, threads)
-    if given != "nothing" and len(corpus) and not len(getattr(corpus, given)):
-        raise InputError(name_of(text, "the input"), None, f"marks no {given}")
-    return corpus
+    for number, batch in enumerate(choice.suited(name_of(text), batches_of(text), labeller.scheme)):
+        if number == 0 and given != "nothing" and len(batch) and not len(getattr(batch, given)):
+            raise InputError(name_of(text), None, f"marks no {given}; use `--given nothing`")
+        yield batch

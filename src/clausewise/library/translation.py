@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, overload
 
 from clausewise.compiled import available_cores
 from clausewise.files import StrPath
-from clausewise.library.corpora import DRAWN_SENTENCES, Text, more_sentences, parsed
-from clausewise.report.page.drawing import draw_translation, with_style
+from clausewise.library.corpora import DRAWN_SENTENCES, Text, batches_of, more_sentences, name_of
+from clausewise.library.parsing import ParserChoice
 from clausewise.translation.result import Result
 from clausewise.translation.translator import Translator
 
@@ -44,6 +44,8 @@ class Translations(Sequence[str]):
         return f"Translations({list(self)!r})"
 
     def _repr_html_(self) -> str:
+        from clausewise.report.page.drawing import draw_translation, with_style
+
         drawings = (draw_translation(result.to_json()) for result in self.results[:DRAWN_SENTENCES])
         return with_style("".join(drawings) + more_sentences(len(self)))
 
@@ -88,19 +90,49 @@ class Explanation:
 
 
 def translate(
-    model: StrPath | Translator, text: Text, system: str = "best", threads: int | None = None
+    model: StrPath | Translator,
+    text: Text,
+    system: str = "best",
+    threads: int | None = None,
+    *,
+    parser: StrPath | None = None,
+    lang: str | None = None,
+    check: bool = True,
 ) -> Translations:
-    """Translate German trees, or raw text if the model carries a parser.
+    """Translate German trees, or raw text through `parser`, `lang` or the model's own parser.
 
     For many calls, open the model once with `Translator.load`.
     """
+    return Translations(
+        list(translate_sentences(model, text, system, threads, parser, lang, check))
+    )
+
+
+def translate_sentences(
+    model: StrPath | Translator,
+    text: Text,
+    system: str,
+    threads: int | None,
+    parser: StrPath | None,
+    lang: str | None,
+    check: bool,
+    explain: bool = True,
+) -> Iterator[Result]:
+    """The results of `translate`, one by one."""
     translator = model if isinstance(model, Translator) else Translator.load(model)
-    translator.system(system)
-    cores = threads or available_cores()
-    trees = parsed(text, translator.parts.get("parser"), cores).trees
-    return Translations(translator.translate(trees, system, cores))
+    scheme, cores = translator.scheme(system), threads or available_cores()
+    choice = ParserChoice(parser, lang, translator.parts.get("parser"), cores, check)
+    for batch in choice.suited(name_of(text), batches_of(text), scheme):
+        yield from translator.translate(batch.trees, system, cores, explain)
 
 
-def explain(model: StrPath | Translator, text: Text, system: str = "best") -> Explanation:
+def explain(
+    model: StrPath | Translator,
+    text: Text,
+    system: str = "best",
+    *,
+    parser: StrPath | None = None,
+    lang: str | None = None,
+) -> Explanation:
     """Translate, and show each clause's decisions and English tree, and the phrases used."""
-    return Explanation(translate(model, text, system))
+    return Explanation(translate(model, text, system, parser=parser, lang=lang))

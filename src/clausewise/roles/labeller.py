@@ -10,6 +10,7 @@ from clausewise.blas import one_thread
 from clausewise.compiled import thread_stream
 from clausewise.corpus.layout import Layout
 from clausewise.corpus.roles import RoleCorpus
+from clausewise.corpus.scheme import UD_TAGS, Scheme
 from clausewise.errors import ClausewiseError
 from clausewise.files import StrPath
 from clausewise.learning.logistic import Training
@@ -44,6 +45,7 @@ class Labeller:
     senses: SenseChooser
     arguments: ArgumentFinder
     roles: RoleClassifier
+    scheme: Scheme  # of the trees that it was trained on
     calibration: Calibration = field(default_factory=Calibration)
     parser: Bundle | None = None  # a stored parser, with which the model also takes raw text
 
@@ -85,6 +87,7 @@ class Labeller:
             "senses": self.senses.to_bundle(),
             "arguments": self.arguments.to_bundle(),
             "roles": self.roles.to_bundle(),
+            "scheme": self.scheme.to_bundle(),
         }
         if self.parser is not None:
             stages["parser"] = self.parser
@@ -92,11 +95,19 @@ class Labeller:
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "Labeller":
+        predicates = PredicateFinder.from_bundle(bundle.parts["predicates"])
+        if "scheme" in bundle.parts:
+            scheme = Scheme.from_bundle(bundle.parts["scheme"])
+        else:  # Format 1 knows only its predicates' tags, which may show that all are universal.
+            scheme = Scheme(
+                Scheme.universal().tags if {*predicates.tags} <= UD_TAGS else {}, {}, {}
+            )
         return cls(
-            PredicateFinder.from_bundle(bundle.parts["predicates"]),
+            predicates,
             SenseChooser.from_bundle(bundle.parts["senses"]),
             ArgumentFinder.from_bundle(bundle.parts["arguments"]),
             RoleClassifier.from_bundle(bundle.parts["roles"]),
+            scheme,
             Calibration(bundle.metadata["calibration"]),
             bundle.parts.get("parser"),
         )
@@ -123,4 +134,5 @@ def train_labeller(corpus: RoleCorpus, partial: bool | None = None, seed: int = 
         train_sense_chooser(gold, training),
         train_argument_finder(gold, training),
         train_role_classifier(gold, corpus.roles, training),
+        Scheme.of(corpus.trees),
     )

@@ -50,7 +50,10 @@ class StatedMapping:
 
 
 def read_mapping(
-    path: StrPath, source_roles: Collection[str], target_roles: Collection[str]
+    path: StrPath,
+    source_roles: Collection[str],
+    target_roles: Collection[str],
+    lemmas: Collection[str],
 ) -> StatedMapping:
     """Lines of `[LEMMA] SOURCE_ROLE -> TARGET_ROLE...`. Lines that start with `#` are comments."""
     statements: dict[tuple[str, ...], Statement] = {}
@@ -63,15 +66,17 @@ def read_mapping(
         if tuple(left) in statements:
             cause = f"`{' '.join(left)}` is mapped twice; list its target roles on one line"
             raise InputError(path, number, cause)
-        _check_role(path, number, left[-1], source_roles, "source")
+        for lemma in left[:-1]:
+            _check_name(path, number, lemma.lower(), lemmas, "the source language has no lemma")
+        _check_name(path, number, left[-1], source_roles, "the source corpus has no role")
         for role in right:
-            _check_role(path, number, role, target_roles, "target")
+            _check_name(path, number, role, target_roles, "the target corpus has no role")
         statements[tuple(left)] = Statement(left[-1], tuple(right), *left[:-1])
     return StatedMapping(tuple(statements.values()))
 
 
-def _check_role(path: StrPath, line: int, role: str, known: Collection[str], side: str) -> None:
-    if role not in known:
-        close = get_close_matches(role, sorted(known), 1)
+def _check_name(path: StrPath, line: int, name: str, known: Collection[str], lack: str) -> None:
+    if name not in known:
+        close = get_close_matches(name, sorted(known), 1)
         hint = f"; did you mean {close[0]!r}?" if close else ""
-        raise InputError(path, line, f"the {side} corpus has no role {role!r}{hint}")
+        raise InputError(path, line, f"{lack} {name!r}{hint}")

@@ -17,7 +17,14 @@ from clausewise.roles.frames import Frames
 from clausewise.roles.labeller import Labeller, train_labeller
 from clausewise.roles.pairing import ParallelWords
 from clausewise.roles.predicates import is_partly_annotated
-from clausewise.roles.validation import HeldOut, calibration_of, pooled, try_on, validation_folds
+from clausewise.roles.validation import (
+    HeldOut,
+    calibration_of,
+    pooled,
+    stands_for_new_text,
+    try_on,
+    validation_folds,
+)
 
 Fit = Callable[[Language], Labeller]
 """Improves a monolingual model, given with its corpus."""
@@ -61,6 +68,7 @@ class Trained:
 
     labeller: Labeller
     partial: bool  # whether the corpus was taken to label only some of its predicates
+    stands_for_new_text: bool  # false if the parser had been trained on nearly all of the corpus
     without_bitext: HeldOut
     with_bitext: HeldOut = field(default_factory=dict)
     # In the bitext, how often each source role met each target role.
@@ -77,7 +85,12 @@ def train(corpus: RoleCorpus, partial: bool | None = None, seed: int = 0) -> Tra
             for rest, fold in validation_folds(corpus, seed)
         ]
     )
-    return Trained(replace(labeller, calibration=calibration_of(held_out)), partial, held_out)
+    return Trained(
+        replace(labeller, calibration=calibration_of(held_out)),
+        partial,
+        stands_for_new_text(corpus),
+        held_out,
+    )
 
 
 def bootstrap(

@@ -1,8 +1,13 @@
 """Training sets of a given number of instances (section 3.2), and folds of a corpus."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
+from clausewise.corpus.repeats import sentence_keys
 from clausewise.corpus.roles import RoleCorpus
+
+_RUNS_IN_A_FOLD = 4
 
 
 def arguments_by_sentence(corpus: RoleCorpus) -> np.ndarray:
@@ -33,17 +38,27 @@ def full_sample(corpus: RoleCorpus, size: int, seed: int) -> RoleCorpus:
     return draw_sample(corpus, size, 0, seed)
 
 
-def folds(corpus: RoleCorpus, count: int, seed: int) -> list[tuple[RoleCorpus, RoleCorpus]]:
-    """Training and held-out parts for cross-validation; none if one sentence has all the labels."""
-    labelled = arguments_by_sentence(corpus) > 0
-    order = np.random.default_rng(seed).permutation(len(labelled))
-    # Dealing the labelled sentences first gives every fold some.
-    order = order[np.argsort(~labelled[order], kind="stable")]
-    count = min(count, int(labelled.sum()))
-    if count < 2:
-        return []
-    fold_of = np.argsort(order) % count
-    return [
-        (corpus.select(np.flatnonzero(fold_of != n)), corpus.select(np.flatnonzero(fold_of == n)))
-        for n in range(count)
-    ]
+def folds(
+    corpus: RoleCorpus, count: int, seed: int, eligible: np.ndarray | None = None
+) -> Iterator[tuple[RoleCorpus, RoleCorpus]]:
+    """Training and held-out parts for cross-validation; none if one sentence has all the labels.
+
+    Only `eligible` sentences are held out, and a repeated one always with its copies. Neighbours
+    often share a document, which new text would not, so runs of them are dealt out together.
+    """
+    _, first_copy, text_of = np.unique(
+        sentence_keys(corpus.trees), return_index=True, return_inverse=True
+    )
+    first_copy = first_copy[text_of]
+    eligible = np.ones(len(corpus), np.bool_) if eligible is None else eligible
+    labelled = np.unique(first_copy[(arguments_by_sentence(corpus) > 0) & eligible])
+    runs = min(len(labelled), count * _RUNS_IN_A_FOLD)
+    if len(np.unique(first_copy[arguments_by_sentence(corpus) > 0])) < 2 or not runs:
+        return
+    run_of = (
+        np.searchsorted(labelled, first_copy).clip(max=len(labelled) - 1) * runs // len(labelled)
+    )
+    fold_of = np.random.default_rng(seed).permutation(runs)[run_of] % count
+    for number in range(min(count, runs)):
+        is_held = np.isin(text_of, text_of[(fold_of == number) & eligible])
+        yield corpus.select(~is_held), corpus.select(is_held)

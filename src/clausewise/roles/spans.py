@@ -1,13 +1,13 @@
 """Arguments as spans of words, and labelled sentences as JSON records."""
 
 from collections.abc import Iterator
+from itertools import repeat
 from typing import Any
 
 import numpy as np
 
 from clausewise.compiled import kernel
 from clausewise.corpus.roles import RoleCorpus
-from clausewise.roles.labeller import Labelling
 
 # A copula hangs below its predicate nominal, whose dependents of these kinds are the clause's.
 COPULA_RELATIONS = frozenset({"cop", "aux"})
@@ -75,11 +75,11 @@ def _widen(
                 spans[argument, side] = edge + side
 
 
-def sentence_records(labelling: Labelling) -> Iterator[dict[str, Any]]:
+def sentence_records(corpus: RoleCorpus, confidence: np.ndarray | None) -> Iterator[dict[str, Any]]:
     """One JSON-ready record for each sentence. Words count from 0, and `end` is exclusive."""
-    corpus = labelling.corpus
     offsets = corpus.trees.offsets.tolist()
-    spans = zip(argument_spans(corpus).tolist(), labelling.confidence.tolist(), strict=True)
+    chances = repeat(None) if confidence is None else (round(c, 4) for c in confidence.tolist())
+    spans = zip(argument_spans(corpus).tolist(), chances, strict=False)
     for sentence in range(len(corpus)):
         opening = offsets[sentence]
         words = corpus.trees.form.strings(opening, offsets[sentence + 1])
@@ -92,9 +92,9 @@ def sentence_records(labelling: Labelling) -> Iterator[dict[str, Any]]:
                     "start": start - opening,
                     "end": end - opening,
                     "text": " ".join(words[start - opening : end - opening]),
-                    "confidence": round(confidence, 4),
+                    "confidence": chance,
                 }
-                for (head, role), ((start, end), confidence) in zip(
+                for (head, role), ((start, end), chance) in zip(
                     frame.arguments, spans, strict=False
                 )
             ]

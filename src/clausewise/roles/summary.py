@@ -24,6 +24,11 @@ def training_summary(trained: Trained) -> list[str]:
 def _estimates(trained: Trained) -> list[str]:
     if not trained.without_bitext:
         return ["The corpus is too small to cross-validate: all its labels are in one sentence."]
+    if not trained.stands_for_new_text:
+        return [
+            "There is no estimate: the parser was trained on these sentences, so their trees are",
+            "better than new text will get. For one, train the parser with --leave-out CORPUS.",
+        ]
     columns = {"without bitext": trained.without_bitext, "with bitext": trained.with_bitext}
     columns = {name: held_out for name, held_out in columns.items() if held_out}
     count = trained.without_bitext["arguments"].gold_count

@@ -1,20 +1,23 @@
 """Cross-validation on the user's own corpus: an estimate of accuracy, and calibrated confidence."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple, get_args
 
 import numpy as np
 
+from clausewise.corpus.repeats import seen_by_parser
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.evaluation.role_scores import Counts
 from clausewise.roles.calibration import Calibration, Evidence, fit_coefficients
 from clausewise.roles.frames import Frames
 from clausewise.roles.labeller import Given, Labeller
-from clausewise.roles.sampling import folds
+from clausewise.roles.sampling import arguments_by_sentence, folds
 
 _FOLDS = 5
 # On a large corpus, further folds would cost much and tell little.
 _ENOUGH_HELD_OUT = 3000
+_FEWEST_UNSEEN = 300
 
 
 class Outcome(NamedTuple):
@@ -33,9 +36,20 @@ HeldOut = dict[str, Outcome]
 """An outcome for each thing that can be given."""
 
 
+def stands_for_new_text(corpus: RoleCorpus) -> bool:
+    """Whether enough of the corpus was new to its parser for an estimate."""
+    unseen = arguments_by_sentence(corpus)[~seen_by_parser(corpus.trees)].sum()
+    return bool(unseen >= min(_FEWEST_UNSEEN, len(corpus.arguments) / 2))
+
+
 def validation_folds(corpus: RoleCorpus, seed: int) -> list[tuple[RoleCorpus, RoleCorpus]]:
-    needed = -(-_ENOUGH_HELD_OUT * _FOLDS // len(corpus.arguments))
-    return folds(corpus, _FOLDS, seed)[:needed]
+    """Folds of a fifth of the labels at most, from the sentences that were new to the parser."""
+    eligible = ~seen_by_parser(corpus.trees) | (not stands_for_new_text(corpus))
+    labels = int(arguments_by_sentence(corpus)[eligible].sum())
+    count = -(-_FOLDS * labels // len(corpus.arguments))
+    return list(
+        islice(folds(corpus, count, seed, eligible), -(-_ENOUGH_HELD_OUT * count // labels))
+    )
 
 
 def try_on(labeller: Labeller, held_out: RoleCorpus, partial: bool) -> HeldOut:

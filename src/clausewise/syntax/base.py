@@ -14,6 +14,8 @@ from clausewise.blas import one_thread
 from clausewise.compiled import thread_stream
 from clausewise.corpus.column import Column
 from clausewise.corpus.ragged import row_of
+from clausewise.corpus.repeats import SEEN_BY_PARSER, sentence_keys
+from clausewise.corpus.scheme import Scheme
 from clausewise.corpus.tokens import Tokens
 from clausewise.corpus.treebank import Treebank
 from clausewise.store import Bundle
@@ -50,6 +52,8 @@ class Parser(ABC):
     """Turns raw text into trees."""
 
     thread_safe = True
+    scheme: Scheme | None = None  # of its treebank, where that is known
+    seen: NDArray[np.uint64] = np.zeros(0, np.uint64)  # the keys of its training sentences
 
     @abstractmethod
     def segment(self, lines: Sequence[str]) -> Segments:
@@ -63,6 +67,9 @@ class Parser(ABC):
     def to_bundle(self) -> Bundle:
         """What `loading.parser_from_bundle` needs."""
 
+    def words(self, lines: Sequence[str]) -> Column:
+        return self.segment([clean_line(line) for line in lines]).lines.words
+
     def parse(self, lines: Sequence[str], threads: int = 1) -> Treebank:
         """One tree for each line. A line without words gives a sentence without words."""
         return Treebank.concatenate(list(self.stream(lines, threads)))
@@ -75,14 +82,16 @@ class Parser(ABC):
         return self._in_chunks(lambda a, b: self._parse_chunk(lines[a:b]), sizes, threads)
 
     def reparse(self, trees: Treebank, threads: int = 1) -> Treebank:
-        """New tags, lemmas and trees for the same words."""
+        """New tags, lemmas and trees for the same words. Those it was trained on get a comment."""
+        seen = np.isin(sentence_keys(trees), self.seen)
 
         def reparse_chunk(start: int, stop: int) -> Treebank:
             chunk = trees.select(np.arange(start, stop))
             # Empty nodes belong to the enhanced graph of the old analysis.
             other_lines = Tokens.from_sentences(
-                [line for line in lines if not _EMPTY_NODE.match(line)]
-                for lines in chunk.other_lines
+                [line for line in lines if not _EMPTY_NODE.match(line) and line != SEEN_BY_PARSER]
+                + [SEEN_BY_PARSER] * is_seen
+                for lines, is_seen in zip(chunk.other_lines, seen[start:stop].tolist(), strict=True)
             )
             parsed = self._trees(Segments(chunk.tokens(), chunk.misc, other_lines, chunk.offsets))
             kept = {

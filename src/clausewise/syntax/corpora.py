@@ -1,32 +1,23 @@
 """The parser's dealings with whole corpora: its training trees, role corpora, and shards."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import starmap
 from pathlib import Path
 
 import numpy as np
 
-from clausewise.corpus.roles import RoleCorpus
-from clausewise.corpus.sentence import Sentence
+from clausewise.corpus.repeats import sentence_keys
 from clausewise.corpus.tokens import Tokens
 from clausewise.corpus.treebank import Treebank
 from clausewise.files import write_lines
 from clausewise.syntax.base import Parser, clean_line
 
 
-def reparse_roles(parser: Parser, corpus: RoleCorpus, threads: int = 1) -> RoleCorpus:
-    """The same roles on the same words, over predicted syntax."""
-    return replace(corpus, trees=parser.reparse(corpus.trees, threads))
-
-
-def leave_out(trees: Treebank, held_out: Sequence[Treebank]) -> Treebank:
+def leave_out(trees: Treebank, held_out: Iterable[Treebank | Sequence[str]]) -> Treebank:
     """The trees whose text is in none of the held-out corpora, however those are tokenised."""
-    unseen = {_letters(sentence) for corpus in held_out for sentence in corpus}
-    return trees.select([i for i, sentence in enumerate(trees) if _letters(sentence) not in unseen])
-
-
-def _letters(sentence: Sentence) -> str:
-    return "".join(filter(str.isalnum, sentence.text())).casefold()
+    unseen = np.concatenate([np.zeros(0, np.uint64), *map(sentence_keys, held_out)])
+    return trees.select(~np.isin(sentence_keys(trees), unseen))
 
 
 def teacher_trees(teacher: Parser, text: Sequence[str], lines: int, seed: int) -> Treebank:
@@ -42,15 +33,21 @@ def teacher_trees(teacher: Parser, text: Sequence[str], lines: int, seed: int) -
     return teacher.parse([sample[line] for line in np.flatnonzero(sentences == 1)])
 
 
-def with_line_comments(trees: Treebank, lines: Sequence[str], first_line: int) -> Treebank:
-    """Give each tree the two comments that CoNLL-U asks for. `sent_id` is the line's number."""
-    other_lines = Tokens.from_sentences(
-        [f"# sent_id = {number}", f"# text = {clean_line(line)}".rstrip(), *others]
-        for number, (line, others) in enumerate(
-            zip(lines, trees.other_lines, strict=True), first_line
-        )
-    )
-    return replace(trees, other_lines=other_lines)
+def with_comments(trees: Treebank, first_number: int, lines: Sequence[str] = ()) -> Treebank:
+    """Give each tree whichever it lacks of the two comments that CoNLL-U asks for."""
+
+    def completed(sentence: int, others: list[str]) -> list[str]:
+        names = {line.partition("=")[0].strip("# ") for line in others}
+        added = [] if "sent_id" in names else [f"# sent_id = {first_number + sentence}"]
+        if "text" not in names:
+            text = clean_line(lines[sentence]) if lines else trees[sentence].text()
+            added.append(f"# text = {text}".rstrip())
+        # Comments that open a file or a document stay first.
+        openers = [line for line in others if line.startswith(("# global.", "# new"))]
+        return [*openers, *added, *(line for line in others if line not in openers)]
+
+    comments = starmap(completed, enumerate(trees.other_lines))
+    return replace(trees, other_lines=Tokens.from_sentences(comments))
 
 
 def write_shards(folder: Path, lines: Sequence[str], size: int) -> None:

@@ -1,8 +1,11 @@
 """The fast parser, once trained. It runs on NumPy and Numba alone."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+import numpy as np
+
+from clausewise.corpus.scheme import Scheme
 from clausewise.corpus.tokens import Tokens
 from clausewise.store import Bundle
 from clausewise.syntax.analyser import Analyser
@@ -14,6 +17,8 @@ from clausewise.syntax.tokeniser import Tokeniser
 class TrainedParser(Parser):
     tokeniser: Tokeniser
     analyser: Analyser
+    scheme: Scheme | None = None
+    seen: np.ndarray = field(default_factory=lambda: Parser.seen)
 
     def segment(self, lines: Sequence[str]) -> Segments:
         return self.tokeniser.segment(lines)
@@ -23,11 +28,16 @@ class TrainedParser(Parser):
 
     def to_bundle(self) -> Bundle:
         parts = {"tokeniser": self.tokeniser.to_bundle(), "analyser": self.analyser.to_bundle()}
-        return Bundle({"parser": "trained"}, parts=parts)
+        if self.scheme:
+            parts["scheme"] = self.scheme.to_bundle()
+        return Bundle({"parser": "trained"}, {"seen": self.seen}, parts=parts)
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "TrainedParser":
-        return cls(
-            Tokeniser.from_bundle(bundle.parts["tokeniser"]),
-            Analyser.from_bundle(bundle.parts["analyser"]),
-        )
+        analyser = Analyser.from_bundle(bundle.parts["analyser"])
+        if "scheme" in bundle.parts:
+            scheme = Scheme.from_bundle(bundle.parts["scheme"])
+        else:
+            scheme = Scheme.of_ranked_words(analyser.vectors.words)
+        tokeniser = Tokeniser.from_bundle(bundle.parts["tokeniser"])
+        return cls(tokeniser, analyser, scheme, bundle.arrays.get("seen", Parser.seen))

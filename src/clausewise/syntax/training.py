@@ -5,9 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from clausewise.corpus.repeats import sentence_keys
+from clausewise.corpus.scheme import Scheme
 from clausewise.corpus.tokens import Tokens
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import ClausewiseError
+from clausewise.evaluation.attachment import attachment_scores
+from clausewise.progress import note
 from clausewise.syntax.analyser import Analyser
 from clausewise.syntax.base import clean_line
 from clausewise.syntax.extras import require_extra
@@ -21,6 +25,8 @@ from clausewise.syntax.trained import TrainedParser
 from clausewise.syntax.vectors import WordVectors, learn_vectors
 
 TEXT_CHUNK_LINES = 5_000
+LARGE_TREEBANK_WORDS = 100_000
+HELD_BACK_ONE_IN, MOST_HELD_BACK_WORDS = 32, 10_000
 LONGEST_EXAMPLE = 250  # the cost of a sentence grows with the square of its length
 
 
@@ -36,9 +42,23 @@ def train_parser(
             f"the treebank has no tree of 2 to {LONGEST_EXAMPLE} words to learn from"
         )
     tokeniser = learn_tokeniser(trees, settings.seed)
+    keys = sentence_keys(trees)
+    is_held = _held_back(keys, len(trees.head))
+    held_back, trees = trees.select(is_held), trees.select(~is_held)
     words = Tokens.concatenate([trees.tokens(), *_tokenised(text, tokeniser, settings)])
     vectors = learn_vectors(words, settings.vector_size, settings.seed)
-    return TrainedParser(tokeniser, train_analyser(trees, vectors, settings))
+    analyser = train_analyser(trees, vectors, settings)
+    parser = TrainedParser(tokeniser, analyser, Scheme.of(trees), np.unique(keys[~is_held]))
+    if len(held_back):
+        score = attachment_scores(held_back, parser.reparse(held_back))["LAS"]
+        note(f"LAS is {score:.1f} on {len(held_back):,} trees that were held back.")
+    return parser
+
+
+def _held_back(keys: np.ndarray, words: int) -> np.ndarray:
+    """A few sentences of a large treebank, on which the parser and labellers can be measured."""
+    one_in = max(HELD_BACK_ONE_IN, words // MOST_HELD_BACK_WORDS)
+    return ((keys >> np.uint64(32)) % np.uint64(one_in) == 1) & (words >= LARGE_TREEBANK_WORDS)
 
 
 def _tokenised(text: Sequence[str], tokeniser: Tokeniser, settings: ParserSettings) -> list[Tokens]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from clausewise.aep.explanation import explain as explain_aeps
 from clausewise.compiled import thread_map
+from clausewise.corpus.scheme import Scheme
 from clausewise.corpus.sentence import Sentence
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import ClausewiseError
@@ -57,6 +58,12 @@ class Translator:
                 f"the model has no system {name!r}; it has {', '.join(self.systems)}"
             )
         return self.systems[name]
+
+    def scheme(self, system: str) -> Scheme:
+        """What a system expects of its input. The baseline reads only the words."""
+        stored = self.parts[f"phrase-table@{self.system(system).recipe.german}"].parts
+        scheme = Scheme.from_bundle(stored["scheme"]) if "scheme" in stored else Scheme.universal()
+        return Scheme({}, {}, scheme.words) if system == BASELINE else scheme
 
     def translate(
         self, trees: Treebank, system: str = DEFAULT_SYSTEM, threads: int = 1, explain: bool = True
