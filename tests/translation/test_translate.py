@@ -124,7 +124,9 @@ def test_raw_text_goes_through_the_stored_parser(translator, demo_run, test_tree
 
     def open_parser(folder, language, bundle):
         assert bundle is stored
-        return SimpleNamespace(parse=lambda lines, threads: trees.select(range(len(lines))))
+        return SimpleNamespace(
+            scheme=None, parse=lambda lines, threads: trees.select(range(len(lines)))
+        )
 
     monkeypatch.setattr("clausewise.syntax.loading.open_parser", open_parser)
     with_parser = Translator(translator.parts | {"parser": stored}, translator.systems)

@@ -7,6 +7,8 @@ from clausewise.corpus.roles import RoleCorpus
 
 _LOOKALIKES = str.maketrans("oil_", "011-")
 _PROPBANK = [f"{start}{number}" for start in ("ARG", "A") for number in range(6)]
+# As in R-ARG1, ARG2, ARGM, ARGA and Items.
+_DISTINCTIONS = re.compile(r"^\w-|\d|(?<=^(?i:arg))[AM]|s$")
 _RARE, _TIMES_COMMONER = 3, 10
 _SHORTEST = 4  # any two shorter names are nearly alike
 
@@ -51,7 +53,7 @@ def _look(role: str) -> str:
 
 def _is_slip(role: str, other: str) -> bool:
     """One character lost, added, changed or swapped, but not as schemes tell their roles apart."""
-    if re.sub(r"^\w-|\d", "", role) == re.sub(r"^\w-|\d", "", other):
+    if _DISTINCTIONS.sub("", role) == _DISTINCTIONS.sub("", other):
         return False
     first, second = role.lower(), other.lower()
     while first and second and first[0] == second[0]:
