@@ -23,7 +23,10 @@ def changed(corpus, **columns):
 
 
 def in_v1(corpus):
-    return changed(corpus, deprel=corpus.columns.trees.deprel.map(lambda r: TO_V1.get(r, r.replace("obl", "nmod"))))
+    return changed(
+        corpus,
+        deprel=corpus.columns.trees.deprel.map(lambda r: TO_V1.get(r, r.replace("obl", "nmod"))),
+    )
 
 
 @pytest.fixture(scope="module")

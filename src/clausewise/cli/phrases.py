@@ -85,6 +85,7 @@ def train_phrases(
     from clausewise.aep import order
     from clausewise.corpus.bitext import read_bitext
     from clausewise.corpus.io import read_tokens
+    from clausewise.corpus.scheme import Scheme
     from clausewise.phrases.scoring import TableSettings, build_table
     from clausewise.phrases.table import KIND
     from clausewise.store import load_model, save_model
@@ -101,11 +102,13 @@ def train_phrases(
     words = word_order(bitext.source, version.removesuffix(SIMPLIFIED), model)
     origin = LinkOrigin(aligner_model or "hmm", fast_align, own_links)
     aligned = training_text(bitext, words, simplifier, max_words, origin, threads)
+    scheme = Scheme.of(bitext.source)
     del bitext, words
     settings = TableSettings(max_length, max_translations)
     bundle = build_table(
         aligned, settings, read_tokens(sample).lowered() if sample else None
     ).to_bundle()
+    bundle.parts["scheme"] = scheme.to_bundle()
     if simplifier:
         bundle.parts["simplifier"] = simplifier.to_bundle()
     save_model(table, KIND, bundle)

@@ -16,6 +16,7 @@ from clausewise.corpus.io import (
     write_treebank,
 )
 from clausewise.corpus.links import Links, read_links
+from clausewise.corpus.misc_roles import annotated_sentences
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.corpus.text import word_count
 from clausewise.corpus.treebank import Treebank
@@ -118,7 +119,7 @@ def read_labelled(paths: list[Path], syntax: Syntax) -> RoleCorpus:
     for path, part in zip(paths, parts, strict=True):
         if not len(part.arguments):
             raise InputError(path, None, "has no semantic roles in any layout that we read")
-    return RoleCorpus.concatenate(parts)
+    return RoleCorpus.concatenate([part.select(annotated_sentences(part)) for part in parts])
 
 
 def read_role_part(

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from clausewise.corpus.column import Column
+from clausewise.corpus.misc_roles import annotated_sentences
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.errors import InputError
 from clausewise.files import StrPath
@@ -78,6 +79,8 @@ def score_roles(
 ) -> RoleReport:
     """Compare two labellings of the same sentences."""
     _check_same_words(gold, system, system_name)
+    judged = annotated_sentences(gold)
+    gold, system = gold.select(judged), system.select(judged)
     gold_cells, system_cells = _cells(gold), _cells(system)
     agreed = sum(system_cells.get(edge) == roles for edge, roles in gold_cells.items())
     return RoleReport(

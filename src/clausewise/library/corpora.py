@@ -12,6 +12,7 @@ import numpy as np
 from clausewise.corpus import io
 from clausewise.corpus.column import Column
 from clausewise.corpus.conll_reader import Syntax
+from clausewise.corpus.misc_roles import annotated_sentences
 from clausewise.corpus.ragged import select_rows
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.corpus.text import raw_lines
@@ -171,8 +172,9 @@ def load(text: Text) -> Batch:
 
 
 def labelled(corpus: StrPath | Corpus) -> RoleCorpus:
+    """The annotated sentences of a corpus that must have some."""
     columns = (corpus if isinstance(corpus, Corpus) else read(corpus)).columns
     if not len(columns.arguments):
         cause = "has no labelled arguments; see docs/formats.md for layouts"
         raise InputError(name_of(corpus, "the corpus"), None, cause)
-    return columns
+    return columns.select(annotated_sentences(columns))

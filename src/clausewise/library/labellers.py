@@ -186,7 +186,7 @@ def _links(links: StrPath | Links | None, source: Treebank, target: Treebank, co
         return align(source.tokens(), target.tokens(), "intersection", threads=cores)
     if not isinstance(links, Links):
         return read_links(links, source, target)
-    check_links("the links", links, source.lengths, target.lengths)
+    check_links("the links", links, source, target)
     return links
 
 

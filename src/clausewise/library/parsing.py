@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from clausewise.compiled import available_cores
 from clausewise.corpus.column import Column
 from clausewise.corpus.io import read_text, read_treebank
+from clausewise.corpus.misc_roles import with_new_trees
 from clausewise.corpus.repeats import seen_by_parser
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.corpus.scheme import Mismatch, Scheme
@@ -73,7 +74,7 @@ class ParserChoice:
         threads = self.threads or available_cores()
         if isinstance(text, list):
             return RoleCorpus.unlabelled(self.parser.parse(text, threads))
-        return replace(text, trees=self.parser.reparse(text.trees, threads))
+        return with_new_trees(text, self.parser.reparse(text.trees, threads))
 
     def suited(
         self, name: StrPath, batches: Iterable[Batch], scheme: Scheme, owner: str = "the model"
