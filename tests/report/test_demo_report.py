@@ -3,6 +3,7 @@
 import base64
 import gzip
 import json
+from collections import Counter
 
 import pandas as pd
 import pytest
@@ -27,6 +28,14 @@ def test_it_has_every_table(demo_run, page):
     assert {"table1", "table_bleu"} <= tables <= set(page.xpath("//h3/@id"))
 
 
+def test_the_cost_table_has_every_job(demo_run, page):
+    rows = page.xpath("//h3[@id='cost']/following-sibling::div[1]//tbody/tr")
+    shown = {row[0].text_content(): int(row[1].text_content()) for row in rows}
+    jobs = Counter(path.name.partition(".")[0] for path in (demo_run / "logs").glob("*.log"))
+    del jobs["report"]
+    assert shown == {"all steps": jobs.total(), **jobs}
+
+
 def test_the_explorer_has_every_translation(demo_run, page):
     packed = page.get_element_by_id("explorer-data").text
     sentences = json.loads(gzip.decompress(base64.b64decode(packed)))
@@ -34,6 +43,7 @@ def test_the_explorer_has_every_translation(demo_run, page):
         lines = (demo_run / f"translations/{system}.test.txt").read_text("utf-8").splitlines()
         assert [sentence["outputs"][position] for sentence in sentences] == lines
     assert any("STEM" in sentence["derivations"]["aep"] for sentence in sentences)
+    assert not any("STEM" in sentence["derivations"]["best"] for sentence in sentences)
 
 
 def test_snakemakes_own_report_includes_it(demo_run, clausewise, tmp_path):
