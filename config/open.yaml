@@ -62,6 +62,7 @@ languages:
       train: zh-up-train.conllu
       dev: zh-up-dev.conllu
       test: zh-up-test.conllu
+      words_from_lemmas: true  # the forms are traditional; the parser and the bitext are simplified
       reparse: true
     parser: {kind: trained, treebanks: [zh_gsdsimp-ud-train.conllu]}
     bitext:

@@ -89,6 +89,10 @@ properties:
               type: string
               format: regex
               default: ""
+            words_from_lemmas:
+              description: Take each word from the lemma column. UP Chinese has its simplified spelling there.
+              type: boolean
+              default: false
             partial:
               description: Only some of the predicates are labelled. By default the whole of `train` tells.
               type: boolean

@@ -143,6 +143,8 @@ def test_open_config_downloads_once(run, shipped_config, server, demo_data, tmp_
         found, planted = read_roles(path), read_roles(demo_data / "roles/de.test.conllu")
         assert found.predicates.tolist() == planted.predicates.tolist()
         assert found.roles.strings() == planted.roles.strings()
+    chinese = read_roles(next(corpora.rglob("zh.test*.parquet"))).trees
+    assert chinese.form.strings() == planted.trees.lemma.strings()
     assert sorted(server.requests) == sorted(f"/{name}" for name in config["downloads"])
 
     server.requests.clear()

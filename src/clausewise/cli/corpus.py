@@ -23,6 +23,7 @@ def import_roles(
     predicate_tags: str = "",
     train_arguments: Annotated[int, typer.Option(help="Split the files, and take --part.")] = 0,
     part: str = "train",
+    words_from_lemmas: bool = False,
 ) -> None:
     """Check a role corpus and store it as Parquet."""
     from clausewise.corpus import ingest
@@ -38,7 +39,7 @@ def import_roles(
     if not len(corpus.arguments):
         cause = f"no arguments are left for `{part}` after `predicate_tags` and `train_arguments`"
         raise InputError(files[0], None, cause)
-    write_roles(output, corpus)
+    write_roles(output, ingest.with_lemmas_as_words(corpus) if words_from_lemmas else corpus)
     kept = len(corpus.predicates)
     causes = {"other part of speech": dropped} if dropped else {}
     ingest.Summary(name, "predicates", kept + dropped, kept, causes).write(summary)

@@ -1,7 +1,7 @@
 """A user's corpora, checked and cleaned for the workflow, with a summary of what was dropped."""
 
 import re
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -138,6 +138,10 @@ def keep_predicates_tagged(corpus: RoleCorpus, pattern: str) -> RoleCorpus:
     """Only the predicates whose part of speech starts with a match of `pattern`."""
     tags = corpus.trees.upos.take(corpus.predicates)
     return corpus.select_predicates(tags.satisfies(re.compile(pattern).match))
+
+
+def with_lemmas_as_words(corpus: RoleCorpus) -> RoleCorpus:
+    return replace(corpus, trees=replace(corpus.trees, form=corpus.trees.lemma))
 
 
 def split_by_arguments(corpus: RoleCorpus, train_arguments: int) -> dict[str, RoleCorpus]:

@@ -14,6 +14,8 @@ def role_options(paths: RunPaths, language: str, part: str) -> str:
     roles = paths.languages[language]["roles"]
     options = ["--name", f"{language} roles, {part}", "--part", part, "--syntax", roles["syntax"]]
     options += ["--predicate-tags", roles["predicate_tags"]]
+    if roles["words_from_lemmas"]:
+        options += ["--words-from-lemmas"]
     if "train_arguments" in roles and part != "ood":
         options += ["--train-arguments", str(roles["train_arguments"])]
     return shlex.join(options)
