@@ -8,6 +8,7 @@ dependencies:
   - pip:
       - isal==1.9.1
       - jinja2==3.1.6
+      - llvmlite==0.50.0
       - matplotlib==3.11.2
       - numba==0.68.1
       - numpy==2.4.6
