@@ -75,3 +75,22 @@ def test_a_write_that_fails_midway_leaves_nothing_to_load(package):
     assert answer_and_hits(start(package, "2", no_room)) == ("4", 0)
     assert not list((package / "__pycache__").iterdir())
     assert [answer_and_hits(start(package, "2")) for _ in range(2)] == [("4", 0), ("4", 1)]
+
+
+def test_a_damaged_file_is_rebuilt(package):
+    def flipped(data):
+        return (
+            data[: len(data) // 3] + bytes([data[len(data) // 3] ^ 1]) + data[len(data) // 3 + 1 :]
+        )
+
+    answer_and_hits(start(package, "2"))
+    (file,) = (package / "__pycache__").iterdir()
+    for damage in (lambda data: data[:-9], lambda data: b"", flipped):
+        file.write_bytes(damage(file.read_bytes()))
+        assert answer_and_hits(start(package, "2")) == ("4", 0)
+    assert answer_and_hits(start(package, "2")) == ("4", 1)
+
+
+def test_code_without_bounds_checks_never_stands_in_for_code_with_them(package):
+    assert answer_and_hits(start(package, "2")) == ("4", 0)
+    assert answer_and_hits(start(package, "2", NUMBA_BOUNDSCHECK="1")) == ("4", 0)

@@ -2,9 +2,11 @@
 
 Numba's own cache numbers its files, and writes its index before the file that the index names. So
 a job can load code that was compiled from older source, or for another node's processor. Here a
-file's name says all that it was compiled from, and there is no index.
+file's name says all that it was compiled from, and there is no index. A file starts with a checksum,
+since damaged machine code would crash or give wrong answers.
 """
 
+import hashlib
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -22,6 +24,7 @@ from clausewise.files import atomic_path
 from clausewise.fingerprint import digest, source_of, with_imports
 
 _VERSIONS = (sys.version, numba.__version__, llvmlite.__version__, np.__version__)
+_CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 
 class KernelCache(caching.NullCache):
@@ -34,18 +37,24 @@ class KernelCache(caching.NullCache):
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
-            stored = self._path(signature, context.codegen()).read_bytes()
+            path = self._path(signature, context.codegen())
+            stored = path.read_bytes()
         except OSError:
+            return None
+        code = stored[_CHECKSUM_BYTES:]
+        if stored[:_CHECKSUM_BYTES] != _checksum(path, code):
             return None
         # Numba would set up its whole compiler here, which takes half a second.
         rtsys.initialize(context)
-        return self._storage.rebuild(context, serialize.loads(stored))
+        return self._storage.rebuild(context, serialize.loads(code))
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with suppress(OSError):
             if self._storage.check_cachable(compiled):
-                with atomic_path(self._path(signature, compiled.codegen)) as partial:
-                    partial.write_bytes(serialize.dumps(self._storage.reduce(compiled)))
+                path = self._path(signature, compiled.codegen)
+                code = serialize.dumps(self._storage.reduce(compiled))
+                with atomic_path(path) as partial:
+                    partial.write_bytes(_checksum(path, code) + code)
 
     @cached_property
     def _storage(self) -> Any:
@@ -55,9 +64,14 @@ class KernelCache(caching.NullCache):
             raise PermissionError("no folder for compiled code is writable") from error
 
     def _path(self, signature: Any, generator: Any) -> Path:
-        key = digest([self._source, *_VERSIONS, repr(signature), repr(generator.magic_tuple())])
+        target = signature, generator.magic_tuple(), numba.config.BOUNDSCHECK
+        key = digest([self._source, *_VERSIONS, repr(target)])
         folder = Path(self._storage.locator.get_cache_path())
         return folder / f"{self._storage.filename_base}.{key}.nbc"
+
+
+def _checksum(path: Path, code: bytes) -> bytes:
+    return hashlib.sha256(path.name.encode() + code).digest()
 
 
 @cache
