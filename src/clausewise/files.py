@@ -24,6 +24,8 @@ from clausewise.errors import InputError
 StrPath = str | os.PathLike[str]
 
 BLOCK_BYTES = 1 << 22
+# A small archive can hold a line of any size. The longest sentence allowed is far under a megabyte.
+MAX_LINE_BYTES = 1 << 26
 _ARCHIVE_ERRORS: Any = (EOFError, OSError, lzma.LZMAError, zlib.error, igzip_lib.IsalError)
 
 
@@ -64,8 +66,14 @@ def read_blocks(path: StrPath) -> Iterator[Block]:
     line = 1
     try:
         with xopen(os.fspath(path), "rb", threads=0) as stream:
-            while data := stream.read(BLOCK_BYTES) + stream.readline():
-                yield _cleaned(Block(path, line, data))
+            while data := stream.read(BLOCK_BYTES):
+                last_line = data.rfind(b"\n") + 1
+                data += stream.readline(last_line + MAX_LINE_BYTES + 1 - len(data))
+                block = _cleaned(Block(path, line, data))
+                if len(data) - last_line > MAX_LINE_BYTES:
+                    cause = f"the line is longer than the limit of {MAX_LINE_BYTES >> 20} MiB"
+                    raise InputError(path, line + data.count(b"\n", 0, last_line), cause)
+                yield block
                 line += data.count(b"\n")
     except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
         raise InputError(path, None, str(error.strerror).lower()) from None
@@ -100,7 +108,8 @@ def sibling_name(path: Path, purpose: str) -> Path:
 
 
 def flush_to_disk(path: Path) -> None:
-    with open(path, "rb") as stream:
+    # Windows flushes only a handle that may write.
+    with open(path, "r+b") as stream:
         os.fsync(stream.fileno())
 
 
