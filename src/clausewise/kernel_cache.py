@@ -2,8 +2,8 @@
 
 Numba's own cache numbers its files, and writes its index before the file that the index names. So
 a job can load code that was compiled from older source, or for another node's processor. Here a
-file's name says all that it was compiled from, and there is no index. A file starts with a checksum,
-since damaged machine code would crash or give wrong answers.
+file's name says all that it was compiled from, and there is no index. A file starts with a
+checksum, since damaged machine code would crash or give wrong answers.
 """
 
 import hashlib

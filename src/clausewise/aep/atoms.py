@@ -14,6 +14,7 @@ from clausewise.aep.table import ClauseTable
 from clausewise.corpus.column import Column
 from clausewise.corpus.ragged import offsets_of
 from clausewise.corpus.sentence import attribute
+from clausewise.corpus.specimen import specimen
 from clausewise.learning.hashing import conjoin
 
 _LENGTH_BINS = [2, 3, 4, 6, 9, 14]
@@ -151,6 +152,10 @@ class ClauseAtoms:
         exists = (other >= 0) & (other < len(values))
         exists &= self.table.sentence[other * exists] == self.table.sentence
         return (values[other * exists] + np.uint64(1)) * exists
+
+
+def specimen_atoms() -> ClauseAtoms:
+    return ClauseAtoms(ClauseTable.build(specimen()))
 
 
 def _at(column: Column, words: np.ndarray) -> np.ndarray:

@@ -8,6 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from clausewise.corpus.ragged import offsets_of
+from clausewise.patterns import NOT_NEGATIVE, are_offsets, below, is_within
+from clausewise.store import Bundle
 
 ALWAYS_OFFERED = 3  # the commonest values overall are on every menu
 
@@ -41,6 +43,17 @@ class Menus(NamedTuple):
         kept = (rank < size) | is_offered[order]
         entries = np.stack([value, counts[order], is_offered[order]], axis=1)[kept]
         return cls(keys, offsets_of(np.bincount(menu[kept])), entries.astype(np.int32))
+
+    @classmethod
+    def from_bundle(cls, bundle: Bundle, values: int) -> "Menus":
+        """`values` is how many the decision has."""
+        keys = bundle.array("keys", np.uint64, [None])
+        bundle.require((keys[:-1] < keys[1:]).all(), "keys", "is not sorted")
+        entries = bundle.array("entries", np.int32, [None, 3], NOT_NEGATIVE)
+        bundle.require(is_within(entries[:, 0], below(values)), "entries")
+        offsets = bundle.array("offsets", np.int64, [len(keys) + 2])
+        bundle.require(are_offsets(offsets, len(entries)) and np.diff(offsets).all(), "offsets")
+        return cls(keys, offsets, entries)
 
     def find(self, contexts: np.ndarray) -> np.ndarray:
         found = np.searchsorted(self.keys, contexts)

@@ -8,7 +8,7 @@ import numpy as np
 
 from clausewise.aep import perceptron
 from clausewise.aep.atom_store import Atoms
-from clausewise.aep.atoms import ClauseAtoms
+from clausewise.aep.atoms import ClauseAtoms, specimen_atoms
 from clausewise.aep.deletion import deletable
 from clausewise.aep.inflection import inflect
 from clausewise.aep.menus import Menus
@@ -19,10 +19,22 @@ from clausewise.aep.table import ClauseTable
 from clausewise.corpus.column import string_hashes
 from clausewise.corpus.ragged import offsets_of, row_of
 from clausewise.learning.hashing import conjoin
+from clausewise.patterns import Between, at_least, is_power_of_two
 from clausewise.store import Bundle
 
 KIND = "aep-model"
 _POSITIONS = tuple(Position)
+_SETTINGS = {
+    "beam": range(1, 10**5),
+    "temperature": Between(1e-6, 1e6),
+    "min_verb_count": at_least(0),
+    "larger": bool,
+    "deletion_templates": [str],
+    "commonest": (int,) * len(Decision),
+    "pairs": int,
+    "clauses": int,
+    "dropped": {str: int},
+}
 
 
 class Predictions(NamedTuple):
@@ -170,16 +182,24 @@ class AepModel:
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "AepModel":
         parts = [bundle.parts[decision.name.lower()] for decision in Decision]
-        return cls(
-            values=[part.strings["values"] for part in parts],
-            menus=[Menus(**part.arrays) for part in parts],
-            prior=Prior(bundle.arrays["layout"], bundle.arrays["bins"]),
-            forms=dict(zip(bundle.strings["inflections"], bundle.strings["forms"], strict=True)),
-            deletions=bundle.arrays["deletions"],
-            # A copy, since the kernels are compiled for the writable weights of training.
-            weights=np.array(bundle.arrays["weights"]),
-            **bundle.metadata,
+        values = [part.strings["values"] for part in parts]
+        bundle.require(len(values[Decision.MOD]) <= len(_POSITIONS), "mod.values")
+        weights = bundle.array("weights", np.float32, [at_least(perceptron.EXTRA_ROWS)])
+        bundle.require(is_power_of_two(len(weights)), "weights")
+        model = cls(
+            bundle.value("settings", _SETTINGS),
+            bundle.value("templates", ([str],) * len(Decision)),
+            bundle.value("menu_templates", (str,) * len(Decision)),
+            values,
+            [Menus.from_bundle(part, len(own)) for part, own in zip(parts, values, strict=True)],
+            Prior.from_bundle(bundle),
+            bundle.mapping("inflections", "forms"),
+            bundle.array("deletions", np.uint64, [None]),
+            np.array(weights),  # since the kernels are compiled for training's writable weights
         )
+        with bundle.trying("templates"):
+            model.predict(specimen_atoms(), 1)
+        return model
 
 
 def step_starts(table: ClauseTable) -> np.ndarray:

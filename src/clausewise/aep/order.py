@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clausewise.aep.atoms import ClauseAtoms
+from clausewise.aep.atoms import ClauseAtoms, specimen_atoms
 from clausewise.aep.order_search import MAX_PARTS, count_inversions, search_orders
 from clausewise.aep.table import ClauseTable
 from clausewise.compiled import kernel
@@ -19,6 +19,7 @@ from clausewise.corpus.ragged import offsets_of, row_of
 from clausewise.corpus.treebank import Treebank
 from clausewise.learning.hashing import conjoin
 from clausewise.learning.simd import prefetch
+from clausewise.patterns import is_power_of_two
 from clausewise.store import Bundle
 
 KIND = "clause-order"
@@ -91,7 +92,11 @@ class OrderModel:
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "OrderModel":
-        return cls(bundle.strings["templates"], bundle.arrays["weights"])
+        model = cls(bundle.strings["templates"], bundle.array("weights", np.float32, [None]))
+        bundle.require(is_power_of_two(len(model.weights)), "weights")
+        with bundle.trying("templates"):
+            model.orders(specimen_atoms())
+        return model
 
     def permutation(self, trees: Treebank) -> np.ndarray:
         """The corpus-wide word indices, each sentence in its best order."""

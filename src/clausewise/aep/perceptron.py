@@ -17,6 +17,8 @@ NULL, PHRASE, DELETED = 0, 1, 5
 POINTER = 1 << 24
 MAX_MODIFIERS = 30
 MAX_STEPS = MOD + 2 * MAX_MODIFIERS
+_DECISION_ROWS = 256
+EXTRA_ROWS = _DECISION_ROWS * (PREP + 1)  # the weights that `_extra_rows` reads
 # A wrong value gains this much in training, so that the right one must win by a margin.
 MARGIN = 8.0
 
@@ -136,7 +138,7 @@ def _extra_rows(
     cell = (
         layout[decision, 0] + (first * layout[decision, 5] + second) * size + min(value, size - 1)
     )
-    base = 256 * decision
+    base = _DECISION_ROWS * decision
     return (
         base + beam.evidence[entry, 0],
         base + 32 + beam.evidence[entry, 1],

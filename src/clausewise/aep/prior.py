@@ -6,6 +6,8 @@ import numpy as np
 
 from clausewise.aep.english_table import EnglishTable
 from clausewise.aep.projection import CLAUSE_DECISIONS, Decision
+from clausewise.patterns import NOT_NEGATIVE, Between
+from clausewise.store import Bundle
 
 # Each decision is conditioned on two earlier ones, and backs off to the second of them.
 PARENTS: dict[Decision, tuple[Decision | None, Decision | None]] = {
@@ -34,6 +36,15 @@ class Prior(NamedTuple):
     @classmethod
     def flat(cls) -> "Prior":
         return cls(np.tile([0, 1, 0, 1, 0, 1], (len(Decision), 1)), np.zeros(1, np.uint8))
+
+    @classmethod
+    def from_bundle(cls, bundle: Bundle) -> "Prior":
+        bins = bundle.array("bins", np.uint8, [None], Between(0, LAST_BIN))
+        layout = bundle.array("layout", np.int64, [len(Decision), 6], NOT_NEGATIVE)
+        for start, size, first, first_size, second, second_size in layout.tolist():
+            fits = 0 < size * first_size * second_size <= len(bins) - start
+            bundle.require(fits and max(first, second) < len(Decision), "layout")
+        return cls(layout, bins)
 
 
 def estimate_prior(tables: list[EnglishTable], values: dict[Decision, list[str]]) -> Prior:

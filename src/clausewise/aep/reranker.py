@@ -52,8 +52,13 @@ class RerankedModel:
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "RerankedModel":
-        weights = zip(bundle.strings["features"], bundle.arrays["weights"].tolist(), strict=True)
-        return cls(AepModel.from_bundle(bundle.parts["model"]), dict(weights), **bundle.metadata)
+        features = bundle.strings["features"]
+        weights = bundle.array("weights", np.float64, [len(features)]).tolist()
+        return cls(
+            AepModel.from_bundle(bundle.parts["model"]),
+            dict(zip(features, weights, strict=True)),
+            bundle.value("n_best", range(1, 10**5)),
+        )
 
 
 def runs_of(plans: Sequence[Plan]) -> list[tuple[Plan, Run]]:

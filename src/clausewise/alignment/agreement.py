@@ -182,7 +182,7 @@ def _combine(
             if a + b > highest[j]:
                 highest[j], best[1][j] = a + b, i
             weight = np.sqrt(a * b)
-            if weight > _FAINTEST_LINK:
+            if weight > _FAINTEST_LINK and size < len(found.weights):
                 found.source[size], found.target[size], found.weights[size] = i, j, weight
                 size += 1
     found.offsets[number + 1] = size

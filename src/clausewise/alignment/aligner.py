@@ -52,9 +52,10 @@ class DiagonalPair:
         return Bundle(parts={"source": self.source.to_bundle(), "target": self.target.to_bundle()})
 
     @classmethod
-    def from_bundle(cls, bundle: Bundle) -> "DiagonalPair":
+    def from_bundle(cls, bundle: Bundle, sources: int, targets: int) -> "DiagonalPair":
         return cls(
-            *(DiagonalModel.from_bundle(bundle.parts[side]) for side in ("source", "target"))
+            DiagonalModel.from_bundle(bundle.parts["source"], targets, sources),
+            DiagonalModel.from_bundle(bundle.parts["target"], sources, targets),
         )
 
 
@@ -92,11 +93,12 @@ class Aligner:
 
 def load_aligner(folder: StrPath) -> Aligner:
     bundle = load_model(folder, MODEL_KIND)
-    model = HmmModel if bundle.metadata["model"] == "hmm" else DiagonalPair
+    model = HmmModel if bundle.value("model", set(get_args(ModelName))) == "hmm" else DiagonalPair
+    for side in ("source", "target"):
+        bundle.parts[side].value("stem_length", range(1, 100))
+    source, target = (Vocabulary.from_bundle(bundle.parts[side]) for side in ("source", "target"))
     return Aligner(
-        Vocabulary.from_bundle(bundle.parts["source"]),
-        Vocabulary.from_bundle(bundle.parts["target"]),
-        model.from_bundle(bundle.parts["model"]),
+        source, target, model.from_bundle(bundle.parts["model"], len(source), len(target))
     )
 
 

@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 from clausewise.alignment.concordance import Concordance, build_concordance, word_blocks
 from clausewise.alignment.vocabulary import Side
 from clausewise.compiled import inline_kernel, kernel, thread_map
+from clausewise.patterns import Between, are_offsets, below
 from clausewise.store import Bundle
 
 NULL_PROBABILITY = 0.08
@@ -61,9 +62,19 @@ class DiagonalModel:
         return Bundle(metadata=self.prior._asdict(), arrays=self.lexicon._asdict())
 
     @classmethod
-    def from_bundle(cls, bundle: Bundle) -> "DiagonalModel":
-        arrays = (np.array(bundle.arrays[name]) for name in Lexicon._fields)
-        return cls(Lexicon(*arrays), Prior(bundle.metadata["tension"], bundle.metadata["null"]))
+    def from_bundle(cls, bundle: Bundle, given: int, emitted: int) -> "DiagonalModel":
+        """`given` and `emitted` are the two sides' numbers of classes."""
+        partners = bundle.array("given", np.int32, [None], below(given + 1))
+        lexicon = Lexicon(
+            bundle.array("offsets", np.int64, [emitted + 1]),
+            partners,
+            bundle.array("weights", np.float32, [len(partners)], Between(0, 1e12)),
+            bundle.array("scale", np.float64, [given + 1], Between(0, 1e60)),
+        )
+        bundle.require(are_offsets(lexicon.offsets, len(partners)), "offsets")
+        tension = bundle.value("tension", Between(*TENSION_RANGE))
+        prior = Prior(tension, bundle.value("null", Between(0, 0.999)))
+        return cls(Lexicon(*map(np.array, lexicon)), prior)
 
 
 def train_diagonal(

@@ -12,6 +12,7 @@ from clausewise.alignment.symmetrise import Choices
 from clausewise.alignment.vocabulary import Side
 from clausewise.compiled import thread_map
 from clausewise.corpus.links import Links
+from clausewise.patterns import Between, Length, at_least, below, is_within
 from clausewise.progress import track
 from clausewise.store import Bundle
 
@@ -21,6 +22,8 @@ JUMP_CLASSES = 1000  # the commonest words have jump probabilities of their own
 JUMP_SMOOTHING = 50.0
 SAME_SPELLING = 1.0
 THRESHOLD = 0.25
+_COUNT = Between(0, 1e12)
+_PROBABILITY = Between(1e-25, 1)  # never zero, since the search divides by their sums
 
 Text = tuple[Side, Side]
 
@@ -47,14 +50,27 @@ class HmmModel:
         )
 
     @classmethod
-    def from_bundle(cls, bundle: Bundle) -> "HmmModel":
+    def from_bundle(cls, bundle: Bundle, sources: int, targets: int) -> "HmmModel":
+        """`sources` and `targets` are the two sides' numbers of classes."""
+        keys = bundle.array("keys", np.int64, [None], below(sources << 32))
+        bundle.require(is_within(keys & 0xFFFFFFFF, below(targets)), "keys")
         counter = PairCounter()
-        counter.add(np.array(bundle.arrays["keys"]), bundle.arrays["counts"])
-        source, target = (
-            Habits(*(np.array(bundle.parts[side].arrays[name]) for name in Habits._fields))
-            for side in ("source", "target")
-        )
-        return cls(Parameters(counter.table(), source, target, **bundle.metadata))
+        counter.add(np.array(keys), bundle.array("counts", np.float32, [len(keys)], _COUNT))
+        source = _stored_habits(bundle.parts["source"], sources, at_least(1))
+        target = _stored_habits(bundle.parts["target"], targets, len(source.jumps))
+        same_spelling = bundle.value("same_spelling", _COUNT)
+        threshold = bundle.value("threshold", Between(0, 1))
+        return cls(Parameters(counter.table(), source, target, same_spelling, threshold))
+
+
+def _stored_habits(bundle: Bundle, classes: int, jump_classes: Length) -> Habits:
+    habits = Habits(
+        bundle.array("totals", np.float32, [classes], _COUNT._replace(low=1)),
+        bundle.array("smoothing", np.float32, [classes], _PROBABILITY),
+        bundle.array("empty", np.float32, [classes], _PROBABILITY),
+        bundle.array("jumps", np.float32, [jump_classes, EMPTY], _PROBABILITY),
+    )
+    return Habits(*map(np.array, habits))
 
 
 def train_hmm(text: Text, start: Links, threads: int) -> HmmModel:

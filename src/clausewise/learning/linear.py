@@ -9,6 +9,7 @@ from clausewise.compiled import inline_kernel, kernel
 from clausewise.errors import ClausewiseError
 from clausewise.learning.hashing import FeatureIndex
 from clausewise.learning.simd import LANES, blend, prefetch
+from clausewise.patterns import at_least
 from clausewise.store import Bundle
 
 _CHUNK = 8192
@@ -56,8 +57,15 @@ class LinearModel:
         return Bundle(arrays=arrays)
 
     @classmethod
-    def from_bundle(cls, bundle: Bundle) -> "LinearModel":
-        return cls.from_weights(bundle.arrays["keys"], bundle.arrays["weights"])
+    def from_bundle(
+        cls, bundle: Bundle, label_count: int | None = None, dense: int | None = 0
+    ) -> "LinearModel":
+        """`dense` is the number of dense features. None stands for any number."""
+        keys = bundle.array("keys", np.uint64, [None])
+        rows = at_least(len(keys) + 1) if dense is None else len(keys) + dense + 1
+        columns = at_least(1) if label_count is None else label_count
+        weights = bundle.array("weights", (np.float16, np.float32), [rows, columns])
+        return cls.from_weights(keys, weights)
 
     @classmethod
     def from_weights(cls, keys: np.ndarray, weights: np.ndarray) -> "LinearModel":

@@ -10,6 +10,7 @@ from clausewise.corpus.column import Column
 from clausewise.corpus.tokens import Tokens
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import ClausewiseError
+from clausewise.patterns import below
 from clausewise.phrases.kneser_ney import estimate
 from clausewise.phrases.language_model import MARKERS, UNKNOWN, LanguageModel
 from clausewise.store import Bundle
@@ -39,7 +40,8 @@ class English:
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> Self:
         words, classes = (LanguageModel.from_bundle(bundle.parts[p]) for p in ("words", "classes"))
-        return cls(words, classes, bundle.arrays["class_of"])
+        class_of = bundle.array("class_of", np.int32, [words.sizes[0]], below(classes.sizes[0]))
+        return cls(words, classes, class_of)
 
 
 def tagged_text(corpora: Iterable[Treebank]) -> tuple[Tokens, Column]:

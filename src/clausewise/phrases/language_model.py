@@ -10,8 +10,9 @@ import numpy as np
 from numba import int64
 
 from clausewise.compiled import kernel
-from clausewise.phrases.kernels import read_only, search_step
-from clausewise.phrases.ngrams import FIRST_CHILD, find_child, new_trie
+from clausewise.patterns import at_least
+from clausewise.phrases.kernels import read_only, search_kernel, search_step
+from clausewise.phrases.ngrams import FIRST_CHILD, WORD, find_child, has_sound_children, new_trie
 from clausewise.store import Bundle
 
 # The markers have numbers but no spelling, so a corpus may contain the word "<s>".
@@ -24,6 +25,7 @@ LOG_PROBABILITY, BACKOFF, SUFFIX = 2, 3, 4
 LOG10_UNIT = 1e-6
 NATURAL_LOG_UNIT = LOG10_UNIT * math.log(10)
 IMPOSSIBLE = -99.0
+_LARGEST_LOG = 10**8
 
 
 class Ngrams(NamedTuple):
@@ -116,5 +118,34 @@ class LanguageModel:
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> Self:
-        nodes = read_only(bundle.arrays["nodes"])
-        return cls(bundle.strings["vocabulary"], nodes, bundle.metadata["sizes"])
+        vocabulary, nodes = bundle.strings["vocabulary"], stored_nodes(bundle, "nodes")
+        bundle.require(word_count(nodes) == MARKERS + len(vocabulary), "vocabulary")
+        sizes = bundle.value("sizes", [at_least(0)])
+        bundle.require(sizes[:1] == [word_count(nodes)] and sum(sizes) == len(nodes) - 1, "sizes")
+        return cls(vocabulary, nodes, sizes)
+
+
+def word_count(nodes: np.ndarray) -> int:
+    """The number of unigrams, markers included: the bigrams start right after them."""
+    return int(nodes[0, FIRST_CHILD])
+
+
+def stored_nodes(bundle: Bundle, name: str) -> np.ndarray:
+    """A model's nodes, through which `advance` can neither stray nor go round."""
+    nodes = read_only(bundle.array(name, np.int32, [at_least(MARKERS + 1), SUFFIX + 1]))
+    bundle.require(_is_sound(nodes), name, "is not a trie of n-grams")
+    return nodes
+
+
+@search_kernel
+def _is_sound(nodes: np.ndarray) -> bool:
+    last, words = len(nodes) - 1, nodes[0, FIRST_CHILD]
+    sound = (words >= MARKERS) & (nodes[last, FIRST_CHILD] == last)
+    for node in range(last):
+        word, suffix = nodes[node, WORD], nodes[node, SUFFIX]
+        log_probability = nodes[node, LOG_PROBABILITY]
+        sound &= has_sound_children(nodes, node) & (word >= 0) & (word < words)
+        sound &= (suffix >= NO_CONTEXT) & (suffix < node)
+        sound &= (log_probability >= -_LARGEST_LOG) & (log_probability <= 0)
+        sound &= abs(int64(nodes[node, BACKOFF])) <= _LARGEST_LOG
+    return sound

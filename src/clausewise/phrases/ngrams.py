@@ -116,6 +116,13 @@ def new_trie(prefixes: list[np.ndarray], words: list[np.ndarray], columns: int) 
 
 
 @search_step
+def has_sound_children(nodes: np.ndarray, node: int) -> bool:
+    """Whether a node's children follow it, and end where the next node's begin."""
+    first = nodes[node, FIRST_CHILD]
+    return (node < first) & (first <= nodes[node + 1, FIRST_CHILD])
+
+
+@search_step
 def find_child(nodes: np.ndarray, node: int, word: int) -> int:
     """The node that extends `node` by `word`, or -1."""
     low = int64(nodes[node, FIRST_CHILD])

@@ -14,6 +14,7 @@ from clausewise.phrases.kneser_ney import discounts, estimate_ngrams
 from clausewise.phrases.language_model import MARKERS, LanguageModel
 from clausewise.phrases.ngrams import Level, group_starts, new_trie, ngram_levels
 from clausewise.phrases.table import (
+    FEATURES,
     FIRST_ENTRY,
     FIRST_FEATURE,
     FIRST_ORIENTATION,
@@ -24,16 +25,6 @@ from clausewise.phrases.table import (
 )
 from clausewise.phrases.word_scores import bilingual_words, domain_scores, side_sums
 
-FEATURES = [
-    "phrase_direct",
-    "phrase_inverse",
-    "lexical_direct",
-    "lexical_inverse",
-    "rarity",
-    "unlinked_source",
-    "unlinked_target",
-    "domain",
-]
 _COLUMNS = FIRST_FEATURE + len(FEATURES)
 # A pair that changes a number or a name ("15 Uhr", "3 p.m.") must be seen this often.
 CHANGED_CONTENT_COUNT = 3

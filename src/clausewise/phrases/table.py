@@ -6,7 +6,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from clausewise.phrases.kernels import read_only
+from clausewise.patterns import at_least
+from clausewise.phrases.kernels import read_only, search_kernel
+from clausewise.phrases.language_model import stored_nodes, word_count
+from clausewise.phrases.ngrams import FIRST_CHILD, has_sound_children
 from clausewise.store import Bundle
 
 KIND = "phrase-table"
@@ -15,6 +18,16 @@ FIRST_ENTRY = 2  # the third column of the trie
 # The columns of an entry. Scores are multiples of SCORE_UNIT.
 TARGET_LENGTH, FIRST_ORIENTATION, FIRST_FEATURE = 0, 1, 9
 SCORE_UNIT = 1 / 256
+FEATURES = [
+    "phrase_direct",
+    "phrase_inverse",
+    "lexical_direct",
+    "lexical_inverse",
+    "rarity",
+    "unlinked_source",
+    "unlinked_target",
+    "domain",
+]
 
 # The columns of the target corpus.
 TARGET_WORD, BILINGUAL_WORD = range(2)
@@ -61,11 +74,55 @@ class PhraseTable:
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> Self:
-        return cls(
-            bundle.strings["source"],
-            bundle.strings["target"],
-            bundle.metadata["features"],
-            bundle.metadata["max_length"],
-            TableArrays(*(read_only(bundle.arrays[name]) for name in TableArrays._fields)),
-            read_only(bundle.arrays["bilingual_model"]),
+        source, target = bundle.strings["source"], bundle.strings["target"]
+        features = bundle.value("features", [set(FEATURES)])
+        bundle.require(len(set(features)) == len(features), "features", "has repeats")
+        max_length = bundle.value("max_length", range(1, 256))
+        entries = bundle.array("entries", np.int16, [None, FIRST_FEATURE + len(features)])
+        stored = (
+            bundle.array("nodes", np.int32, [at_least(len(source) + 1), FIRST_ENTRY + 1]),
+            entries,
+            bundle.array("examples", np.int32, [len(entries)]),
+            bundle.array("corpus", np.int32, [None, 2]),
         )
+        arrays = TableArrays(*map(read_only, stored))
+        bilingual = stored_nodes(bundle, "bilingual_model")
+        bundle.require(_is_trie(arrays, len(source), max_length), "nodes")
+        bundle.require(_has_examples(arrays, max_length), "entries or examples")
+        bundle.require(_has_words(arrays.corpus, len(target), word_count(bilingual)), "corpus")
+        return cls(source, target, features, max_length, arrays, bilingual)
+
+
+@search_kernel
+def _is_trie(table: TableArrays, words: int, max_length: int) -> bool:
+    """Whether the nodes share out the entries, and no phrase is longer than `max_length`."""
+    nodes, last = table.nodes, len(table.nodes) - 1
+    sound = (nodes[0, FIRST_CHILD] == words) & (nodes[last, FIRST_CHILD] == last)
+    sound &= (nodes[0, FIRST_ENTRY] == 0) & (nodes[last, FIRST_ENTRY] == len(table.entries))
+    for node in range(last):
+        sound &= has_sound_children(nodes, node)
+        sound &= nodes[node, FIRST_ENTRY] <= nodes[node + 1, FIRST_ENTRY]
+    level_start = 0
+    for _ in range(max_length if sound else 0):
+        level_start = nodes[level_start, FIRST_CHILD]
+    return sound and level_start == last
+
+
+@search_kernel
+def _has_examples(table: TableArrays, max_length: int) -> bool:
+    sound = True
+    for entry in range(len(table.entries)):
+        start, length = table.examples[entry], table.entries[entry, TARGET_LENGTH]
+        sound &= (length > 0) & (length <= max_length)
+        sound &= (start >= 0) & (start <= len(table.corpus) - length)
+    return sound
+
+
+@search_kernel
+def _has_words(corpus: np.ndarray, target_words: int, bilingual_words: int) -> bool:
+    sound = True
+    for position in range(len(corpus)):
+        word, bilingual = corpus[position, TARGET_WORD], corpus[position, BILINGUAL_WORD]
+        sound &= (word >= 0) & (word < target_words)
+        sound &= (bilingual >= 0) & (bilingual < bilingual_words)
+    return sound

@@ -10,6 +10,7 @@ from clausewise.learning.logistic import Training
 from clausewise.roles import templates
 from clausewise.roles.frames import Frames
 from clausewise.roles.scorers import (
+    YES_OR_NO,
     LinearScorer,
     Scorer,
     log_odds,
@@ -60,8 +61,12 @@ class ArgumentFinder:
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "ArgumentFinder":
-        shapes = [(up, down) for up, down in bundle.metadata["shapes"]]
-        return cls(shapes, scorer_from_bundle(bundle.parts["scorer"]))
+        steps = range(_LONGEST_PATH + 1)
+        shapes = [(up, down) for up, down in bundle.value("shapes", [(steps, steps)])]
+        bundle.require(0 < len(shapes) == len(set(shapes)), "shapes", "is empty or has repeats")
+        scorer = scorer_from_bundle(bundle.parts["scorer"])
+        bundle.require(scorer.labels == YES_OR_NO, "scorer")
+        return cls(shapes, scorer)
 
 
 def train_argument_finder(gold: Frames, training: Training) -> ArgumentFinder:

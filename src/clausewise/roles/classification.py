@@ -60,7 +60,7 @@ class RoleClassifier:
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "RoleClassifier":
-        unique_roles = frozenset(bundle.metadata["unique_roles"])
+        unique_roles = frozenset(bundle.value("unique_roles", [str]))
         return cls(scorer_from_bundle(bundle.parts["scorer"]), unique_roles)
 
 

@@ -14,6 +14,7 @@ from clausewise.corpus.scheme import UD_TAGS, Scheme
 from clausewise.errors import ClausewiseError
 from clausewise.files import StrPath
 from clausewise.learning.logistic import Training
+from clausewise.patterns import NUMBER
 from clausewise.roles.arguments import ArgumentFinder, train_argument_finder
 from clausewise.roles.calibration import Calibration, Evidence
 from clausewise.roles.classification import RoleClassifier, RoleScores, train_role_classifier
@@ -23,6 +24,7 @@ from clausewise.roles.predicates import (
     is_partly_annotated,
     train_predicate_finder,
 )
+from clausewise.roles.scorers import YES_OR_NO
 from clausewise.roles.senses import SenseChooser, train_sense_chooser
 from clausewise.roles.words import Words
 from clausewise.store import Bundle, load_model, save_model
@@ -95,7 +97,9 @@ class Labeller:
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "Labeller":
+        bundle.parts["predicates"].value("tags", [str])
         predicates = PredicateFinder.from_bundle(bundle.parts["predicates"])
+        bundle.require(predicates.scorer.labels == YES_OR_NO, "predicates.scorer")
         if "scheme" in bundle.parts:
             scheme = Scheme.from_bundle(bundle.parts["scheme"])
         else:  # Format 1 knows only its predicates' tags, which may show that all are universal.
@@ -108,7 +112,7 @@ class Labeller:
             ArgumentFinder.from_bundle(bundle.parts["arguments"]),
             RoleClassifier.from_bundle(bundle.parts["roles"]),
             scheme,
-            Calibration(bundle.metadata["calibration"]),
+            Calibration(bundle.value("calibration", {str: (NUMBER, NUMBER, NUMBER)})),
             bundle.parts.get("parser"),
         )
 

@@ -1,6 +1,6 @@
 """Scorers: what each stage of the labeller asks for a distribution over its labels."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from typing import ClassVar, Protocol
@@ -8,10 +8,12 @@ from typing import ClassVar, Protocol
 import numpy as np
 
 from clausewise.corpus.column import Column
-from clausewise.errors import ClausewiseError
+from clausewise.corpus.specimen import specimen
+from clausewise.errors import InputError
 from clausewise.learning.linear import LinearModel
 from clausewise.learning.logistic import Training, train_logistic
 from clausewise.roles.frames import Frames
+from clausewise.roles.words import Words
 from clausewise.store import Bundle
 
 YES_OR_NO = ["no", "yes"]
@@ -43,12 +45,33 @@ def scorer_to_bundle(scorer: Scorer) -> Bundle:
 
 
 def scorer_from_bundle(bundle: Bundle) -> Scorer:
-    kind = bundle.metadata["kind"]
+    kind = bundle.value("kind", str)
     if kind not in SCORER_CLASSES:
-        raise ClausewiseError(f"the model has a scorer of kind {kind!r}, unknown to this release")
+        cause = f"the model has a scorer of kind {kind!r}, unknown to this release"
+        raise InputError(bundle.folder, None, cause)
     module, name = SCORER_CLASSES[kind].split(":")
     scorer: Scorer = getattr(import_module(module), name).from_bundle(bundle.parts["model"])
     return scorer
+
+
+def specimen_frames() -> Frames:
+    return Frames.of_words(Words(specimen()), np.arange(2))
+
+
+def stored_templates(
+    bundle: Bundle, features: Callable[[Frames, Sequence[str]], np.ndarray] = Frames.features
+) -> tuple[str, ...]:
+    """A bundle's templates, all of whose atoms `features` knows."""
+    templates = tuple(bundle.value("templates", [str]))
+    with bundle.trying("templates"):
+        features(specimen_frames(), templates)
+    return templates
+
+
+def stored_labels(bundle: Bundle) -> list[str]:
+    labels: list[str] = bundle.value("labels", [str])
+    bundle.require(0 < len(labels) == len(set(labels)), "labels", "is empty or has repeats")
+    return labels
 
 
 @dataclass(frozen=True)
@@ -85,8 +108,9 @@ class LinearScorer:
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "LinearScorer":
-        model = LinearModel.from_bundle(bundle.parts["weights"])
-        return cls(tuple(bundle.metadata["templates"]), bundle.metadata["labels"], model)
+        labels = stored_labels(bundle)
+        model = LinearModel.from_bundle(bundle.parts["weights"], len(labels))
+        return cls(stored_templates(bundle), labels, model)
 
 
 def used_labels(labels: Column) -> list[str]:

@@ -43,7 +43,9 @@ class SenseChooser:
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "SenseChooser":
         scorer = LinearScorer.from_bundle(bundle.parts["scorer"])
-        return cls(bundle.metadata["inventory"], bundle.metadata["suffix"], scorer)
+        inventory = bundle.value("inventory", {str: [str]})
+        bundle.require(all(inventory.values()), "inventory", "has a lemma with no sense")
+        return cls(inventory, bundle.value("suffix", str), scorer)
 
 
 def train_sense_chooser(gold: Frames, training: Training) -> SenseChooser:

@@ -92,14 +92,15 @@ class Analyser:
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "Analyser":
-        metadata = bundle.metadata
-        return cls(
-            Spellings(bundle.strings["spellings"], metadata["prefixes"], metadata["suffixes"]),
-            WordVectors.from_bundle(bundle.parts["vectors"]),
-            Network(bundle.arrays, metadata["layers"]),
-            Tagset.from_bundle(bundle.parts["tagset"]),
-            Lemmatiser.from_bundle(bundle.parts["lemmatiser"]),
-        )
+        affixes = (bundle.value(name, [range(1, 100)]) for name in ("prefixes", "suffixes"))
+        spellings = Spellings(bundle.strings["spellings"], *affixes)
+        bundle.require(spellings.names, "spellings", "is empty")
+        vectors = WordVectors.from_bundle(bundle.parts["vectors"])
+        tagset = Tagset.from_bundle(bundle.parts["tagset"])
+        sizes = len(spellings.names), vectors.table.shape[1], tagset.sizes()
+        network = Network.from_bundle(bundle, *sizes)
+        lemmatiser = Lemmatiser.from_bundle(bundle.parts["lemmatiser"])
+        return cls(spellings, vectors, network, tagset, lemmatiser)
 
 
 def _batches(lengths: NDArray[np.int64]) -> list[NDArray[np.int64]]:

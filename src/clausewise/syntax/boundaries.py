@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clausewise.compiled import inline_kernel, kernel
+from clausewise.patterns import Between, below, is_power_of_two, is_within
 from clausewise.store import Bundle
 from clausewise.syntax.spelling import fold
 
@@ -19,6 +20,7 @@ TEMPLATE_SIZE = 4
 MARGIN = 8  # of spaces around a text, so that no template reads outside it
 LONGEST_WORD = 6  # that is looked up in the lexicon
 TABLE_SIZE = 2**19
+TABLE_SIZES = range(1, 2**26 + 1)  # that a stored model may have
 PASSES = 4
 LEARNING_RATE = 0.3
 
@@ -116,9 +118,14 @@ class GapClassifier(NamedTuple):
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "GapClassifier":
-        weights = np.zeros(bundle.metadata["size"], dtype=np.float32)
-        weights[bundle.arrays["used"]] = bundle.arrays["weights"]
-        return cls(np.array(bundle.arrays["templates"]), weights)
+        weights = np.zeros(bundle.value("size", TABLE_SIZES), dtype=np.float32)
+        bundle.require(is_power_of_two(len(weights)), "size")
+        used = bundle.array("used", np.int32, [None], below(len(weights)))
+        weights[used] = bundle.array("weights", np.float32, [len(used)])
+        reach = Between(-MARGIN, MARGIN - 1)
+        templates = bundle.array("templates", np.int64, [None, TEMPLATE_SIZE, 2], reach)
+        bundle.require(is_within(templates[..., 0], Between(LETTER, WORD_SPANS)), "templates")
+        return cls(np.array(templates), weights)
 
 
 def _features(

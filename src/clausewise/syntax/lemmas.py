@@ -1,5 +1,6 @@
 """Lemmas from a dictionary, and for new words from the rewrite most common with their ending."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from clausewise.store import Bundle
 LONGEST_ENDING = 6
 REWRITES_KEPT = 3
 ANY_FEATS = "*"
+_REWRITES = re.compile(r"(?:[klt]\|[0-9]{1,9}\|[^\t]*+(?:\t(?!\Z)|\Z))+")
 
 
 @dataclass(frozen=True)
@@ -63,11 +65,9 @@ class Lemmatiser:
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "Lemmatiser":
-        strings = bundle.strings
-        return cls(
-            dict(zip(strings["words"], strings["lemmas"], strict=True)),
-            dict(zip(strings["endings"], strings["rewrites"], strict=True)),
-        )
+        rewrites = bundle.mapping("endings", "rewrites")
+        bundle.require(all(map(_REWRITES.fullmatch, set(rewrites.values()))), "rewrites")
+        return cls(bundle.mapping("words", "lemmas"), rewrites)
 
 
 def learn_lemmatiser(trees: Treebank) -> Lemmatiser:

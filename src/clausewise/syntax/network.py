@@ -11,6 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clausewise.compiled import inline_kernel, kernel
+from clausewise.patterns import Between, Length, at_least
+from clausewise.store import Bundle
 from clausewise.syntax.eisner import best_trees
 
 Floats = NDArray[np.float32]
@@ -18,6 +20,7 @@ Floats = NDArray[np.float32]
 # Arcs of lengths between two of these share a score.
 DISTANCE_BOUNDS = np.array([1, 2, 3, 4, 5, 7, 10, 15, 22, 35])
 DISTANCE_CLASSES = 2 * len(DISTANCE_BOUNDS) + 1
+_WEIGHT = Between(-1e4, 1e4)  # so that no score overflows
 
 
 def distance_classes(size: int) -> NDArray[np.int64]:
@@ -43,6 +46,39 @@ class Network:
 
     weights: dict[str, Floats]
     layers: int
+
+    @classmethod
+    def from_bundle(
+        cls, bundle: Bundle, spellings: int, vector_size: int, classes: dict[str, int]
+    ) -> "Network":
+        """`classes` has the size of each output layer."""
+        weights = {}
+
+        def take(name: str, *shape: Length) -> tuple[int, ...]:
+            weights[name] = bundle.array(name, np.float32, shape, _WEIGHT)
+            return weights[name].shape
+
+        def linear(name: str, inputs: int, outputs: Length = None) -> int:
+            return take(f"{name}.bias", take(f"{name}.weight", outputs, inputs)[0])[0]
+
+        width = take("spellings.weight", spellings, None)[1] + vector_size
+        size = take("forwards.0.weight_hh_l0", None, at_least(1))[1]
+        layers = bundle.value("layers", range(1, 100))
+        bundle.require(f"forwards.{layers}.weight_hh_l0" not in bundle.arrays, "layers")
+        for layer in range(layers):
+            for lstm in (f"forwards.{layer}", f"backwards.{layer}"):
+                take(f"{lstm}.weight_ih_l0", 4 * size, width)
+                take(f"{lstm}.weight_hh_l0", 4 * size, size)
+                take(f"{lstm}.bias_ih_l0", 4 * size)
+                take(f"{lstm}.bias_hh_l0", 4 * size)
+            width = 2 * size
+        dependents, tags = linear("dependents", width), linear("tags", width)
+        linear("biaffine", dependents, linear("heads", width))
+        linear("distances", dependents, DISTANCE_CLASSES)
+        pairs = linear("as_head", width, linear("as_dependent", width))
+        for name, count in classes.items():
+            linear(name, pairs if name == "relations" else tags, count)
+        return cls(weights, layers)
 
     def embed(self, spellings: NDArray[np.int64], vectors: Floats) -> Floats:
         return np.hstack([self.weights["spellings.weight"][spellings].sum(axis=1), vectors])

@@ -8,11 +8,13 @@ from numpy.typing import NDArray
 
 from clausewise.corpus.column import Column
 from clausewise.corpus.treebank import Treebank
+from clausewise.patterns import NOT_NEGATIVE, at_least
 from clausewise.store import Bundle
 from clausewise.syntax.network import Scores
 
 UNLABELLED = -1
 FORBIDDEN = np.float32(-1e4)
+_LABEL_LISTS = ("relations", "upos", "xpos", "feats")
 
 
 class Choices(NamedTuple):
@@ -53,16 +55,17 @@ class Tagset:
     def to_bundle(self) -> Bundle:
         return Bundle(
             arrays={"morphology": self.morphology, "relation_bias": self.relation_bias},
-            strings={name: getattr(self, name) for name in ("relations", "upos", "xpos", "feats")},
+            strings={name: getattr(self, name) for name in _LABEL_LISTS},
         )
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "Tagset":
-        return cls(
-            **bundle.strings,
-            morphology=bundle.arrays["morphology"],
-            relation_bias=bundle.arrays["relation_bias"],
-        )
+        relations, upos, xpos, feats = (bundle.strings[name] for name in _LABEL_LISTS)
+        bundle.require(relations and xpos, "relations or xpos", "is empty")
+        morphology = bundle.array("morphology", np.int32, [at_least(1), 2], NOT_NEGATIVE)
+        bundle.require((morphology < (len(upos), len(feats))).all(), "morphology")
+        bias = bundle.array("relation_bias", np.float32, [2, len(relations)])
+        return cls(relations, upos, xpos, feats, morphology, bias)
 
 
 def learn_tagset(trees: Treebank) -> tuple[Tagset, dict[str, NDArray[np.int64]]]:

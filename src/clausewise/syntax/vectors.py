@@ -54,7 +54,8 @@ class WordVectors:
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "WordVectors":
-        return cls(bundle.strings["words"], bundle.arrays["table"])
+        words = bundle.strings["words"]
+        return cls(words, bundle.array("table", np.float16, [len(words) + 1, None]))
 
 
 def learn_vectors(text: Tokens, size: int, seed: int) -> WordVectors:

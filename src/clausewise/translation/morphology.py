@@ -15,6 +15,7 @@ import numpy as np
 from clausewise.corpus.ragged import select_rows
 from clausewise.corpus.tokens import Tokens
 from clausewise.corpus.treebank import Treebank
+from clausewise.patterns import Between, at_least
 from clausewise.store import Bundle
 
 NAME, NOUN, ADJECTIVE, OTHER = "name", "noun", "adjective", "other"
@@ -128,8 +129,14 @@ class Simplifier:
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> Self:
-        counts = zip(bundle.strings["words"], bundle.arrays["counts"].tolist(), strict=True)
-        return cls(dict(counts), **bundle.metadata)
+        words = bundle.strings["words"]
+        counts = bundle.array("counts", np.int64, [len(words)], Between(1, math.inf))
+        return cls(
+            dict(zip(words, counts.tolist(), strict=True)),
+            bundle.value("keep_whole_count", at_least(0)),
+            bundle.value("min_part_length", at_least(1)),
+            bundle.value("joints", [(str, str)]),
+        )
 
 
 def known_relative(word: str, lemma: str, is_known: Callable[[str], bool]) -> str:

@@ -5,8 +5,17 @@ from typing import Any, Self
 
 from clausewise.aep.guidance import GUIDANCE_WEIGHTS
 from clausewise.aep.systems import LATTICE_WEIGHTS
+from clausewise.patterns import NOT_NEGATIVE, NUMBER
+from clausewise.phrases.coverage import MAX_DISTORTION_LIMIT
 from clausewise.phrases.decoder import SearchSettings
-from clausewise.translation.recipes import Recipe
+from clausewise.translation.recipes import (
+    AEP_SYSTEMS,
+    INGREDIENTS,
+    LEARNT,
+    ORIGINAL,
+    RESTRUCTURED,
+    Recipe,
+)
 
 # Where tuning starts: rounded results of earlier tuning on German-English Europarl.
 BASE_WEIGHTS = {
@@ -45,6 +54,22 @@ INGREDIENT_WEIGHTS = {
         "lexical_inverse": -0.1,
         "words": -0.6,
     },
+}
+
+# What `to_json` gives, in the notation of `patterns.py`.
+STORED_SYSTEM = {
+    "recipe": {
+        "order": {ORIGINAL, RESTRUCTURED, LEARNT},
+        "aeps": {None, *AEP_SYSTEMS},
+        "ingredients": [set(INGREDIENTS)],
+    },
+    "search": {
+        "pop_limit": range(1, 10**6 + 1),
+        "beam": NOT_NEGATIVE,
+        "distortion_limit": range(MAX_DISTORTION_LIMIT + 1),
+    },
+    "weights": {str: NUMBER},
+    "orders": range(1, 10**4),
 }
 
 

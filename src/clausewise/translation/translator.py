@@ -26,7 +26,7 @@ from clausewise.translation.recipes import BASELINE, DEFAULT_SYSTEM, Recipe
 from clausewise.translation.result import Phrase, Result
 from clausewise.translation.rewriting import rewrite
 from clausewise.translation.sources import ClauseModels
-from clausewise.translation.system import System
+from clausewise.translation.system import STORED_SYSTEM, System
 from clausewise.translation.typography import capitalise, detokenise, english_form
 
 KIND = "translator"
@@ -45,8 +45,13 @@ class Translator:
     @classmethod
     def load(cls, folder: StrPath) -> Self:
         bundle = load_model(folder, KIND)
-        systems = bundle.metadata["systems"]
-        return cls(bundle.parts, {name: System.from_json(systems[name]) for name in systems})
+        stored = bundle.value("systems", {str: STORED_SYSTEM})
+        with bundle.trying("systems"):
+            systems = {name: System.from_json(system) for name, system in stored.items()}
+        for system in systems.values():
+            for part in system.recipe.parts():
+                bundle.require(part in bundle.parts, part, "is missing")
+        return cls(bundle.parts, systems)
 
     def save(self, folder: StrPath) -> None:
         systems = {name: system.to_json() for name, system in self.systems.items()}

@@ -1,7 +1,7 @@
 """The role classifier of `best`: kernel ridge regression and a linear model, on the same views."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import numpy as np
@@ -14,6 +14,7 @@ from clausewise.roles.best.recipe import Recipe
 from clausewise.roles.best.similarity import Examples, Similarity, fit_ridge
 from clausewise.roles.best.vectors import evenly
 from clausewise.roles.frames import Frames
+from clausewise.roles.scorers import specimen_frames, stored_labels
 from clausewise.store import Bundle
 
 _FRAMES_AT_ONCE = 4096
@@ -85,14 +86,26 @@ class KernelScorer:
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "KernelScorer":
-        return cls(
-            bundle.metadata["labels"],
-            Knowledge.from_bundle(bundle.parts["knowledge"]),
-            Similarity.from_bundle(bundle.parts["similarity"]),
-            bundle.arrays["coefficients"],
-            tuple(bundle.metadata["linear_views"]),
-            LinearModel.from_bundle(bundle.parts["linear"]),
+        labels = stored_labels(bundle)
+        similarity = Similarity.from_bundle(bundle.parts["similarity"])
+        landmarks = len(next(iter(similarity.landmarks.values())))
+        knowledge = Knowledge.from_bundle(bundle.parts["knowledge"])
+        scorer = cls(
+            labels,
+            knowledge,
+            similarity,
+            bundle.array("coefficients", np.float32, [landmarks, len(labels)]),
+            tuple(bundle.value("linear_views", [str])),
+            LinearModel.from_bundle(bundle.parts["linear"], len(labels), dense=None),
         )
+        with bundle.trying("views"):
+            views = Views(replace(knowledge, transfer=None), specimen_frames())
+            if knowledge.transfer is not None:
+                views.update(knowledge.transfer.blank_views(len(views.frames.arguments)))
+            scorer.linear.scores(views[FEATURES], _dense(views, scorer.linear_views))
+            for name, stored in similarity.landmarks.items():
+                bundle.require(views[name].shape[1:] == stored.shape[1:], f"similarity {name}")
+        return scorer
 
 
 def _dense(examples: Examples, views: Sequence[str]) -> np.ndarray | None:

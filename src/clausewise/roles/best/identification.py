@@ -14,12 +14,13 @@ from clausewise.roles.best.atoms import features
 from clausewise.roles.best.vectors import halved_bundle
 from clausewise.roles.frames import Frames
 from clausewise.roles.predicates import PredicateFinder
-from clausewise.roles.scorers import YES_OR_NO, LinearScorer
+from clausewise.roles.scorers import YES_OR_NO, LinearScorer, stored_templates
 from clausewise.store import Bundle
 
 _TRAINING = Training(l2=1.0, rate=0.15, dense_l2=0.1, dense_rate=0.5)
 # F1 is highest at a threshold somewhat below even odds.
 _LEAN_TO_YES = 0.3
+_GUESSER_CLASSES, _GUESS_FEATURES = 3, 4  # what `_guesses` takes and gives
 
 
 @dataclass(frozen=True)
@@ -60,8 +61,11 @@ class StackedScorer:
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "StackedScorer":
-        models = (LinearModel.from_bundle(bundle.parts[name]) for name in ("guesser", "weights"))
-        return cls(tuple(bundle.metadata["templates"]), *models)
+        return cls(
+            stored_templates(bundle, features),
+            LinearModel.from_bundle(bundle.parts["guesser"], _GUESSER_CLASSES),
+            LinearModel.from_bundle(bundle.parts["weights"], len(YES_OR_NO), _GUESS_FEATURES),
+        )
 
 
 def _guesses(guesser: LinearModel, described: np.ndarray) -> np.ndarray:

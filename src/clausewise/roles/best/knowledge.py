@@ -17,6 +17,7 @@ from clausewise.roles.best.atoms import atom, features, sum_over_others
 from clausewise.roles.best.transfer import Transfer
 from clausewise.roles.best.vectors import WordVectors, halved_bundle
 from clausewise.roles.frames import Frames
+from clausewise.roles.scorers import stored_templates
 from clausewise.store import Bundle
 
 FEATURES = "features"
@@ -42,7 +43,7 @@ class Knowledge:
     def from_bundle(cls, bundle: Bundle) -> "Knowledge":
         guessers, lexicons = bundle.parts["guessers"].parts, bundle.parts["lexicons"].parts
         return cls(
-            tuple(bundle.metadata["templates"]),
+            stored_templates(bundle, features),
             {name: LinearModel.from_bundle(part) for name, part in guessers.items()},
             {name: WordVectors.from_bundle(part) for name, part in lexicons.items()},
             Transfer.from_bundle(bundle.parts["transfer"]) if "transfer" in bundle.parts else None,

@@ -9,6 +9,7 @@ import numpy as np
 
 from clausewise.compiled import kernel
 from clausewise.learning.linear import read_only
+from clausewise.patterns import Between, Length, at_least
 from clausewise.store import Bundle
 
 Examples = Mapping[str, np.ndarray]
@@ -20,6 +21,7 @@ _JITTER = 1e-4
 _STANDARDISED = ":encoder"
 # A dimension that hardly varies in the sample must not be blown up by standardising it.
 _LEAST_VARIANCE = 1e-3
+_MODERATE = Between(-1e5, 1e5)  # squared distances must fit a float32
 
 
 class Term(NamedTuple):
@@ -99,14 +101,22 @@ class Similarity:
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "Similarity":
-        def by_view(prefix: str) -> dict[str, np.ndarray]:
-            files = {name: f"{prefix}{at}" for at, name in enumerate(bundle.metadata["views"])}
-            return {
-                name: bundle.arrays[file] for name, file in files.items() if file in bundle.arrays
-            }
-
-        terms = [Term(*term) for term in bundle.metadata["terms"]]
-        return cls(terms, by_view("landmarks"), by_view("scaling"))
+        views, landmarks, scalings = bundle.value("views", [str]), {}, {}
+        count: Length = at_least(1)
+        for at, name in enumerate(views):
+            if ":" in name:
+                scalings[name] = bundle.array(f"scaling{at}", np.float32, [2, None], _MODERATE)
+                shape = [count, scalings[name].shape[1]]
+                landmarks[name] = bundle.array(f"landmarks{at}", np.float32, shape, _MODERATE)
+            else:
+                landmarks[name] = bundle.array(f"landmarks{at}", np.uint64, [count])
+            count = len(landmarks[name])
+        term = Between(1e-9, _MODERATE.high), {str: Between(0, _MODERATE.high)}
+        terms = [Term(*one) for one in bundle.value("terms", [term])]
+        bundle.require(
+            views and {name for t in terms for name in t.strengths} == set(views), "terms"
+        )
+        return cls(terms, landmarks, scalings)
 
 
 def fit_ridge(

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from clausewise.learning.linear import log_softmax
+from clausewise.patterns import Between
 from clausewise.roles.best.context import VIEWS, contextual_views
 from clausewise.roles.best.encoder import Encoder
 from clausewise.roles.frames import Frames
@@ -29,7 +30,14 @@ class Transfer:
         return replace(self, scaling=scaling_of(inputs_of(contextual_views(self.encoder, target))))
 
     def views(self, frames: Frames) -> dict[str, np.ndarray]:
-        views = contextual_views(self.encoder, frames)
+        return self._extended(contextual_views(self.encoder, frames))
+
+    def blank_views(self, count: int) -> dict[str, np.ndarray]:
+        """Views of the right shapes, for which the encoder need not be loaded."""
+        blank = np.zeros((count, self.scaling.shape[1] // len(VIEWS)), np.float32)
+        return self._extended(dict.fromkeys(VIEWS, blank))
+
+    def _extended(self, views: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
         inputs = (inputs_of(views) - self.scaling[0]) * self.scaling[1]
         hidden = np.maximum(inputs @ self.hidden[:-1] + self.hidden[-1], 0)
         guesses = np.exp(log_softmax(hidden @ self.output[:-1] + self.output[-1]) / 2)
@@ -42,7 +50,11 @@ class Transfer:
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "Transfer":
-        return cls(Encoder(bundle.metadata["encoder"], bundle.metadata["depths"]), **bundle.arrays)
+        scaling = bundle.array("scaling", np.float32, [2, None])
+        hidden = bundle.array("hidden", np.float32, [scaling.shape[1] + 1, None])
+        output = bundle.array("output", np.float32, [hidden.shape[1] + 1, None])
+        encoder = Encoder(bundle.value("encoder", str), bundle.value("depths", [Between(0, 1)]))
+        return cls(encoder, scaling, hidden, output)
 
 
 def inputs_of(views: Mapping[str, np.ndarray]) -> np.ndarray:

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from clausewise.corpus.tokens import Tokens
+from clausewise.patterns import are_offsets
 from clausewise.roles.best.encoder import Encoder
 from clausewise.store import Bundle, is_model, load_model, save_model
 
@@ -57,5 +58,7 @@ def _digest(strings: list[str]) -> str:
 
 
 def _by_sentence(shard: Bundle) -> dict[str, np.ndarray]:
-    rows = np.split(shard.arrays["vectors"], shard.arrays["offsets"][1:-1])
-    return dict(zip(shard.strings["keys"], rows, strict=True))
+    keys, vectors = shard.strings["keys"], shard.array("vectors", np.float16, [None, None])
+    offsets = shard.array("offsets", np.int64, [len(keys) + 1])
+    shard.require(are_offsets(offsets, len(vectors)), "offsets")
+    return dict(zip(keys, np.split(vectors, offsets[1:-1]), strict=True))

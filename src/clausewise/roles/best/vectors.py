@@ -6,6 +6,7 @@ import numpy as np
 
 from clausewise.learning.linear import LinearModel
 from clausewise.roles.frames import Frames
+from clausewise.roles.scorers import stored_templates
 from clausewise.roles.words import NO_WORD, Words
 from clausewise.store import Bundle
 
@@ -32,7 +33,7 @@ class WordVectors:
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "WordVectors":
         table = LinearModel.from_bundle(bundle.parts["table"])
-        return cls(tuple(bundle.metadata["templates"]), table, bundle.metadata["normalised"])
+        return cls(stored_templates(bundle), table, bundle.value("normalised", bool))
 
 
 def evenly(count: int, most: int) -> np.ndarray:
@@ -46,7 +47,7 @@ def unit_rows(vectors: np.ndarray) -> np.ndarray:
 
 def halved(model: LinearModel) -> LinearModel:
     """The model rounded to the precision that it is stored in, so that storing changes nothing."""
-    return LinearModel.from_bundle(halved_bundle(model))
+    return LinearModel.from_weights(**halved_bundle(model).arrays)
 
 
 def halved_bundle(model: LinearModel) -> Bundle:
