@@ -1,4 +1,6 @@
 import math
+import random
+import re
 from collections import Counter
 from functools import cache
 
@@ -12,7 +14,8 @@ from clausewise.phrases.arpa import read_arpa
 from clausewise.phrases.arpa_writer import write_arpa
 from clausewise.phrases.english import train_english
 from clausewise.phrases.kneser_ney import FALLBACK_DISCOUNTS, discounts, estimate
-from clausewise.phrases.language_model import BEGIN, UNKNOWN
+from clausewise.phrases.language_model import BEGIN, UNKNOWN, LanguageModel
+from clausewise.phrases.marked_text import estimate_from_files
 
 
 def zipf_text(sentences, seed):
@@ -23,7 +26,7 @@ def zipf_text(sentences, seed):
     ]
 
 
-def textbook_model(sentences, order):
+def textbook_model(sentences, order, unseen=1):
     """Modified Kneser-Ney straight from its definition."""
     raw = Counter(
         tuple(padded[start : start + length])
@@ -34,7 +37,7 @@ def textbook_model(sentences, order):
     left = Counter(ngram[1:] for ngram in raw)
     counts = {g: raw[g] if len(g) == order or g[0] == "<s>" else left[g] for g in raw}
     del counts[("<s>",)]
-    vocabulary = sum(len(ngram) == 1 for ngram in counts) + 1
+    vocabulary = sum(len(ngram) == 1 for ngram in counts) + unseen
 
     @cache
     def amounts(length):
@@ -160,6 +163,9 @@ def test_reads_a_pruned_unsorted_file(tmp_path, encode):
         ("-0.2 b a", "nan b a", ":15.*log probability"),
         ("-0.2 b a", "-0.2 <s> a", ":15.*twice"),
         ("<s> a b", "a a b", ":18.*missing"),
+        ("-0.2 b a", "-0_2 b a", ":15.*log probability"),
+        ("ngram 2=2", "ngram 7=2", ":4.*ngram 2="),
+        pytest.param("ngram 1=4", "ngram 1=" + "9" * 5000, ":3.*a count", id="endless count"),
         ("ngram 2=2", "ngram 2=1", "counts are wrong"),
         ("\\end\\", "", "cut short"),
         ("-0.1 <s> a b\n\n\\end\\\n", "", ":17.*cut short"),
@@ -169,6 +175,111 @@ def test_a_malformed_file_names_line_and_cause(tmp_path, old, new, message):
     (tmp_path / "lm").write_text(ARPA.replace(old, new))
     with pytest.raises(InputError, match=message):
         read_arpa(tmp_path / "lm")
+
+
+def arpa_scorer(text):
+    """Back-off as the format defines it, for a file that is well formed."""
+    ngrams, order = {}, 0
+    for line in text.partition("\\end\\")[0].split("\n"):
+        cells = line.split()
+        if len(cells) == 1 and line.strip().endswith("-grams:"):
+            order += 1
+        elif order and cells:
+            numbers = [max(float(cell), -99) for cell in (cells[0], *cells[order + 1 :], "0")]
+            ngrams[tuple(cells[1 : order + 1])] = numbers[:2]
+
+    def score(ngram):
+        if ngram in ngrams or len(ngram) == 1:
+            return ngrams.get(ngram, [-99])[0]
+        return ngrams.get(ngram[:-1], [0, 0])[1] + score(ngram[1:])
+
+    def sentence_score(words):
+        padded = ("<s>", *(word if (word,) in ngrams else "<unk>" for word in words), "</s>")
+        ends = range(2, len(padded) + 1)
+        return sum(score(padded[max(end - order, 0) : end]) for end in ends)
+
+    return sentence_score
+
+
+def test_fuzzed_files_are_refused_or_read_as_the_format_says(tmp_path):
+    generator = random.Random(0)
+    pieces = ["\t", "\n", "\n\n", " ", "0", "1", "7", "-", ".", "=", "a", "é", "9" * 5000, ""]
+    pieces += [" <unk>", " <s>", " </s>", "e99", "-inf", "nan", "_", "\\", "ngram 4=0\n", "-1 a\n"]
+    outcomes = set()
+    for _ in range(800):
+        text = ARPA
+        for _ in range(generator.randint(1, 3)):
+            at = generator.randrange(len(text))
+            text = text[:at] + generator.choice(pieces) + text[at + generator.choice([0, 1, 4]) :]
+        (tmp_path / "lm").write_text(text)
+        try:
+            model = read_arpa(tmp_path / "lm")
+        except InputError as error:
+            assert "not an ARPA file" in error.cause or 1 <= error.line <= text.count("\n") + 1
+            outcomes.add("refused")
+            continue
+        write_arpa(tmp_path / "out", LanguageModel.from_bundle(model.to_bundle()))
+        again, truth = read_arpa(tmp_path / "out"), arpa_scorer(text)
+        for words in ([], ["a", "b", "a", "a"], ["b", "new", "b"]):
+            assert model.log10_probability(words) == pytest.approx(truth(words), abs=1e-4), text
+            assert again.log10_probability(words) == model.log10_probability(words)
+        outcomes.add("read")
+    assert outcomes == {"read", "refused"}
+
+
+def test_the_unknown_word_may_be_in_capitals(tmp_path):
+    kenlm = pytest.importorskip("kenlm")
+    write_arpa(tmp_path / "lm", estimate(Tokens.from_sentences(zipf_text(100, seed=8)), 3))
+    text = re.sub(r"\bw2\b", "<UNK>", (tmp_path / "lm").read_text()).replace("<unk>", "spare")
+    (tmp_path / "lm").write_text(text)
+    ours, theirs = read_arpa(tmp_path / "lm"), kenlm.Model(str(tmp_path / "lm"))
+    for sentence in zipf_text(20, seed=9):
+        expected = theirs.score(" ".join(sentence))
+        assert ours.log10_probability(sentence) == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize("keep_case", [False, True])
+def test_markers_in_the_text_mean_what_they_do_in_arpa(tmp_path, keep_case):
+    kenlm = pytest.importorskip("kenlm")
+    training = [*zipf_text(1500, seed=1), ["no\u00a0break"]]
+    lines = [" ".join(sentence) for sentence in training]
+    lines[::2] = [f"<s> {line} </s>" for line in lines[::2]]
+    text = re.sub(r"\bw2\b", "<unk>", "\n".join(lines)).replace("<unk>", "<UNK>", 9)
+    (tmp_path / "text").write_text(text)
+    write_arpa(tmp_path / "lm", estimate_from_files([tmp_path / "text"], 3, None, keep_case))
+    assert "<escaped>" not in (tmp_path / "lm").read_text()
+    # Any new word takes the place of w2. So no share is kept for another unseen word.
+    theirs, truth = kenlm.Model(str(tmp_path / "lm")), textbook_model(training, 3, unseen=0)
+    for sentence in training[-20:]:
+        padded = ["<s>", *sentence, "</s>"]
+        expected = sum(
+            math.log10(truth(tuple(padded[max(at - 2, 0) : at]), padded[at]))
+            for at in range(1, len(padded))
+        )
+        asked = re.sub(r"\bw2\b", "novel", " ".join(sentence))
+        assert theirs.score(asked) == pytest.approx(expected, abs=1e-3)
+
+
+def conllu_of(*sentences):
+    row = "{0}\t{1}\t{1}\tX\t_\t_\t{2}\tdep\t_\t_\n"
+    return "".join(
+        "".join(row.format(at + 1, word, at) for at, word in enumerate(words.split())) + "\n"
+        for words in sentences
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "place"),
+    [
+        ("<s> a </s>\n\nb </s> <s> c\n", "text:3: </s>"),
+        ("a\nb <S>\n", "text:2: <S>"),
+        (conllu_of("<s> a", "b <s> c"), "text:5: <s>"),
+    ],
+)
+def test_a_marker_inside_a_sentence_is_refused(tmp_path, text, place):
+    (tmp_path / "text").write_text(text)
+    with pytest.raises(InputError, match=place):
+        estimate_from_files([tmp_path / "text"], 3, None, keep_case=False)
 
 
 def test_command_writes_a_readable_model(clausewise, tmp_path):

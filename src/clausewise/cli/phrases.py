@@ -27,16 +27,10 @@ def language_model(
     keep_case: Annotated[bool, typer.Option("--keep-case", help="Do not lower the case.")] = False,
 ) -> None:
     """Estimate a modified Kneser-Ney language model, and write it in the ARPA format."""
-    from clausewise.corpus.io import read_tokens
-    from clausewise.corpus.tokens import Tokens
-    from clausewise.errors import InputError
     from clausewise.phrases.arpa_writer import write_arpa
-    from clausewise.phrases.kneser_ney import estimate
+    from clausewise.phrases.marked_text import estimate_from_files
 
-    text = Tokens.concatenate([read_tokens(path) for path in texts])
-    if not len(text.words):
-        raise InputError(texts[0], None, "has no words to learn from")
-    write_arpa(output, estimate(text if keep_case else text.lowered(), order, prune_from))
+    write_arpa(output, estimate_from_files(texts, order, prune_from, keep_case))
 
 
 def train_english(

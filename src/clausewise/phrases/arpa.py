@@ -13,16 +13,18 @@ from clausewise.corpus.text import split_words
 from clausewise.corpus.tokens import Tokens
 from clausewise.errors import InputError
 from clausewise.files import StrPath, read_blocks
-from clausewise.phrases.arpa_writer import ESCAPED, MARKER_NAMES
+from clausewise.phrases.arpa_writer import CAPITAL_UNKNOWN, ESCAPED, MARKER_NAMES
 from clausewise.phrases.language_model import (
     IMPOSSIBLE,
     MARKERS,
     NO_CONTEXT,
+    UNKNOWN,
     LanguageModel,
     Ngrams,
 )
 
 _CUT_SHORT = "the file is cut short, or its counts are wrong"
+_COUNT = re.compile(r"ngram ([0-9]{1,9}) ?= ?([0-9]{1,18})")
 
 
 class _Lines:
@@ -58,14 +60,19 @@ def read_arpa(path: StrPath) -> LanguageModel:
         first_line = lines.number + 1
         words, values = _read_section(lines, size, length, numbers)
         if length == 1:
+            names = list(numbers)
+            if CAPITAL_UNKNOWN in numbers and UNKNOWN not in words:
+                names.remove(CAPITAL_UNKNOWN)
+                merged = {name: at for at, name in enumerate(names)} | {CAPITAL_UNKNOWN: UNKNOWN}
+                words, numbers = np.array([merged[name] for name in numbers])[words], merged
             # A model may leave out <unk>, and then cannot produce it.
             missing = np.setdiff1d(np.arange(MARKERS), words)
             words = np.concatenate([words, missing[:, None]])
             values = np.concatenate([values, np.tile([IMPOSSIBLE, 0.0], (len(missing), 1))])
-            trie.size = len(numbers)
+            trie.size = len(names)
         levels.append(trie.add(path, first_line, words, values))
     levels[-1].backoffs[:] = 0
-    return LanguageModel.from_ngrams([_unescape(word) for word in numbers][MARKERS:], levels)
+    return LanguageModel.from_ngrams([_unescape(word) for word in names[MARKERS:]], levels)
 
 
 def _unescape(word: str) -> str:
@@ -77,9 +84,11 @@ def _sections(lines: _Lines) -> Iterator[int]:
     filled = lines.filled()
     if "\\data\\" not in filled:
         raise InputError(lines.path, None, "is not an ARPA file: it has no \\data\\ line")
-    sizes = []
-    while declared := re.fullmatch(r"ngram \d+ ?= ?(\d+)", line := next(filled, "")):
-        sizes.append(int(declared[1]))
+    sizes: list[int] = []
+    while declared := _COUNT.fullmatch(line := next(filled, "")):
+        if int(declared[1]) != len(sizes) + 1:
+            raise InputError(lines.path, lines.number, f"expected 'ngram {len(sizes) + 1}='")
+        sizes.append(int(declared[2]))
     if not sizes:
         raise InputError(lines.path, lines.number, "expected 'ngram 1=' and a count")
     headings = [f"\\{length}-grams:" for length in range(1, len(sizes) + 1)]
@@ -134,7 +143,8 @@ def _floats(cells: Column) -> np.ndarray:
 
 def _float(cell: str) -> float:
     try:
-        return float(cell)
+        # Python alone would read -0_5 as -5.
+        return math.nan if "_" in cell else float(cell)
     except ValueError:
         return math.nan
 

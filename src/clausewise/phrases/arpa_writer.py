@@ -4,6 +4,7 @@ ARPA cannot hold a word that has a space in it or is spelt like a marker. Such w
 percent-encoded behind `<escaped>`, which other programs read as an ordinary word.
 """
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import quote
@@ -13,11 +14,14 @@ import numpy as np
 from clausewise.compiled import kernel
 from clausewise.corpus.ragged import offsets_of
 from clausewise.files import StrPath, open_output
-from clausewise.phrases.language_model import BACKOFF, LOG_PROBABILITY, LanguageModel
+from clausewise.phrases.language_model import BACKOFF, LOG_PROBABILITY, UNKNOWN, LanguageModel
 from clausewise.phrases.ngrams import FIRST_CHILD, WORD
 
 MARKER_NAMES = ["<unk>", "<s>", "</s>"]
+CAPITAL_UNKNOWN = "<UNK>"  # as some toolkits write it; KenLM reads both spellings
+UNKNOWN_NAMES = {MARKER_NAMES[UNKNOWN], CAPITAL_UNKNOWN}
 ESCAPED = "<escaped>"
+_ORDINARY = re.compile(rf"(?!{ESCAPED})\S+", re.ASCII)  # a no-break space parts no words
 _BUFFER_BYTES = 1 << 22
 _NUMBERS_BYTES = 32  # of a line's two numbers, its tabs and its end
 _TAB, _LINE_FEED, _SPACE, _MINUS, _POINT, _ZERO = b"\t\n -.0"
@@ -34,7 +38,7 @@ def write_arpa(path: StrPath, model: LanguageModel) -> None:
 
 
 def _escape(word: str) -> str:
-    plain = word.split() == [word] and word not in MARKER_NAMES and not word.startswith(ESCAPED)
+    plain = _ORDINARY.fullmatch(word) and word not in MARKER_NAMES and word != CAPITAL_UNKNOWN
     return word if plain else ESCAPED + quote(word)
 
 
