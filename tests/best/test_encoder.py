@@ -3,15 +3,16 @@ import pytest
 
 from clausewise.corpus.roles import Frame, RoleCorpus
 from clausewise.corpus.tokens import Tokens
-from clausewise.errors import ClausewiseError
+from clausewise.errors import ClausewiseError, InputError
 from clausewise.roles.best.context import contextual_views
-from clausewise.roles.best.encoder import Encoder
+from clausewise.roles.best.encoder import Encoder, StoredEncoder
 from clausewise.roles.best.method import prepare
 from clausewise.roles.best.vector_cache import CachedEncoder
 from clausewise.roles.bootstrap import Bootstrapping
 from clausewise.roles.frames import Frames
 from clausewise.roles.labeller import Labeller
 from clausewise.roles.pairing import ParallelWords
+from clausewise.store import Bundle
 
 torch = pytest.importorskip("torch", reason="needs the `encoder` extra")
 transformers = pytest.importorskip("transformers", reason="needs the `encoder` extra")
@@ -93,6 +94,49 @@ def test_new_weights_under_an_old_name_do_not_get_the_old_vectors(tmp_path):
     assert not np.allclose(old, new, atol=0.1)
 
 
+def test_the_fingerprint_is_the_same_at_any_precision(name, monkeypatch):
+    fingerprints = set()
+    for dtype in (torch.float32, torch.bfloat16):
+        monkeypatch.setattr("clausewise.roles.best.encoder.precision", lambda _, dtype=dtype: dtype)
+        fingerprints.add(Encoder(name).fingerprint)
+    assert len(fingerprints) == 1
+
+
+@pytest.mark.parametrize(
+    "tensor", ["embeddings.word_embeddings.weight", "encoder.layer.4.output.dense.weight"]
+)
+def test_a_model_notices_the_least_change_to_its_encoder(tmp_path, tensor):
+    name, sentences = write_encoder(tmp_path, 0), Tokens.from_sentences([["word"]])
+    stored = Bundle(Encoder(name).to_metadata(), folder="labeller")
+    assert np.array_equal(
+        StoredEncoder(stored, 16).vectors(sentences), Encoder(name).vectors(sentences)
+    )
+    model = transformers.AutoModel.from_pretrained(name)
+    model.state_dict()[tensor][7, 7] *= 1.0001
+    model.save_pretrained(tmp_path / "changed")
+    stored.metadata["encoder"] = str(tmp_path / "changed")
+    with pytest.raises(InputError, match="labeller: was trained with other weights"):
+        StoredEncoder(stored, 16).vectors(sentences)
+
+
+def test_a_byte_level_encoder_sees_where_words_start(tmp_path):
+    pieces = ["<s>", "<pad>", "</s>", "<unk>", "<mask>", "Ġ", *LETTERS]
+    vocabulary = {piece: number for number, piece in enumerate(pieces)}
+    name = write_encoder(tmp_path, 0)
+    transformers.RobertaTokenizer(vocab=vocabulary, merges=[]).save_pretrained(name)
+
+    def spelt(encoder):
+        return ["".join(pieces[at] for at in word) for word in encoder._network.pieces(["a", "bc"])]
+
+    stored = Bundle(Encoder(name).to_metadata())
+    assert spelt(Encoder(name)) == spelt(StoredEncoder(stored, 16)) == ["Ġa", "Ġbc"]
+    del stored.metadata["fingerprint"]
+    format_1 = StoredEncoder(stored, 16)
+    assert (
+        spelt(format_1) == spelt(StoredEncoder(Bundle(format_1.to_metadata()), 16)) == ["a", "bc"]
+    )
+
+
 def test_a_folder_without_an_encoder_gets_a_clear_error(tmp_path):
     with pytest.raises(ClausewiseError, match="cannot load the encoder"):
         Encoder(str(tmp_path)).vectors(Tokens.from_sentences([["word"]]))
@@ -127,4 +171,5 @@ def test_the_encoder_tier_trains_is_stored_and_labels(
     fit(initial).save(tmp_path / "model")
     stored = Labeller.load(tmp_path / "model")
     assert stored.roles.scorer.knowledge.transfer.encoder.name == name
+    assert stored.roles.scorer.knowledge.transfer.to_bundle().metadata["fingerprint"]
     assert accuracy(stored) > accuracy(initial.labeller) + 5

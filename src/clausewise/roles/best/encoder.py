@@ -2,17 +2,20 @@
 
 import hashlib
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from isal import isal_zlib
 
 from clausewise.corpus.tokens import Tokens
-from clausewise.errors import ClausewiseError
+from clausewise.errors import ClausewiseError, InputError
+from clausewise.patterns import Between
 from clausewise.progress import track
+from clausewise.store import Bundle
 from clausewise.syntax.extras import require_extra
 
 DEFAULT_ENCODER = "FacebookAI/xlm-roberta-base"
@@ -49,19 +52,22 @@ class Encoder:
                 vectors[starts[at] : starts[at + 1]] = rows
         return vectors
 
-    @cached_property
+    @property
     def fingerprint(self) -> str:
-        """Changes with the weights, their precision and the layers that are read."""
-        digest = hashlib.blake2b(repr(self._network.layers).encode(), digest_size=8)
-        for name, weights in self._network.model.named_parameters():
-            if "pooler" not in name:
-                digest.update(weights.detach().flatten()[-256:].float().cpu().numpy().tobytes())
-        return digest.hexdigest()
+        """Changes with any weight of the layers that are read, and is the same on every machine."""
+        return self._network.fingerprint
+
+    def to_metadata(self) -> dict[str, Any]:
+        """What a model stores of its encoder."""
+        return {"encoder": self.name, "depths": list(self.depths), "fingerprint": self.fingerprint}
+
+    def _load(self) -> "_Network":
+        return _Network(self.name, self.depths)
 
     @cached_property
     def _network(self) -> "_Network":
         try:
-            return _Network(self.name, self.depths)
+            return self._load()
         except (OSError, ValueError) as error:
             cause = str(error).strip().split("\n")[0]
             raise ClausewiseError(f"cannot load the encoder {self.name!r}: {cause}") from None
@@ -91,6 +97,32 @@ class Encoder:
             order = order[count:]
 
 
+class StoredEncoder(Encoder):
+    """The encoder that a model names. Its weights must be those that the model learnt from.
+
+    A model of format 1 has no fingerprint, and learnt from pieces with no space before a word.
+    """
+
+    def __init__(self, bundle: Bundle, dimensions: int) -> None:
+        super().__init__(bundle.value("encoder", str), bundle.value("depths", [Between(0, 1)]))
+        bundle.require(self.depths, "depths", "is empty")
+        self._bundle, self._dimensions = bundle, dimensions
+        self._expected = (
+            bundle.value("fingerprint", str) if "fingerprint" in bundle.metadata else None
+        )
+
+    def to_metadata(self) -> dict[str, Any]:
+        return dict(self._bundle.metadata)
+
+    def _load(self) -> "_Network":
+        network = _Network(self.name, self.depths, mark_words=self._expected is not None)
+        is_same = self._expected in (None, network.fingerprint)
+        if not is_same or network.model.config.hidden_size != self._dimensions:
+            cause = f"was trained with other weights than the encoder {self.name!r} has now"
+            raise InputError(self._bundle.folder, None, f"{cause}; restore them, or train again")
+        return network
+
+
 def best_device() -> str:
     import torch
 
@@ -108,10 +140,17 @@ def precision(device: str) -> Any:
     return torch.bfloat16 if half else torch.float32
 
 
+def _fingerprint(layers: list[int], tensors: Iterable[Any]) -> str:
+    """Of float32 weights, before they are rounded for a device."""
+    checksums = [isal_zlib.crc32(tensor.contiguous().numpy()) for tensor in tensors]
+    return hashlib.blake2b(repr((layers, checksums)).encode(), digest_size=8).hexdigest()
+
+
 class _Network:
     """The tokeniser, and the layers up to the last one that is read."""
 
-    def __init__(self, name: str, depths: Sequence[float]) -> None:
+    def __init__(self, name: str, depths: Sequence[float], mark_words: bool = True) -> None:
+        import torch
         import transformers
 
         # The layers that are left out would be reported as unexpected weights.
@@ -121,13 +160,21 @@ class _Network:
         config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
         self.layers = [max(1, round(share * config.num_hidden_layers)) for share in depths]
         config.num_hidden_layers = max(self.layers)
-        model = transformers.AutoModel.from_pretrained(
+        model, report = transformers.AutoModel.from_pretrained(
             name,
             config=config,
-            dtype=precision(self.device),
+            dtype=torch.float32,
+            output_loading_info=True,
             use_safetensors=True,
             trust_remote_code=False,
         )
+        # The pooler is never read, and a checkpoint that lacks one gets random weights for it.
+        for missing in sorted(key for key in report["missing_keys"] if "pooler" not in key):
+            raise ValueError(f"it has no weights for {missing}")
+        named = {key: value for key, value in model.named_parameters() if "pooler" not in key}
+        self.fingerprint = _fingerprint(self.layers, (named[key].detach() for key in sorted(named)))
+        for weights in model.parameters():
+            weights.data = weights.data.to(precision(self.device))
         self.model: Any = model.to(self.device).eval()
         self.tokeniser: Any = transformers.AutoTokenizer.from_pretrained(
             name, split_special_tokens=True, trust_remote_code=False
@@ -136,9 +183,15 @@ class _Network:
             raise ValueError("it is not an encoder in the manner of BERT")
         # Two pieces mark the ends, and RoBERTa keeps two positions for padding.
         self.room = min(_LONGEST_WINDOW, config.max_position_embeddings - 2) - 2
+        # A byte-level tokeniser sees that a word starts only by the space before it.
+        alone, second, both = self._split(["a", "word", "a word"])
+        self.word_start = " " if mark_words and alone + second != both else ""
+
+    def _split(self, texts: list[str]) -> list[list[int]]:
+        return self.tokeniser(texts, add_special_tokens=False)["input_ids"] if texts else []
 
     def pieces(self, words: list[str]) -> list[list[int]]:
-        split = self.tokeniser(words, add_special_tokens=False)["input_ids"] if words else []
+        split = self._split([self.word_start + word for word in words])
         return [ids[:_MOST_PIECES_IN_WORD] or [self.tokeniser.unk_token_id] for ids in split]
 
     def encode(self, windows: Sequence[Window]) -> Iterator[np.ndarray]:

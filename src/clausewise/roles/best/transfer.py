@@ -9,9 +9,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from clausewise.learning.linear import log_softmax
-from clausewise.patterns import Between
 from clausewise.roles.best.context import VIEWS, contextual_views
-from clausewise.roles.best.encoder import Encoder
+from clausewise.roles.best.encoder import Encoder, StoredEncoder
 from clausewise.roles.frames import Frames
 from clausewise.store import Bundle
 
@@ -44,16 +43,15 @@ class Transfer:
         return views | {"hidden:transfer": hidden, "guess:transfer": guesses}
 
     def to_bundle(self) -> Bundle:
-        metadata = {"encoder": self.encoder.name, "depths": list(self.encoder.depths)}
         arrays = {"scaling": self.scaling, "hidden": self.hidden, "output": self.output}
-        return Bundle(metadata=metadata, arrays=arrays)
+        return Bundle(metadata=self.encoder.to_metadata(), arrays=arrays)
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "Transfer":
         scaling = bundle.array("scaling", np.float32, [2, None])
         hidden = bundle.array("hidden", np.float32, [scaling.shape[1] + 1, None])
         output = bundle.array("output", np.float32, [hidden.shape[1] + 1, None])
-        encoder = Encoder(bundle.value("encoder", str), bundle.value("depths", [Between(0, 1)]))
+        encoder = StoredEncoder(bundle, scaling.shape[1] // len(VIEWS))
         return cls(encoder, scaling, hidden, output)
 
 

@@ -20,8 +20,8 @@ class CachedEncoder(Encoder):
     def __init__(self, name: str, folder: Path | None = None) -> None:
         super().__init__(name)
         # Loading now refuses a wrong name before any long work.
-        fingerprint = self.fingerprint
-        self._shards = None if folder is None else folder / fingerprint
+        version = f"{self.fingerprint}-{self._network.model.dtype}"
+        self._shards = None if folder is None else folder / version
         self._known = self._read_shards()
 
     def vectors(self, sentences: Tokens) -> np.ndarray:
