@@ -82,7 +82,7 @@ def test_a_table_has_mean_spread_significance_and_the_published_figure():
         return Measurement(condition, system, "test", gold, predicted, np.arange(100))
 
     counts = {
-        "cs": {"init": (60, 62), "self": (50, 54), "joint": (70, 72)},
+        "cs": {"init": (60, 62), "self": (50, 54), "joint": (70, 74)},
         "fi": {"init": (60, 62), "self": (50, 54), "joint": (51, 56)},
     }
     table = paper_table(
@@ -95,7 +95,7 @@ def test_a_table_has_mean_spread_significance_and_the_published_figure():
         ],
     )
     czech, finnish = (dict(zip(table.columns, row, strict=True)) for row in table.cells())
-    assert (czech["INIT"], czech["Δ SELF"]) == ("61.00 ± 1.41", "+19.00 ± 1.41")
+    assert (czech["INIT"], czech["Δ SELF"]) == ("61.00 ± 1.41", "+20.00 ± 0.00")
     assert (czech["published JOINT"], finnish["published JOINT"]) == ("63.11", "")
     assert float(finnish["p (SELF)"]) == pytest.approx(0.25, abs=0.01)  # three sentences, one way
     assert table.bold == {(0, "Δ SELF")}

@@ -9,6 +9,10 @@ _LOOKALIKES = str.maketrans("oil_", "011-")
 _PROPBANK = [f"{start}{number}" for start in ("ARG", "A") for number in range(6)]
 # As in R-ARG1, ARG2, ARGM, ARGA and Items.
 _DISTINCTIONS = re.compile(r"^\w-|\d|(?<=^(?i:arg))[AM]|s$")
+_PROPBANK_MODIFIER = re.compile(
+    "([RC]-)?(ARGM|AM)-"
+    "(ADJ|ADV|CAU|COM|CXN|DIR|DIS|EXT|GOL|LOC|LVB|MNR|MOD|NEG|PNC|PRD|PRP|PRR|PRT|REC|TMP)"
+)
 _RARE, _TIMES_COMMONER = 3, 10
 _SHORTEST = 4  # any two shorter names are nearly alike
 
@@ -38,7 +42,7 @@ def _meant(role: str, counts: Counter[str]) -> str | None:
         return usual[0] if usual[0] != role else None
     if (commonest := max(alike, key=counts.__getitem__)) != role and len(role) > 1:
         return commonest
-    if counts[role] > _RARE or len(role) < _SHORTEST:
+    if counts[role] > _RARE or len(role) < _SHORTEST or _PROPBANK_MODIFIER.fullmatch(role):
         return None
     common = (
         other for other, count in counts.most_common() if count >= _TIMES_COMMONER * counts[role]
