@@ -106,7 +106,7 @@ def test_joint_inference_improves_the_labels_and_an_oracle_more(
 
 def test_a_second_round_starts_from_the_combined_model(pairs, source, weak):
     first = project_in_rounds(pairs, source, weak, SETTINGS)
-    combined = retrain(weak.labeller, pairs.target, first.target, SETTINGS, weak.corpus)
+    combined = retrain(weak.labeller, pairs, first.target, SETTINGS, weak.corpus)
     by_hand = project(pairs, source, combined.roles.score(pairs.target), SETTINGS)
     second = project_in_rounds(pairs, source, weak, replace(SETTINGS, rounds=2))
     assert second.target.strings() == by_hand.target.strings() != first.target.strings()

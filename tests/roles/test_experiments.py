@@ -6,7 +6,7 @@ from clausewise.corpus.io import read_roles
 from clausewise.evaluation.role_scores import score_roles
 from clausewise.report.tables.role_comparison import score_rows
 from clausewise.report.tables.roles import paper_table
-from clausewise.roles.bootstrap import Bootstrapping
+from clausewise.roles.bootstrap import Bootstrapping, align_frames, retrain
 from clausewise.roles.details import describe_pair
 from clausewise.roles.evaluator import Evaluator
 from clausewise.roles.experiments import EXPERIMENTS, Design, LanguagePair, Resources
@@ -61,6 +61,20 @@ def test_a_measurement_is_what_labelling_and_scoring_give(pair, measurements, ge
     )
     labelled = pair.target.initial(100, 2).labeller.label(german_dev, "arguments").corpus
     assert measured.accuracy == pytest.approx(score_roles(german_dev, labelled).accuracy)
+
+
+@pytest.mark.parametrize("into_english", [False, True])
+def test_retraining_learns_the_aligned_arguments_and_no_others(pair, into_english):
+    english, german = (side.initial(200, 1).labeller for side in (pair.source, pair.target))
+    pairs = align_frames(pair.parallel, english, german, pair.settings)
+    initial, pairs = (english, pairs.flipped()) if into_english else (german, pairs)
+    planted = np.where(pairs.target.atom("position") == 0, "before", "after")
+    taught = np.full(len(planted), "unaligned")
+    taught[pairs.target_rows] = planted[pairs.target_rows]
+    assert "unaligned" in taught
+    model = retrain(initial, pairs, Column.from_strings(taught.tolist()), pair.settings)
+    assert model.roles.scorer.labels == ["after", "before"]
+    assert np.mean(model.roles.score(pairs.target).best.strings() == planted) > 0.95
 
 
 def test_examples_show_a_changed_role_between_linked_predicates(pair, measurements):

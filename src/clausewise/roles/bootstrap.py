@@ -125,16 +125,20 @@ def reconcile(
 
 def retrain(
     initial: Labeller,
-    frames: Frames,
+    pairs: FramePairs,
     roles: Column,
     settings: Bootstrapping,
     corpus: RoleCorpus | None = None,
 ) -> Labeller:
-    """`initial` with a role classifier trained on automatic labels: SELF or JOINT.
+    """`initial` with a role classifier trained on the target side's `roles`: SELF or JOINT.
+
+    It learns from the aligned arguments only. Joint inference has no evidence about the others,
+    whose labels would teach the initial model's errors again.
 
     With the initial `corpus`, replicated to its share of the automatic data, it is COMB (4.2).
     """
-    features = frames.features(templates.ROLE)
+    features = pairs.target.features(templates.ROLE)[pairs.target_rows]
+    roles = roles.take(pairs.target_rows)
     if corpus is not None:
         count = len(corpus.arguments)
         copies = max(1, round(settings.initial_share * len(features) / count))
@@ -157,7 +161,7 @@ def project_in_rounds(
     """The last round's labels. Each round after the first starts from the one before's COMB."""
     joint = project(pairs, source, target.labeller.roles.score(pairs.target), settings, oracle)
     for _ in range(settings.rounds - 1):
-        scores = _rescored(target, pairs.target, joint.target, settings)
+        scores = _rescored(target, pairs, joint.target, settings)
         joint = project(pairs, source, scores, settings, oracle)
     return joint
 
@@ -168,16 +172,17 @@ def reconcile_in_rounds(
     source_scores = source.labeller.roles.score(pairs.source)
     joint = reconcile(pairs, source_scores, target.labeller.roles.score(pairs.target), settings)
     for _ in range(settings.rounds - 1):
-        source_scores = _rescored(source, pairs.source, joint.source, settings)
-        target_scores = _rescored(target, pairs.target, joint.target, settings)
+        source_scores = _rescored(source, pairs.flipped(), joint.source, settings)
+        target_scores = _rescored(target, pairs, joint.target, settings)
         joint = reconcile(pairs, source_scores, target_scores, settings)
     return joint
 
 
 def _rescored(
-    language: Language, frames: Frames, roles: Column, settings: Bootstrapping
+    language: Language, pairs: FramePairs, roles: Column, settings: Bootstrapping
 ) -> RoleScores:
-    return retrain(language.labeller, frames, roles, settings, language.corpus).roles.score(frames)
+    combined = retrain(language.labeller, pairs, roles, settings, language.corpus)
+    return combined.roles.score(pairs.target)
 
 
 def train_combined(
@@ -186,4 +191,4 @@ def train_combined(
     """The paper's method from end to end: COMB in the projection setup."""
     pairs = align_frames(parallel, source, target.labeller, settings)
     joint = project_in_rounds(pairs, source.roles.score(pairs.source), target, settings)
-    return retrain(target.labeller, pairs.target, joint.target, settings, target.corpus)
+    return retrain(target.labeller, pairs, joint.target, settings, target.corpus)

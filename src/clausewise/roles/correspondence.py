@@ -34,7 +34,8 @@ def predicate_contexts(pairs: FramePairs) -> np.ndarray:
     return conjoin(atoms, list(TEMPLATES.values()))
 
 
-def _features(pairs: FramePairs, source_roles: Column) -> np.ndarray:
+def pair_features(pairs: FramePairs, source_roles: Column) -> np.ndarray:
+    """uint64[pairs of arguments, 7]: the features of figure 3."""
     roles = source_roles.take(pairs.source_rows).hashes()
     return predicate_contexts(pairs)[pairs.frame_of] ^ roles[:, None]
 
@@ -59,12 +60,13 @@ class ProjectionModel:
         targets = target_roles.recode(labels)[pairs.target_rows]
         training = Training(l2=1.0, seed=seed)
         return cls(
-            labels, train_logistic(_features(pairs, source_roles), targets, len(labels), training)
+            labels,
+            train_logistic(pair_features(pairs, source_roles), targets, len(labels), training),
         )
 
     def log_probabilities(self, pairs: FramePairs, source_roles: Column) -> np.ndarray:
         """float32[pairs of arguments, labels]."""
-        return self.model.log_probabilities(_features(pairs, source_roles))
+        return self.model.log_probabilities(pair_features(pairs, source_roles))
 
 
 def role_counts(

@@ -18,7 +18,6 @@ from clausewise.roles.bootstrap import (
     retrain,
 )
 from clausewise.roles.evaluator import Evaluator
-from clausewise.roles.frames import Frames
 from clausewise.roles.joint import JointLabels
 from clausewise.roles.labeller import Labeller, train_labeller
 from clausewise.roles.measurements import Condition, Measurement
@@ -109,7 +108,7 @@ def oracle(pair: LanguagePair) -> Iterator[Measurement]:
             informed = full.roles.score(full.with_senses(pairs.target)).best
             scores = source.roles.score(pairs.source)
             joint = project_in_rounds(pairs, scores, target, settings, informed)
-            model = retrain(target.labeller, pairs.target, joint.target, settings)
+            model = retrain(target.labeller, pairs, joint.target, settings)
             condition = direction.condition("projection", size, sample)
             details = _details(pairs, joint)
             yield from direction.target.evaluator.measure(model, condition, "oracle", **details)
@@ -122,13 +121,13 @@ def symmetric(pair: LanguagePair) -> Iterator[Measurement]:
         source, target = pair.source.initial(size, sample), pair.target.initial(size, sample)
         pairs = align_frames(pair.parallel, source.labeller, target.labeller, pair.settings)
         joint = reconcile_in_rounds(pairs, source, target, pair.settings)
-        for direction, language, frames, roles in (
-            (pair, target, pairs.target, joint.target),
-            (pair.flipped(), source, pairs.source, joint.source),
+        for direction, language, paired, roles in (
+            (pair, target, pairs, joint.target),
+            (pair.flipped(), source, pairs.flipped(), joint.source),
         ):
             condition = direction.condition("symmetric", size, sample)
             details = _details(pairs, joint)
-            yield from _compare(direction, condition, language.labeller, frames, roles, details)
+            yield from _compare(direction, condition, language.labeller, paired, roles, details)
 
 
 EXPERIMENTS: dict[str, Callable[[LanguagePair], Iterator[Measurement]]] = {
@@ -144,9 +143,9 @@ def _project(pair: LanguagePair, size: int, sample: int, combine: bool) -> Itera
     pairs = align_frames(pair.parallel, source, target.labeller, pair.settings)
     joint = project_in_rounds(pairs, source.roles.score(pairs.source), target, pair.settings)
     condition, details = pair.condition("projection", size, sample), _details(pairs, joint)
-    yield from _compare(pair, condition, target.labeller, pairs.target, joint.target, details)
+    yield from _compare(pair, condition, target.labeller, pairs, joint.target, details)
     if combine:
-        model = retrain(target.labeller, pairs.target, joint.target, pair.settings, target.corpus)
+        model = retrain(target.labeller, pairs, joint.target, pair.settings, target.corpus)
         yield from pair.target.evaluator.measure(model, condition, "comb")
 
 
@@ -154,16 +153,16 @@ def _compare(
     pair: LanguagePair,
     condition: Condition,
     initial: Labeller,
-    frames: Frames,
+    pairs: FramePairs,
     refined: Column,
     details: dict[str, float],
 ) -> Iterator[Measurement]:
     """INIT, SELF, and JOINT trained on the `refined` roles."""
     measure, settings = pair.target.evaluator.measure, pair.settings
-    own = initial.roles.score(frames).best
+    own = initial.roles.score(pairs.target).best
     yield from measure(initial, condition, "init")
-    yield from measure(retrain(initial, frames, own, settings), condition, "self")
-    yield from measure(retrain(initial, frames, refined, settings), condition, "joint", **details)
+    yield from measure(retrain(initial, pairs, own, settings), condition, "self")
+    yield from measure(retrain(initial, pairs, refined, settings), condition, "joint", **details)
 
 
 def _details(pairs: FramePairs, joint: JointLabels) -> dict[str, float]:
