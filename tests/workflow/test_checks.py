@@ -140,6 +140,18 @@ def test_a_raw_side_in_another_language_than_its_roles(check, config):
         check()
 
 
+def test_words_are_compared_as_the_run_will_read_them(check, config, demo_data, tmp_path):
+    corpus, path = read_roles(demo_data / "roles/de.dev.conllu"), tmp_path / "spelt.conllu"
+    forms = corpus.trees.form
+    trees = replace(corpus.trees, form=forms.map(lambda form: form[::-1]), lemma=forms)
+    write_roles(path, replace(corpus, trees=trees))
+    config["languages"]["de"]["roles"] = roles = {"train": str(path)}
+    with pytest.raises(ClausewiseError, match="another language"):
+        check()
+    roles["words_from_lemmas"] = True
+    check()
+
+
 def test_any_target_stops_before_its_first_job_with_every_fault(run, config, tmp_path):
     german = config["languages"]["de"]
     german["roles"]["test"] = german["roles"]["train"]

@@ -89,6 +89,6 @@ def sliced_files(
             name, cause = str(error.path), error.cause
             for path, copy in copies.items():
                 name, cause = (text.replace(str(copy), str(path)) for text in (name, cause))
-            raise InputError(
-                name, error.line and error.line + wholes[0][wanted].start, cause
-            ) from None
+            if skipped := wholes[0][wanted].start:
+                cause += f" (the slice's sentence 1 is the file's {skipped + 1:,})"
+            raise InputError(name, error.line and error.line + skipped, cause) from None

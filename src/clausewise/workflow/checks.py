@@ -15,7 +15,7 @@ import numpy as np
 from clausewise.compiled import available_cores, thread_map
 from clausewise.corpus.bitext_checks import check_english_first
 from clausewise.corpus.column import Column
-from clausewise.corpus.ingest import read_role_part
+from clausewise.corpus.ingest import read_role_part, with_lemmas_as_words
 from clausewise.corpus.io import read_treebank
 from clausewise.corpus.leaks import find_leak
 from clausewise.corpus.repeats import sentence_keys
@@ -115,6 +115,7 @@ def _role_faults(paths: RunPaths, language: str) -> Faults:
         if all(file.exists() for file in files):
             split = 0 if part == "ood" else roles.get("train_arguments", 0)
             corpus, _ = read_role_part(files, roles["syntax"], roles["predicate_tags"], split, part)
+            corpus = with_lemmas_as_words(corpus) if roles["words_from_lemmas"] else corpus
             parts[part], names[part] = corpus.trees, ", ".join(map(str, files))
     if not (train := parts.pop("train", None)):
         return
