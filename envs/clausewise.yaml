@@ -14,8 +14,10 @@ dependencies:
       - numpy==2.4.6
       - openpyxl==3.1.5
       - pandas==3.1.2
+      - psutil==7.2.2
       - pyarrow==27.0.0
       - pyyaml==6.0.5
+      - regex==2026.12.32
       - rich==15.0.0
       - sacrebleu==2.6.0
       - scikit-learn==1.9.1

@@ -10,6 +10,7 @@ import threading
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import numpy as np
 import pytest
 
 from clausewise.corpus.column import Column
@@ -163,8 +164,12 @@ def write_paper_corpora(config, demo_data, folder):
         corpus = replace(corpus, trees=replace(corpus.trees, upos=tags, feats=blank))
         roles, bitext = corpora["roles"], corpora.get("bitext", {}).get("train", {})
         roles["train_arguments"] = 1500
-        text = "".join(format_conll(corpus, Layout.CONLL2009))
-        files = {roles[part]: text for part in ("train", "ood") if part in roles}
+        is_ood = np.arange(len(corpus)) < 100
+        files = {
+            roles[part]: "".join(format_conll(corpus.select(chosen), Layout.CONLL2009))
+            for part, chosen in (("train", ~is_ood), ("ood", is_ood))
+            if part in roles
+        }
         for key, side in {"english": "en", "other": "de"}.items() if bitext else ():
             files[bitext[key]] = (demo_data / f"bitext/en-de/train.{side}.txt").read_text()
         for name, content in files.items():

@@ -12,6 +12,7 @@ from clausewise.corpus.column import Column
 from clausewise.corpus.treebank import NO_HEAD, Treebank
 from clausewise.errors import InputError
 from clausewise.files import StrPath
+from clausewise.patterns import Between, at_least
 from clausewise.store import Bundle
 
 UD_TAGS = frozenset(
@@ -124,7 +125,8 @@ class Scheme:
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "Scheme":
-        return cls(**bundle.metadata)
+        tags, relations = (bundle.value(name, {str: at_least(1)}) for name in ("tags", "relations"))
+        return cls(tags, relations, bundle.value("words", {str: Between(0, 1)}))
 
 
 def _unknown_labels(

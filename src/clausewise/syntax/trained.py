@@ -40,4 +40,5 @@ class TrainedParser(Parser):
         else:
             scheme = Scheme.of_ranked_words(analyser.vectors.words)
         tokeniser = Tokeniser.from_bundle(bundle.parts["tokeniser"])
-        return cls(tokeniser, analyser, scheme, bundle.arrays.get("seen", Parser.seen))
+        seen = bundle.array("seen", np.uint64, [None]) if "seen" in bundle.arrays else Parser.seen
+        return cls(tokeniser, analyser, scheme, seen)

@@ -33,8 +33,8 @@ PLANS = {
         "Table 1. Projection setup",
         ("init", "self", "joint"),
         ("self",),
-        "SELF is trained on the bitext as INIT labels it, JOINT on the bitext after joint "
-        "inference. Neither is trained on the labelled sample.",
+        "SELF is trained on the bitext's aligned arguments as INIT labels them, JOINT on the same "
+        "arguments after joint inference. Neither is trained on the labelled sample.",
     ),
     "table2": Plan(
         "Table 2. Automatic labels combined with the initial training set",
