@@ -1,7 +1,7 @@
 """Models of every released format still open, and behave as they did when they were stored.
 
 Each archive has tiny models trained on the synthetic demo, ten sentence pairs, and what the
-models made of them. Never regenerate one. The stored parser is in tests/syntax/.
+models made of them. Never regenerate one. The parser of format 1 is in tests/syntax/.
 """
 
 import json
@@ -43,3 +43,10 @@ def test_role_labellers(stored, method):
 def test_aligner(stored, clausewise):
     result = clausewise("align", "en.conllu", "de.conllu", "--aligner", "aligner", cwd=stored)
     assert result.stdout.splitlines() == expected(stored, "links")
+
+
+@pytest.mark.parametrize("stored", range(2, FORMAT_VERSION + 1), indirect=True)
+def test_parser(stored):
+    lines = [sentence.text() for sentence in cw.read(stored / "de.conllu").columns.trees]
+    words = cw.parse(lines, model=stored / "parser").words()
+    assert words.values.tolist() == expected(stored, "trees")
