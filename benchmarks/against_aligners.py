@@ -9,7 +9,7 @@ import numpy as np
 from timing import CLAUSEWISE, Comparison, Cost, time_command
 
 from clausewise.alignment.external import choices_from_links
-from clausewise.corpus.io import read_tokens
+from clausewise.corpus.formats.io import read_tokens
 from clausewise.corpus.links import Links, read_links
 from clausewise.corpus.tokens import Tokens
 from clausewise.evaluation.alignment_error import score_links

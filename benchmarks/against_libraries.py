@@ -9,14 +9,14 @@ import numpy as np
 from timing import Comparison, time_call
 
 from clausewise.corpus.column import Column
-from clausewise.corpus.io import read_roles, read_treebank
+from clausewise.corpus.formats.io import read_roles, read_treebank
 from clausewise.files import read_lines, write_lines
 from clausewise.learning.hashing import FeatureIndex
 from clausewise.learning.logistic import Training, train_logistic
 from clausewise.progress import note
-from clausewise.roles import templates
-from clausewise.roles.classification import FEWEST_EPOCHS
-from clausewise.roles.frames import Frames
+from clausewise.roles.labeller import templates
+from clausewise.roles.labeller.classification import FEWEST_EPOCHS
+from clausewise.roles.labeller.frames import Frames
 
 ROLE_LANGUAGES = ("en", "es", "cs", "de", "zh")
 

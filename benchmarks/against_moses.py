@@ -11,7 +11,7 @@ from timing import CLAUSEWISE, Comparison, time_command
 
 from clausewise.alignment.aligner import align
 from clausewise.corpus.bitext import Bitext
-from clausewise.corpus.io import read_tokens, read_treebank, write_treebank
+from clausewise.corpus.formats.io import read_tokens, read_treebank, write_treebank
 from clausewise.corpus.links import write_links
 from clausewise.corpus.tokens import Tokens
 from clausewise.evaluation.bleu import Scorer

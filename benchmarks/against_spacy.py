@@ -13,7 +13,7 @@ import numpy as np
 from timing import CLAUSEWISE, Comparison, time_call, time_command
 
 from clausewise.corpus.column import Column
-from clausewise.corpus.io import read_treebank
+from clausewise.corpus.formats.io import read_treebank
 from clausewise.corpus.treebank import Treebank
 from clausewise.evaluation.attachment import attachment_scores
 from clausewise.progress import note

@@ -15,19 +15,19 @@ from timing import Cost, print_table, time_call
 
 from clausewise.corpus.bitext import read_bitext
 from clausewise.corpus.column import Column
-from clausewise.corpus.io import read_roles
+from clausewise.corpus.formats.io import read_roles
 from clausewise.corpus.roles import RoleCorpus
-from clausewise.roles.best.encoder import DEFAULT_ENCODER, best_device, precision
+from clausewise.roles.best.encoder.encoder import DEFAULT_ENCODER, best_device, precision
+from clausewise.roles.best.encoder.transfer_training import learn_transfer
+from clausewise.roles.best.encoder.vector_cache import CachedEncoder
 from clausewise.roles.best.method import prepare
-from clausewise.roles.best.transfer_training import learn_transfer
-from clausewise.roles.best.vector_cache import CachedEncoder
-from clausewise.roles.bootstrap import Bootstrapping, Language
-from clausewise.roles.classification import RoleScores
-from clausewise.roles.frames import Frames
-from clausewise.roles.labeller import Labeller, train_labeller
-from clausewise.roles.pairing import ParallelWords
+from clausewise.roles.bootstrap.pairing import ParallelWords
+from clausewise.roles.bootstrap.procedure import Bootstrapping, Language
+from clausewise.roles.labeller.classification import RoleScores
+from clausewise.roles.labeller.frames import Frames
+from clausewise.roles.labeller.pipeline import Labeller, train_labeller
+from clausewise.roles.labeller.scorers import used_labels
 from clausewise.roles.sampling import draw_sample
-from clausewise.roles.scorers import used_labels
 
 Predict = Callable[[RoleCorpus], Column]
 BATCH_SENTENCES = 4

@@ -12,7 +12,7 @@ import numpy as np
 
 from clausewise.corpus.bitext import Bitext, read_bitext
 from clausewise.corpus.column import Column
-from clausewise.corpus.io import write_treebank
+from clausewise.corpus.formats.io import write_treebank
 from clausewise.corpus.treebank import Treebank
 
 CONTENT_TAGS = ("NOUN", "PROPN", "ADJ", "ADV", "VERB")

@@ -18,22 +18,22 @@ from timing import print_table
 
 from clausewise.corpus.bitext import read_bitext
 from clausewise.corpus.column import Column
-from clausewise.corpus.io import read_roles
+from clausewise.corpus.formats.io import read_roles
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.learning.hashing import FeatureIndex
 from clausewise.learning.linear import log_softmax
 from clausewise.progress import track
-from clausewise.roles.bootstrap import Bootstrapping, align_frames, project, retrain
-from clausewise.roles.classification import RoleScores
-from clausewise.roles.correspondence import ProjectionModel, pair_features
-from clausewise.roles.experiments import Design
-from clausewise.roles.frames import Frames
-from clausewise.roles.labeller import Labeller, train_labeller
-from clausewise.roles.pairing import FramePairs, ParallelWords
-from clausewise.roles.predicates import is_partly_annotated
+from clausewise.roles.bootstrap.correspondence import ProjectionModel, pair_features
+from clausewise.roles.bootstrap.pairing import FramePairs, ParallelWords
+from clausewise.roles.bootstrap.procedure import Bootstrapping, align_frames, project, retrain
+from clausewise.roles.experiments.paper import Design
+from clausewise.roles.labeller.classification import RoleScores
+from clausewise.roles.labeller.frames import Frames
+from clausewise.roles.labeller.pipeline import Labeller, train_labeller
+from clausewise.roles.labeller.predicates import is_partly_annotated
+from clausewise.roles.labeller.scorers import used_labels
+from clausewise.roles.labeller.templates import ROLE
 from clausewise.roles.sampling import full_sample, sample_sentences
-from clausewise.roles.scorers import used_labels
-from clausewise.roles.templates import ROLE
 
 Row = tuple[str, float, float]  # a comparison's name, its baseline's accuracy, and its system's
 DESIGN = Design()

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from clausewise.corpus.bitext_checks import check_bitext
-from clausewise.corpus.io import read_raw_text
+from clausewise.corpus.checks.bitext import check_bitext
+from clausewise.corpus.formats.io import read_raw_text
 from clausewise.errors import InputError
 
 PAIRS, TRIALS = 1000, 50

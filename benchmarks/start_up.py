@@ -6,7 +6,7 @@ from pathlib import Path
 
 from timing import CLAUSEWISE, Comparison, time_command
 
-from clausewise.corpus.io import read_treebank, write_treebank
+from clausewise.corpus.formats.io import read_treebank, write_treebank
 from clausewise.progress import note
 
 REPEATS = 3

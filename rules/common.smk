@@ -6,7 +6,7 @@ from pathlib import Path
 from snakemake.settings.types import DeploymentMethod
 
 from clausewise.errors import ClausewiseError
-from clausewise.fingerprint import command_fingerprint as code
+from clausewise.runtime.fingerprint import command_fingerprint as code
 from clausewise.workflow.config import load_config
 from clausewise.workflow.folders import check_folders
 from clausewise.workflow.launch import run_checks, shell_prefix

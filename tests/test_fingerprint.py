@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from clausewise.fingerprint import PACKAGE
+from clausewise.runtime.fingerprint import PACKAGE
 
 
 @pytest.fixture
@@ -21,8 +21,8 @@ def python(package, code):
 @pytest.mark.parametrize(
     ("edited", "changed"),
     [
-        ("corpus/grid.py", [True, False]),
-        ("corpus/download.py", [False, True]),
+        ("corpus/formats/conll/grid.py", [True, False]),
+        ("corpus/formats/download.py", [False, True]),
         ("files.py", [True, True]),
         ("report/table.py", [False, False]),
         ("cli/corpus.py", [False, False]),
@@ -30,7 +30,7 @@ def python(package, code):
 )
 def test_an_edit_changes_exactly_the_commands_that_use_it(package, edited, changed):
     code = (
-        "from clausewise.fingerprint import command_fingerprint as f\n"
+        "from clausewise.runtime.fingerprint import command_fingerprint as f\n"
         "print(f('clausewise.cli.corpus:import_text'), f('clausewise.cli.corpus:download'))"
     )
     before = python(package, code).split()

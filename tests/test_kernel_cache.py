@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from clausewise.fingerprint import PACKAGE
+from clausewise.runtime.fingerprint import PACKAGE
 
-HEADER = "from clausewise.compiled import kernel\n"
+HEADER = "from clausewise.runtime.kernels import kernel\n"
 REPORT = """
 import sys
 from clausewise.toy import toy

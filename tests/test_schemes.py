@@ -7,13 +7,13 @@ import pytest
 
 import clausewise as cw
 from clausewise.corpus.column import Column
-from clausewise.corpus.io import read_treebank
+from clausewise.corpus.formats.io import read_treebank
 from clausewise.corpus.repeats import SEEN_BY_PARSER, seen_by_parser, sentence_keys
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.corpus.scheme import Scheme
 from clausewise.corpus.tokens import Tokens
 from clausewise.roles.validation import validation_folds
-from clausewise.syntax.base import Analysis, Parser
+from clausewise.syntax.parser import Analysis, Parser
 
 TO_V1 = {"obj": "dobj", "nsubj:pass": "nsubjpass", "aux:pass": "auxpass"}
 

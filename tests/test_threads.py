@@ -3,7 +3,7 @@ from itertools import count, islice
 
 import pytest
 
-from clausewise.compiled import thread_map, thread_stream
+from clausewise.runtime.threads import thread_map, thread_stream
 
 
 def test_results_keep_their_order_when_later_items_finish_first():

@@ -2,10 +2,10 @@ import random
 
 import pytest
 
-from clausewise.aep.training import AepSettings, TrainingData, train_aep_model
+from clausewise.aep.model.training import AepSettings, TrainingData, train_aep_model
 from clausewise.alignment.aligner import align
 from clausewise.corpus.bitext import Bitext
-from clausewise.corpus.io import read_treebank
+from clausewise.corpus.formats.io import read_treebank
 from clausewise.corpus.links import Links
 from clausewise.corpus.sentence import Sentence
 from clausewise.corpus.treebank import Treebank

@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from clausewise.aep.clauses import find_clauses
-from clausewise.aep.restructuring import restructure_clause
-from clausewise.aep.table import ClauseTable
+from clausewise.clauses.parts import find_clauses
+from clausewise.clauses.restructuring import restructure_clause
+from clausewise.clauses.table import ClauseTable
 from clausewise.corpus.treebank import Treebank
 
 RESTRUCTURED = {

@@ -1,10 +1,10 @@
 import pytest
 
-from clausewise.aep.english import english_clauses
-from clausewise.aep.extraction import extract
+from clausewise.aep.extraction.english import english_clauses
+from clausewise.aep.extraction.examples import extract
+from clausewise.aep.extraction.pairing import pair_by_em
 from clausewise.aep.inflection import inflect
-from clausewise.aep.pairing import pair_by_em
-from clausewise.aep.training import AepSettings, TrainingData, train_aep_model
+from clausewise.aep.model.training import AepSettings, TrainingData, train_aep_model
 from clausewise.corpus.bitext import Bitext
 from clausewise.corpus.links import Links
 from clausewise.errors import ClausewiseError

@@ -3,18 +3,18 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from clausewise.aep.accuracy import decision_accuracy
-from clausewise.aep.atoms import ClauseAtoms
-from clausewise.aep.clauses import Role
-from clausewise.aep.english_table import EnglishTable
-from clausewise.aep.guidance import VERB, hints
-from clausewise.aep.menus import Menus
-from clausewise.aep.model import KIND, AepModel
-from clausewise.aep.planning import OPTIONAL_COMMA, Run, plan_sentences
-from clausewise.aep.prior import BINS_PER_NAT, estimate_prior
-from clausewise.aep.projection import Decision, Position
-from clausewise.aep.table import ClauseTable
-from clausewise.aep.training import AepSettings, TrainingData, train_aep_model
+from clausewise.aep.decisions import Decision, Position
+from clausewise.aep.extraction.english_table import EnglishTable
+from clausewise.aep.generation.guidance import VERB, hints
+from clausewise.aep.generation.planning import OPTIONAL_COMMA, Run, plan_sentences
+from clausewise.aep.model.accuracy import decision_accuracy
+from clausewise.aep.model.menus import Menus
+from clausewise.aep.model.predictor import KIND, AepModel
+from clausewise.aep.model.prior import BINS_PER_NAT, estimate_prior
+from clausewise.aep.model.training import AepSettings, TrainingData, train_aep_model
+from clausewise.clauses.atoms import ClauseAtoms
+from clausewise.clauses.parts import Role
+from clausewise.clauses.table import ClauseTable
 from clausewise.corpus.treebank import Treebank
 from clausewise.report.tables.aep import aep_table
 from clausewise.store import load_model, save_model

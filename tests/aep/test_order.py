@@ -3,9 +3,9 @@ from itertools import combinations, permutations
 import numpy as np
 import pytest
 
-from clausewise.aep.order import OrderModel, train_order_model
-from clausewise.aep.order_search import search_orders
-from clausewise.aep.table import ClauseTable
+from clausewise.clauses.order import OrderModel, train_order_model
+from clausewise.clauses.order_search import search_orders
+from clausewise.clauses.table import ClauseTable
 from clausewise.corpus.treebank import Treebank
 
 

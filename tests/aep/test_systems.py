@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 import sacrebleu
 
-from clausewise.aep import systems
-from clausewise.aep.explanation import explain, explain_trees
-from clausewise.aep.reranker import SCORE, Candidate, RerankedModel, _fit, train_reranker
-from clausewise.phrases.decoder import Decoder, SearchSettings
-from clausewise.phrases.english import train_english
-from clausewise.phrases.extraction import AlignedText
+from clausewise.aep.generation import systems
+from clausewise.aep.generation.explanation import explain, explain_trees
+from clausewise.aep.generation.reranker import SCORE, Candidate, RerankedModel, _fit, train_reranker
+from clausewise.phrases.decoder.decoder import Decoder, SearchSettings
 from clausewise.phrases.inputs import Input
-from clausewise.phrases.scoring import TableSettings, build_table
+from clausewise.phrases.lm.target_models import train_english
+from clausewise.phrases.table.extraction import AlignedText
+from clausewise.phrases.table.scoring import TableSettings, build_table
 
 WEIGHTS = {
     "language_model": 1.0, "words": 1.0, "phrase_direct": 1.0, "phrase_inverse": 0.5,

@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
-from clausewise.aep.english_table import EnglishTable
-from clausewise.aep.explanation import describe, format_explanation
-from clausewise.aep.extraction import extract
-from clausewise.aep.model import Predictions, by_step, step_starts
-from clausewise.aep.planning import plan_sentences
-from clausewise.aep.realisation import fill, leaves, realise
-from clausewise.aep.training import AepSettings, TrainingData, gold_values, train_aep_model
+from clausewise.aep.extraction.english_table import EnglishTable
+from clausewise.aep.extraction.examples import extract
+from clausewise.aep.generation.explanation import describe, format_explanation
+from clausewise.aep.generation.planning import plan_sentences
+from clausewise.aep.generation.realisation import fill, leaves, realise
+from clausewise.aep.model.predictor import Predictions, by_step, step_starts
+from clausewise.aep.model.training import AepSettings, TrainingData, gold_values, train_aep_model
 from clausewise.corpus.treebank import Treebank
 
 OBSTACLE = (

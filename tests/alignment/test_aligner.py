@@ -3,7 +3,7 @@ import lzma
 import pytest
 
 from clausewise.alignment.aligner import align, load_aligner, train_aligner
-from clausewise.corpus.io import read_tokens
+from clausewise.corpus.formats.io import read_tokens
 from clausewise.corpus.links import read_links
 from clausewise.corpus.tokens import Tokens
 from clausewise.errors import ClausewiseError

@@ -3,7 +3,7 @@ from itertools import accumulate
 
 import pytest
 
-from clausewise.corpus.io import read_tokens
+from clausewise.corpus.formats.io import read_tokens
 from clausewise.corpus.links import Links, check_links, read_links
 from clausewise.corpus.tokens import Tokens
 from clausewise.errors import InputError

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 import clausewise as cw
-from clausewise.corpus.io import read_tokens
+from clausewise.corpus.formats.io import read_tokens
 from clausewise.errors import InputError
 from clausewise.files import write_lines
 

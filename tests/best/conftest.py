@@ -1,13 +1,13 @@
 import pytest
 
 from clausewise.corpus.bitext import read_bitext
-from clausewise.corpus.io import read_roles
+from clausewise.corpus.formats.io import read_roles
 from clausewise.corpus.sentence import Sentence
 from clausewise.corpus.treebank import Treebank
 from clausewise.roles.best.method import prepare
-from clausewise.roles.bootstrap import Bootstrapping, Language
-from clausewise.roles.labeller import train_labeller
-from clausewise.roles.pairing import ParallelWords
+from clausewise.roles.bootstrap.pairing import ParallelWords
+from clausewise.roles.bootstrap.procedure import Bootstrapping, Language
+from clausewise.roles.labeller.pipeline import train_labeller
 from clausewise.roles.sampling import draw_sample
 
 

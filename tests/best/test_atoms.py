@@ -3,8 +3,8 @@ import pytest
 
 from clausewise.corpus.roles import Frame, RoleCorpus
 from clausewise.roles.best.atoms import atom, sum_over_others
-from clausewise.roles.frames import Frames
-from clausewise.roles.words import NO_WORD, Words
+from clausewise.roles.labeller.frames import Frames
+from clausewise.roles.labeller.words import NO_WORD, Words
 
 SENTENCE = (
     "dogs/NOUN/4/nsubj/Number=Plur have/AUX/4/aux/Number=Plur often/ADV/4/advmod "

@@ -6,11 +6,11 @@ from clausewise.corpus.column import Column
 from clausewise.evaluation.role_scores import score_roles
 from clausewise.report.table import write_tsv
 from clausewise.report.tables import best as best_tables
-from clausewise.roles.best.experiments import identification
-from clausewise.roles.bootstrap import Bootstrapping
-from clausewise.roles.evaluator import Evaluator
-from clausewise.roles.experiments import Design, LanguagePair, Resources
-from clausewise.roles.measurements import Condition, Measurement, write_measurements
+from clausewise.roles.bootstrap.procedure import Bootstrapping
+from clausewise.roles.experiments.best import identification
+from clausewise.roles.experiments.evaluator import Evaluator
+from clausewise.roles.experiments.measurements import Condition, Measurement, write_measurements
+from clausewise.roles.experiments.paper import Design, LanguagePair, Resources
 
 
 def measured(system, size, accuracies, pair=("en", "xx")):

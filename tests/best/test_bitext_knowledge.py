@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 
 from clausewise.errors import ClausewiseError
-from clausewise.roles.best.factorisation import Contexts, factorised_vectors
+from clausewise.roles.best.bitext.factorisation import Contexts, factorised_vectors
+from clausewise.roles.best.bitext.projection import project_frames, thinned
 from clausewise.roles.best.knowledge import Views
-from clausewise.roles.best.projection import project_frames, thinned
-from clausewise.roles.frames import Frames
-from clausewise.roles.pairing import ParallelWords
-from clausewise.roles.words import NO_WORD, Words
+from clausewise.roles.bootstrap.pairing import ParallelWords
+from clausewise.roles.labeller.frames import Frames
+from clausewise.roles.labeller.words import NO_WORD, Words
 
 
 def linked_forms(parallel):

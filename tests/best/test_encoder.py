@@ -4,14 +4,14 @@ import pytest
 from clausewise.corpus.roles import Frame, RoleCorpus
 from clausewise.corpus.tokens import Tokens
 from clausewise.errors import ClausewiseError, InputError
-from clausewise.roles.best.context import contextual_views
-from clausewise.roles.best.encoder import Encoder, StoredEncoder
+from clausewise.roles.best.encoder.context import contextual_views
+from clausewise.roles.best.encoder.encoder import Encoder, StoredEncoder
+from clausewise.roles.best.encoder.vector_cache import CachedEncoder
 from clausewise.roles.best.method import prepare
-from clausewise.roles.best.vector_cache import CachedEncoder
-from clausewise.roles.bootstrap import Bootstrapping
-from clausewise.roles.frames import Frames
-from clausewise.roles.labeller import Labeller
-from clausewise.roles.pairing import ParallelWords
+from clausewise.roles.bootstrap.pairing import ParallelWords
+from clausewise.roles.bootstrap.procedure import Bootstrapping
+from clausewise.roles.labeller.frames import Frames
+from clausewise.roles.labeller.pipeline import Labeller
 from clausewise.store import Bundle
 
 torch = pytest.importorskip("torch", reason="needs the `encoder` extra")
@@ -97,7 +97,9 @@ def test_new_weights_under_an_old_name_do_not_get_the_old_vectors(tmp_path):
 def test_the_fingerprint_is_the_same_at_any_precision(name, monkeypatch):
     fingerprints = set()
     for dtype in (torch.float32, torch.bfloat16):
-        monkeypatch.setattr("clausewise.roles.best.encoder.precision", lambda _, dtype=dtype: dtype)
+        monkeypatch.setattr(
+            "clausewise.roles.best.encoder.encoder.precision", lambda _, dtype=dtype: dtype
+        )
         fingerprints.add(Encoder(name).fingerprint)
     assert len(fingerprints) == 1
 
@@ -165,7 +167,7 @@ def test_views_pick_the_right_words(parsed):
 def test_the_encoder_tier_trains_is_stored_and_labels(
     name, bitext, source, corpora, initial, accuracy, with_corpus, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr("clausewise.roles.best.transfer_training._MOST_WORDS", 2000)
+    monkeypatch.setattr("clausewise.roles.best.encoder.transfer_training._MOST_WORDS", 2000)
     corpus = corpora["en.train"] if with_corpus else None
     fit = prepare(ParallelWords.of(bitext), source, corpus, Bootstrapping(), CachedEncoder(name))
     fit(initial).save(tmp_path / "model")

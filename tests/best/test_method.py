@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from clausewise.blas import one_thread
 from clausewise.corpus.bitext import Bitext
 from clausewise.corpus.roles import Frame, RoleCorpus
 from clausewise.errors import ClausewiseError
@@ -14,11 +13,12 @@ from clausewise.evaluation.role_scores import score_roles
 from clausewise.roles import methods
 from clausewise.roles.best.method import prepare
 from clausewise.roles.best.recipe import ABLATIONS
-from clausewise.roles.bootstrap import Bootstrapping, Language
-from clausewise.roles.frames import Frames
-from clausewise.roles.labeller import Labeller, train_labeller
-from clausewise.roles.mapping import StatedMapping, Statement
-from clausewise.roles.pairing import ParallelWords
+from clausewise.roles.bootstrap.mapping import StatedMapping, Statement
+from clausewise.roles.bootstrap.pairing import ParallelWords
+from clausewise.roles.bootstrap.procedure import Bootstrapping, Language
+from clausewise.roles.labeller.frames import Frames
+from clausewise.roles.labeller.pipeline import Labeller, train_labeller
+from clausewise.runtime.threads import one_thread
 
 
 @pytest.fixture(scope="module")
@@ -64,8 +64,8 @@ def test_a_stored_model_scores_exactly_alike(labeller, corpora, tmp_path):
 def test_labelling_imports_no_heavy_library(labeller, demo_data, tmp_path):
     labeller.save(tmp_path / "model")
     script = (
-        "import sys; from clausewise.roles.labeller import Labeller;"
-        "from clausewise.corpus.io import read_roles;"
+        "import sys; from clausewise.roles.labeller.pipeline import Labeller;"
+        "from clausewise.corpus.formats.io import read_roles;"
         "Labeller.load(sys.argv[1]).label(read_roles(sys.argv[2]));"
         "print(sorted({'torch', 'transformers', 'sklearn'} & set(sys.modules)))"
     )

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.kernel_ridge import KernelRidge
 
-from clausewise.roles.best.similarity import Similarity, Term, fit_ridge
+from clausewise.roles.best.kernel_ridge import Similarity, Term, fit_ridge
 
 TERMS = [
     Term(0.7, {"a:vector": 0.5, "atom": 0.3}),

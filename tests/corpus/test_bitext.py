@@ -4,7 +4,7 @@ import random
 import pytest
 
 from clausewise.corpus.bitext import read_parallel_tokens
-from clausewise.corpus.io import read_raw_text, read_tokens
+from clausewise.corpus.formats.io import read_raw_text, read_tokens
 from clausewise.corpus.links import read_links, write_links
 from clausewise.corpus.tokens import Tokens
 from clausewise.errors import InputError

@@ -5,12 +5,12 @@ import pytest
 
 import clausewise as cw
 from clausewise.corpus.bitext import read_bitext, read_parallel_tokens
-from clausewise.corpus.bitext_checks import check_bitext, check_english_first, check_in_step
-from clausewise.corpus.ingest import ParallelText
-from clausewise.corpus.io import read_raw_text, read_treebank, write_treebank
+from clausewise.corpus.checks.bitext import check_bitext, check_english_first, check_in_step
+from clausewise.corpus.formats.io import read_raw_text, read_treebank, write_treebank
 from clausewise.corpus.tokens import Tokens
 from clausewise.errors import InputError
 from clausewise.files import write_lines
+from clausewise.workflow.steps.ingest import ParallelText
 
 
 def invented(pairs, seed=0, words=(3, 30), chinese=False):

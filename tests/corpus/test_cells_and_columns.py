@@ -6,7 +6,13 @@ import io
 import conllu
 import pytest
 
-from clausewise.corpus.io import holds_trees, read_roles, read_tokens, stream_input, write_roles
+from clausewise.corpus.formats.io import (
+    holds_trees,
+    read_roles,
+    read_tokens,
+    stream_input,
+    write_roles,
+)
 from clausewise.corpus.roles import Frame, RoleCorpus
 from clausewise.errors import InputError
 

@@ -8,14 +8,14 @@ import conllu
 import pytest
 
 from clausewise import files
-from clausewise.corpus.io import (
+from clausewise.corpus.formats.io import (
     holds_trees,
     read_roles,
     read_treebank,
     write_roles,
     write_treebank,
 )
-from clausewise.corpus.layout import STAND_IN
+from clausewise.corpus.formats.layout import STAND_IN
 from clausewise.corpus.roles import Frame
 from clausewise.errors import InputError
 

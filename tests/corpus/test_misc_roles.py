@@ -5,9 +5,13 @@ from dataclasses import replace
 import conllu
 import pytest
 
-from clausewise.corpus.io import read_roles, write_roles
-from clausewise.corpus.layout import Layout
-from clausewise.corpus.misc_roles import MISC_ATTRIBUTES, annotated_sentences, with_new_trees
+from clausewise.corpus.formats.conll.misc_roles import (
+    MISC_ATTRIBUTES,
+    annotated_sentences,
+    with_new_trees,
+)
+from clausewise.corpus.formats.io import read_roles, write_roles
+from clausewise.corpus.formats.layout import Layout
 from clausewise.corpus.roles import Frame, RoleCorpus
 from clausewise.corpus.sentence import Sentence, attribute
 from clausewise.corpus.treebank import Treebank

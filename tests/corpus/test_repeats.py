@@ -1,6 +1,6 @@
 import random
 
-from clausewise.corpus.io import read_treebank
+from clausewise.corpus.formats.io import read_treebank
 from clausewise.corpus.repeats import sentence_keys
 
 

@@ -3,7 +3,7 @@ import tarfile
 
 import pytest
 
-from clausewise.corpus.io import read_roles
+from clausewise.corpus.formats.io import read_roles
 from clausewise.errors import InputError
 from clausewise.evaluation.role_scores import Counts, score_roles
 

@@ -4,9 +4,9 @@ import pytest
 from clausewise.corpus.column import Column
 from clausewise.corpus.links import Links
 from clausewise.corpus.tokens import Tokens
-from clausewise.phrases.english import train_english
-from clausewise.phrases.extraction import AlignedText
-from clausewise.phrases.scoring import TableSettings, build_table
+from clausewise.phrases.lm.target_models import train_english
+from clausewise.phrases.table.extraction import AlignedText
+from clausewise.phrases.table.scoring import TableSettings, build_table
 
 
 @pytest.fixture(scope="session")

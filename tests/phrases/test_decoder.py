@@ -3,10 +3,10 @@ import math
 import numpy as np
 import pytest
 
-from clausewise.phrases.decoder import Decoder, SearchSettings
+from clausewise.phrases.decoder.decoder import Decoder, SearchSettings
+from clausewise.phrases.decoder.options import COUNT_FEATURES, OUTPUT_WORD, collect
+from clausewise.phrases.decoder.problem import CONTEXT_FEATURES
 from clausewise.phrases.inputs import Hint, Input, Option
-from clausewise.phrases.options import COUNT_FEATURES, OUTPUT_WORD, collect
-from clausewise.phrases.problem import CONTEXT_FEATURES
 
 WEIGHTS = {
     "language_model": 1.0,

@@ -10,12 +10,12 @@ import pytest
 from clausewise.corpus.column import Column
 from clausewise.corpus.tokens import Tokens
 from clausewise.errors import InputError
-from clausewise.phrases.arpa import read_arpa
-from clausewise.phrases.arpa_writer import write_arpa
-from clausewise.phrases.english import train_english
-from clausewise.phrases.kneser_ney import FALLBACK_DISCOUNTS, discounts, estimate
-from clausewise.phrases.language_model import BEGIN, UNKNOWN, LanguageModel
-from clausewise.phrases.marked_text import estimate_from_files
+from clausewise.phrases.lm.arpa import read_arpa
+from clausewise.phrases.lm.arpa_writer import write_arpa
+from clausewise.phrases.lm.kneser_ney import FALLBACK_DISCOUNTS, discounts, estimate
+from clausewise.phrases.lm.language_model import BEGIN, UNKNOWN, LanguageModel
+from clausewise.phrases.lm.marked_text import estimate_from_files
+from clausewise.phrases.lm.target_models import train_english
 
 
 def zipf_text(sentences, seed):

@@ -7,12 +7,12 @@ import pytest
 
 from clausewise.corpus.links import Links
 from clausewise.corpus.tokens import Tokens
-from clausewise.phrases.extraction import ORIENTATIONS, AlignedText, extract
+from clausewise.phrases.decoder.options import COUNT_FEATURES, OUTPUT_WORD, collect
 from clausewise.phrases.inputs import Input
-from clausewise.phrases.kneser_ney import discounts
-from clausewise.phrases.options import COUNT_FEATURES, OUTPUT_WORD, collect
-from clausewise.phrases.scoring import FEATURES, TableSettings, build_table
-from clausewise.phrases.word_scores import domain_scores
+from clausewise.phrases.lm.kneser_ney import discounts
+from clausewise.phrases.table.extraction import ORIENTATIONS, AlignedText, extract
+from clausewise.phrases.table.scoring import FEATURES, TableSettings, build_table
+from clausewise.phrases.table.word_scores import domain_scores
 
 
 def aligned(*pairs):

@@ -1,9 +1,9 @@
 import pytest
 
-from clausewise.aep.training import AepSettings, TrainingData, train_aep_model
+from clausewise.aep.model.training import AepSettings, TrainingData, train_aep_model
 from clausewise.aep.variants import ABLATIONS, switches
 from clausewise.corpus.bitext import read_bitext
-from clausewise.corpus.io import read_treebank
+from clausewise.corpus.formats.io import read_treebank
 from clausewise.report.tables.aep import aep_table
 
 VARIANTS = ("slides", "full", *ABLATIONS)

@@ -3,11 +3,11 @@ import json
 import pytest
 
 from clausewise.corpus.bitext import read_bitext
-from clausewise.corpus.io import read_roles
+from clausewise.corpus.formats.io import read_roles
 from clausewise.corpus.sentence import Sentence
 from clausewise.corpus.treebank import Treebank
-from clausewise.roles.labeller import train_labeller
-from clausewise.roles.pairing import ParallelWords
+from clausewise.roles.bootstrap.pairing import ParallelWords
+from clausewise.roles.labeller.pipeline import train_labeller
 
 
 @pytest.fixture(scope="session")

@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 from clausewise.errors import InputError
-from clausewise.roles.bootstrap import (
+from clausewise.roles.bootstrap.correspondence import ProjectionModel, role_counts
+from clausewise.roles.bootstrap.mapping import StatedMapping, Statement, read_mapping
+from clausewise.roles.bootstrap.procedure import (
     Bootstrapping,
     Language,
     align_frames,
@@ -12,11 +14,9 @@ from clausewise.roles.bootstrap import (
     project_in_rounds,
     retrain,
 )
-from clausewise.roles.correspondence import ProjectionModel, role_counts
-from clausewise.roles.labeller import train_labeller
-from clausewise.roles.mapping import StatedMapping, Statement, read_mapping
+from clausewise.roles.labeller.pipeline import train_labeller
+from clausewise.roles.labeller.templates import ROLE
 from clausewise.roles.sampling import draw_sample
-from clausewise.roles.templates import ROLE
 
 SETTINGS = Bootstrapping()
 
@@ -62,7 +62,7 @@ def test_a_bitext_read_in_blocks_gives_the_same_frames(
 ):
     settings = Bootstrapping(predicate_pairs=limit, only_fully_aligned=strict)
     whole = align_frames(parallel, english_labeller, weak.labeller, settings)
-    monkeypatch.setattr("clausewise.roles.bootstrap.BLOCK_WORDS", 3000)
+    monkeypatch.setattr("clausewise.roles.bootstrap.procedure.BLOCK_WORDS", 3000)
     blocked = align_frames(parallel, english_labeller, weak.labeller, settings)
     assert blocked.target.words.count < parallel.target.count
     for ours, expected in ((blocked.source, whole.source), (blocked.target, whole.target)):

@@ -3,8 +3,8 @@ from collections import Counter
 import pytest
 
 import clausewise as cw
-from clausewise.corpus.io import read_roles
-from clausewise.roles.typos import likely_typos
+from clausewise.corpus.checks.typos import likely_typos
+from clausewise.corpus.formats.io import read_roles
 
 GOOD = """1 Ann{n} Ann PROPN _ _ 2 nsubj _ _ _ AGENT AGENT
 2 wants want VERB _ _ 0 root _ _ want.01 V _

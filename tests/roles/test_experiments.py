@@ -2,20 +2,20 @@ import numpy as np
 import pytest
 
 from clausewise.corpus.column import Column
-from clausewise.corpus.io import read_roles
+from clausewise.corpus.formats.io import read_roles
 from clausewise.evaluation.role_scores import score_roles
 from clausewise.report.tables.role_comparison import score_rows
 from clausewise.report.tables.roles import paper_table
-from clausewise.roles.bootstrap import Bootstrapping, align_frames, retrain
-from clausewise.roles.details import describe_pair
-from clausewise.roles.evaluator import Evaluator
-from clausewise.roles.experiments import EXPERIMENTS, Design, LanguagePair, Resources
-from clausewise.roles.measurements import (
+from clausewise.roles.bootstrap.procedure import Bootstrapping, align_frames, retrain
+from clausewise.roles.experiments.details import describe_pair
+from clausewise.roles.experiments.evaluator import Evaluator
+from clausewise.roles.experiments.measurements import (
     Condition,
     Measurement,
     read_measurements,
     write_measurements,
 )
+from clausewise.roles.experiments.paper import EXPERIMENTS, Design, LanguagePair, Resources
 
 DESIGN = Design(2, 100, 200, 1500, (50, 100, 10**6))
 

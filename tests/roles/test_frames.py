@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from clausewise.corpus.column import Column
-from clausewise.roles.arguments import candidate_arguments
-from clausewise.roles.frames import Frames
-from clausewise.roles.words import Words
+from clausewise.roles.labeller.arguments import candidate_arguments
+from clausewise.roles.labeller.frames import Frames
+from clausewise.roles.labeller.words import Words
 
 
 @pytest.fixture(scope="module")

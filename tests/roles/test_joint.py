@@ -3,10 +3,10 @@ from itertools import product
 import numpy as np
 import pytest
 
-from clausewise.roles.bootstrap import Bootstrapping, align_frames
-from clausewise.roles.classification import RoleScores
-from clausewise.roles.correspondence import ProjectionModel
-from clausewise.roles.joint import Inference, infer_jointly
+from clausewise.roles.bootstrap.correspondence import ProjectionModel
+from clausewise.roles.bootstrap.joint import Inference, infer_jointly
+from clausewise.roles.bootstrap.procedure import Bootstrapping, align_frames
+from clausewise.roles.labeller.classification import RoleScores
 
 WEIGHT = 0.7
 

@@ -6,8 +6,8 @@ import pytest
 from clausewise.corpus.column import Column
 from clausewise.corpus.roles import Frame, RoleCorpus
 from clausewise.evaluation.role_scores import score_roles
-from clausewise.roles.calibration import Calibration, Evidence, fit_coefficients
-from clausewise.roles.labeller import Labeller, train_labeller
+from clausewise.roles.labeller.calibration import Calibration, Evidence, fit_coefficients
+from clausewise.roles.labeller.pipeline import Labeller, train_labeller
 from clausewise.roles.methods import train
 from clausewise.roles.sampling import draw_sample, folds
 

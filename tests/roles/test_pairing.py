@@ -4,8 +4,8 @@ import pytest
 from clausewise.corpus.bitext import Bitext
 from clausewise.corpus.links import Links
 from clausewise.corpus.roles import Frame, RoleCorpus
-from clausewise.roles.frames import Frames
-from clausewise.roles.pairing import ParallelWords, pair_arguments, pair_predicates
+from clausewise.roles.bootstrap.pairing import ParallelWords, pair_arguments, pair_predicates
+from clausewise.roles.labeller.frames import Frames
 
 
 def test_the_filter_and_the_limit(trees_of):

@@ -4,7 +4,7 @@ import pytest
 
 import clausewise as cw
 from clausewise.corpus.bitext import read_bitext
-from clausewise.corpus.io import read_roles, write_roles, write_treebank
+from clausewise.corpus.formats.io import read_roles, write_roles, write_treebank
 from clausewise.errors import InputError
 from clausewise.roles.methods import bootstrap
 from clausewise.roles.sampling import draw_sample

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from clausewise.corpus.formats.spans import sentence_records
 from clausewise.corpus.roles import Frame, RoleCorpus
-from clausewise.roles.spans import sentence_records
 
 CASES = {
     "plain": (

@@ -4,9 +4,9 @@ import pytest
 
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.report.tables.roles import savings_table
-from clausewise.roles.evaluator import Evaluator
-from clausewise.roles.experiments import Design, Resources
-from clausewise.roles.simulation import Annotation, cost_of_reaching, simulate
+from clausewise.roles.experiments.evaluator import Evaluator
+from clausewise.roles.experiments.paper import Design, Resources
+from clausewise.roles.experiments.simulation import Annotation, cost_of_reaching, simulate
 from clausewise.roles.suggestion import suggest
 
 

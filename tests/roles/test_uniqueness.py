@@ -3,7 +3,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from clausewise.roles.uniqueness import assign_roles, learn_unique_roles
+from clausewise.roles.labeller.uniqueness import assign_roles, learn_unique_roles
 
 
 def allowed(roles, unique):

@@ -11,12 +11,12 @@ import pytest
 
 from clausewise import store
 from clausewise.alignment.aligner import train_aligner
-from clausewise.corpus.io import read_tokens
+from clausewise.corpus.formats.io import read_tokens
 from clausewise.errors import InputError
-from clausewise.phrases.english import English
-from clausewise.phrases.language_model import SUFFIX
-from clausewise.phrases.ngrams import FIRST_CHILD
-from clausewise.phrases.table import PhraseTable
+from clausewise.phrases.lm.language_model import SUFFIX
+from clausewise.phrases.lm.ngrams import FIRST_CHILD
+from clausewise.phrases.lm.target_models import English
+from clausewise.phrases.table.phrase_table import PhraseTable
 from clausewise.store import MANIFEST, Bundle, load_model, save_model
 
 HERE = Path(__file__).parent

@@ -18,7 +18,7 @@ import numpy as np
 import clausewise as cw
 from clausewise import store
 from clausewise.alignment.aligner import load_aligner
-from clausewise.corpus.io import read_treebank
+from clausewise.corpus.formats.io import read_treebank
 from clausewise.errors import InputError
 from clausewise.syntax.loading import load_parser
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import conllu
 import pytest
 
-from clausewise.corpus.io import read_roles, read_treebank, write_roles, write_treebank
+from clausewise.corpus.formats.io import read_roles, read_treebank, write_roles, write_treebank
 from clausewise.corpus.roles import Frame, RoleCorpus
-from clausewise.syntax.base import clean_line
+from clausewise.syntax.parser import clean_line
 
 ROOT = Path(__file__).parents[2]
 

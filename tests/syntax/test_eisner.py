@@ -4,7 +4,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from clausewise.syntax.eisner import best_trees
+from clausewise.syntax.fast.eisner import best_trees
 
 
 def ancestors(heads, word):

@@ -10,11 +10,11 @@ from importlib.util import find_spec
 
 import pytest
 
-from clausewise.corpus.io import read_treebank, write_treebank
+from clausewise.corpus.formats.io import read_treebank, write_treebank
 from clausewise.errors import ClausewiseError
-from clausewise.syntax.base import clean_line
 from clausewise.syntax.corpora import teacher_trees, with_comments
 from clausewise.syntax.loading import load_parser, save_parser
+from clausewise.syntax.parser import clean_line
 from clausewise.syntax.stanza_parser import StanzaParser
 
 pytestmark = pytest.mark.skipif(not find_spec("stanza"), reason="needs the stanza extra")
@@ -139,7 +139,7 @@ def test_reparsing_keeps_the_words(parser, toy_trees):
 
 
 def test_stanza_teaches_the_fast_parser(parser, toy_trees, toy_settings):
-    from clausewise.syntax.training import train_parser
+    from clausewise.syntax.fast.training import train_parser
 
     text = [sentence.text() for sentence in toy_trees(300, 4)]
     student = train_parser(teacher_trees(parser, text[:280], 250, 1), text, toy_settings)

@@ -3,14 +3,14 @@ import random
 import numpy as np
 import pytest
 
-from clausewise.corpus.io import read_treebank, write_treebank
+from clausewise.corpus.formats.io import read_treebank, write_treebank
 from clausewise.corpus.roles import Frame, RoleCorpus
 from clausewise.corpus.treebank import Treebank
 from clausewise.library.parsing import ParserChoice
-from clausewise.syntax import base
-from clausewise.syntax.base import clean_line
+from clausewise.syntax import parser as base
 from clausewise.syntax.corpora import leave_out, teacher_trees
 from clausewise.syntax.loading import load_parser
+from clausewise.syntax.parser import clean_line
 
 
 @pytest.fixture(scope="module")

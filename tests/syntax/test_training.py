@@ -4,17 +4,17 @@ import numpy as np
 import pytest
 
 from clausewise.corpus.column import Column
-from clausewise.corpus.io import read_treebank, write_roles
-from clausewise.corpus.layout import Layout
+from clausewise.corpus.formats.io import read_treebank, write_roles
+from clausewise.corpus.formats.layout import Layout
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.corpus.tokens import Tokens
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import ClausewiseError
 from clausewise.evaluation.attachment import attachment_scores
+from clausewise.syntax.fast.tagset import UNLABELLED, learn_tagset
+from clausewise.syntax.fast.training import train_parser
+from clausewise.syntax.fast.vectors import learn_vectors
 from clausewise.syntax.loading import load_parser, save_parser
-from clausewise.syntax.tagset import UNLABELLED, learn_tagset
-from clausewise.syntax.training import train_parser
-from clausewise.syntax.vectors import learn_vectors
 
 
 def test_learns_the_planted_grammar(toy_trees, toy_settings, tmp_path):
@@ -40,7 +40,7 @@ def test_the_seed_fixes_the_bytes_whatever_the_threads(toy_trees, toy_settings, 
 def test_numpy_network_agrees_with_pytorch(toy_settings):
     import torch
 
-    from clausewise.syntax.fitting import ParserModule
+    from clausewise.syntax.fast.fitting import ParserModule
 
     torch.manual_seed(1)
     module = ParserModule(

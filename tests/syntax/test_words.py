@@ -9,11 +9,11 @@ import regex
 
 from clausewise.corpus.sentence import Sentence
 from clausewise.corpus.treebank import Treebank
-from clausewise.syntax.lemmas import learn_lemmatiser
+from clausewise.syntax.fast.lemmas import learn_lemmatiser
+from clausewise.syntax.fast.tokeniser.multiword import learn_expander
+from clausewise.syntax.fast.tokeniser.training import learn_tokeniser
+from clausewise.syntax.fast.tokeniser.unbroken import addresses
 from clausewise.syntax.loading import load_parser
-from clausewise.syntax.multiword import learn_expander
-from clausewise.syntax.tokeniser_training import learn_tokeniser
-from clausewise.syntax.unbroken import addresses
 
 
 def flat_tree(forms, lemmas=None):

@@ -1,6 +1,6 @@
 from clausewise.corpus.sentence import Sentence
 from clausewise.corpus.treebank import Treebank
-from clausewise.translation.joining import hyphenated_words, join_copies, join_hyphens
+from clausewise.translation.detokeniser import hyphenated_words, join_copies, join_hyphens
 
 
 def sentence(text):

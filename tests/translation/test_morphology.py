@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from clausewise.corpus.io import read_treebank
+from clausewise.corpus.formats.io import read_treebank
 from clausewise.phrases.inputs import Hint, Input, Option
 from clausewise.translation.morphology import (
     ADJECTIVE,

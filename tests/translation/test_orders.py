@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from clausewise.aep.atoms import ClauseAtoms
-from clausewise.aep.order import OrderModel
-from clausewise.aep.table import ClauseTable
-from clausewise.corpus.io import read_treebank
+from clausewise.clauses.atoms import ClauseAtoms
+from clausewise.clauses.order import OrderModel
+from clausewise.clauses.table import ClauseTable
+from clausewise.corpus.formats.io import read_treebank
 from clausewise.translation.orders import order_proposals, single_order
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from clausewise.alignment.aligner import align
 from clausewise.corpus.bitext import Bitext
-from clausewise.corpus.io import read_treebank
+from clausewise.corpus.formats.io import read_treebank
 from clausewise.corpus.links import Links
 from clausewise.translation.morphology import Simplifier
 from clausewise.translation.training import LinkOrigin, training_text

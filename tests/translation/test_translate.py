@@ -5,7 +5,7 @@ import pytest
 from sacrebleu import corpus_bleu
 
 from clausewise import translate
-from clausewise.corpus.io import read_treebank
+from clausewise.corpus.formats.io import read_treebank
 from clausewise.corpus.sentence import Sentence
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import ClausewiseError

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from clausewise.corpus.io import read_roles, write_roles
-from clausewise.corpus.leaks import find_leak
+from clausewise.corpus.checks.leaks import find_leak
+from clausewise.corpus.formats.io import read_roles, write_roles
 from clausewise.corpus.repeats import sentence_keys
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.errors import ClausewiseError

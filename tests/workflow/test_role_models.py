@@ -5,9 +5,9 @@ import json
 import numpy as np
 import pytest
 
-from clausewise.corpus.io import read_roles, read_treebank, write_roles, write_treebank
+from clausewise.corpus.formats.io import read_roles, read_treebank, write_roles, write_treebank
 from clausewise.corpus.links import read_links, write_links
-from clausewise.roles.loading import load_resources
+from clausewise.roles.experiments.loading import load_resources
 from clausewise.roles.shipping import train_model
 from clausewise.workflow import roles
 

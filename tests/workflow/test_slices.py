@@ -5,9 +5,9 @@ import tracemalloc
 import pytest
 
 from clausewise.cli.corpus import import_bitext
-from clausewise.corpus.io import read_treebank
+from clausewise.corpus.formats.io import read_treebank
+from clausewise.corpus.formats.slices import stream_side, take_slice
 from clausewise.corpus.links import read_links
-from clausewise.corpus.slices import stream_side, take_slice
 from clausewise.errors import InputError
 from clausewise.files import read_lines, write_lines
 

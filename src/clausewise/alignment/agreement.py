@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from clausewise.alignment.hmm import EMPTY, Trellis, infer, make_trellis
 from clausewise.alignment.pair_counts import PairCounts, count_of
 from clausewise.alignment.vocabulary import Side
-from clausewise.compiled import inline_kernel, kernel
+from clausewise.runtime.kernels import inline_kernel, kernel
 
 _FAINTEST_LINK = 0.02
 _LINKS_PER_WORD = round(1 / _FAINTEST_LINK) + 1

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clausewise.alignment.vocabulary import Side
-from clausewise.compiled import kernel
+from clausewise.runtime.kernels import kernel
 
 # Work is cut in the same places whatever the number of threads, so that sums keep their order.
 BLOCKS = 32

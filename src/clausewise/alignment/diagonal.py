@@ -17,8 +17,9 @@ from numpy.typing import NDArray
 
 from clausewise.alignment.concordance import Concordance, build_concordance, word_blocks
 from clausewise.alignment.vocabulary import Side
-from clausewise.compiled import inline_kernel, kernel, thread_map
 from clausewise.patterns import Between, are_offsets, below
+from clausewise.runtime.kernels import inline_kernel, kernel
+from clausewise.runtime.threads import thread_map
 from clausewise.store import Bundle
 
 NULL_PROBABILITY = 0.08

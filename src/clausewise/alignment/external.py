@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 
 from clausewise.alignment.aligner import check_pairs
 from clausewise.alignment.symmetrise import Choices
-from clausewise.compiled import thread_map
+from clausewise.corpus.checks.links import check_range
 from clausewise.corpus.column import Column
-from clausewise.corpus.link_checks import check_range
 from clausewise.corpus.links import Links, read_links
 from clausewise.corpus.tokens import Tokens
 from clausewise.errors import ClausewiseError, InputError
 from clausewise.files import StrPath, write_lines
+from clausewise.runtime.threads import thread_map
 
 
 def run_fast_align(program: StrPath, source: Tokens, target: Tokens, threads: int = 1) -> Choices:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from clausewise.compiled import inline_kernel, kernel
+from clausewise.runtime.kernels import inline_kernel, kernel
 
 REACH = 7
 BAND = 2 * REACH + 1  # columns 0 to BAND - 1 are the jumps -REACH to REACH

@@ -10,10 +10,10 @@ from clausewise.alignment.hmm import BAND, EMPTY, REACH
 from clausewise.alignment.pair_counts import PairCounter, entries, pair_keys
 from clausewise.alignment.symmetrise import Choices
 from clausewise.alignment.vocabulary import Side
-from clausewise.compiled import thread_map
 from clausewise.corpus.links import Links
 from clausewise.patterns import Between, Length, at_least, below, is_within
 from clausewise.progress import track
+from clausewise.runtime.threads import thread_map
 from clausewise.store import Bundle
 
 PASSES = 4

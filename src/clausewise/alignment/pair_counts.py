@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from clausewise.compiled import inline_kernel, kernel
+from clausewise.runtime.kernels import inline_kernel, kernel
 
 _FREE = -1
 

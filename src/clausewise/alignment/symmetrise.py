@@ -5,9 +5,9 @@ from typing import Literal, NamedTuple, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from clausewise.compiled import inline_kernel, kernel
 from clausewise.corpus.links import Links
 from clausewise.errors import ClausewiseError
+from clausewise.runtime.kernels import inline_kernel, kernel
 
 Method = Literal["intersection", "grow-diag-final-and"]
 

@@ -21,9 +21,9 @@ def train_clause_order(
     english: Path, german: Path, links: Path, output: Path, passes: Passes = 2, seed: Seed = 0
 ) -> None:
     """Learn the English order of the parts of German clauses. The links are English first."""
-    from clausewise.aep.atoms import ClauseAtoms
-    from clausewise.aep.order import KIND, train_order_model
-    from clausewise.aep.table import ClauseTable
+    from clausewise.clauses.atoms import ClauseAtoms
+    from clausewise.clauses.order import KIND, train_order_model
+    from clausewise.clauses.table import ClauseTable
     from clausewise.corpus.bitext import read_bitext
     from clausewise.store import save_model
 
@@ -46,11 +46,11 @@ def train_aeps(
     seed: Seed = 0,
 ) -> None:
     """Extract AEPs and train a model of each variant: slides, full, no-em, no-prior, no-larger."""
-    from clausewise.aep.model import KIND
-    from clausewise.aep.training import AepSettings, TrainingData, train_aep_model
+    from clausewise.aep.model.predictor import KIND
+    from clausewise.aep.model.training import AepSettings, TrainingData, train_aep_model
     from clausewise.aep.variants import switches
     from clausewise.corpus.bitext import read_bitext
-    from clausewise.corpus.io import read_treebank
+    from clausewise.corpus.formats.io import read_treebank
     from clausewise.store import save_model
 
     folders = dict(model.split("=", 1) for model in models)
@@ -76,10 +76,10 @@ def train_reranker(
     n_best: Annotated[int, typer.Option(min=1)] = 12,
 ) -> None:
     """Train the re-ranker of modifier translations on a held-out bitext."""
-    from clausewise.aep import reranker
-    from clausewise.aep.model import KIND, AepModel
+    from clausewise.aep.generation import reranker
+    from clausewise.aep.model.predictor import KIND, AepModel
     from clausewise.corpus.bitext import read_bitext
-    from clausewise.phrases.decoder import load_decoder
+    from clausewise.phrases.decoder.decoder import load_decoder
     from clausewise.store import load_model, save_model
 
     system = reranker.train_reranker(
@@ -93,8 +93,8 @@ def train_reranker(
 
 def table_aep(english: Path, german: Path, links: Path, output: Path, models: Models) -> None:
     """Tabulate each model's extraction, and its decisions' accuracy on a held-out bitext."""
-    from clausewise.aep.model import KIND, AepModel
-    from clausewise.aep.training import TrainingData
+    from clausewise.aep.model.predictor import KIND, AepModel
+    from clausewise.aep.model.training import TrainingData
     from clausewise.corpus.bitext import read_bitext
     from clausewise.report.table import write_table
     from clausewise.report.tables.aep import aep_table

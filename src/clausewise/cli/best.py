@@ -14,11 +14,11 @@ def measure_best(job: Job, output: Output, identification: Output) -> None:
     """Measure `best` on a language pair: its roles at every size, and its arguments."""
     import pandas as pd
 
-    from clausewise.corpus.io import read_roles
+    from clausewise.corpus.formats.io import read_roles
     from clausewise.report.table import write_tsv
-    from clausewise.roles.best import experiments
-    from clausewise.roles.loading import load_pair
-    from clausewise.roles.measurements import write_measurements
+    from clausewise.roles.experiments import best as experiments
+    from clausewise.roles.experiments.loading import load_pair
+    from clausewise.roles.experiments.measurements import write_measurements
 
     described = json.loads(job)
     pair = load_pair(described)
@@ -31,7 +31,7 @@ def measure_best(job: Job, output: Output, identification: Output) -> None:
 def fetch_encoder(encoder: str, output: Output) -> None:
     """Download an encoder into the Hugging Face cache, and record which weights it has."""
     from clausewise.files import write_json
-    from clausewise.roles.best.encoder import Encoder
+    from clausewise.roles.best.encoder.encoder import Encoder
 
     write_json(output, {"name": encoder, "fingerprint": Encoder(encoder).fingerprint})
 
@@ -43,10 +43,10 @@ def measure_best_encoder(
     output: Output,
 ) -> None:
     """Measure `best-encoder` on a language pair, at every size."""
-    from clausewise.roles.best import experiments
-    from clausewise.roles.best.vector_cache import CachedEncoder
-    from clausewise.roles.loading import load_pair
-    from clausewise.roles.measurements import write_measurements
+    from clausewise.roles.best.encoder.vector_cache import CachedEncoder
+    from clausewise.roles.experiments import best as experiments
+    from clausewise.roles.experiments.loading import load_pair
+    from clausewise.roles.experiments.measurements import write_measurements
 
     cached = CachedEncoder(encoder, cache)
     pair = load_pair(json.loads(job))
@@ -56,9 +56,9 @@ def measure_best_encoder(
 
 def ablate_best(job: Job, output: Output) -> None:
     """Measure `best` without each of its ingredients."""
-    from clausewise.roles.best import experiments
-    from clausewise.roles.loading import load_pair
-    from clausewise.roles.measurements import write_measurements
+    from clausewise.roles.experiments import best as experiments
+    from clausewise.roles.experiments.loading import load_pair
+    from clausewise.roles.experiments.measurements import write_measurements
 
     pair = load_pair(json.loads(job))
     write_measurements(output, list(experiments.ablations(pair, experiments.prepare_pair(pair))))

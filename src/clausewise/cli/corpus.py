@@ -26,8 +26,8 @@ def import_roles(
     words_from_lemmas: bool = False,
 ) -> None:
     """Check a role corpus and store it as Parquet."""
-    from clausewise.corpus import ingest
-    from clausewise.corpus.io import write_roles
+    from clausewise.corpus.formats.io import write_roles
+    from clausewise.workflow.steps import ingest
 
     corpus, dropped = ingest.read_role_part(
         files,
@@ -61,12 +61,12 @@ def import_bitext(
     max_words: Annotated[int, typer.Option(help="For training text: drop unusable pairs.")] = 0,
 ) -> None:
     """Check a bitext, and store each side as Parquet or as clean lines."""
-    from clausewise.corpus import ingest
-    from clausewise.corpus.bitext_checks import check_english_first, check_parallel
-    from clausewise.corpus.io import read_raw_text
+    from clausewise.corpus.checks.bitext import check_english_first, check_parallel
+    from clausewise.corpus.formats.io import read_raw_text
+    from clausewise.corpus.formats.slices import sliced_files
     from clausewise.corpus.links import write_links
-    from clausewise.corpus.slices import sliced_files
     from clausewise.files import write_lines
+    from clausewise.workflow.steps import ingest
 
     is_joined = len(files) == 1
     lines = [path for path in (*(files if is_joined else ()), links, reference) if path]
@@ -112,7 +112,7 @@ def check_corpora(
 
 def import_text(files: list[Path], output: Annotated[Path, typer.Option()]) -> None:
     """Check treebanks, or one monolingual text, and store them as Parquet or as clean lines."""
-    from clausewise.corpus.io import read_raw_text, read_treebank, write_treebank
+    from clausewise.corpus.formats.io import read_raw_text, read_treebank, write_treebank
     from clausewise.corpus.treebank import Treebank
     from clausewise.files import write_lines
 
@@ -124,7 +124,7 @@ def import_text(files: list[Path], output: Annotated[Path, typer.Option()]) -> N
 
 def sentence_text(trees: Path, output: Annotated[Path, typer.Option()]) -> None:
     """Write the text of each tree on a line."""
-    from clausewise.corpus.io import read_treebank
+    from clausewise.corpus.formats.io import read_treebank
     from clausewise.files import write_lines
 
     write_lines(output, (sentence.text() for sentence in read_treebank(trees)))
@@ -137,7 +137,7 @@ def download(
     checksum: Annotated[str | None, typer.Option(help="As sha256:HEX or md5:HEX.")] = None,
 ) -> None:
     """Download a corpus."""
-    from clausewise.corpus.download import download_corpus
+    from clausewise.corpus.formats.download import download_corpus
 
     download_corpus(url, output, member or [], checksum)
 

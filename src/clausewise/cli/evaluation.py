@@ -49,7 +49,7 @@ def sheet(
     seed: int = 1,
 ) -> None:
     """Write a blind, shuffled sheet of sentences where two systems differ."""
-    from clausewise.corpus.bitext_checks import check_in_step
+    from clausewise.corpus.checks.bitext import check_in_step
     from clausewise.evaluation.human_sheet import draw_items
     from clausewise.files import read_lines
     from clausewise.progress import note
@@ -143,7 +143,7 @@ def _named(arguments: list[str]) -> dict[str, str]:
 
 
 def _read_outputs(reference: Path, systems: list[str]) -> tuple[list[str], dict[str, list[str]]]:
-    from clausewise.corpus.bitext_checks import check_in_step
+    from clausewise.corpus.checks.bitext import check_in_step
     from clausewise.files import read_lines
 
     references, outputs = read_lines(reference), {}

@@ -95,7 +95,7 @@ def split_text(
     text: Path, lines: Annotated[int, typer.Option(min=1)], output: Annotated[Path, typer.Option()]
 ) -> None:
     """Cut a text into shards."""
-    from clausewise.corpus.io import read_raw_text
+    from clausewise.corpus.formats.io import read_raw_text
     from clausewise.syntax.corpora import write_shards
 
     write_shards(output, read_raw_text(text), lines)
@@ -103,7 +103,7 @@ def split_text(
 
 def parse_shard(model: Path, shard: Path, output: Output = Path("-")) -> None:
     """Parse one shard as raw text, whatever its lines look like."""
-    from clausewise.corpus.io import read_raw_text, write_roles
+    from clausewise.corpus.formats.io import read_raw_text, write_roles
     from clausewise.library.parsing import ParserChoice
 
     write_roles(output, ParserChoice(model, threads=1).parse(shard, read_raw_text(shard)))
@@ -111,7 +111,7 @@ def parse_shard(model: Path, shard: Path, output: Output = Path("-")) -> None:
 
 def join_shards(shards: list[Path], output: Output = Path("-")) -> None:
     """Join parsed shards in the order given."""
-    from clausewise.corpus.io import read_treebank, write_treebank
+    from clausewise.corpus.formats.io import read_treebank, write_treebank
     from clausewise.corpus.treebank import Treebank
 
     write_treebank(output, Treebank.concatenate([read_treebank(shard) for shard in shards]))

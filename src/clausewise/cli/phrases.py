@@ -27,8 +27,8 @@ def language_model(
     keep_case: Annotated[bool, typer.Option("--keep-case", help="Do not lower the case.")] = False,
 ) -> None:
     """Estimate a modified Kneser-Ney language model, and write it in the ARPA format."""
-    from clausewise.phrases.arpa_writer import write_arpa
-    from clausewise.phrases.marked_text import estimate_from_files
+    from clausewise.phrases.lm.arpa_writer import write_arpa
+    from clausewise.phrases.lm.marked_text import estimate_from_files
 
     write_arpa(output, estimate_from_files(texts, order, prune_from, keep_case))
 
@@ -42,12 +42,12 @@ def train_english(
     arpa: Annotated[Path | None, typer.Option(help="Take the word model from here.")] = None,
 ) -> None:
     """Train the language models and the true-caser on English trees, the bitext's first."""
-    from clausewise.corpus.io import read_treebank
-    from clausewise.phrases import english
-    from clausewise.phrases.arpa import read_arpa
+    from clausewise.corpus.formats.io import read_treebank
+    from clausewise.phrases.lm import target_models as english
+    from clausewise.phrases.lm.arpa import read_arpa
     from clausewise.store import save_model
     from clausewise.translation import casing
-    from clausewise.translation.joining import hyphenated_words
+    from clausewise.translation.detokeniser import hyphenated_words
 
     given = read_arpa(arpa) if arpa else None
     text, tags = english.tagged_text(map(read_treebank, trees))
@@ -76,12 +76,12 @@ def train_phrases(
     threads: int = 1,
 ) -> None:
     """Build the phrase and reordering table of one version of the German."""
-    from clausewise.aep import order
+    from clausewise.clauses import order
     from clausewise.corpus.bitext import read_bitext
-    from clausewise.corpus.io import read_tokens
+    from clausewise.corpus.formats.io import read_tokens
     from clausewise.corpus.scheme import Scheme
-    from clausewise.phrases.scoring import TableSettings, build_table
-    from clausewise.phrases.table import KIND
+    from clausewise.phrases.table.phrase_table import KIND
+    from clausewise.phrases.table.scoring import TableSettings, build_table
     from clausewise.store import load_model, save_model
     from clausewise.translation.morphology import Simplifier
     from clausewise.translation.orders import word_order

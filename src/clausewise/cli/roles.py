@@ -100,7 +100,7 @@ def bootstrap(
 
 
 def _check_target(output: Path) -> None:
-    from clausewise.roles.labeller import MODEL_KIND
+    from clausewise.roles.labeller.pipeline import MODEL_KIND
     from clausewise.store import check_model_target
 
     check_model_target(output, MODEL_KIND)

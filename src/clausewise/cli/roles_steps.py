@@ -13,9 +13,9 @@ Measurements = Annotated[list[Path], typer.Argument(help="Files from `role-exper
 
 def role_experiment(name: str, job: Job, output: Output) -> None:
     """Run one of the paper's experiments on a language pair, and keep every prediction."""
-    from clausewise.roles.experiments import EXPERIMENTS
-    from clausewise.roles.loading import load_pair
-    from clausewise.roles.measurements import write_measurements
+    from clausewise.roles.experiments.loading import load_pair
+    from clausewise.roles.experiments.measurements import write_measurements
+    from clausewise.roles.experiments.paper import EXPERIMENTS
 
     write_measurements(output, list(EXPERIMENTS[name](load_pair(json.loads(job)))))
 
@@ -24,7 +24,7 @@ def role_table(name: str, measurements: Measurements, output: Output) -> None:
     """Write one of the paper's tables."""
     from clausewise.report.table import write_table
     from clausewise.report.tables.roles import paper_table
-    from clausewise.roles.measurements import read_measurements
+    from clausewise.roles.experiments.measurements import read_measurements
 
     write_table(paper_table(name, read_measurements(measurements)), output)
 
@@ -33,7 +33,7 @@ def role_scores(measurements: Measurements, output: Output) -> None:
     """List every measurement's accuracy."""
     from clausewise.report.table import write_tsv
     from clausewise.report.tables.role_comparison import score_rows
-    from clausewise.roles.measurements import read_measurements
+    from clausewise.roles.experiments.measurements import read_measurements
 
     write_tsv(score_rows(read_measurements(measurements)), output)
 
@@ -41,9 +41,9 @@ def role_scores(measurements: Measurements, output: Output) -> None:
 def role_details(measurements: Measurements, job: Job, output: Output) -> None:
     """Describe a language pair for the report."""
     from clausewise.files import write_json
-    from clausewise.roles.details import describe_pair
-    from clausewise.roles.loading import load_pair
-    from clausewise.roles.measurements import read_measurements
+    from clausewise.roles.experiments.details import describe_pair
+    from clausewise.roles.experiments.loading import load_pair
+    from clausewise.roles.experiments.measurements import read_measurements
 
     write_json(output, describe_pair(load_pair(json.loads(job)), read_measurements(measurements)))
 
@@ -60,9 +60,9 @@ def role_model(job: Job, output: Output, threads: int = 1) -> None:
 
 def simulate_annotation(job: Job, output: Output) -> None:
     """Annotate a corpus in rounds, by suggestion and at random."""
-    from clausewise.roles.loading import load_resources
-    from clausewise.roles.measurements import write_measurements
-    from clausewise.roles.simulation import Annotation, simulate
+    from clausewise.roles.experiments.loading import load_resources
+    from clausewise.roles.experiments.measurements import write_measurements
+    from clausewise.roles.experiments.simulation import Annotation, simulate
 
     described = json.loads(job)
     settings = described["settings"]
@@ -74,7 +74,7 @@ def annotation_table(measurements: Measurements, output: Output) -> None:
     """Write how many labels suggestion saves."""
     from clausewise.report.table import write_table
     from clausewise.report.tables.roles import savings_table
-    from clausewise.roles.measurements import read_measurements
+    from clausewise.roles.experiments.measurements import read_measurements
 
     write_table(savings_table(read_measurements(measurements)), output)
 

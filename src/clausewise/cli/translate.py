@@ -73,10 +73,10 @@ def tune(
 ) -> None:
     """Tune a system's weights on a dev set."""
     from clausewise.corpus.bitext import check_parallel
-    from clausewise.corpus.io import read_tokens, read_treebank
+    from clausewise.corpus.formats.io import read_tokens, read_treebank
     from clausewise.files import write_json
-    from clausewise.phrases.decoder import SearchSettings
-    from clausewise.phrases.tuning import TuningSettings
+    from clausewise.phrases.decoder.decoder import SearchSettings
+    from clausewise.phrases.tuning.expected_bleu import TuningSettings
     from clausewise.translation.assembly import assemble, tune_system
     from clausewise.translation.recipes import recipe_of, seed_of
     from clausewise.translation.system import System
@@ -101,7 +101,7 @@ def translate_test(
     threads: int = 1,
 ) -> None:
     """Translate trees with one system, into text and into JSON Lines."""
-    from clausewise.corpus.io import read_treebank
+    from clausewise.corpus.formats.io import read_treebank
     from clausewise.files import write_lines
     from clausewise.translation.assembly import assemble
 

@@ -3,17 +3,17 @@
 import re
 from dataclasses import dataclass
 
-from clausewise.compiled import thread_map
-from clausewise.corpus.bitext_checks import check_bitext, check_parallel
-from clausewise.corpus.io import read_tokens, read_treebank
+from clausewise.corpus.checks.bitext import check_bitext, check_parallel
+from clausewise.corpus.formats.io import read_tokens, read_treebank
+from clausewise.corpus.formats.parquet import is_parquet
+from clausewise.corpus.formats.text import tokenised_lines
 from clausewise.corpus.links import Links, read_links
-from clausewise.corpus.parquet import is_parquet
 from clausewise.corpus.ragged import Indices
-from clausewise.corpus.text import tokenised_lines
 from clausewise.corpus.tokens import Tokens
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import InputError
 from clausewise.files import Block, StrPath, read_lines
+from clausewise.runtime.threads import thread_map
 
 OTHER_SIDE = "its other side"  # in errors about a file that holds both
 _SEPARATORS = {"` ||| `": re.compile(r"(?<![^ ])\|\|\|(?![^ ])"), "tab": re.compile("\t")}

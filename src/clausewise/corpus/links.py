@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from clausewise.corpus.checks.links import check_fit, check_range
 from clausewise.corpus.column import Column
-from clausewise.corpus.link_checks import check_fit, check_range
-from clausewise.corpus.parquet import StoredArrays, is_parquet, write_arrays
+from clausewise.corpus.formats.parquet import StoredArrays, is_parquet, write_arrays
+from clausewise.corpus.formats.text import split_words
 from clausewise.corpus.ragged import Indices, join_offsets, offsets_of, row_of, select_rows
-from clausewise.corpus.text import split_words
 from clausewise.corpus.tokens import Tokens
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import InputError

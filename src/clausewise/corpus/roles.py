@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clausewise.corpus.column import Column
-from clausewise.corpus.layout import Layout
+from clausewise.corpus.formats.layout import Layout
 from clausewise.corpus.ragged import (
     Indices,
     as_indices,

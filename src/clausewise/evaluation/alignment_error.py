@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clausewise.corpus.bitext_checks import check_parallel
+from clausewise.corpus.checks.bitext import check_parallel
 from clausewise.corpus.links import Links, read_graded_links
 from clausewise.corpus.ragged import row_of
 from clausewise.errors import ClausewiseError, InputError

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from clausewise.corpus.column import Column
-from clausewise.corpus.misc_roles import annotated_sentences
+from clausewise.corpus.formats.conll.misc_roles import annotated_sentences
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.errors import InputError
 from clausewise.files import StrPath

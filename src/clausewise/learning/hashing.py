@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clausewise.compiled import inline_kernel, kernel
 from clausewise.corpus.column import string_hashes
-from clausewise.learning.simd import prefetch
+from clausewise.runtime.kernels import inline_kernel, kernel
+from clausewise.runtime.simd import prefetch
 
 ABSENT = np.uint64(0)
 """Fills the slot of a feature that an example does not have."""

@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from clausewise.compiled import inline_kernel, kernel
 from clausewise.errors import ClausewiseError
 from clausewise.learning.hashing import FeatureIndex
-from clausewise.learning.simd import LANES, blend, prefetch
 from clausewise.patterns import at_least
+from clausewise.runtime.kernels import inline_kernel, kernel
+from clausewise.runtime.simd import LANES, blend, prefetch
 from clausewise.store import Bundle
 
 _CHUNK = 8192

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clausewise.compiled import inline_kernel, kernel
 from clausewise.learning.hashing import FeatureIndex
 from clausewise.learning.linear import (
     LinearModel,
@@ -21,7 +20,8 @@ from clausewise.learning.linear import (
     read_only,
     zero_weights,
 )
-from clausewise.learning.simd import LANES, blend, prefetch
+from clausewise.runtime.kernels import inline_kernel, kernel
+from clausewise.runtime.simd import LANES, blend, prefetch
 
 # Columns of `_Parameters.state`: summed squared gradients, one occurrence's penalty, the rate.
 _SQUARES, _PENALTY, _RATE = range(3)

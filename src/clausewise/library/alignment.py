@@ -5,16 +5,16 @@ from os import PathLike
 from pathlib import Path
 from typing import Literal
 
-from clausewise.compiled import available_cores, thread_map
 from clausewise.corpus.bitext import read_parallel_tokens
-from clausewise.corpus.bitext_checks import check_bitext
-from clausewise.corpus.io import read_tokens
+from clausewise.corpus.checks.bitext import check_bitext
+from clausewise.corpus.formats.io import read_tokens
 from clausewise.corpus.links import Links
 from clausewise.corpus.tokens import Tokens
 from clausewise.errors import ClausewiseError
 from clausewise.files import StrPath
 from clausewise.library.corpora import Corpus, name_of
 from clausewise.outputs import check_outputs
+from clausewise.runtime.threads import available_cores, thread_map
 from clausewise.store import check_model_target
 
 Words = StrPath | Corpus | Sequence[Sequence[str]]

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from clausewise.corpus import io
 from clausewise.corpus.column import Column
-from clausewise.corpus.conll_reader import Syntax
-from clausewise.corpus.misc_roles import annotated_sentences
+from clausewise.corpus.formats import io
+from clausewise.corpus.formats.conll.misc_roles import annotated_sentences
+from clausewise.corpus.formats.conll.reader import Syntax
+from clausewise.corpus.formats.text import raw_lines
 from clausewise.corpus.ragged import select_rows
 from clausewise.corpus.roles import RoleCorpus
-from clausewise.corpus.text import raw_lines
 from clausewise.errors import InputError
 from clausewise.files import Block, StrPath, write_lines
 from clausewise.outputs import check_outputs
@@ -129,7 +129,7 @@ def read(path: StrPath, syntax: Syntax = "predicted") -> Corpus:
 
 def write_batches(path: StrPath, batches: Iterable[Corpus], jsonl: bool = False) -> None:
     if jsonl or ".jsonl" in Path(path).suffixes:
-        from clausewise.roles.spans import sentence_records
+        from clausewise.corpus.formats.spans import sentence_records
 
         records = (
             one for part in batches for one in sentence_records(part.columns, part.confidence)

@@ -6,9 +6,9 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from clausewise.compiled import available_cores, thread_map
 from clausewise.corpus.bitext import Bitext
-from clausewise.corpus.bitext_checks import check_bitext
+from clausewise.corpus.checks.bitext import check_bitext
+from clausewise.corpus.checks.typos import likely_typos
 from clausewise.corpus.links import Links, check_links, read_links
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.corpus.scheme import Scheme
@@ -20,13 +20,13 @@ from clausewise.library.parsing import ParserChoice, sample_of
 from clausewise.outputs import check_outputs
 from clausewise.progress import note
 from clausewise.roles import methods
-from clausewise.roles.bootstrap import Bootstrapping
-from clausewise.roles.labeller import Labeller
-from clausewise.roles.mapping import StatedMapping, read_mapping
-from clausewise.roles.scorers import used_labels
+from clausewise.roles.bootstrap.mapping import StatedMapping, read_mapping
+from clausewise.roles.bootstrap.procedure import Bootstrapping
+from clausewise.roles.labeller.pipeline import Labeller
+from clausewise.roles.labeller.scorers import used_labels
+from clausewise.roles.labeller.words import Words
 from clausewise.roles.summary import training_summary
-from clausewise.roles.typos import likely_typos
-from clausewise.roles.words import Words
+from clausewise.runtime.threads import available_cores, thread_map
 
 if TYPE_CHECKING:
     import pandas as pd  # slow to import, so only where a frame is made

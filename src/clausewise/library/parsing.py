@@ -7,10 +7,9 @@ from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from clausewise.compiled import available_cores
 from clausewise.corpus.column import Column
-from clausewise.corpus.io import read_text, read_treebank
-from clausewise.corpus.misc_roles import with_new_trees
+from clausewise.corpus.formats.conll.misc_roles import with_new_trees
+from clausewise.corpus.formats.io import read_text, read_treebank
 from clausewise.corpus.repeats import seen_by_parser
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.corpus.scheme import Mismatch, Scheme
@@ -20,11 +19,12 @@ from clausewise.files import StrPath
 from clausewise.library.corpora import Batch, Corpus, Text, batches_of, name_of, sources_of
 from clausewise.outputs import check_outputs
 from clausewise.progress import note, track
+from clausewise.runtime.threads import available_cores
 from clausewise.store import Bundle, check_model_target
 from clausewise.syntax.settings import ParserSettings
 
 if TYPE_CHECKING:
-    from clausewise.syntax.base import Parser
+    from clausewise.syntax.parser import Parser
 
 TEACHER_LINES = 20_000
 _SAMPLE_LINES = 500
@@ -154,7 +154,8 @@ def train_parser(
     settings: ParserSettings | None = None,
 ) -> None:
     """Train the fast parser and save it. It learns word vectors from the raw `text`."""
-    from clausewise.syntax import corpora, loading, training
+    from clausewise.syntax import corpora, loading
+    from clausewise.syntax.fast import training
 
     check_outputs(sources_of(output), sources_of(*treebanks, *text, *leave_out))
     check_model_target(output, loading.MODEL_KIND)

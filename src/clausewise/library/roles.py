@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, get_args
 
 import numpy as np
 
-from clausewise.compiled import available_cores
-from clausewise.corpus.io import read_roles
+from clausewise.corpus.checks.roles import CorpusReport, check_file
+from clausewise.corpus.formats.io import read_roles
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.errors import InputError
 from clausewise.evaluation.role_scores import RoleReport, score_roles
@@ -16,8 +16,8 @@ from clausewise.library.labellers import RoleModel
 from clausewise.library.parsing import ParserChoice
 from clausewise.progress import note
 from clausewise.roles import suggestion
-from clausewise.roles.checking import CorpusReport, check_file
-from clausewise.roles.labeller import Given, Labeller
+from clausewise.roles.labeller.pipeline import Given, Labeller
+from clausewise.runtime.threads import available_cores
 
 if TYPE_CHECKING:
     import pandas as pd  # slow to import, so only where a frame is made

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, overload
 
-from clausewise.compiled import available_cores
 from clausewise.files import StrPath
 from clausewise.library.corpora import DRAWN_SENTENCES, Text, batches_of, more_sentences, name_of
 from clausewise.library.parsing import ParserChoice
+from clausewise.runtime.threads import available_cores
 from clausewise.translation.result import Result
 from clausewise.translation.translator import Translator
 

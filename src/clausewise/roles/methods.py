@@ -4,19 +4,23 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial as bind
 
-from clausewise.compiled import thread_map
 from clausewise.corpus.bitext import Bitext
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.errors import ClausewiseError
-from clausewise.roles.best.encoder import DEFAULT_ENCODER
+from clausewise.roles.best.encoder.encoder import DEFAULT_ENCODER
+from clausewise.roles.best.encoder.vector_cache import CachedEncoder
 from clausewise.roles.best.method import prepare as prepare_best
-from clausewise.roles.best.vector_cache import CachedEncoder
-from clausewise.roles.bootstrap import Bootstrapping, Language, align_frames, train_combined
-from clausewise.roles.correspondence import role_counts
-from clausewise.roles.frames import Frames
-from clausewise.roles.labeller import Labeller, train_labeller
-from clausewise.roles.pairing import ParallelWords
-from clausewise.roles.predicates import is_partly_annotated
+from clausewise.roles.bootstrap.correspondence import role_counts
+from clausewise.roles.bootstrap.pairing import ParallelWords
+from clausewise.roles.bootstrap.procedure import (
+    Bootstrapping,
+    Language,
+    align_frames,
+    train_combined,
+)
+from clausewise.roles.labeller.frames import Frames
+from clausewise.roles.labeller.pipeline import Labeller, train_labeller
+from clausewise.roles.labeller.predicates import is_partly_annotated
 from clausewise.roles.validation import (
     HeldOut,
     calibration_of,
@@ -25,6 +29,7 @@ from clausewise.roles.validation import (
     try_on,
     validation_folds,
 )
+from clausewise.runtime.threads import thread_map
 
 Fit = Callable[[Language], Labeller]
 """Improves a monolingual model, given with its corpus."""

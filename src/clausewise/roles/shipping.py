@@ -5,9 +5,9 @@ from typing import Any
 
 from clausewise.corpus.bitext import read_bitext
 from clausewise.roles import methods
-from clausewise.roles.bootstrap import Bootstrapping
-from clausewise.roles.labeller import train_labeller
-from clausewise.roles.loading import load_training, settings_of
+from clausewise.roles.bootstrap.procedure import Bootstrapping
+from clausewise.roles.experiments.loading import load_training, settings_of
+from clausewise.roles.labeller.pipeline import train_labeller
 from clausewise.syntax.loading import load_parser
 
 

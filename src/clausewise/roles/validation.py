@@ -9,9 +9,9 @@ import numpy as np
 from clausewise.corpus.repeats import seen_by_parser
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.evaluation.role_scores import Counts
-from clausewise.roles.calibration import Calibration, Evidence, fit_coefficients
-from clausewise.roles.frames import Frames
-from clausewise.roles.labeller import Given, Labeller
+from clausewise.roles.labeller.calibration import Calibration, Evidence, fit_coefficients
+from clausewise.roles.labeller.frames import Frames
+from clausewise.roles.labeller.pipeline import Given, Labeller
 from clausewise.roles.sampling import arguments_by_sentence, folds
 
 _FOLDS = 5

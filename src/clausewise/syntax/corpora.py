@@ -11,7 +11,7 @@ from clausewise.corpus.repeats import sentence_keys
 from clausewise.corpus.tokens import Tokens
 from clausewise.corpus.treebank import Treebank
 from clausewise.files import write_lines
-from clausewise.syntax.base import Parser, clean_line
+from clausewise.syntax.parser import Parser, clean_line
 
 
 def leave_out(trees: Treebank, held_out: Iterable[Treebank | Sequence[str]]) -> Treebank:

@@ -6,10 +6,10 @@ from clausewise.errors import ClausewiseError
 from clausewise.files import StrPath
 from clausewise.patterns import below
 from clausewise.store import Bundle, load_model, save_model
-from clausewise.syntax.base import Parser
-from clausewise.syntax.boundaries import TABLE_SIZES
+from clausewise.syntax.fast.parser import TrainedParser
+from clausewise.syntax.fast.tokeniser.boundaries import TABLE_SIZES
+from clausewise.syntax.parser import Parser
 from clausewise.syntax.stanza_parser import StanzaParser
-from clausewise.syntax.trained import TrainedParser
 
 MODEL_KIND = "parser"
 

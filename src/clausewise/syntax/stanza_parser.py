@@ -9,9 +9,9 @@ from clausewise.corpus.column import Column
 from clausewise.corpus.sentence import NO_SPACE
 from clausewise.corpus.tokens import Tokens
 from clausewise.errors import ClausewiseError
+from clausewise.runtime.extras import require_extra
 from clausewise.store import Bundle
-from clausewise.syntax.base import Analysis, Parser, Segments, range_line
-from clausewise.syntax.extras import require_extra
+from clausewise.syntax.parser import Analysis, Parser, Segments, range_line
 
 # Stanza adds "mwt" to the tokeniser for the languages that have multiword tokens.
 SEGMENTING = ["tokenize"]

@@ -9,7 +9,7 @@ import numpy as np
 from clausewise.corpus.tokens import Tokens
 from clausewise.corpus.treebank import Treebank
 from clausewise.files import read_json
-from clausewise.phrases.tuning import TuningSettings, tune
+from clausewise.phrases.tuning.expected_bleu import TuningSettings, tune
 from clausewise.progress import note
 from clausewise.store import load_model
 from clausewise.translation.recipes import AEP_SYSTEMS, BASELINE, recipe_of

@@ -9,8 +9,8 @@ import numpy as np
 
 from clausewise.corpus.column import Column
 from clausewise.corpus.tokens import Tokens
-from clausewise.phrases.kneser_ney import estimate
-from clausewise.phrases.language_model import BEGIN, LanguageModel
+from clausewise.phrases.lm.kneser_ney import estimate
+from clausewise.phrases.lm.language_model import BEGIN, LanguageModel
 from clausewise.store import Bundle
 
 KIND = "true-caser"

@@ -4,10 +4,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from clausewise.aep.atoms import ClauseAtoms
-from clausewise.aep.order import OrderModel, Orders
-from clausewise.aep.order_search import MAX_PARTS
-from clausewise.aep.table import ClauseTable
+from clausewise.clauses.atoms import ClauseAtoms
+from clausewise.clauses.order import OrderModel, Orders
+from clausewise.clauses.order_search import MAX_PARTS
+from clausewise.clauses.table import ClauseTable
 from clausewise.corpus.ragged import row_of
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import ClausewiseError

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from clausewise.aep.explanation import ClauseRecord, format_explanation
+from clausewise.aep.generation.explanation import ClauseRecord, format_explanation
 
 
 @dataclass(frozen=True)

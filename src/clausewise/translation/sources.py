@@ -6,15 +6,15 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from clausewise.aep import guidance, systems
-from clausewise.aep.atoms import ClauseAtoms
-from clausewise.aep.explanation import ClauseRecord, explain_trees
-from clausewise.aep.model import AepModel
-from clausewise.aep.order import OrderModel
-from clausewise.aep.reranker import RerankedModel
-from clausewise.aep.table import ClauseTable
+from clausewise.aep.generation import guidance, systems
+from clausewise.aep.generation.explanation import ClauseRecord, explain_trees
+from clausewise.aep.generation.reranker import RerankedModel
+from clausewise.aep.model.predictor import AepModel
+from clausewise.clauses.atoms import ClauseAtoms
+from clausewise.clauses.order import OrderModel
+from clausewise.clauses.table import ClauseTable
 from clausewise.corpus.treebank import Treebank
-from clausewise.phrases.decoder import Decoder
+from clausewise.phrases.decoder.decoder import Decoder
 from clausewise.phrases.inputs import Hint, Input, moved_hints
 from clausewise.store import Bundle
 from clausewise.translation.orders import order_proposals, single_order, word_order

@@ -3,11 +3,11 @@
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
-from clausewise.aep.guidance import GUIDANCE_WEIGHTS
-from clausewise.aep.systems import LATTICE_WEIGHTS
+from clausewise.aep.generation.guidance import GUIDANCE_WEIGHTS
+from clausewise.aep.generation.systems import LATTICE_WEIGHTS
 from clausewise.patterns import NOT_NEGATIVE, NUMBER
-from clausewise.phrases.coverage import MAX_DISTORTION_LIMIT
-from clausewise.phrases.decoder import SearchSettings
+from clausewise.phrases.decoder.coverage import MAX_DISTORTION_LIMIT
+from clausewise.phrases.decoder.decoder import SearchSettings
 from clausewise.translation.recipes import (
     AEP_SYSTEMS,
     INGREDIENTS,

@@ -11,7 +11,7 @@ from clausewise.corpus.links import Links
 from clausewise.corpus.ragged import row_of, select_rows
 from clausewise.corpus.tokens import Tokens
 from clausewise.errors import ClausewiseError
-from clausewise.phrases.extraction import AlignedText
+from clausewise.phrases.table.extraction import AlignedText
 from clausewise.progress import note
 from clausewise.translation.morphology import Simplifier
 

@@ -7,20 +7,20 @@ from typing import Self
 
 import numpy as np
 
-from clausewise.aep.explanation import explain as explain_aeps
-from clausewise.compiled import thread_map
+from clausewise.aep.generation.explanation import explain as explain_aeps
 from clausewise.corpus.scheme import Scheme
 from clausewise.corpus.sentence import Sentence
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import ClausewiseError
 from clausewise.files import StrPath
-from clausewise.phrases.decoder import Decoder
-from clausewise.phrases.english import English
+from clausewise.phrases.decoder.decoder import Decoder
 from clausewise.phrases.inputs import Input, Translation
-from clausewise.phrases.table import PhraseTable
+from clausewise.phrases.lm.target_models import English
+from clausewise.phrases.table.phrase_table import PhraseTable
+from clausewise.runtime.threads import thread_map
 from clausewise.store import Bundle, load_model, save_model
 from clausewise.translation.casing import TrueCaser
-from clausewise.translation.joining import join_copies, join_hyphens
+from clausewise.translation.detokeniser import join_copies, join_hyphens
 from clausewise.translation.morphology import NAME, Simplifier, kind_of, known_relative
 from clausewise.translation.recipes import BASELINE, DEFAULT_SYSTEM, Recipe
 from clausewise.translation.result import Phrase, Result

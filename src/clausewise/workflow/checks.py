@@ -12,20 +12,20 @@ from pathlib import Path
 
 import numpy as np
 
-from clausewise.compiled import available_cores, thread_map
-from clausewise.corpus.bitext_checks import check_english_first
+from clausewise.corpus.checks.bitext import check_english_first
+from clausewise.corpus.checks.leaks import find_leak
 from clausewise.corpus.column import Column
-from clausewise.corpus.ingest import read_role_part, with_lemmas_as_words
-from clausewise.corpus.io import read_treebank
-from clausewise.corpus.leaks import find_leak
+from clausewise.corpus.formats.io import read_treebank
 from clausewise.corpus.repeats import sentence_keys
 from clausewise.corpus.scheme import Scheme
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import ClausewiseError, InputError
 from clausewise.files import write_lines
-from clausewise.fingerprint import command_fingerprint, digest
+from clausewise.runtime.fingerprint import command_fingerprint, digest
+from clausewise.runtime.threads import available_cores, thread_map
 from clausewise.syntax.loading import load_parser
 from clausewise.workflow.paths import RunPaths
+from clausewise.workflow.steps.ingest import read_role_part, with_lemmas_as_words
 from clausewise.workflow.syntax import parser_kind
 from clausewise.workflow.texts import Text, bitext_sides
 

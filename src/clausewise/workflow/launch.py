@@ -9,7 +9,7 @@ import sys
 from itertools import pairwise
 from pathlib import Path
 
-from clausewise.fingerprint import PACKAGE
+from clausewise.runtime.fingerprint import PACKAGE
 from clausewise.workflow.config import Config, read_yaml
 
 _SETS_CORES = re.compile(r"--(cores|jobs|profile|executor)\b|-[cje]")

@@ -15,7 +15,7 @@ _BITEXT_FILES = ("english", "other", "both", "links", "reference")
 def _is_raw(path: Path) -> bool:
     if any(suffix.startswith((".conll", ".parquet")) for suffix in path.suffixes):
         return False
-    from clausewise.corpus.io import holds_trees
+    from clausewise.corpus.formats.io import holds_trees
 
     return not (path.is_file() and holds_trees(path))
 

@@ -7,7 +7,7 @@ from importlib.metadata import distributions
 from pathlib import Path
 
 from clausewise.files import write_json
-from clausewise.fingerprint import PACKAGE, digest, source_of
+from clausewise.runtime.fingerprint import PACKAGE, digest, source_of
 from clausewise.workflow.launch import workflow_folder
 from clausewise.workflow.paths import RunPaths
 

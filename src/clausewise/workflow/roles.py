@@ -74,7 +74,7 @@ def pair_inputs(paths: RunPaths, language: str) -> list[str]:
 
 
 def pair_job(paths: RunPaths, language: str, experiment: str) -> str:
-    """The JSON that `clausewise.roles.loading.load_pair` takes; its files are `pair_inputs`."""
+    """The JSON that `load_pair` takes; its files are `pair_inputs`."""
     settings = {name: paths.config["roles"][name] for name in SETTINGS[experiment]}
     job = {
         "source": _language(paths, "en"),

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from clausewise.corpus.bitext import read_joined_lines
-from clausewise.corpus.ingest import Side
+from clausewise.corpus.formats.slices import stream_side, take_slice
 from clausewise.corpus.repeats import sentence_keys
-from clausewise.corpus.slices import stream_side, take_slice
 from clausewise.workflow.paths import RunPaths
+from clausewise.workflow.steps.ingest import Side
 
 
 @dataclass(frozen=True, eq=False)

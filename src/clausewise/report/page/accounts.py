@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from clausewise.compiled import available_cores
 from clausewise.report.page.run import Record, Run
 from clausewise.report.table import Table
+from clausewise.runtime.threads import available_cores
 
 
 def account_tables(run: Run) -> dict[str, Table]:

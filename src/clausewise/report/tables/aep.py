@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from clausewise.aep.accuracy import SCORED, decision_accuracy
-from clausewise.aep.model import AepModel
-from clausewise.aep.planning import plan_sentences
-from clausewise.aep.training import TrainingData
+from clausewise.aep.generation.planning import plan_sentences
+from clausewise.aep.model.accuracy import SCORED, decision_accuracy
+from clausewise.aep.model.predictor import AepModel
+from clausewise.aep.model.training import TrainingData
 from clausewise.aep.variants import ABLATIONS, FULL, SLIDES
 from clausewise.corpus.treebank import Treebank
 from clausewise.report.table import Table

@@ -17,7 +17,7 @@ from clausewise.report.tables.role_comparison import (
     p_value_note,
     spread_of_accuracy,
 )
-from clausewise.roles.measurements import Measurement, read_measurements
+from clausewise.roles.experiments.measurements import Measurement, read_measurements
 
 _TIERS = ("best", "best-encoder")
 _ABLATED = "best-no-"

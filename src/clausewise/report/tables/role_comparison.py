@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from clausewise.evaluation.permutation import crossed_test
-from clausewise.roles.measurements import Condition, Measurement
+from clausewise.roles.experiments.measurements import Condition, Measurement
 
 SIGNIFICANT = 0.005  # the paper's level
 

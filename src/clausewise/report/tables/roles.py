@@ -15,8 +15,8 @@ from clausewise.report.tables.role_comparison import (
     spread_of_accuracy,
 )
 from clausewise.report.tables.role_published import PUBLISHED
-from clausewise.roles.measurements import Measurement
-from clausewise.roles.simulation import cost_of_reaching
+from clausewise.roles.experiments.measurements import Measurement
+from clausewise.roles.experiments.simulation import cost_of_reaching
 
 
 class Plan(NamedTuple):

@@ -12,7 +12,7 @@ import numpy as np
 
 from clausewise.corpus.column import string_hashes
 from clausewise.learning.hashing import conjoin
-from clausewise.roles.frames import Frames
+from clausewise.roles.labeller.frames import Frames
 
 _UNMARKED = string_hashes([""])[0]
 

@@ -6,15 +6,15 @@ from typing import ClassVar
 
 import numpy as np
 
-from clausewise.blas import one_thread
 from clausewise.learning.linear import LinearModel, log_softmax
 from clausewise.learning.logistic import Training, train_logistic
+from clausewise.roles.best.kernel_ridge import Examples, Similarity, fit_ridge
 from clausewise.roles.best.knowledge import FEATURES, Knowledge, Views
 from clausewise.roles.best.recipe import Recipe
-from clausewise.roles.best.similarity import Examples, Similarity, fit_ridge
 from clausewise.roles.best.vectors import evenly
-from clausewise.roles.frames import Frames
-from clausewise.roles.scorers import specimen_frames, stored_labels
+from clausewise.roles.labeller.frames import Frames
+from clausewise.roles.labeller.scorers import specimen_frames, stored_labels
+from clausewise.runtime.threads import one_thread
 from clausewise.store import Bundle
 
 _FRAMES_AT_ONCE = 4096

@@ -7,14 +7,14 @@ import numpy as np
 
 from clausewise.learning.linear import LinearModel
 from clausewise.learning.logistic import Training, train_logistic
-from clausewise.roles import templates as paper
-from clausewise.roles.arguments import ArgumentFinder, are_arguments
 from clausewise.roles.best import templates
 from clausewise.roles.best.atoms import features
 from clausewise.roles.best.vectors import halved_bundle
-from clausewise.roles.frames import Frames
-from clausewise.roles.predicates import PredicateFinder
-from clausewise.roles.scorers import YES_OR_NO, LinearScorer, stored_templates
+from clausewise.roles.labeller import templates as paper
+from clausewise.roles.labeller.arguments import ArgumentFinder, are_arguments
+from clausewise.roles.labeller.frames import Frames
+from clausewise.roles.labeller.predicates import PredicateFinder
+from clausewise.roles.labeller.scorers import YES_OR_NO, LinearScorer, stored_templates
 from clausewise.store import Bundle
 
 _TRAINING = Training(l2=1.0, rate=0.15, dense_l2=0.1, dense_rate=0.5)

@@ -14,10 +14,10 @@ import numpy as np
 
 from clausewise.learning.linear import LinearModel
 from clausewise.roles.best.atoms import atom, features, sum_over_others
-from clausewise.roles.best.transfer import Transfer
+from clausewise.roles.best.encoder.transfer import Transfer
 from clausewise.roles.best.vectors import WordVectors, halved_bundle
-from clausewise.roles.frames import Frames
-from clausewise.roles.scorers import stored_templates
+from clausewise.roles.labeller.frames import Frames
+from clausewise.roles.labeller.scorers import stored_templates
 from clausewise.store import Bundle
 
 FEATURES = "features"

@@ -4,23 +4,24 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from clausewise.blas import one_thread
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.learning.linear import LinearModel
 from clausewise.roles.best import recipe as recipes
-from clausewise.roles.best import stacking, templates
+from clausewise.roles.best import templates
+from clausewise.roles.best.bitext import stacking
+from clausewise.roles.best.bitext.projection import project_frames
+from clausewise.roles.best.bitext.statements import StatedExamples
 from clausewise.roles.best.classifier import KernelScorer
-from clausewise.roles.best.encoder import Encoder
+from clausewise.roles.best.encoder.encoder import Encoder
+from clausewise.roles.best.encoder.transfer import Transfer
 from clausewise.roles.best.identification import stacked_argument_finder, stacked_predicate_finder
 from clausewise.roles.best.knowledge import Knowledge, Views
-from clausewise.roles.best.projection import project_frames
-from clausewise.roles.best.statements import StatedExamples
-from clausewise.roles.best.transfer import Transfer
-from clausewise.roles.bootstrap import Bootstrapping, Language
-from clausewise.roles.frames import Frames
-from clausewise.roles.labeller import Labeller
-from clausewise.roles.pairing import ParallelWords
-from clausewise.roles.scorers import used_labels
+from clausewise.roles.bootstrap.pairing import ParallelWords
+from clausewise.roles.bootstrap.procedure import Bootstrapping, Language
+from clausewise.roles.labeller.frames import Frames
+from clausewise.roles.labeller.pipeline import Labeller
+from clausewise.roles.labeller.scorers import used_labels
+from clausewise.runtime.threads import one_thread
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +83,7 @@ def prepare(
 ) -> Prepared:
     """Learn from the bitext. With an `encoder`, this is `best-encoder`."""
     # SciPy and scikit-learn are slow to import, and `roles train` does without them.
-    from clausewise.roles.best.lexicons import learn_lexicons
+    from clausewise.roles.best.bitext.lexicons import learn_lexicons
 
     seed = settings.seed
     with one_thread():
@@ -99,7 +100,7 @@ def prepare(
     )
     if encoder is None:
         return prepared
-    from clausewise.roles.best.transfer_training import labelled_by, learn_transfer
+    from clausewise.roles.best.encoder.transfer_training import labelled_by, learn_transfer
 
     corpus = source_corpus or labelled_by(source, parallel.source.trees)
     return prepared.with_transfer(learn_transfer(encoder, corpus, seed))

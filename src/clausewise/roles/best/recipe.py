@@ -6,7 +6,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from clausewise.roles.best.similarity import Term
+from clausewise.roles.best.kernel_ridge import Term
 
 _LINEAR_GROWTH = 0.65
 

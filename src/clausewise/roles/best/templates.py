@@ -1,6 +1,6 @@
 """The features of `best`. `roles.templates` and `atoms.py` explain the syntax."""
 
-from clausewise.roles import templates as paper
+from clausewise.roles.labeller import templates as paper
 
 PREDICATE = (
     *paper.PREDICATE,

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from clausewise.learning.linear import LinearModel
-from clausewise.roles.frames import Frames
-from clausewise.roles.scorers import stored_templates
-from clausewise.roles.words import NO_WORD, Words
+from clausewise.roles.labeller.frames import Frames
+from clausewise.roles.labeller.scorers import stored_templates
+from clausewise.roles.labeller.words import NO_WORD, Words
 from clausewise.store import Bundle
 
 

@@ -1,0 +1,1 @@
+"""Reading AEPs off a parsed, aligned bitext."""

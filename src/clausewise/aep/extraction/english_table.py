@@ -1,0 +1,97 @@
+"""The English clauses of a whole corpus, as columns."""
+
+from array import array
+from collections.abc import Set
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from clausewise.aep.decisions import NO_PREPOSITION, PHRASE
+from clausewise.aep.extraction.english import (
+    IGNORED_RELATIONS,
+    Slot,
+    english_clauses,
+    plain_relation,
+)
+from clausewise.corpus.column import Column
+from clausewise.corpus.ragged import offsets_of, row_of
+from clausewise.corpus.treebank import Treebank
+
+# One value for each clause: the decisions that the English side alone settles, and the verb form.
+FIELDS = ("STEM", "SPINE", "VOICE", "SUBJECT", "OBJECT", "WH", "MODALS", "INFL", "form")
+
+
+@dataclass(frozen=True, eq=False)
+class EnglishTable:
+    """Clauses and their units. A clause's first unit is its core. Word indices are corpus-wide."""
+
+    trees: Treebank
+    sentence: np.ndarray
+    fields: dict[str, Column]
+    offsets: np.ndarray  # clause c has the units offsets[c] to offsets[c + 1]
+    head: np.ndarray  # for a core, the main verb
+    slot: np.ndarray  # a Slot or a Position
+    unit_of_word: np.ndarray  # -1 for punctuation and for words in no clause
+
+    @classmethod
+    def build(cls, trees: Treebank) -> "EnglishTable":
+        clause_rows, unit_rows, anchor_rows = array("q"), array("q"), array("q")
+        strings: list[str] = []
+        for index, (sentence, base) in enumerate(zip(trees, trees.offsets.tolist(), strict=False)):
+            for clause in english_clauses(sentence):
+                core = len(unit_rows) // 2
+                clause_rows.extend((index, len(clause.units) + 1))
+                unit_rows.extend((base + clause.verb, Slot.CORE))
+                for word in clause.core:
+                    anchor_rows.extend((base + word, core))
+                arguments = {Slot.SUBJECT.value: "", Slot.OBJECT.value: ""}
+                for unit, (head, slot) in enumerate(clause.units, core + 1):
+                    unit_rows.extend((base + head, slot))
+                    anchor_rows.extend((base + head, unit))
+                    arguments[slot] = "there" if sentence.forms[head].lower() == "there" else PHRASE
+                strings += (
+                    clause.stem, str(clause.spine), clause.voice, arguments[Slot.SUBJECT],
+                    arguments[Slot.OBJECT], clause.wh, clause.modals, clause.inflection,
+                    sentence.forms[clause.verb].lower(),
+                )  # fmt: skip
+        sentences, sizes = np.array(clause_rows, np.int64).reshape(-1, 2).T
+        heads, slots = np.array(unit_rows, np.int64).reshape(-1, 2).T
+        fields = {
+            name: Column.from_strings(strings[at :: len(FIELDS)]) for at, name in enumerate(FIELDS)
+        }
+        owners = _spread(trees, np.array(anchor_rows, np.int64).reshape(-1, 2))
+        return cls(trees, sentences, fields, offsets_of(sizes), heads, slots, owners)
+
+    def __len__(self) -> int:
+        return len(self.sentence)
+
+    @cached_property
+    def clause_of(self) -> np.ndarray:
+        return row_of(self.offsets)
+
+    def prepositions(self) -> Column:
+        """The preposition that opens each unit."""
+        trees = self.trees
+        markers = np.flatnonzero(
+            _has_relation(trees, {"case"}) & (trees.parent > np.arange(len(trees.head)))
+        )
+        first = np.full(len(trees.head), len(trees.head))
+        np.minimum.at(first, trees.parent[markers], markers)
+        forms = Column.concatenate([trees.form.lowered(), Column.constant(NO_PREPOSITION, 1)])
+        return forms.take(first[self.head]).compacted()
+
+
+def _has_relation(trees: Treebank, relations: Set[str]) -> np.ndarray:
+    return trees.deprel.satisfies(lambda relation: plain_relation(relation) in relations)
+
+
+def _spread(trees: Treebank, anchors: np.ndarray) -> np.ndarray:
+    """Give each word the unit of its nearest anchored ancestor."""
+    words = np.arange(len(trees.head))
+    unit = np.full(len(words), -1)
+    unit[anchors[:, 0]] = anchors[:, 1]
+    above = np.where((unit >= 0) | (trees.parent < 0), words, trees.parent)
+    for _ in range(int(trees.lengths.max(initial=0)).bit_length()):
+        above = above[above]
+    return np.where(_has_relation(trees, IGNORED_RELATIONS), -1, unit[above])

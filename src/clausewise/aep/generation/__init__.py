@@ -1,0 +1,1 @@
+"""From predicted AEPs to the decoder's inputs and to English trees."""

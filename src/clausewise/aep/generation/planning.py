@@ -1,0 +1,200 @@
+"""Step 4 of the slides: a sentence as German modifiers joined by the AEPs' English words."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from clausewise.aep.decisions import Aep, Position
+from clausewise.aep.generation.realisation import Tree, leaves, realise
+from clausewise.aep.model.predictor import AepModel
+from clausewise.clauses.atoms import ClauseAtoms
+from clausewise.clauses.parts import Clause, Part, Role, find_clauses
+from clausewise.clauses.splitting import Kind
+from clausewise.clauses.table import ClauseTable
+from clausewise.corpus.sentence import Sentence
+from clausewise.corpus.treebank import Treebank
+
+INDIRECT_RELATIONS = frozenset({"iobj", "obl:arg"})
+
+
+class Reading(NamedTuple):
+    """One AEP of a clause: `gaps[i]` is the English before the i-th modifier that it keeps."""
+
+    aep: Aep
+    score: float
+    tree: Tree
+    gaps: list[str]
+
+
+@dataclass(frozen=True)
+class Arrangement:
+    """The readings of a clause that keep the same modifiers in the same order, best first."""
+
+    clause: Clause
+    modifiers: list[Part]
+    may_delete: list[bool]
+    order: tuple[int, ...]
+    readings: list[Reading]
+
+
+class Run(NamedTuple):
+    """German words that the phrase-based system translates. Clause and modifier may be -1."""
+
+    start: int
+    end: int
+    clause: int
+    modifier: int
+
+
+class Gap(NamedTuple):
+    """The place of an AEP's own words, with the best score of each wording."""
+
+    clause: int
+    number: int
+    wordings: dict[str, float]
+
+
+OPTIONAL_COMMA = Gap(-1, -1, {"": 0.0, ",": 0.0})
+
+
+@dataclass(frozen=True)
+class Plan:
+    sentence: Sentence
+    arrangements: list[Arrangement]
+    pieces: list[Run | Gap]
+
+    @property
+    def score(self) -> float:
+        return sum(arrangement.readings[0].score for arrangement in self.arrangements)
+
+
+def plan_sentences(
+    model: AepModel, trees: Treebank, aeps: int = 1, plans: int = 1
+) -> Iterator[list[Plan]]:
+    """Each sentence's best plans, from `aeps` AEPs a clause; none if AEPs cannot translate it."""
+    sentences = list(trees)
+    found = [find_clauses(sentence) for sentence in sentences]
+    table = ClauseTable.build(trees, found)
+    predictions = model.predict(ClauseAtoms(table), aeps)
+    may_delete, bounds = predictions.deletable.tolist(), table.modifier_offsets.tolist()
+    first = 0
+    for sentence, clauses in zip(sentences, found, strict=True):
+        rows = range(first, first + len(clauses))
+        first = rows.stop
+        is_flat = not any(clause.is_embedded for clause in clauses)
+        if not (is_flat or model.settings["larger"]) or not predictions.knows_verb[rows].all():
+            yield []
+            continue
+        choices = [
+            arrange(
+                sentence,
+                clause,
+                model.aeps(predictions, row),
+                may_delete[bounds[row] : bounds[row + 1]],
+            )
+            for row, clause in zip(rows, clauses, strict=True)
+        ]
+        yield _best_plans(sentence, choices, plans) if choices and all(choices) else []
+
+
+def arrange(
+    sentence: Sentence, clause: Clause, aeps: list[tuple[Aep, float]], may_delete: list[bool]
+) -> list[Arrangement]:
+    modifiers = [part for part in clause.parts if part.role >= Role.SUBJECT]
+    indirect = {
+        index
+        for index, part in enumerate(modifiers)
+        if part.end - part.start == 1 and sentence.deprels[part.head] in INDIRECT_RELATIONS
+    }
+    has_wh_phrase = any(map(_is_wh_phrase, clause.parts))
+    by_order: dict[tuple[int, ...], list[Reading]] = {}
+    for aep, score in aeps:
+        if has_wh_phrase:
+            aep = aep._replace(wh="", spine=aep.spine._replace(complementiser=""))
+        tree = realise(aep, indirect)
+        order, gaps = [], [""]
+        for leaf in leaves(tree):
+            if isinstance(leaf, int):
+                order.append(leaf)
+                gaps.append("")
+            else:
+                gaps[-1] = f"{gaps[-1]} {leaf}".lstrip()
+        by_order.setdefault(tuple(order), []).append(Reading(aep, score, tree, gaps))
+    return [Arrangement(clause, modifiers, may_delete, *entry) for entry in by_order.items()]
+
+
+def _is_wh_phrase(part: Part) -> bool:
+    """An introducer with a content word, such as "dessen Bericht", which no AEP could spell."""
+    return part.role is Role.INTRODUCER and part.head < part.end - 1
+
+
+def _best_plans(sentence: Sentence, choices: list[list[Arrangement]], count: int) -> list[Plan]:
+    """The best arrangement of every clause, then the least costly changes of one clause."""
+    best = [arrangements[0] for arrangements in choices]
+    changes = [(at, other) for at, arrangements in enumerate(choices) for other in arrangements[1:]]
+    changes.sort(key=lambda change: -change[1].readings[0].score)
+    variants = [[*best[:at], other, *best[at + 1 :]] for at, other in changes[: count - 1]]
+    return [lay_out(sentence, arrangements) for arrangements in [best, *variants]]
+
+
+def lay_out(sentence: Sentence, arrangements: list[Arrangement]) -> Plan:
+    finished: dict[int, tuple[int, list[Run | Gap]]] = {}
+
+    def expand(run: Run) -> list[Run | Gap]:
+        pieces: list[Run | Gap] = []
+        start = run.start
+        for inner in sorted(at for at in finished if run.start <= at < run.end):
+            pieces += [run._replace(start=start, end=inner)] * (start < inner)
+            start, inner_pieces = finished.pop(inner)
+            pieces += inner_pieces
+        return pieces + [run._replace(start=start)] * (start < run.end)
+
+    for index, arrangement in enumerate(arrangements):
+        clause = arrangement.clause
+        pieces: list[Run | Gap] = [
+            Run(part.start, part.end, index, -1)
+            for part in clause.parts
+            if part.role is Role.CONJUNCTION or _is_wh_phrase(part)
+        ]
+        for number, modifier in enumerate([*arrangement.order, None]):
+            wordings: dict[str, float] = {}
+            for reading in arrangement.readings:
+                wordings.setdefault(
+                    reading.gaps[number], reading.score - arrangement.readings[0].score
+                )
+            pieces += [Gap(index, number, wordings)] * any(wordings)
+            if modifier is not None:
+                part = arrangement.modifiers[modifier]
+                pieces += expand(Run(part.start, part.end, index, modifier))
+        finished[clause.start] = clause.end, pieces
+    pieces = expand(Run(0, len(sentence), -1, -1))
+    commas = _grammatical_commas(sentence, [arrangement.clause for arrangement in arrangements])
+    return Plan(sentence, arrangements, [cut for p in pieces for cut in _cut_commas(p, commas)])
+
+
+def _grammatical_commas(sentence: Sentence, clauses: list[Clause]) -> set[int]:
+    """The commas that German must put around a dependent clause, and English need not."""
+    places = [clause.start - 1 for clause in clauses if clause.kind is not Kind.MAIN]
+    places += [clause.end for clause in clauses if clause.is_embedded]
+    return {at for at in places if 0 <= at < len(sentence) and sentence.forms[at] == ","}
+
+
+def _cut_commas(piece: Run | Gap, commas: set[int]) -> list[Run | Gap]:
+    if isinstance(piece, Gap):
+        return [piece]
+    opens = piece.start in commas
+    closes = piece.end - 1 in commas and piece.start + opens < piece.end
+    run = piece._replace(start=piece.start + opens, end=piece.end - closes)
+    comma: list[Run | Gap] = [OPTIONAL_COMMA]
+    return [*comma * opens, *[run] * (run.start < run.end), *comma * closes]
+
+
+def slot_of(plan: Plan, run: Run) -> str:
+    """What the best AEP makes of a run: the subject, the object, or a modifier at some position."""
+    if run.modifier < 0:
+        return "outside"
+    aep = plan.arrangements[run.clause].readings[0].aep
+    position = aep.positions[run.modifier]
+    if position is Position.NULL:
+        return "subject" if aep.subject == run.modifier else "object"
+    return str(position)

@@ -1,0 +1,1 @@
+"""The model that predicts a German clause's AEP."""

@@ -1,0 +1,1 @@
+"""German clauses and their parts, and the order that English gives those."""

@@ -1,0 +1,1 @@
+"""Checks that corpora are what they are said to be."""

@@ -1,0 +1,1 @@
+"""The files that corpora are read from and written to."""

@@ -1,0 +1,1 @@
+"""The CoNLL family of formats."""

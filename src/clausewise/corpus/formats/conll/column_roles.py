@@ -1,0 +1,107 @@
+"""Roles in a column for each predicate: Universal Propositions 1.0 and CoNLL-2009."""
+
+import re
+import unicodedata
+from dataclasses import replace
+
+import numpy as np
+
+from clausewise.corpus.column import Column
+from clausewise.corpus.formats.conll.grid import Grid
+from clausewise.corpus.formats.layout import SENSE_COLUMN, Layout
+from clausewise.corpus.ragged import offsets_of, row_of, select_rows
+from clausewise.corpus.roles import RoleCorpus
+from clausewise.corpus.treebank import Treebank
+
+_NO_LABEL = {"_", "-", "–", "—"}
+_PREDICATE_MARK = "V"
+_SPAN_MARK = re.compile(r"(\(.+)?\*\)*")
+_BIO_MARK = re.compile(r"[BI]-.+")
+_FEWEST_CELLS = 12  # to tell a filler from a common role
+
+
+def read_column_roles(grid: Grid, trees: Treebank, layout: Layout) -> RoleCorpus:
+    sense_column = SENSE_COLUMN[layout]
+    senses = grid.column(sense_column).map(_visible)
+    is_predicate = ~senses.matches(_NO_LABEL)
+    if layout == Layout.UP_FLAGGED or (layout == Layout.CONLL2009 and not is_predicate.any()):
+        # Input for a labeller may flag its predicates and leave their senses open.
+        is_predicate |= grid.column(sense_column - 1).matches({"Y"})
+    if is_predicate.all() and len(is_predicate) > 3:
+        cause = (
+            f"column {sense_column + 1} should hold the senses of predicates, but every word has "
+            "something there; if it holds anything else, name the columns as CoNLL-U Plus does"
+        )
+        grid.refuse(np.arange(len(is_predicate)) == 0, lambda _: cause)
+    predicates = np.flatnonzero(is_predicate)
+    corpus = replace(
+        RoleCorpus.unlabelled(trees, layout),
+        predicates=predicates,
+        senses=senses.take(predicates).compacted(),
+        argument_offsets=np.zeros(len(predicates) + 1, np.int64),
+    )
+    if not (grid.widths > sense_column + 1).any():
+        return corpus
+
+    first_predicates = np.searchsorted(predicates, trees.offsets)
+    _check_widths(grid, sense_column + 1, np.diff(first_predicates)[trees.sentence_of])
+    sentences = trees.sentence_of[predicates]
+    cell_offsets, words = select_rows(trees.offsets, sentences)
+    owners = row_of(cell_offsets)
+    columns = sense_column + 1 + (np.arange(len(predicates)) - first_predicates[sentences])[owners]
+    cells = grid.cells_at(words, columns).map(_visible)
+    _check_marks(grid, cells, words, len(predicates))
+    _check_predicate_marks(grid, cells, words, columns, predicates[owners])
+    filled = np.flatnonzero(~cells.matches({*_NO_LABEL, _PREDICATE_MARK}))
+    return replace(
+        corpus,
+        argument_offsets=offsets_of(np.bincount(owners[filled], minlength=len(predicates))),
+        arguments=words[filled],
+        roles=cells.take(filled).compacted(),
+    )
+
+
+def _visible(label: str) -> str:
+    """The label without zero-width characters, and without spaces of any kind around it."""
+    if not label.isascii():
+        label = "".join(char for char in label if unicodedata.category(char) != "Cf").strip()
+    return label or "_"
+
+
+def _check_widths(grid: Grid, first_column: int, expected: np.ndarray) -> None:
+    found = np.maximum(grid.widths - first_column, 0)
+    grid.refuse(
+        (found > expected) | ((found < expected) & grid.lacks_cells(first_column + expected)),
+        lambda row: f"{found[row]} role columns, but the sentence has {expected[row]} predicates",
+    )
+
+
+def _check_marks(grid: Grid, cells: Column, words: np.ndarray, frames: int) -> None:
+    """Refuse the marks of spans and of empty cells, which would pass for roles."""
+    labels = set(cells.vocabulary) - _NO_LABEL
+    bio = set(filter(_BIO_MARK.fullmatch, labels))
+    is_bio = bio and ("O" in labels or "B-V" in bio or bio == labels - {_PREDICATE_MARK})
+    marks = set(filter(_SPAN_MARK.fullmatch, labels)) | (bio if is_bio else set())
+    cause = "marks a span; give each role once, on the head word of its argument, and `_` elsewhere"
+    if not marks and len(cells) >= _FEWEST_CELLS and labels == set(cells.vocabulary):
+        counts = np.bincount(cells.ids)
+        marks = {cells.vocabulary[counts.argmax()]} if counts.max() > frames else set()
+        cause = "fills the cells where a word with no role should have `_`"
+    if marks:
+        cell = int(cells.matches(marks).argmax())
+        grid.faults.refuse(int(grid.line_numbers[words[cell]]), f"{cells[cell]!r} {cause}")
+
+
+def _check_predicate_marks(
+    grid: Grid, cells: Column, words: np.ndarray, columns: np.ndarray, predicates: np.ndarray
+) -> None:
+    """`V` may also stand on a particle, but only in a column whose predicate has it."""
+    marked = cells.matches({_PREDICATE_MARK})
+    astray = marked & ~np.isin(predicates, predicates[marked & (words == predicates)])
+    for cell in sorted(np.flatnonzero(astray).tolist(), key=words.__getitem__):
+        cause = (
+            f"`V` in column {columns[cell] + 1} is not on that column's predicate, "
+            f"{grid.column(1)[predicates[cell]]!r} on line {grid.line_numbers[predicates[cell]]}; "
+            "the role columns follow the order of the words that have a sense"
+        )
+        grid.faults.refuse(int(grid.line_numbers[words[cell]]), cause)

@@ -1,0 +1,37 @@
+"""Text with one sentence on each line, raw or tokenised. Every line counts, an empty one too."""
+
+import numpy as np
+
+from clausewise.corpus.formats.cells import renumbered, split_cells
+from clausewise.corpus.limits import MAX_SENTENCE_WORDS, too_long
+from clausewise.corpus.ragged import offsets_of
+from clausewise.corpus.tokens import Tokens
+from clausewise.errors import InputError
+from clausewise.files import Block
+
+
+def split_words(block: Block) -> Tokens:
+    """Words are parted by spaces and tabs alone, as word aligners count them."""
+    offsets, pieces = split_cells(block, at_spaces=True)
+    kept = ~pieces.matches({""})
+    return Tokens(offsets_of(kept)[offsets], renumbered(pieces.ids[kept], pieces.vocabulary))
+
+
+def tokenised_lines(block: Block) -> Tokens:
+    tokens = split_words(block)
+    for line in np.flatnonzero(tokens.lengths > MAX_SENTENCE_WORDS).tolist():
+        raise InputError(block.path, block.first_line + line, too_long(tokens.lengths[line]))
+    return tokens
+
+
+def raw_lines(block: Block) -> list[str]:
+    lines = block.lines()
+    for number, line in enumerate(lines, block.first_line):
+        if len(line) > MAX_SENTENCE_WORDS and (words := word_count(line)) > MAX_SENTENCE_WORDS:
+            raise InputError(block.path, number, too_long(words))
+    return lines
+
+
+def word_count(line: str) -> int:
+    """A rough count before tokenising. A long run with no spaces, as in Chinese, is many words."""
+    return sum(1 + len(run) // 4 if len(run) > 100 else 1 for run in line.split())

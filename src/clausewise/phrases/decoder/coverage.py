@@ -1,0 +1,73 @@
+"""Which source words a hypothesis has translated, and the scores that follow from that alone.
+
+A coverage is (gap, mask): all words before `gap` are translated, and bit i of `mask` stands for
+word `gap + i`. The distortion limit keeps the mask short however long the sentence is.
+"""
+
+import numpy as np
+
+from clausewise.phrases.decoder.heap import search_step
+from clausewise.phrases.table.extraction import JUMP_LEFT, JUMP_RIGHT, MONOTONE, SWAP
+
+MAX_DISTORTION_LIMIT = 30
+
+
+@search_step
+def _bits(length: int) -> int:
+    return (1 << min(length, MAX_DISTORTION_LIMIT + 1)) - 1
+
+
+@search_step
+def is_free(gap: int, mask: int, start: int, end: int) -> bool:
+    return (mask >> (start - gap)) & _bits(end - start) == 0
+
+
+@search_step
+def _is_covered(gap: int, mask: int, start: int, end: int) -> bool:
+    start = max(start, gap)
+    return start >= end or (~mask >> (start - gap)) & _bits(end - start) == 0
+
+
+@search_step
+def cover(gap: int, mask: int, start: int, end: int) -> tuple[int, int]:
+    if start > gap:
+        return gap, mask | _bits(end - start) << (start - gap)
+    gap, mask = end, mask >> min(end - gap, MAX_DISTORTION_LIMIT + 1)
+    while mask & 1:
+        gap, mask = gap + 1, mask >> 1
+    return gap, mask
+
+
+@search_step
+def orientation(gap: int, mask: int, last_start: int, last_end: int, start: int, end: int) -> int:
+    """Translated words between two phrases count as part of one block (Cherry et al. 2012)."""
+    if start >= last_end:
+        return MONOTONE if _is_covered(gap, mask, last_end, start) else JUMP_RIGHT
+    return SWAP if _is_covered(gap, mask, end, last_start) else JUMP_LEFT
+
+
+@search_step
+def precedence_score(precedence: np.ndarray, gap: int, mask: int, start: int, end: int) -> float:
+    """The sum over the phrase's words and the untranslated words that they overtake."""
+    total = 0.0
+    if len(precedence):
+        for skipped in range(gap, start):
+            if not mask >> (skipped - gap) & 1:
+                for word in range(start, end):
+                    total += precedence[word, skipped]
+    return total
+
+
+@search_step
+def outlook(future: np.ndarray, gap: int, mask: int, last_end: int) -> tuple[float, int]:
+    """The estimated score of the rest, and the least distortion that finishing it takes."""
+    score, jumps = 0.0, abs(last_end - gap)
+    while mask:
+        length = 0
+        while not mask & 1:
+            length, mask = length + 1, mask >> 1
+        score += future[gap, length]
+        gap += length
+        while mask & 1:
+            gap, mask, jumps = gap + 1, mask >> 1, jumps + 1
+    return score + future[gap, 0], jumps

@@ -1,0 +1,174 @@
+"""The one decoder behind every system: inputs in, n-best translations out."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass
+from itertools import chain
+from typing import Self, TypeVar
+
+import numpy as np
+
+from clausewise.files import StrPath, read_json
+from clausewise.phrases.decoder.coverage import MAX_DISTORTION_LIMIT
+from clausewise.phrases.decoder.nbest import best_derivations
+from clausewise.phrases.decoder.options import (
+    BILINGUAL_STREAM,
+    COUNT_FEATURES,
+    OUTPUT_WORD,
+    STREAMS,
+    collect,
+    zone_ends,
+)
+from clausewise.phrases.decoder.problem import (
+    CONTEXT_FEATURES,
+    OPTION_FEATURES,
+    Models,
+    new_cache,
+    new_problem,
+    prepare,
+)
+from clausewise.phrases.decoder.search import search
+from clausewise.phrases.inputs import Input, Translation
+from clausewise.phrases.lm import target_models as english_module
+from clausewise.phrases.lm.target_models import English
+from clausewise.phrases.table import phrase_table as table_module
+from clausewise.phrases.table.phrase_table import PhraseTable
+from clausewise.phrases.tuning.candidates import Candidates, Decoded, pool
+from clausewise.runtime.threads import thread_map
+from clausewise.store import load_model
+
+Result = TypeVar("Result")
+_CHUNK_SENTENCES = 50
+
+
+@dataclass(frozen=True)
+class SearchSettings:
+    pop_limit: int = 200
+    beam: float = 16.0  # in the language models' log probability
+    distortion_limit: int = 6
+
+    def __post_init__(self) -> None:
+        if self.pop_limit < 1 or not 0 <= self.distortion_limit <= MAX_DISTORTION_LIMIT:
+            raise ValueError(
+                f"pop_limit must be positive, and distortion_limit 0 to {MAX_DISTORTION_LIMIT}"
+            )
+
+
+class Decoder:
+    """A feature with no weight counts for nothing, and its model is not consulted."""
+
+    def __init__(
+        self,
+        english: English,
+        table: PhraseTable,
+        weights: Mapping[str, float],
+        settings: SearchSettings | None = None,
+    ) -> None:
+        self.english, self.table = english, table
+        self.weights, self.settings = dict(weights), settings or SearchSettings()
+        self._streams = english.encode(table.target_vocabulary)
+
+    def reweighted(self, weights: Mapping[str, float]) -> Self:
+        other = copy(self)
+        other.weights = dict(weights)
+        return other
+
+    def feature_names(self, sentences: Iterable[Sequence[Input]]) -> list[str]:
+        """The columns of the feature vectors when these sentences are decoded."""
+        own = [*CONTEXT_FEATURES, *COUNT_FEATURES, *self.table.feature_names]
+        return own + sorted(named_features(sentences) - set(own))
+
+    def translate(
+        self, sentences: Sequence[Sequence[Input]], n_best: int = 1, threads: int = 1
+    ) -> list[list[Translation]]:
+        """For each sentence, the best distinct translations of all its inputs together."""
+        names = self.feature_names(sentences)
+
+        def finish(_: int, candidates: Candidates) -> list[Translation]:
+            return [
+                self._translation(candidates, row, names) for row in range(len(candidates.scores))
+            ]
+
+        return self.decode(sentences, n_best, finish, threads)
+
+    def decode(
+        self,
+        sentences: Sequence[Sequence[Input]],
+        n_best: int,
+        use: Callable[[int, Candidates], Result],
+        threads: int = 1,
+    ) -> list[Result]:
+        """`use` of each sentence's number and candidates, which are too large to keep."""
+        names = self.feature_names(sentences)
+        weights = np.array([self.weights.get(name, 0.0) for name in names])
+        nodes = (self.english.words.nodes, self.english.classes.nodes, self.table.bilingual_model)
+        in_use = np.array([s for s in range(STREAMS) if names[s] in self.weights], np.int64)
+        columns = {name: column for column, name in enumerate(names[OPTION_FEATURES:])}
+
+        def decode_chunk(first: int) -> list[Result]:
+            models = Models(nodes, in_use, new_cache(), weights)
+            results = []
+            for index in range(first, min(first + _CHUNK_SENTENCES, len(sentences))):
+                decoded = [self._decode(s, models, columns, n_best) for s in sentences[index]]
+                results.append(use(index, pool(decoded, weights, n_best)))
+            return results
+
+        chunks = thread_map(decode_chunk, range(0, len(sentences), _CHUNK_SENTENCES), threads)
+        return list(chain.from_iterable(chunks))
+
+    def _decode(
+        self, source: Input, models: Models, columns: Mapping[str, int], n_best: int
+    ) -> Decoded:
+        options, given = collect(self.table, source, columns)
+        given_words = [word.lower() for option in given for word in option.words]
+        tokens, from_table = options.tokens, len(options.tokens) - len(given_words)
+        tokens[:from_table, :BILINGUAL_STREAM] = self._streams.take(
+            tokens[:from_table, OUTPUT_WORD], 0
+        )
+        tokens[from_table:, :BILINGUAL_STREAM] = self.english.encode(given_words)
+
+        settings = self.settings
+        problem = new_problem(
+            options,
+            zone_ends(source),
+            source.precedence,
+            settings.distortion_limit,
+            source.fragment,
+        )
+        prepare(problem, options, models)
+        beam = settings.beam * float(np.abs(models.weights[:STREAMS]).sum() or np.inf)
+        graph, last = search(problem, models, settings.pop_limit, beam)
+        derivations = best_derivations(problem, options, graph, last, n_best)
+        for name, value in source.features.items():
+            derivations.features[:, OPTION_FEATURES + columns[name]] += value
+        return Decoded(source, options, given, derivations)
+
+    def _translation(self, candidates: Candidates, row: int, names: list[str]) -> Translation:
+        index, derivation = candidates.origins[row]
+        decoded = candidates.decoded[index]
+        return Translation(
+            decoded.source,
+            decoded.segments(derivation, self.table.target_vocabulary),
+            dict(zip(names, candidates.features[row].tolist(), strict=True)),
+            float(candidates.scores[row]),
+        )
+
+
+def named_features(sentences: Iterable[Sequence[Input]]) -> set[str]:
+    """The features that the inputs bring with them."""
+    names: set[str] = set()
+    for source in chain.from_iterable(sentences):
+        names.update(source.features, *(option.features for option in source.options))
+        names.update(hint.feature for hint in source.hints)
+        if source.precedence is not None:
+            names.add("precedence")
+    return names
+
+
+def load_decoder(english: StrPath, table: StrPath, system: StrPath) -> Decoder:
+    """From the folders of a language model and a phrase table, and a tuned system's file."""
+    return Decoder(
+        English.from_bundle(load_model(english, english_module.KIND)),
+        PhraseTable.from_bundle(load_model(table, table_module.KIND)),
+        read_json(system)["weights"],
+    )

@@ -1,0 +1,151 @@
+"""A back-off n-gram language model, stored as a trie and queried as an automaton."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+from numba import int64
+
+from clausewise.patterns import at_least
+from clausewise.phrases.decoder.heap import read_only, search_kernel, search_step
+from clausewise.phrases.lm.ngrams import FIRST_CHILD, WORD, find_child, has_sound_children, new_trie
+from clausewise.runtime.kernels import kernel
+from clausewise.store import Bundle
+
+# The markers have numbers but no spelling, so a corpus may contain the word "<s>".
+UNKNOWN, BEGIN, END = 0, 1, 2
+MARKERS = 3
+NO_CONTEXT = -1
+
+LOG_PROBABILITY, BACKOFF, SUFFIX = 2, 3, 4
+# Log10 values are stored in millionths, which keeps a node in one integer row.
+LOG10_UNIT = 1e-6
+NATURAL_LOG_UNIT = LOG10_UNIT * math.log(10)
+IMPOSSIBLE = -99.0
+_LARGEST_LOG = 10**8
+
+
+class Ngrams(NamedTuple):
+    """The n-grams of one length, in trie order, with log10 values."""
+
+    prefixes: np.ndarray  # numbered in the level before
+    words: np.ndarray
+    suffixes: np.ndarray  # the node of the longest proper suffix, or NO_CONTEXT
+    log_probabilities: np.ndarray
+    backoffs: np.ndarray
+
+
+@search_step
+def advance(nodes: np.ndarray, state: int, word: int) -> tuple[int, int]:
+    """The stored log probability of `word` after `state`, and the next state.
+
+    A state is the longest suffix of the history that can still change a probability.
+    """
+    score, node = 0, int64(word)
+    while state != NO_CONTEXT:
+        child = find_child(nodes, state, word)
+        if child >= 0:
+            node = child
+            break
+        score += nodes[state, BACKOFF]
+        state = nodes[state, SUFFIX]
+    score += nodes[node, LOG_PROBABILITY]
+    while (
+        node != NO_CONTEXT
+        and nodes[node, BACKOFF] == 0
+        and nodes[node, FIRST_CHILD] == nodes[node + 1, FIRST_CHILD]
+    ):
+        node = nodes[node, SUFFIX]
+    return score, node
+
+
+@kernel(nogil=False, _nrt=False)  # too brief to be worth handing over the interpreter lock
+def _advance_once(nodes: np.ndarray, state: int, word: int) -> tuple[int, int]:
+    return advance(nodes, state, word)
+
+
+@dataclass(frozen=True)
+class LanguageModel:
+    """Word i of the vocabulary has the number `MARKERS + i`."""
+
+    vocabulary: list[str]
+    nodes: np.ndarray
+    sizes: list[int]  # the number of n-grams of each length
+
+    @classmethod
+    def from_ngrams(cls, vocabulary: list[str], levels: Sequence[Ngrams]) -> Self:
+        nodes = new_trie([n.prefixes for n in levels], [n.words for n in levels], SUFFIX + 1)
+        start = 0
+        for level in levels:
+            rows = nodes[start : start + len(level.words)]
+            logs = {LOG_PROBABILITY: level.log_probabilities, BACKOFF: level.backoffs}
+            for column, values in logs.items():
+                rows[:, column] = np.rint(np.maximum(values, IMPOSSIBLE) / LOG10_UNIT)
+            rows[:, SUFFIX] = level.suffixes
+            start += len(rows)
+        return cls(vocabulary, read_only(nodes), [len(level.words) for level in levels])
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        return {word: number for number, word in enumerate(self.vocabulary, MARKERS)}
+
+    def encode(self, words: Iterable[str]) -> np.ndarray:
+        numbers = self.numbers
+        return np.array([numbers.get(word, UNKNOWN) for word in words], np.int32)
+
+    def step(self, state: int, word: str) -> tuple[float, int]:
+        """Log10 probability of the word and the next state. A sentence starts in state BEGIN."""
+        score, state = _advance_once(self.nodes, state, self.numbers.get(word, UNKNOWN))
+        return score * LOG10_UNIT, state
+
+    def log10_probability(self, sentence: Iterable[str]) -> float:
+        """Of a whole sentence, its end included."""
+        total, state = 0.0, BEGIN
+        for word in sentence:
+            score, state = self.step(state, word)
+            total += score
+        return total + _advance_once(self.nodes, state, END)[0] * LOG10_UNIT
+
+    def to_bundle(self) -> Bundle:
+        return Bundle(
+            metadata={"sizes": self.sizes},
+            arrays={"nodes": self.nodes},
+            strings={"vocabulary": self.vocabulary},
+        )
+
+    @classmethod
+    def from_bundle(cls, bundle: Bundle) -> Self:
+        vocabulary, nodes = bundle.strings["vocabulary"], stored_nodes(bundle, "nodes")
+        bundle.require(word_count(nodes) == MARKERS + len(vocabulary), "vocabulary")
+        sizes = bundle.value("sizes", [at_least(0)])
+        bundle.require(sizes[:1] == [word_count(nodes)] and sum(sizes) == len(nodes) - 1, "sizes")
+        return cls(vocabulary, nodes, sizes)
+
+
+def word_count(nodes: np.ndarray) -> int:
+    """The number of unigrams, markers included: the bigrams start right after them."""
+    return int(nodes[0, FIRST_CHILD])
+
+
+def stored_nodes(bundle: Bundle, name: str) -> np.ndarray:
+    """A model's nodes, through which `advance` can neither stray nor go round."""
+    nodes = read_only(bundle.array(name, np.int32, [at_least(MARKERS + 1), SUFFIX + 1]))
+    bundle.require(_is_sound(nodes), name, "is not a trie of n-grams")
+    return nodes
+
+
+@search_kernel
+def _is_sound(nodes: np.ndarray) -> bool:
+    last, words = len(nodes) - 1, nodes[0, FIRST_CHILD]
+    sound = (words >= MARKERS) & (nodes[last, FIRST_CHILD] == last)
+    for node in range(last):
+        word, suffix = nodes[node, WORD], nodes[node, SUFFIX]
+        log_probability = nodes[node, LOG_PROBABILITY]
+        sound &= has_sound_children(nodes, node) & (word >= 0) & (word < words)
+        sound &= (suffix >= NO_CONTEXT) & (suffix < node)
+        sound &= (log_probability >= -_LARGEST_LOG) & (log_probability <= 0)
+        sound &= abs(int64(nodes[node, BACKOFF])) <= _LARGEST_LOG
+    return sound

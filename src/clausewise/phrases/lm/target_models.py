@@ -1,0 +1,84 @@
+"""The decoder's models of the target language: n-grams of words, and of word classes."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from clausewise.corpus.column import Column
+from clausewise.corpus.tokens import Tokens
+from clausewise.corpus.treebank import Treebank
+from clausewise.errors import ClausewiseError
+from clausewise.patterns import below
+from clausewise.phrases.lm.kneser_ney import estimate
+from clausewise.phrases.lm.language_model import MARKERS, UNKNOWN, LanguageModel
+from clausewise.store import Bundle
+
+KIND = "language-model"
+OWN_CLASS_WORDS = 300
+CLASS_ORDER = 7
+
+
+@dataclass(frozen=True, eq=False)
+class English:
+    """Both models read lower-case words. `class_of` maps one's numbers to the other's."""
+
+    words: LanguageModel
+    classes: LanguageModel
+    class_of: np.ndarray
+
+    def encode(self, words: Sequence[str]) -> np.ndarray:
+        """Each word's number in the two models."""
+        numbers = self.words.encode(words)
+        return np.stack([numbers, self.class_of[numbers]], axis=1)
+
+    def to_bundle(self) -> Bundle:
+        parts = {"words": self.words.to_bundle(), "classes": self.classes.to_bundle()}
+        return Bundle(arrays={"class_of": self.class_of}, parts=parts)
+
+    @classmethod
+    def from_bundle(cls, bundle: Bundle) -> Self:
+        words, classes = (LanguageModel.from_bundle(bundle.parts[p]) for p in ("words", "classes"))
+        class_of = bundle.array("class_of", np.int32, [words.sizes[0]], below(classes.sizes[0]))
+        return cls(words, classes, class_of)
+
+
+def tagged_text(corpora: Iterable[Treebank]) -> tuple[Tokens, Column]:
+    """The words of the trees with their tags: the fine ones, where a corpus has them."""
+    texts, tags = [], []
+    for trees in corpora:
+        texts.append(trees.tokens())
+        tags.append(trees.upos if trees.xpos.matches({"_"}).all() else trees.xpos)
+    return Tokens.concatenate(texts), Column.concatenate(tags)
+
+
+def train_english(
+    text: Tokens,
+    tags: Column,
+    order: int = 5,
+    prune_from: int | None = None,
+    given: LanguageModel | None = None,
+) -> English:
+    """A frequent word is a class of its own, and any other is classed by its usual tag.
+
+    `given` takes the place of the word model.
+    """
+    if not len(text.words):
+        raise ClausewiseError("there is no English text to learn from")
+    words = given or estimate(text, order, prune_from)
+    vocabulary, ids = text.words.vocabulary, text.words.ids
+    size = max(len(tags.vocabulary), 1)
+    counts = np.bincount(ids * np.int64(size) + tags.ids, minlength=len(vocabulary) * size)
+    counts = counts.reshape(-1, size)
+    names = [f"tag {tags.vocabulary[tag]}" for tag in counts.argmax(axis=1).tolist()]
+    for word in np.argsort(-counts.sum(axis=1), kind="stable")[:OWN_CLASS_WORDS].tolist():
+        names[word] = f"word {vocabulary[word]}"
+    classes = Column.from_strings(names)
+    model = estimate(Tokens(text.offsets, classes.take(ids)), CLASS_ORDER, prune_from=4)
+    # Words that the text lacks behave like the words that it has once.
+    rare = np.bincount(classes.ids[counts.sum(axis=1) == 1], minlength=1)
+    class_of = np.full(MARKERS + len(words.vocabulary), MARKERS + rare.argmax(), np.int32)
+    numbers = words.encode(vocabulary)
+    class_of[numbers[numbers != UNKNOWN]] = MARKERS + classes.ids[numbers != UNKNOWN]
+    return English(words, model, class_of)

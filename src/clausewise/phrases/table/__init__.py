@@ -1,0 +1,1 @@
+"""The phrase table: extraction, scoring and lookup."""

@@ -1,0 +1,183 @@
+"""Phrase pairs that are consistent with the word links (Koehn, Och and Marcu 2003).
+
+Each occurrence gets its orientation to what precedes and follows it in the target. Neighbours are
+consistent blocks of any size (Galley and Manning 2008).
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import int64
+
+from clausewise.corpus.links import Links
+from clausewise.corpus.tokens import Tokens
+from clausewise.phrases.decoder.heap import read_only, search_kernel, search_step
+
+MONOTONE, SWAP, JUMP_RIGHT, JUMP_LEFT = range(4)
+ORIENTATIONS = ("monotone", "swap", "jump_right", "jump_left")
+
+# Positions are corpus-wide.
+OCCURRENCE = np.dtype(
+    [
+        ("source", np.int32),
+        ("target", np.int32),
+        ("source_length", np.uint8),
+        ("target_length", np.uint8),
+        ("previous", np.uint8),
+        ("next", np.uint8),
+    ]
+)
+
+# Bits that mark, at [target boundary, source boundary], which corner of some block lies there.
+_ENDS_ENDS, _ENDS_STARTS, _STARTS_STARTS, _STARTS_ENDS = 1, 2, 4, 8
+_CHUNK_WORDS = 200_000
+
+
+class AlignedText(NamedTuple):
+    source: Tokens
+    target: Tokens
+    links: Links
+
+    def linked_positions(self) -> tuple[np.ndarray, np.ndarray]:
+        """The corpus-wide source and target position of every link."""
+        per_sentence = np.diff(self.links.offsets)
+        return (
+            self.links.source + np.repeat(self.source.offsets[:-1], per_sentence),
+            self.links.target + np.repeat(self.target.offsets[:-1], per_sentence),
+        )
+
+
+class _Alignment(NamedTuple):
+    source_offsets: np.ndarray
+    target_offsets: np.ndarray
+    source_links: np.ndarray  # the number of links before each corpus position
+    target_links: np.ndarray
+    leftmost: np.ndarray  # each target word's first and last linked source position
+    rightmost: np.ndarray  # -1 for a word with no link
+
+
+def extract(text: AlignedText, max_length: int) -> np.ndarray:
+    """Every occurrence of a phrase pair with at most `max_length` words a side."""
+    alignment = _summarise(text)
+    longest = int(max(text.source.lengths.max(initial=0), text.target.lengths.max(initial=0)))
+    corners = np.zeros((longest + 1, longest + 1), np.uint8)
+    most_per_sentence = longest * max_length * max_length * (max_length + 1) // 2
+    buffer = np.empty(_CHUNK_WORDS * max_length + most_per_sentence, OCCURRENCE)
+    chunks = [buffer[:0].copy()]
+    sentence = 0
+    while sentence < len(text.source):
+        sentence, count = _fill(alignment, sentence, max_length, corners, buffer, most_per_sentence)
+        chunks.append(buffer[:count].copy())
+    return np.concatenate(chunks)
+
+
+def _summarise(text: AlignedText) -> _Alignment:
+    source, target = text.linked_positions()
+    source_size, target_size = text.source.offsets[-1], text.target.offsets[-1]
+    leftmost = np.full(target_size, source_size, np.int64)
+    rightmost = np.full(target_size, -1, np.int64)
+    np.minimum.at(leftmost, target, source)
+    np.maximum.at(rightmost, target, source)
+    return _Alignment(
+        read_only(text.source.offsets),
+        read_only(text.target.offsets),
+        np.cumsum(np.bincount(source + 1, minlength=source_size + 1)),
+        np.cumsum(np.bincount(target + 1, minlength=target_size + 1)),
+        leftmost,
+        rightmost,
+    )
+
+
+@search_kernel
+def _fill(
+    alignment: _Alignment,
+    sentence: int,
+    max_length: int,
+    corners: np.ndarray,
+    buffer: np.ndarray,
+    reserve: int,
+) -> tuple[int, int]:
+    """Extract from `sentence` on while a sentence is sure to fit; return the next and the count."""
+    count = int64(0)
+    while sentence + 1 < len(alignment.source_offsets) and count + reserve <= len(buffer):
+        first = count
+        count = _find_blocks(alignment, sentence, max_length, corners, buffer, count)
+        for index in range(first, count):
+            _orient(alignment, sentence, corners, buffer[index])
+        sentence += 1
+    return sentence, count
+
+
+@search_step
+def _find_blocks(
+    alignment: _Alignment,
+    sentence: int,
+    max_length: int,
+    corners: np.ndarray,
+    buffer: np.ndarray,
+    count: int,
+) -> int:
+    """Mark the corners of all consistent blocks, and append the short ones to the buffer.
+
+    A block is consistent when its source span has as many links as its target span.
+    """
+    source_offsets, target_offsets, source_links, target_links, leftmost, rightmost = alignment
+    source_first, source_stop = source_offsets[sentence], source_offsets[sentence + 1]
+    target_first, target_stop = target_offsets[sentence], target_offsets[sentence + 1]
+    for row in range(target_stop - target_first + 1):
+        for column in range(source_stop - source_first + 1):
+            corners[row, column] = 0
+    corners[0, 0] = _ENDS_ENDS
+    corners[target_stop - target_first, source_stop - source_first] |= _STARTS_STARTS
+    for top in range(target_first, target_stop):
+        low, high = source_stop, source_first
+        for bottom in range(top + 1, target_stop + 1):
+            low, high = min(low, leftmost[bottom - 1]), max(high, rightmost[bottom - 1] + 1)
+            links = target_links[bottom] - target_links[top]
+            if links == 0 or links != source_links[high] - source_links[low]:
+                continue
+            left = low
+            while left >= source_first and source_links[left] == source_links[low]:
+                right = high
+                while right <= source_stop and source_links[right] == source_links[high]:
+                    corners[bottom - target_first, right - source_first] |= _ENDS_ENDS
+                    corners[bottom - target_first, left - source_first] |= _ENDS_STARTS
+                    corners[top - target_first, left - source_first] |= _STARTS_STARTS
+                    corners[top - target_first, right - source_first] |= _STARTS_ENDS
+                    if right - left <= max_length and bottom - top <= max_length:
+                        found = buffer[count]
+                        found.source, found.source_length = left, right - left
+                        found.target, found.target_length = top, bottom - top
+                        count += 1
+                    right += 1
+                left -= 1
+    return count
+
+
+@search_step
+def _orient(alignment: _Alignment, sentence: int, corners: np.ndarray, found: np.record) -> None:
+    target_first = alignment.target_offsets[sentence]
+    target_stop = alignment.target_offsets[sentence + 1]
+    left = found.source - alignment.source_offsets[sentence]
+    top = found.target - target_first
+    right, bottom = left + found.source_length, top + found.target_length
+    if corners[top, left] & _ENDS_ENDS:
+        found.previous = MONOTONE
+    elif corners[top, right] & _ENDS_STARTS:
+        found.previous = SWAP
+    else:
+        word = found.target - 1
+        while word >= target_first and alignment.rightmost[word] < 0:
+            word -= 1
+        came_from_right = word >= target_first and alignment.rightmost[word] > found.source
+        found.previous = JUMP_LEFT if came_from_right else JUMP_RIGHT
+    if corners[bottom, right] & _STARTS_STARTS:
+        found.next = MONOTONE
+    elif corners[bottom, left] & _STARTS_ENDS:
+        found.next = SWAP
+    else:
+        word = target_first + bottom
+        while word < target_stop and alignment.rightmost[word] < 0:
+            word += 1
+        goes_left = word < target_stop and alignment.leftmost[word] < found.source
+        found.next = JUMP_LEFT if goes_left else JUMP_RIGHT

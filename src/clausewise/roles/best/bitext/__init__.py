@@ -1,0 +1,1 @@
+"""What `best` learns from the bitext, before it sees any target label."""

@@ -1,0 +1,1 @@
+"""What `best-encoder` adds to `best`: a frozen multilingual encoder."""

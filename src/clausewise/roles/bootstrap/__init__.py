@@ -1,0 +1,1 @@
+"""Bootstrapping by joint inference (Kozhevnikov and Titov 2013, section 2)."""

@@ -1,0 +1,92 @@
+"""Measurements of `best` on the same samples and test sets as the paper's systems."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from clausewise.corpus.roles import RoleCorpus
+from clausewise.evaluation.role_scores import Counts
+from clausewise.progress import track
+from clausewise.roles.best.encoder.encoder import Encoder
+from clausewise.roles.best.method import Prepared, prepare
+from clausewise.roles.best.recipe import ABLATIONS
+from clausewise.roles.experiments.measurements import Measurement
+from clausewise.roles.experiments.paper import LanguagePair
+from clausewise.roles.labeller.frames import Frames
+from clausewise.roles.labeller.pipeline import Given, Labeller, train_labeller
+
+
+class Identification(NamedTuple):
+    """One labeller's arguments on one test set, in percent, when it must find them itself."""
+
+    target: str
+    test: str
+    given: str
+    system: str
+    sample: int
+    unlabelled_f1: float
+    precision: float
+    recall: float
+    f1: float
+
+
+def prepare_pair(pair: LanguagePair, encoder: Encoder | None = None) -> Prepared:
+    """As `roles bootstrap` does, this trains the source model on its whole corpus."""
+    source = train_labeller(pair.source.train, pair.source.partial, pair.settings.seed)
+    return prepare(pair.parallel, source, pair.source.train, pair.settings, encoder)
+
+
+def learning_curve(pair: LanguagePair, prepared: Prepared, system: str) -> Iterator[Measurement]:
+    """Accuracy at the main size, and at each other size that the corpus allows."""
+    design, available = pair.target.design, len(pair.target.train.arguments)
+    sizes = {design.projection_size, *(size for size in design.curve_sizes if size <= available)}
+    # The largest samples go first, so that an encoder gets their sentences in full batches.
+    for size in sorted(sizes, reverse=True):
+        yield from _measure(pair, prepared, system, size)
+
+
+def ablations(pair: LanguagePair, prepared: Prepared) -> Iterator[Measurement]:
+    for name, recipe in ABLATIONS.items():
+        ablated, size = replace(prepared, recipe=recipe), pair.target.design.projection_size
+        yield from _measure(pair, ablated, f"best-no-{name}", size)
+
+
+def _measure(
+    pair: LanguagePair, prepared: Prepared, system: str, size: int
+) -> Iterator[Measurement]:
+    for sample in track(pair.samples, f"Training {system} on {size:,} arguments"):
+        labeller = prepared.with_roles(pair.target.initial(size, sample))
+        condition = pair.condition("projection", size, sample)
+        yield from pair.target.evaluator.measure(labeller, condition, system)
+
+
+def identification(
+    pair: LanguagePair, prepared: Prepared, tests: Mapping[str, RoleCorpus]
+) -> Iterator[Identification]:
+    """INIT and `best` with only the predicates given, and with nothing given."""
+    frames = {part: Frames.of(corpus) for part, corpus in tests.items()}
+    partial = bool(pair.target.partial)
+    stages: tuple[Given, ...] = ("predicates", "nothing")
+    for sample in track(pair.samples, "Labelling with less given"):
+        initial = pair.target.initial(pair.target.design.projection_size, sample)
+        for system, labeller in (("init", initial.labeller), ("best", prepared(initial))):
+            for part, gold in tests.items():
+                for given in stages:
+                    scores = _found(labeller, frames[part], gold, given, partial)
+                    yield Identification(pair.target.name, part, given, system, sample, *scores)
+
+
+def _found(
+    labeller: Labeller, frames: Frames, gold: RoleCorpus, given: Given, partial: bool
+) -> tuple[float, float, float, float]:
+    scores, _ = labeller.analyse(frames, given)
+    found = scores.frames
+    _, ours, theirs = np.intersect1d(found.edges, frames.edges, return_indices=True)
+    right = scores.best.recode(gold.roles.vocabulary)[ours] == gold.roles.ids[theirs]
+    # In a partly annotated corpus nothing is known of the other predicates.
+    judged = np.isin(found.predicates[found.frame_of], gold.predicates) | (not partial)
+    totals = len(gold.arguments), int(judged.sum())
+    labelled = Counts(int(right.sum()), *totals)
+    return Counts(len(ours), *totals).f1, labelled.precision, labelled.recall, labelled.f1

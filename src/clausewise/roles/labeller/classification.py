@@ -1,0 +1,76 @@
+"""Argument classification: the stage whose accuracy the paper reports."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from clausewise.corpus.column import Column
+from clausewise.learning.logistic import Training
+from clausewise.roles.labeller import templates
+from clausewise.roles.labeller.frames import Frames
+from clausewise.roles.labeller.scorers import (
+    LinearScorer,
+    Scorer,
+    scorer_from_bundle,
+    scorer_to_bundle,
+)
+from clausewise.roles.labeller.uniqueness import assign_roles, learn_unique_roles
+from clausewise.store import Bundle
+
+FEWEST_EPOCHS = 5  # true labels repay more passes than automatic ones
+
+
+@dataclass(frozen=True, eq=False)
+class RoleScores:
+    """A model's opinion of some frames: scores[arguments, labels], as log-probabilities."""
+
+    frames: Frames
+    labels: list[str]
+    scores: np.ndarray
+    unique_roles: frozenset[str]
+
+    @cached_property
+    def unique(self) -> np.ndarray:
+        return np.array([label in self.unique_roles for label in self.labels])
+
+    @cached_property
+    def best(self) -> Column:
+        """The best role of each argument under the uniqueness constraint."""
+        return Column(assign_roles(self.scores, self.frames.offsets, self.unique), self.labels)
+
+    def extended(self, labels: Sequence[str]) -> "RoleScores":
+        """With any new `labels` added, each as unlikely as the argument's least likely role."""
+        new = [label for label in dict.fromkeys(labels) if label not in self.labels]
+        if not new:
+            return self
+        floor = np.repeat(self.scores.min(axis=1, keepdims=True), len(new), axis=1)
+        scores = np.hstack([self.scores, floor])
+        return RoleScores(self.frames, self.labels + new, scores, self.unique_roles)
+
+
+@dataclass(frozen=True)
+class RoleClassifier:
+    scorer: Scorer
+    unique_roles: frozenset[str]
+
+    def score(self, frames: Frames) -> RoleScores:
+        scores = self.scorer.log_probabilities(frames)
+        return RoleScores(frames, self.scorer.labels, scores, self.unique_roles)
+
+    def to_bundle(self) -> Bundle:
+        metadata = {"unique_roles": sorted(self.unique_roles)}
+        return Bundle(metadata=metadata, parts={"scorer": scorer_to_bundle(self.scorer)})
+
+    @classmethod
+    def from_bundle(cls, bundle: Bundle) -> "RoleClassifier":
+        unique_roles = frozenset(bundle.value("unique_roles", [str]))
+        return cls(scorer_from_bundle(bundle.parts["scorer"]), unique_roles)
+
+
+def train_role_classifier(gold: Frames, roles: Column, training: Training) -> RoleClassifier:
+    training = replace(training, fewest_epochs=FEWEST_EPOCHS)
+    scorer = LinearScorer.train(templates.ROLE, gold.features(templates.ROLE), roles, training)
+    unique = learn_unique_roles(gold.frame_of, roles.recode(scorer.labels), len(scorer.labels))
+    return RoleClassifier(scorer, frozenset(scorer.labels[at] for at in np.flatnonzero(unique)))

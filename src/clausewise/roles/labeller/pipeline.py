@@ -1,0 +1,145 @@
+"""The labeller (section 3.3): a pipeline of predicates, senses, arguments and roles."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from clausewise.corpus.formats.layout import Layout
+from clausewise.corpus.roles import RoleCorpus
+from clausewise.corpus.scheme import UD_TAGS, Scheme
+from clausewise.errors import ClausewiseError
+from clausewise.files import StrPath
+from clausewise.learning.logistic import Training
+from clausewise.patterns import NUMBER
+from clausewise.roles.labeller.arguments import ArgumentFinder, train_argument_finder
+from clausewise.roles.labeller.calibration import Calibration, Evidence
+from clausewise.roles.labeller.classification import (
+    RoleClassifier,
+    RoleScores,
+    train_role_classifier,
+)
+from clausewise.roles.labeller.frames import Frames
+from clausewise.roles.labeller.predicates import (
+    PredicateFinder,
+    is_partly_annotated,
+    train_predicate_finder,
+)
+from clausewise.roles.labeller.scorers import YES_OR_NO
+from clausewise.roles.labeller.senses import SenseChooser, train_sense_chooser
+from clausewise.roles.labeller.words import Words
+from clausewise.runtime.threads import one_thread, thread_stream
+from clausewise.store import Bundle, load_model, save_model
+
+MODEL_KIND = "role labeller"
+
+Given = Literal["arguments", "predicates", "nothing"]
+
+
+class Labelling(NamedTuple):
+    corpus: RoleCorpus
+    confidence: np.ndarray  # for each argument, the chance that it is one and has this role
+
+
+@dataclass(frozen=True)
+class Labeller:
+    """Each stage can be swapped with `dataclasses.replace`."""
+
+    predicates: PredicateFinder
+    senses: SenseChooser
+    arguments: ArgumentFinder
+    roles: RoleClassifier
+    scheme: Scheme  # of the trees that it was trained on
+    calibration: Calibration = field(default_factory=Calibration)
+    parser: Bundle | None = None  # a stored parser, with which the model also takes raw text
+
+    def with_senses(self, frames: Frames) -> Frames:
+        """The same predicates and arguments, with this model's senses."""
+        return replace(frames, senses=self.senses.choose(frames.words, frames.predicates))
+
+    def identify(self, words: Words, predicates: np.ndarray) -> tuple[Frames, np.ndarray]:
+        """The given predicates with their senses and arguments, and each argument's log-odds."""
+        return self.arguments.find(self.with_senses(Frames.of_words(words, predicates)))
+
+    def analyse(self, frames: Frames, given: Given) -> tuple[RoleScores, Evidence]:
+        """Run the stages that `given` leaves open. Any senses in `frames` are ignored."""
+        if given == "arguments":
+            scores = self.roles.score(self.with_senses(frames))
+            return scores, Evidence.of(scores, None)
+        words = frames.words
+        predicates = frames.predicates if given == "predicates" else self.predicates.find(words)
+        found, odds = self.identify(words, predicates)
+        scores = self.roles.score(found)
+        return scores, Evidence.of(scores, odds)
+
+    def label(self, corpus: RoleCorpus, given: Given = "nothing") -> Labelling:
+        scores, evidence = self.analyse(Frames.of(corpus), given)
+        layout = Layout.UP_ENGLISH if corpus.layout == Layout.CONLLU else corpus.layout
+        labelled = replace(scores.frames.labelled(scores.best), layout=layout)
+        return Labelling(labelled, self.calibration.confidence(evidence, given))
+
+    def label_batches(
+        self, batches: Iterable[RoleCorpus], given: Given, threads: int
+    ) -> Iterator[Labelling]:
+        # Set once beforehand: setting it while another thread loads a library can deadlock.
+        with one_thread():
+            yield from thread_stream(lambda batch: self.label(batch, given), batches, threads)
+
+    def to_bundle(self) -> Bundle:
+        stages = {
+            "predicates": self.predicates.to_bundle(),
+            "senses": self.senses.to_bundle(),
+            "arguments": self.arguments.to_bundle(),
+            "roles": self.roles.to_bundle(),
+            "scheme": self.scheme.to_bundle(),
+        }
+        if self.parser is not None:
+            stages["parser"] = self.parser
+        return Bundle(metadata={"calibration": self.calibration.coefficients}, parts=stages)
+
+    @classmethod
+    def from_bundle(cls, bundle: Bundle) -> "Labeller":
+        bundle.parts["predicates"].value("tags", [str])
+        predicates = PredicateFinder.from_bundle(bundle.parts["predicates"])
+        bundle.require(predicates.scorer.labels == YES_OR_NO, "predicates.scorer")
+        if "scheme" in bundle.parts:
+            scheme = Scheme.from_bundle(bundle.parts["scheme"])
+        else:  # Format 1 knows only its predicates' tags, which may show that all are universal.
+            scheme = Scheme(
+                Scheme.universal().tags if {*predicates.tags} <= UD_TAGS else {}, {}, {}
+            )
+        return cls(
+            predicates,
+            SenseChooser.from_bundle(bundle.parts["senses"]),
+            ArgumentFinder.from_bundle(bundle.parts["arguments"]),
+            RoleClassifier.from_bundle(bundle.parts["roles"]),
+            scheme,
+            Calibration(bundle.value("calibration", {str: (NUMBER, NUMBER, NUMBER)})),
+            bundle.parts.get("parser"),
+        )
+
+    def save(self, folder: StrPath) -> None:
+        save_model(folder, MODEL_KIND, self.to_bundle())
+
+    @classmethod
+    def load(cls, folder: StrPath) -> "Labeller":
+        return cls.from_bundle(load_model(folder, MODEL_KIND))
+
+
+def train_labeller(corpus: RoleCorpus, partial: bool | None = None, seed: int = 0) -> Labeller:
+    """The paper's monolingual model.
+
+    `partial` says that only some predicates are labelled; by default the corpus itself tells.
+    """
+    if not len(corpus.arguments):
+        raise ClausewiseError("the corpus has no labelled arguments to learn from")
+    gold, training = Frames.of(corpus), Training(seed=seed)
+    partial = is_partly_annotated(gold) if partial is None else partial
+    return Labeller(
+        train_predicate_finder(gold, partial, training),
+        train_sense_chooser(gold, training),
+        train_argument_finder(gold, training),
+        train_role_classifier(gold, corpus.roles, training),
+        Scheme.of(corpus.trees),
+    )

@@ -1,0 +1,100 @@
+"""Predicate identification: a classifier, or a heuristic for partly annotated corpora (3.1)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from clausewise.learning.linear import LinearModel
+from clausewise.learning.logistic import Training
+from clausewise.roles.labeller import templates
+from clausewise.roles.labeller.frames import Frames
+from clausewise.roles.labeller.scorers import (
+    YES_OR_NO,
+    LinearScorer,
+    Scorer,
+    log_odds,
+    scorer_from_bundle,
+    scorer_to_bundle,
+)
+from clausewise.roles.labeller.words import Words
+from clausewise.store import Bundle
+
+_CANDIDATE_RATE = 0.01  # a tag whose words are predicates less often is not considered
+_MAIN_SHARE = 0.1  # the share of the predicates that makes a tag a main one
+_COMPLETE_RATE = 0.75  # a corpus labels at least this share of some main tag, or it is partial
+_HEURISTIC_RATE = 0.35  # of the best main tag's rate
+_HEURISTIC_TEMPLATES = ("p.tag", "p.tag p.relation")
+_PRIOR_WORDS = 5
+
+
+@dataclass(frozen=True)
+class PredicateFinder:
+    """Asks its scorer about each word that has one of `tags`."""
+
+    tags: list[str]
+    scorer: Scorer
+
+    def candidates(self, words: Words) -> Frames:
+        return Frames.of_words(words, np.flatnonzero(words.trees.upos.matches(set(self.tags))))
+
+    def find(self, words: Words) -> np.ndarray:
+        """The predicates, as sorted corpus-wide word indices."""
+        candidates = self.candidates(words)
+        return candidates.predicates[log_odds(self.scorer, candidates) > 0]
+
+    def to_bundle(self) -> Bundle:
+        return Bundle(metadata={"tags": self.tags}, parts={"scorer": scorer_to_bundle(self.scorer)})
+
+    @classmethod
+    def from_bundle(cls, bundle: Bundle) -> "PredicateFinder":
+        return cls(bundle.metadata["tags"], scorer_from_bundle(bundle.parts["scorer"]))
+
+
+def is_partly_annotated(gold: Frames) -> bool:
+    """Whether even the most predicate-like tag is left unlabelled too often for a full corpus."""
+    return _main_rate(gold) < _COMPLETE_RATE
+
+
+def train_predicate_finder(gold: Frames, partial: bool, training: Training) -> PredicateFinder:
+    tags = gold.words.trees.upos
+    likely = _rate_by_tag(gold)[1] >= _CANDIDATE_RATE * _main_rate(gold)
+    candidates = Frames.of_words(gold.words, np.flatnonzero(likely[tags.ids]))
+    labelled = np.isin(candidates.predicates, gold.predicates)
+    if partial:
+        scorer = _heuristic(candidates, labelled, _HEURISTIC_RATE * _main_rate(gold))
+    else:
+        scorer = LinearScorer.train_binary(templates.PREDICATE, candidates, labelled, training)
+    return PredicateFinder(sorted(tags.vocabulary[tag] for tag in np.flatnonzero(likely)), scorer)
+
+
+def _rate_by_tag(gold: Frames) -> tuple[np.ndarray, np.ndarray]:
+    """For each tag: its share of the predicates, and the share of its words that are predicates."""
+    tags = gold.words.trees.upos
+    labelled = np.bincount(tags.ids[gold.predicates], minlength=len(tags.vocabulary))
+    totals = np.bincount(tags.ids, minlength=len(tags.vocabulary))
+    return labelled / labelled.sum(), labelled / np.maximum(totals, 1)
+
+
+def _main_rate(gold: Frames) -> float:
+    shares, rates = _rate_by_tag(gold)
+    return float(rates[shares >= min(_MAIN_SHARE, shares.max())].max())
+
+
+def _heuristic(candidates: Frames, labelled: np.ndarray, threshold: float) -> LinearScorer:
+    """Accept a tag and relation whose words are labelled at a rate above `threshold`.
+
+    It never looks at the word itself, so it cannot learn which lemmas the annotators skipped.
+    A rare or new relation backs off to its tag.
+    """
+    by_tag, by_pair = candidates.features(_HEURISTIC_TEMPLATES).T
+    tag_keys, tag_of = np.unique(by_tag, return_inverse=True)
+    pair_keys, first, pair_of = np.unique(by_pair, return_index=True, return_inverse=True)
+    tag_rates = np.bincount(tag_of, labelled) / np.bincount(tag_of)
+    prior = tag_rates[tag_of[first]]
+    pair_rates = (np.bincount(pair_of, labelled) + _PRIOR_WORDS * prior) / (
+        np.bincount(pair_of) + _PRIOR_WORDS
+    )
+    yes = np.concatenate([tag_rates, pair_rates - prior, [-threshold]]) / threshold
+    weights = np.stack([np.zeros_like(yes), yes], axis=1)
+    model = LinearModel.from_weights(np.concatenate([tag_keys, pair_keys]), weights)
+    return LinearScorer(_HEURISTIC_TEMPLATES, YES_OR_NO, model)

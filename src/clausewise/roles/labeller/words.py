@@ -1,0 +1,248 @@
+"""What the features may ask about each word of a treebank, hashed once and then reused."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from clausewise.corpus.column import Column
+from clausewise.corpus.treebank import Treebank
+from clausewise.learning.hashing import conjoin, mix
+from clausewise.runtime.kernels import kernel
+
+MARKER_RELATIONS = frozenset({"case", "mark"})
+AUXILIARY_RELATIONS = frozenset({"aux", "aux:pass", "auxpass", "cop"})
+VOICE_RELATIONS = frozenset(
+    {"aux:pass", "auxpass", "nsubj:pass", "nsubjpass", "csubj:pass", "obl:agent", "LGS"}
+    | {"expl:pass", "expl:pv", "expl:impers"}
+)
+PUNCTUATION_RELATIONS = frozenset({"punct", "P", "PUNC", "f", "AuxX", "AuxK", "AuxG"})
+COMPLEMENT_RELATIONS = frozenset({"obj", "iobj", "ccomp", "xcomp", "cop"})
+INTRODUCING_TAGS = frozenset({"ADP", "SCONJ"})
+PRENOMINAL_TAGS = frozenset({"DET", "ADJ", "NUM"})
+
+NO_WORD = -1
+_LONGEST_PRENOMINAL_RUN = 4
+
+
+class Tree(NamedTuple):
+    """The shape of every tree, in corpus-wide word indices, for kernels."""
+
+    parent: np.ndarray
+    child_offsets: np.ndarray
+    children: np.ndarray
+
+
+class Words:
+    """A treebank with its hashed attributes and each word's relatives, computed on demand.
+
+    Attributes and relatives have one more entry than there are words, which `NO_WORD` reads.
+    """
+
+    def __init__(self, trees: Treebank) -> None:
+        self.trees = trees
+        self.count = len(trees.head)
+        self._attributes: dict[str, np.ndarray] = {}
+        self._relatives: dict[str, np.ndarray] = {}
+        self._masks: dict[frozenset[str], np.ndarray] = {}
+
+    @cached_property
+    def tree(self) -> Tree:
+        arrays = self.trees.parent, self.trees.children.offsets, self.trees.children.words
+        return Tree(*(np.array(array, np.int64) for array in arrays))
+
+    @cached_property
+    def depth(self) -> np.ndarray:
+        """1 for a root; 0 for `NO_WORD`, which stands above all of a sentence's roots."""
+        depth = np.append(np.ones(self.count, np.int32), np.int32(0))
+        ancestor = self.relative("parent")
+        while (ancestor != NO_WORD).any():
+            depth, ancestor = depth + depth[ancestor], ancestor[ancestor]
+        return depth
+
+    @cached_property
+    def forms(self) -> Column:
+        """Lower-cased forms."""
+        return self.trees.form.compacted().lowered()
+
+    @cached_property
+    def lemmas(self) -> Column:
+        """Lower-cased lemmas, with the form standing in where a parser gave none."""
+        missing = self.trees.lemma.matches({"_"})
+        if not missing.any():
+            return self.trees.lemma.compacted().lowered()
+        both = Column.concatenate([self.trees.lemma, self.trees.form])
+        return both.take(np.arange(self.count) + missing * self.count).compacted().lowered()
+
+    def has_relation(self, relations: frozenset[str]) -> np.ndarray:
+        if relations not in self._masks:
+            self._masks[relations] = self.trees.deprel.matches(relations)
+        return self._masks[relations]
+
+    def attribute(self, name: str) -> np.ndarray:
+        """A hash for each word; `name` is a key of `ATTRIBUTES`."""
+        if name not in self._attributes:
+            self._attributes[name] = np.append(ATTRIBUTES[name](self), np.uint64(0))
+        return self._attributes[name]
+
+    def relative(self, name: str) -> np.ndarray:
+        """Another word, or `NO_WORD`, for each word; `name` is a key of `RELATIVES`."""
+        if name not in self._relatives:
+            self._relatives[name] = np.append(RELATIVES[name](self), NO_WORD).astype(np.int32)
+        return self._relatives[name]
+
+
+def _features_named(*prefixes: str) -> Callable[[Words], np.ndarray]:
+    def select(features: str) -> str:
+        return "|".join(item for item in features.split("|") if item.lower().startswith(prefixes))
+
+    return lambda words: words.trees.feats.map(select).hashes()
+
+
+def _over_children(
+    words: Words, values: Column, wanted: np.ndarray, ordered: bool = False
+) -> np.ndarray:
+    hashes = np.empty(words.count, np.uint64)
+    _hash_children(words.tree, np.where(wanted, values.hashes(), np.uint64(0)), ordered, hashes)
+    return hashes
+
+
+@kernel
+def _hash_children(tree: Tree, values: np.ndarray, ordered: bool, hashes: np.ndarray) -> None:
+    """Hash the non-zero values of each word's children: as a set, or with their order and side."""
+    for word in range(len(hashes)):
+        state = np.uint64(1)
+        first = tree.child_offsets[word]
+        for at in range(first, tree.child_offsets[word + 1]):
+            child = tree.children[at]
+            if values[child] == 0:
+                continue
+            if ordered:
+                state = mix(state, values[child] + np.uint64(child < word))
+                continue
+            earlier = first
+            while values[tree.children[earlier]] != values[child]:
+                earlier += 1
+            if earlier == at:
+                state += values[child]
+        hashes[word] = state
+
+
+def _child_relations(words: Words, ordered: bool) -> np.ndarray:
+    content = ~words.has_relation(PUNCTUATION_RELATIONS)
+    return _over_children(words, words.trees.deprel, content, ordered)
+
+
+def _child_lemmas(words: Words, relations: frozenset[str]) -> np.ndarray:
+    return _over_children(words, words.lemmas, words.has_relation(relations))
+
+
+def _voice(words: Words) -> np.ndarray:
+    marked = _over_children(words, words.trees.deprel, words.has_relation(VOICE_RELATIONS))
+    atoms = {"marked": marked, "inflected": _features_named("voi")(words)}
+    return conjoin(atoms, ["marked inflected"])[:, 0]
+
+
+def _outer_child(words: Words, last: bool, wanted: np.ndarray) -> np.ndarray:
+    children = words.tree.children[wanted[words.tree.children]]
+    parents = words.tree.parent[children]
+    outer = np.diff(parents, append=-2) != 0 if last else np.diff(parents, prepend=-2) != 0
+    relatives = np.full(words.count, NO_WORD)
+    relatives[parents[outer]] = children[outer]
+    return relatives
+
+
+def _dependent(words: Words, last: bool) -> np.ndarray:
+    return _outer_child(words, last, ~words.has_relation(PUNCTUATION_RELATIONS))
+
+
+def _sibling(words: Words, step: int) -> np.ndarray:
+    children = words.tree.children[::step]
+    adjacent = np.diff(words.tree.parent[children]) == 0
+    relatives = np.full(words.count, NO_WORD)
+    relatives[children[:-1][adjacent]] = children[1:][adjacent]
+    return relatives
+
+
+def _neighbour(words: Words, step: int) -> np.ndarray:
+    sentence = words.trees.sentence_of
+    others = np.arange(words.count) + step
+    inside = (others >= words.trees.offsets[sentence]) & (
+        others < words.trees.offsets[sentence + 1]
+    )
+    return np.where(inside, others, NO_WORD)
+
+
+def _introducer(words: Words) -> np.ndarray:
+    """A word's preposition or subordinator: by the tree, or by word order where that has none."""
+    introduces = np.append(words.trees.upos.matches(INTRODUCING_TAGS), False)
+    skipped = np.append(words.trees.upos.matches(PRENOMINAL_TAGS), False)
+    previous = words.relative("previous")
+    nearest = previous[:-1]
+    for _ in range(_LONGEST_PRENOMINAL_RUN):
+        nearest = np.where(skipped[nearest], previous[nearest], nearest)
+    marker = _outer_child(words, False, words.has_relation(MARKER_RELATIONS))
+    return np.where((marker == NO_WORD) & introduces[nearest], nearest, marker)
+
+
+def _finite(words: Words) -> np.ndarray:
+    """The word that agrees with a predicate's subject: its first auxiliary, or itself."""
+    auxiliary = _outer_child(words, False, words.has_relation(AUXILIARY_RELATIONS))
+    return np.where(auxiliary == NO_WORD, np.arange(words.count), auxiliary)
+
+
+def _reflexives(words: Words) -> np.ndarray:
+    reflexive = words.trees.feats.satisfies(lambda features: "Reflex=Yes" in features)
+    expletive = words.trees.deprel.satisfies(lambda relation: relation.startswith("expl"))
+    return _over_children(words, words.lemmas, reflexive | expletive)
+
+
+def _shape(form: str) -> str:
+    if any(character.isdigit() for character in form):
+        return "year" if form.isdigit() and len(form) == 4 else "number"
+    return "capital" if form[:1].isupper() else "word" if form[:1].isalpha() else "symbol"
+
+
+# Stored models name these, so an entry's meaning never changes: add a new one instead.
+ATTRIBUTES: dict[str, Callable[[Words], np.ndarray]] = {
+    "form": lambda words: words.forms.hashes(),
+    "suffix": lambda words: words.forms.map(lambda form: form[-3:]).hashes(),
+    "lemma": lambda words: words.lemmas.hashes(),
+    "tag": lambda words: words.trees.upos.hashes(),
+    "xtag": lambda words: words.trees.xpos.hashes(),
+    "morphology": lambda words: words.trees.feats.hashes(),
+    "case": _features_named("cas", "nom", "acc", "dat"),
+    "verbform": _features_named("verbform", "mood"),
+    "relation": lambda words: words.trees.deprel.hashes(),
+    "childset": lambda words: _child_relations(words, ordered=False),
+    "childsequence": lambda words: _child_relations(words, ordered=True),
+    "marker": lambda words: _child_lemmas(words, MARKER_RELATIONS),
+    "auxiliaries": lambda words: _child_lemmas(words, AUXILIARY_RELATIONS),
+    "voice": _voice,
+    "shape": lambda words: words.trees.form.compacted().map(_shape).hashes(),
+    "stem": lambda words: words.forms.map(lambda form: form[:5]).hashes(),
+    "ending": lambda words: words.forms.map(lambda form: form[-2:]).hashes(),
+    "number": _features_named("num"),
+    "prontype": _features_named("prontype"),
+    "reflexives": _reflexives,
+    "determiners": lambda words: _child_lemmas(words, frozenset({"det"})),
+    "complements": lambda words: _over_children(
+        words, words.trees.deprel, words.has_relation(COMPLEMENT_RELATIONS)
+    ),
+}
+
+RELATIVES: dict[str, Callable[[Words], np.ndarray]] = {
+    "parent": lambda words: words.tree.parent,
+    "first": lambda words: _dependent(words, last=False),
+    "last": lambda words: _dependent(words, last=True),
+    "left": lambda words: _sibling(words, -1),
+    "right": lambda words: _sibling(words, 1),
+    "previous": lambda words: _neighbour(words, -1),
+    "next": lambda words: _neighbour(words, 1),
+    "introducer": _introducer,
+    "finite": _finite,
+    "noun": lambda words: _outer_child(
+        words, False, words.has_relation(frozenset({"nmod", "obj", "compound"}))
+    ),
+}

@@ -1,0 +1,1 @@
+"""The fast parser, which is trained on a treebank."""

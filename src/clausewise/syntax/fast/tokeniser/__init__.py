@@ -1,0 +1,1 @@
+"""The fast parser's tokeniser and sentence splitter."""

@@ -1,0 +1,139 @@
+"""Raw lines to tokens, words and sentences, as the treebank splits them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clausewise.corpus.column import Column
+from clausewise.corpus.ragged import offsets_of
+from clausewise.corpus.sentence import NO_SPACE
+from clausewise.corpus.tokens import Tokens
+from clausewise.store import Bundle
+from clausewise.syntax.fast.tokeniser.boundaries import (
+    LETTER,
+    MARGIN,
+    SPACE,
+    GapClassifier,
+    read_views,
+)
+from clausewise.syntax.fast.tokeniser.multiword import Expander
+from clausewise.syntax.fast.tokeniser.unbroken import addresses, clusters, is_emoji
+from clausewise.syntax.parser import Segments, range_line
+
+LINE_BREAK = " " * 5  # further than any template reads, so that lines never affect each other
+# Final punctuation with its closing marks. The classifier decides whether a sentence ends there.
+_SENTENCE_END = re.compile(r"""[.!?…。！？؟।]++(?:["'”’»)\]」』）]|[“‘«](?= ))*+ ?(?=[^ ])""")
+# A hyphen or slash inside a word is split off on both sides or on neither.
+_LINK = re.compile(r"[-/](?<=\w.)(?=\w)")
+# These never belong to a word, whether or not the treebank shows them.
+_MARK_BEFORE_WORD = re.compile(r"""[(\[{"“”„«»¿¡](?=\w)""")
+_MARK_AFTER_WORD = re.compile(r"""[)\]}"“”«»](?<=\w.)""")
+
+
+def _places(pattern: re.Pattern[str], text: str) -> NDArray[np.int64]:
+    return np.array([match.start() for match in pattern.finditer(text)], np.int64)
+
+
+def inner_gaps(views: NDArray[np.int64]) -> NDArray[np.int64]:
+    """The characters that follow another with no space between."""
+    filled = views[LETTER, MARGIN - 1 : -MARGIN] != SPACE
+    return np.flatnonzero(filled[1:] & filled[:-1])
+
+
+def possible_sentence_starts(text: str) -> NDArray[np.int64]:
+    ends = (match.end() for match in _SENTENCE_END.finditer(text))
+    return np.array([end for end in ends if not text[end].islower()], np.int64)
+
+
+@dataclass(frozen=True)
+class Tokeniser:
+    token_starts: GapClassifier
+    sentence_starts: GapClassifier
+    lexicon: NDArray[np.bool_]
+    expander: Expander
+
+    def segment(self, lines: Sequence[str]) -> Segments:
+        text = LINE_BREAK.join(lines)
+        views = read_views(text, self.lexicon)
+        starts, stops = self._token_spans(text, views)
+        spans = zip(starts.tolist(), stops.tolist(), strict=True)
+        tokens = Column.from_strings([text[start:stop] for start, stop in spans])
+        line_starts = offsets_of([len(line) + len(LINE_BREAK) for line in lines])
+        candidates = possible_sentence_starts(text)
+        sentences = candidates[self.sentence_starts.log_odds(views, candidates) > 0]
+        return self._expand(
+            Tokens(np.searchsorted(starts, line_starts), tokens),
+            joined=np.isin(stops, starts, kind="table"),
+            sentence_starts=np.flatnonzero(np.isin(starts, sentences, kind="table")),
+        )
+
+    def _token_spans(
+        self, text: str, views: NDArray[np.int64]
+    ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        gaps = inner_gaps(views)
+        odds = np.ones(len(text) + 1, dtype=np.float32)
+        odds[gaps] = self.token_starts.log_odds(views, gaps)
+        links = _places(_LINK, text)
+        odds[links] = odds[links + 1] = odds[links] + odds[links + 1]
+        odds[_places(_MARK_BEFORE_WORD, text) + 1] = odds[_places(_MARK_AFTER_WORD, text)] = 1
+        for start, stop in addresses(text):
+            odds[start], odds[start + 1 : stop] = 1, -1
+            if not _LINK.match(text, stop):
+                odds[stop] = 1
+        for start, stop in clusters(text):
+            odds[start + 1 : stop] = -1
+            if is_emoji(text[start:stop]):
+                odds[start] = odds[stop] = 1
+        continues = odds <= 0
+        filled = views[LETTER, MARGIN:-MARGIN] != SPACE
+        return np.flatnonzero(filled & ~continues[:-1]), np.flatnonzero(filled & ~continues[1:]) + 1
+
+    def _expand(
+        self, lines: Tokens, joined: NDArray[np.bool_], sentence_starts: NDArray[np.int64]
+    ) -> Segments:
+        """Replace each token by its words. `joined` marks the tokens with no space after them."""
+        tokens = lines.words
+        words = Tokens.from_sentences(map(self.expander.words, tokens.vocabulary)).select(
+            tokens.ids
+        )
+        first_words, sizes = words.offsets, words.lengths
+        offsets = first_words[lines.offsets]
+        misc = Column(np.repeat(joined & (sizes == 1), sizes).astype(np.int32), ["_", NO_SPACE])
+        multiword = np.flatnonzero(sizes > 1)
+        line_starts = offsets[np.searchsorted(lines.offsets, multiword, side="right") - 1]
+        places = first_words[multiword] - line_starts
+        range_lines = Column.from_strings(
+            range_line(first, sizes[token], tokens[token], NO_SPACE if joined[token] else "_")
+            for token, first in zip(multiword.tolist(), places.tolist(), strict=True)
+        )
+        return Segments(
+            Tokens(offsets, words.words),
+            misc,
+            Tokens(np.searchsorted(multiword, lines.offsets), range_lines),
+            first_words[sentence_starts],
+        )
+
+    def to_bundle(self) -> Bundle:
+        return Bundle(
+            metadata={"lexicon_size": len(self.lexicon)},
+            arrays={"lexicon": np.flatnonzero(self.lexicon).astype(np.int32)},
+            parts={
+                "tokens": self.token_starts.to_bundle(),
+                "sentences": self.sentence_starts.to_bundle(),
+                "expander": self.expander.to_bundle(),
+            },
+        )
+
+    @classmethod
+    def from_bundle(cls, bundle: Bundle) -> "Tokeniser":
+        lexicon = np.zeros(bundle.metadata["lexicon_size"], dtype=bool)
+        lexicon[bundle.arrays["lexicon"]] = True
+        return cls(
+            GapClassifier.from_bundle(bundle.parts["tokens"]),
+            GapClassifier.from_bundle(bundle.parts["sentences"]),
+            lexicon,
+            Expander.from_bundle(bundle.parts["expander"]),
+        )

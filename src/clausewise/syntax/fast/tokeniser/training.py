@@ -1,0 +1,132 @@
+"""Learning to tokenise, by writing the treebank out as text and recovering its tokens."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clausewise.corpus.sentence import NO_SPACE, Sentence
+from clausewise.corpus.treebank import Treebank
+from clausewise.syntax.fast.tokeniser.boundaries import (
+    KIND,
+    LETTER,
+    RUN_AFTER,
+    RUN_BEFORE,
+    WORD_ENDS,
+    WORD_SPANS,
+    WORD_STARTS,
+    GapClassifier,
+    Template,
+    build_lexicon,
+    ngrams,
+    read_views,
+)
+from clausewise.syntax.fast.tokeniser.multiword import learn_expander
+from clausewise.syntax.fast.tokeniser.tokeniser import (
+    LINE_BREAK,
+    Tokeniser,
+    inner_gaps,
+    possible_sentence_starts,
+)
+from clausewise.syntax.parser import clean_line
+
+TOKEN_TEMPLATES: list[Template] = [
+    *ngrams(LETTER, longest=3, reach=2),
+    *ngrams(KIND, longest=4, reach=3),
+    [(LETTER, 0), (LETTER, 1), (LETTER, 2), (KIND, 3)],
+    [(LETTER, -3), (LETTER, -2), (LETTER, -1), (KIND, 0)],
+    [(LETTER, -1), (KIND, 0)],
+    [(KIND, -1), (LETTER, 0)],
+    [(RUN_BEFORE, 0), (LETTER, 0)],
+    [(RUN_BEFORE, 0), (RUN_AFTER, 0)],
+    [(KIND, -1), (RUN_AFTER, 0)],
+    [(WORD_ENDS, 0), (KIND, 0)],
+    [(WORD_STARTS, 0), (KIND, -1)],
+    [(WORD_SPANS, 0), (KIND, 0)],
+    [(WORD_ENDS, 0), (WORD_STARTS, 0), (WORD_SPANS, 0), (KIND, 0)],
+]
+SENTENCE_TEMPLATES: list[Template] = [
+    *ngrams(KIND, longest=4, reach=4),
+    [(KIND, -5), (KIND, -4), (KIND, -3), (KIND, -2)],
+    [(LETTER, -2), (LETTER, -1), (KIND, 0)],
+    [(RUN_BEFORE, -1)],
+    [(RUN_AFTER, 0)],
+]
+MAX_SENTENCES = 25_000
+SHARE_RUN_TOGETHER = 0.6
+
+_UNSPACED_SCRIPT = re.compile("[\u0e00-\u0e7f\u2e80-\u9fff\uff00-\uffef]")
+_CLOSING = re.compile(r"[.,;:!?%)\]”»…]+|n't|'[a-z]+")
+_OPENING = re.compile(r"[(\[„«¿¡$]")
+
+
+class WrittenToken(NamedTuple):
+    form: str
+    words: tuple[str, ...]
+    joined: bool  # to the next token
+
+
+def learn_tokeniser(trees: Treebank, seed: int) -> Tokeniser:
+    random = np.random.default_rng(seed)
+    sentences = [written_tokens(trees[i]) for i in random.permutation(len(trees))[:MAX_SENTENCES]]
+    sentences = [sentence for sentence in sentences if sentence]
+    counts = Counter((token.form, token.words) for sentence in sentences for token in sentence)
+    text, token_starts, sentence_starts = _running_text(sentences, random)
+    # Words seen once stay out of the lexicon in training, where they play the unknown words.
+    views = read_views(text, build_lexicon([form for (form, _), n in counts.items() if n > 1]))
+    gaps, candidates = inner_gaps(views), possible_sentence_starts(text)
+    return Tokeniser(
+        GapClassifier.learn(TOKEN_TEMPLATES, views, gaps, np.isin(gaps, token_starts), seed),
+        GapClassifier.learn(
+            SENTENCE_TEMPLATES, views, candidates, np.isin(candidates, sentence_starts), seed
+        ),
+        build_lexicon([form for form, _ in counts]),
+        learn_expander(counts),
+    )
+
+
+def written_tokens(sentence: Sentence) -> list[WrittenToken]:
+    """Where a sentence records no spacing, as in CoNLL-2009, it is guessed."""
+    ranges = {token.first: token for token in sentence.multiword}
+    tokens, word = [], 0
+    while word < len(sentence):
+        _, last, form, misc = ranges.get(word, (word, word, sentence.forms[word], "_"))
+        joined = NO_SPACE in misc or NO_SPACE in sentence.misc[last]
+        if form := clean_line(form):
+            tokens.append(WrittenToken(form, tuple(sentence.forms[word : last + 1]), joined))
+        word = last + 1
+    return tokens if any(token.joined for token in tokens) else _with_usual_spacing(tokens)
+
+
+def _with_usual_spacing(tokens: list[WrittenToken]) -> list[WrittenToken]:
+    spaced, in_quotes = [], False
+    for token, following in pairwise([*tokens, *tokens[-1:]]):
+        in_quotes ^= token.form == '"'
+        joined = (
+            _OPENING.fullmatch(token.form)
+            or _CLOSING.fullmatch(following.form)
+            or _UNSPACED_SCRIPT.search(token.form[-1] + following.form[0])
+            or (in_quotes and '"' in (token.form, following.form))
+        )
+        spaced.append(token._replace(joined=bool(joined)))
+    return spaced
+
+
+def _running_text(
+    sentences: list[list[WrittenToken]], random: np.random.Generator
+) -> tuple[str, NDArray[np.int64], NDArray[np.int64]]:
+    """Lines of one or more sentences, and the characters at which tokens and sentences start."""
+    pieces: list[str] = []
+    firsts = []
+    for sentence in sentences:
+        firsts.append(len(pieces))
+        pieces += [token.form if token.joined else token.form + " " for token in sentence[:-1]]
+        last = sentence[-1].form
+        space = "" if _UNSPACED_SCRIPT.match(last[-1]) else " "
+        runs_on = not last[-1].isalnum() and random.random() < SHARE_RUN_TOGETHER
+        pieces.append(last + (space if runs_on else LINE_BREAK))
+    starts = np.cumsum([0, *map(len, pieces)])
+    return "".join(pieces), starts, starts[firsts]

@@ -1,0 +1,91 @@
+"""Training the fast parser from a treebank and unlabelled text. Needs PyTorch."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from clausewise.corpus.repeats import sentence_keys
+from clausewise.corpus.scheme import Scheme
+from clausewise.corpus.tokens import Tokens
+from clausewise.corpus.treebank import Treebank
+from clausewise.errors import ClausewiseError
+from clausewise.evaluation.attachment import attachment_scores
+from clausewise.progress import note
+from clausewise.runtime.extras import require_extra
+from clausewise.syntax.fast.analyser import Analyser
+from clausewise.syntax.fast.lemmas import learn_lemmatiser
+from clausewise.syntax.fast.parser import TrainedParser
+from clausewise.syntax.fast.spelling import Spellings
+from clausewise.syntax.fast.tagset import learn_tagset
+from clausewise.syntax.fast.tokeniser.tokeniser import Tokeniser
+from clausewise.syntax.fast.tokeniser.training import learn_tokeniser
+from clausewise.syntax.fast.vectors import WordVectors, learn_vectors
+from clausewise.syntax.parser import clean_line
+from clausewise.syntax.settings import ParserSettings
+
+TEXT_CHUNK_LINES = 5_000
+LARGE_TREEBANK_WORDS = 100_000
+HELD_BACK_ONE_IN, MOST_HELD_BACK_WORDS = 32, 10_000
+LONGEST_EXAMPLE = 250  # the cost of a sentence grows with the square of its length
+
+
+def train_parser(
+    trees: Treebank, text: Sequence[str] = (), settings: ParserSettings | None = None
+) -> TrainedParser:
+    """`text` is raw lines in the same language. A million words of it add several points."""
+    settings = settings or ParserSettings()
+    require_extra("torch", "train-parser", "Training a parser")
+    trees = trees.select((trees.lengths > 0) & (trees.lengths <= LONGEST_EXAMPLE))
+    if not (trees.head >= 0).any():
+        raise ClausewiseError(
+            f"the treebank has no tree of 2 to {LONGEST_EXAMPLE} words to learn from"
+        )
+    tokeniser = learn_tokeniser(trees, settings.seed)
+    keys = sentence_keys(trees)
+    is_held = _held_back(keys, len(trees.head))
+    held_back, trees = trees.select(is_held), trees.select(~is_held)
+    words = Tokens.concatenate([trees.tokens(), *_tokenised(text, tokeniser, settings)])
+    vectors = learn_vectors(words, settings.vector_size, settings.seed)
+    analyser = train_analyser(trees, vectors, settings)
+    parser = TrainedParser(tokeniser, analyser, Scheme.of(trees), np.unique(keys[~is_held]))
+    if len(held_back):
+        score = attachment_scores(held_back, parser.reparse(held_back))["LAS"]
+        note(f"LAS is {score:.1f} on {len(held_back):,} trees that were held back.")
+    return parser
+
+
+def _held_back(keys: np.ndarray, words: int) -> np.ndarray:
+    """A few sentences of a large treebank, on which the parser and labellers can be measured."""
+    one_in = max(HELD_BACK_ONE_IN, words // MOST_HELD_BACK_WORDS)
+    return ((keys >> np.uint64(32)) % np.uint64(one_in) == 1) & (words >= LARGE_TREEBANK_WORDS)
+
+
+def _tokenised(text: Sequence[str], tokeniser: Tokeniser, settings: ParserSettings) -> list[Tokens]:
+    """Evenly spaced lines, up to the limit."""
+    lines = text[:: max(1, math.ceil(len(text) / settings.max_text_lines))]
+    return [
+        tokeniser.segment(
+            [clean_line(line) for line in lines[start : start + TEXT_CHUNK_LINES]]
+        ).lines
+        for start in range(0, len(lines), TEXT_CHUNK_LINES)
+    ]
+
+
+def train_analyser(trees: Treebank, vectors: WordVectors, settings: ParserSettings) -> Analyser:
+    from clausewise.syntax.fast.fitting import Examples, fit_network
+
+    forms = trees.form.vocabulary
+    spellings = Spellings.learn(forms, np.bincount(trees.form.ids, minlength=len(forms)).tolist())
+    tagset, classes = learn_tagset(trees)
+    positions = np.arange(len(trees.head)) - trees.offsets[trees.sentence_of]
+    examples = Examples(
+        trees.offsets,
+        trees.form.ids,
+        spellings.rows(forms),
+        vectors.lookup(forms),
+        np.where(trees.head < 0, positions, trees.head),
+        classes,
+    )
+    network = fit_network(examples, len(spellings.names), tagset.sizes(), settings)
+    return Analyser(spellings, vectors, network, tagset, learn_lemmatiser(trees))

@@ -1,0 +1,1 @@
+"""What each rule runs: a function of its files and one record of settings."""
