@@ -8,7 +8,7 @@ import numpy as np
 from clausewise.errors import ClausewiseError
 from clausewise.learning.hashing import FeatureIndex
 from clausewise.patterns import at_least
-from clausewise.runtime.kernels import inline_kernel, kernel
+from clausewise.runtime.kernels import inline_kernel, kernel, read_only
 from clausewise.runtime.simd import LANES, blend, prefetch
 from clausewise.store import Bundle
 
@@ -86,13 +86,6 @@ def zero_weights(rows: int, label_count: int) -> np.ndarray:
     memory = np.zeros(size + FLOATS_PER_LINE, np.float32)
     start = -(memory.ctypes.data // memory.itemsize) % FLOATS_PER_LINE
     return memory[start : start + size].reshape(rows, -1)
-
-
-def read_only(array: np.ndarray) -> np.ndarray:
-    """A view that Numba types alike for arrays in memory and memory-mapped ones."""
-    view = np.ascontiguousarray(array).view()
-    view.flags.writeable = False
-    return view
 
 
 def dense_block(dense: np.ndarray | None, count: int) -> np.ndarray:

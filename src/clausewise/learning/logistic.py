@@ -17,10 +17,9 @@ from clausewise.learning.linear import (
     add_example,
     dense_block,
     prefetch_row,
-    read_only,
     zero_weights,
 )
-from clausewise.runtime.kernels import inline_kernel, kernel
+from clausewise.runtime.kernels import inline_kernel, kernel, read_only
 from clausewise.runtime.simd import LANES, blend, prefetch
 
 # Columns of `_Parameters.state`: summed squared gradients, one occurrence's penalty, the rate.

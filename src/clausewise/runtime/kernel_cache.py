@@ -28,7 +28,7 @@ _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 
 class KernelCache(caching.NullCache):
-    """With nowhere to write, or a full disk, each process compiles for itself."""
+    """One kernel's compiled code. With nowhere to write, each process compiles for itself."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
@@ -76,5 +76,5 @@ def _checksum(path: Path, code: bytes) -> bytes:
 
 @cache
 def _source_stamp(file: str) -> str:
-    """The callees and constants of other modules are compiled into a kernel."""
+    """A hash of a module and its imports, whose callees and constants a kernel compiles in."""
     return digest(map(source_of, with_imports([Path(file)])))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clausewise.learning.hashing import mix
-from clausewise.runtime.kernels import kernel
+from clausewise.runtime.kernels import lean_kernel
 from clausewise.runtime.simd import prefetch
 
 STEM, SPINE, VOICE, SUBJECT, OBJECT, WH, MODALS, INFL, MOD, PREP = range(10)
@@ -21,9 +21,6 @@ _DECISION_ROWS = 256
 EXTRA_ROWS = _DECISION_ROWS * (PREP + 1)  # the weights that `_extra_rows` reads
 # A wrong value gains this much in training, so that the right one must win by a margin.
 MARGIN = 8.0
-
-# These allocate nothing, and counting references would cost more than their work.
-lean_kernel = kernel(_nrt=False)
 
 
 class Grammar(NamedTuple):

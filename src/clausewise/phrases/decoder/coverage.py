@@ -6,29 +6,29 @@ word `gap + i`. The distortion limit keeps the mask short however long the sente
 
 import numpy as np
 
-from clausewise.phrases.decoder.heap import search_step
 from clausewise.phrases.table.extraction import JUMP_LEFT, JUMP_RIGHT, MONOTONE, SWAP
+from clausewise.runtime.kernels import lean_step
 
 MAX_DISTORTION_LIMIT = 30
 
 
-@search_step
+@lean_step
 def _bits(length: int) -> int:
     return (1 << min(length, MAX_DISTORTION_LIMIT + 1)) - 1
 
 
-@search_step
+@lean_step
 def is_free(gap: int, mask: int, start: int, end: int) -> bool:
     return (mask >> (start - gap)) & _bits(end - start) == 0
 
 
-@search_step
+@lean_step
 def _is_covered(gap: int, mask: int, start: int, end: int) -> bool:
     start = max(start, gap)
     return start >= end or (~mask >> (start - gap)) & _bits(end - start) == 0
 
 
-@search_step
+@lean_step
 def cover(gap: int, mask: int, start: int, end: int) -> tuple[int, int]:
     if start > gap:
         return gap, mask | _bits(end - start) << (start - gap)
@@ -38,7 +38,7 @@ def cover(gap: int, mask: int, start: int, end: int) -> tuple[int, int]:
     return gap, mask
 
 
-@search_step
+@lean_step
 def orientation(gap: int, mask: int, last_start: int, last_end: int, start: int, end: int) -> int:
     """Translated words between two phrases count as part of one block (Cherry et al. 2012)."""
     if start >= last_end:
@@ -46,7 +46,7 @@ def orientation(gap: int, mask: int, last_start: int, last_end: int, start: int,
     return SWAP if _is_covered(gap, mask, end, last_start) else JUMP_LEFT
 
 
-@search_step
+@lean_step
 def precedence_score(precedence: np.ndarray, gap: int, mask: int, start: int, end: int) -> float:
     """The sum over the phrase's words and the untranslated words that they overtake."""
     total = 0.0
@@ -58,7 +58,7 @@ def precedence_score(precedence: np.ndarray, gap: int, mask: int, start: int, en
     return total
 
 
-@search_step
+@lean_step
 def outlook(future: np.ndarray, gap: int, mask: int, last_end: int) -> tuple[float, int]:
     """The estimated score of the rest, and the least distortion that finishing it takes."""
     score, jumps = 0.0, abs(last_end - gap)

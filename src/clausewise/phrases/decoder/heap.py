@@ -1,28 +1,10 @@
-"""Compilation settings for the decoder's inner loops, and the heap that they share.
-
-These kernels allocate nothing, so Numba's reference counting is switched off: it would otherwise
-cost an atomic operation for every array in every call.
-"""
+"""The heap of the search and of the n-best list."""
 
 from typing import NamedTuple
 
-import numba
 import numpy as np
 
-from clausewise.runtime.kernels import kernel
-
-search_kernel = kernel(_nrt=False, error_model="numpy")
-# Called only from other kernels, which hold the cache.
-search_step = numba.njit(
-    _nrt=False, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True
-)
-
-
-def read_only(array: np.ndarray) -> np.ndarray:
-    """A view with the type of a memory-mapped array, so that kernels compile only once."""
-    view = np.ascontiguousarray(array).view(np.ndarray)
-    view.flags.writeable = False
-    return view
+from clausewise.runtime.kernels import lean_step
 
 
 class Heap(NamedTuple):
@@ -36,7 +18,7 @@ def new_heap(capacity: int) -> Heap:
     return Heap(np.empty(capacity, np.float64), np.empty(capacity, np.int64))
 
 
-@search_step
+@lean_step
 def push(heap: Heap, size: int, priority: float, item: int) -> int:
     """Add an item and return the new size."""
     priorities, items = heap
@@ -51,7 +33,7 @@ def push(heap: Heap, size: int, priority: float, item: int) -> int:
     return size + 1
 
 
-@search_step
+@lean_step
 def pop(heap: Heap, size: int) -> int:
     """Remove the best item and return the new size."""
     priorities, items = heap

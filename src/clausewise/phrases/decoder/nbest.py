@@ -7,10 +7,9 @@ swaps lists the paths in order.
 from typing import NamedTuple
 
 import numpy as np
-from numba import int64
 
 from clausewise.phrases.decoder.coverage import precedence_score
-from clausewise.phrases.decoder.heap import Heap, new_heap, pop, push, search_kernel, search_step
+from clausewise.phrases.decoder.heap import Heap, new_heap, pop, push
 from clausewise.phrases.decoder.options import (
     END,
     END_TOKEN,
@@ -44,6 +43,7 @@ from clausewise.phrases.decoder.search import (
     turn,
 )
 from clausewise.phrases.table.extraction import MONOTONE
+from clausewise.runtime.kernels import int64, lean_kernel, lean_step
 
 # Paths tried for each translation wanted, since many spell the same words.
 TRIES = 8
@@ -79,7 +79,7 @@ def best_derivations(
     return Derivations(found.options[:count], found.features[:count])
 
 
-@search_kernel
+@lean_kernel
 def _enumerate(
     problem: Problem, options: Options, graph: Graph, paths: _Paths, found: Derivations, last: int
 ) -> int:
@@ -115,7 +115,7 @@ def _enumerate(
     return count
 
 
-@search_step
+@lean_step
 def _is_new(
     options: Options, arcs: np.ndarray, paths: _Paths, path: int, steps: int, count: int
 ) -> bool:
@@ -131,7 +131,7 @@ def _is_new(
     return earlier == count
 
 
-@search_step
+@lean_step
 def _add_features(
     problem: Problem, options: Options, graph: Graph, before: int, arc: int, features: np.ndarray
 ) -> None:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clausewise.phrases.decoder.heap import search_kernel
 from clausewise.phrases.inputs import Input, Option
 from clausewise.phrases.lm.language_model import UNKNOWN
 from clausewise.phrases.lm.ngrams import find_child
@@ -21,6 +20,7 @@ from clausewise.phrases.table.phrase_table import (
     PhraseTable,
     TableArrays,
 )
+from clausewise.runtime.kernels import lean_kernel
 
 # The columns of `Options.spans`.
 START, END, FIRST_TOKEN, END_TOKEN = range(4)
@@ -124,7 +124,7 @@ def _append(
             token += 1
 
 
-@search_kernel
+@lean_kernel
 def _match(
     table: TableArrays, words: np.ndarray, zone_ends: np.ndarray, matches: np.ndarray
 ) -> tuple[int, int, int]:
@@ -145,7 +145,7 @@ def _match(
     return matched, entries, tokens
 
 
-@search_kernel
+@lean_kernel
 def _copy_entries(table: TableArrays, matches: np.ndarray, options: Options) -> None:
     nodes, entries, examples, corpus = table
     spans, tokens, features, orientations = options
@@ -170,7 +170,7 @@ def _copy_entries(table: TableArrays, matches: np.ndarray, options: Options) -> 
             row += 1
 
 
-@search_kernel
+@lean_kernel
 def _apply_hints(options: Options, hints: np.ndarray, values: np.ndarray) -> None:
     """Each row of `hints` is a position, a word and a feature's column."""
     spans = options.spans

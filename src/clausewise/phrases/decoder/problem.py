@@ -3,9 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import int64
 
-from clausewise.phrases.decoder.heap import search_kernel, search_step
 from clausewise.phrases.decoder.options import (
     END,
     END_TOKEN,
@@ -17,6 +15,7 @@ from clausewise.phrases.decoder.options import (
 )
 from clausewise.phrases.lm.language_model import NATURAL_LOG_UNIT, NO_CONTEXT, advance
 from clausewise.phrases.table.extraction import ORIENTATIONS
+from clausewise.runtime.kernels import int64, lean_kernel, lean_step
 
 # The features that depend on a phrase's context. They come first in every feature vector.
 CONTEXT_FEATURES = (
@@ -87,7 +86,7 @@ def new_problem(
     )
 
 
-@search_step
+@lean_step
 def score_word(models: Models, stream: int, state: int, word: int) -> tuple[int, int]:
     """`advance`, remembered: the search asks the same few questions many times."""
     cache = models.cache
@@ -98,7 +97,7 @@ def score_word(models: Models, stream: int, state: int, word: int) -> tuple[int,
     return int64(cache[stream, slot, 2]), int64(cache[stream, slot, 3])
 
 
-@search_step
+@lean_step
 def score_phrase(
     models: Models, stream: int, state: int, tokens: np.ndarray, first: int, end: int
 ) -> tuple[float, int]:
@@ -110,7 +109,7 @@ def score_phrase(
     return total * NATURAL_LOG_UNIT, state
 
 
-@search_kernel
+@lean_kernel
 def prepare(problem: Problem, options: Options, models: Models) -> None:
     """Weigh the options, rank them within each span, and estimate the future."""
     spans, scores, weights = problem.spans, problem.scores, models.weights
@@ -135,7 +134,7 @@ def prepare(problem: Problem, options: Options, models: Models) -> None:
     _estimate_future(problem)
 
 
-@search_step
+@lean_step
 def _rank(problem: Problem, option: int) -> None:
     start = problem.spans[option, START]
     length = problem.spans[option, END] - start
@@ -149,7 +148,7 @@ def _rank(problem: Problem, option: int) -> None:
         problem.next_option[better] = option
 
 
-@search_step
+@lean_step
 def _estimate_future(problem: Problem) -> None:
     """future(span) = max over its first phrase of estimate(phrase) + future(the rest)."""
     future, size = problem.future, len(problem.zone_ends)

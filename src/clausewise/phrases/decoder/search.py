@@ -9,7 +9,6 @@ language model. Only the cells that it pops are scored, and each becomes an arc 
 from typing import NamedTuple
 
 import numpy as np
-from numba import int64
 
 from clausewise.phrases.decoder.coverage import (
     cover,
@@ -18,7 +17,7 @@ from clausewise.phrases.decoder.coverage import (
     outlook,
     precedence_score,
 )
-from clausewise.phrases.decoder.heap import Heap, new_heap, pop, push, search_kernel, search_step
+from clausewise.phrases.decoder.heap import Heap, new_heap, pop, push
 from clausewise.phrases.decoder.options import END_TOKEN, FIRST_TOKEN, OUTPUT_WORD, START, STREAMS
 from clausewise.phrases.decoder.problem import (
     DISTORTION,
@@ -35,6 +34,7 @@ from clausewise.phrases.decoder.problem import (
 )
 from clausewise.phrases.lm import language_model
 from clausewise.phrases.lm.language_model import BEGIN, NATURAL_LOG_UNIT, NO_CONTEXT
+from clausewise.runtime.kernels import int64, lean_kernel, lean_step
 
 # Integer columns of an arc. Arcs that agree from GAP on recombine; the best is the hypothesis,
 # and the others hang from it by NEXT_RIVAL, best first.
@@ -87,7 +87,7 @@ def search(problem: Problem, models: Models, pop_limit: int, beam: float) -> tup
     return graph, _search(problem, models, graph, workspace, pop_limit, beam)
 
 
-@search_kernel
+@lean_kernel
 def _search(
     problem: Problem, models: Models, graph: Graph, work: _Workspace, pop_limit: int, beam: float
 ) -> int:
@@ -123,7 +123,7 @@ def _search(
     return work.groups[last] if last < work.first_group[size + 1] else NONE
 
 
-@search_step
+@lean_step
 def _open_grids(
     problem: Problem, weights: np.ndarray, graph: Graph, work: _Workspace, covered: int
 ) -> int:
@@ -165,7 +165,7 @@ def _open_grids(
     return cell
 
 
-@search_step
+@lean_step
 def turn(arcs: np.ndarray, spans: np.ndarray, hypothesis: int, option: int) -> int:
     """The orientation of an option after a hypothesis."""
     return orientation(
@@ -178,7 +178,7 @@ def turn(arcs: np.ndarray, spans: np.ndarray, hypothesis: int, option: int) -> i
     )
 
 
-@search_step
+@lean_step
 def _score_before_words(problem: Problem, graph: Graph, work: _Workspace, cell: int) -> float:
     hypothesis, option = work.cells[cell, _HYPOTHESIS], work.cells[cell, _OPTION]
     kind = turn(graph.arcs, problem.spans, hypothesis, option)
@@ -188,7 +188,7 @@ def _score_before_words(problem: Problem, graph: Graph, work: _Workspace, cell: 
     return score + problem.scores[option, REORDERING + kind]
 
 
-@search_step
+@lean_step
 def _priority(problem: Problem, graph: Graph, work: _Workspace, cell: int) -> float:
     estimate = problem.scores[work.cells[cell, _OPTION], ESTIMATE]
     return (
@@ -198,7 +198,7 @@ def _priority(problem: Problem, graph: Graph, work: _Workspace, cell: int) -> fl
     )
 
 
-@search_step
+@lean_step
 def _extend(
     problem: Problem, models: Models, graph: Graph, work: _Workspace, cell: int, arc: int
 ) -> None:
@@ -231,13 +231,13 @@ def _extend(
     arcs[arc, OUTPUT_HASH] = output
 
 
-@search_step
+@lean_step
 def mix(digest: int, value: int) -> int:
     digest = (digest + value + 1) * 0x2545F4914F6CDD1D
     return digest ^ (digest >> 29 & 0x7FFFFFFFF)
 
 
-@search_step
+@lean_step
 def _find_slot(arcs: np.ndarray, slots: np.ndarray, arc: int, end_column: int) -> int:
     """The slot of the arcs that agree with this one from GAP to `end_column`, or a free one."""
     digest = int64(0)
@@ -254,7 +254,7 @@ def _find_slot(arcs: np.ndarray, slots: np.ndarray, arc: int, end_column: int) -
     return slot
 
 
-@search_step
+@lean_step
 def _recombine(graph: Graph, slots: np.ndarray, arc: int) -> None:
     """Put the arc among its rivals. Of two with the same output, only the better stays."""
     arcs, values = graph
@@ -276,7 +276,7 @@ def _recombine(graph: Graph, slots: np.ndarray, arc: int) -> None:
         better, rival = rival, arcs[rival, NEXT_RIVAL]
 
 
-@search_step
+@lean_step
 def _form_groups(graph: Graph, work: _Workspace, covered: int, threshold: float) -> None:
     """Chain the stack's hypotheses into groups, best first."""
     arcs, values = graph

@@ -15,7 +15,7 @@ from clausewise.corpus.ragged import offsets_of
 from clausewise.files import StrPath, open_output
 from clausewise.phrases.lm.language_model import BACKOFF, LOG_PROBABILITY, UNKNOWN, LanguageModel
 from clausewise.phrases.lm.ngrams import FIRST_CHILD, WORD
-from clausewise.runtime.kernels import kernel
+from clausewise.runtime.kernels import lean_kernel
 
 MARKER_NAMES = ["<unk>", "<s>", "</s>"]
 CAPITAL_UNKNOWN = "<UNK>"  # as some toolkits write it; KenLM reads both spellings
@@ -60,7 +60,7 @@ def _pieces(model: LanguageModel) -> Iterator[bytes]:
     yield b"\n\\end\\\n"
 
 
-@kernel(_nrt=False)
+@lean_kernel
 def _write_lines(
     nodes: np.ndarray, spellings: _Spellings, path: np.ndarray, stop: int, buffer: np.ndarray
 ) -> int:
@@ -87,7 +87,7 @@ def _write_lines(
     return at
 
 
-@kernel(_nrt=False)
+@lean_kernel
 def _write_millionths(value: int, buffer: np.ndarray, at: int) -> int:
     buffer[at] = _MINUS
     at += value < 0

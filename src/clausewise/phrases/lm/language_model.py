@@ -7,12 +7,10 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
-from numba import int64
 
 from clausewise.patterns import at_least
-from clausewise.phrases.decoder.heap import read_only, search_kernel, search_step
 from clausewise.phrases.lm.ngrams import FIRST_CHILD, WORD, find_child, has_sound_children, new_trie
-from clausewise.runtime.kernels import kernel
+from clausewise.runtime.kernels import int64, lean_kernel, lean_step, read_only
 from clausewise.store import Bundle
 
 # The markers have numbers but no spelling, so a corpus may contain the word "<s>".
@@ -38,7 +36,7 @@ class Ngrams(NamedTuple):
     backoffs: np.ndarray
 
 
-@search_step
+@lean_step
 def advance(nodes: np.ndarray, state: int, word: int) -> tuple[int, int]:
     """The stored log probability of `word` after `state`, and the next state.
 
@@ -62,7 +60,7 @@ def advance(nodes: np.ndarray, state: int, word: int) -> tuple[int, int]:
     return score, node
 
 
-@kernel(nogil=False, _nrt=False)  # too brief to be worth handing over the interpreter lock
+@lean_kernel(nogil=False)  # too brief to be worth handing over the interpreter lock
 def _advance_once(nodes: np.ndarray, state: int, word: int) -> tuple[int, int]:
     return advance(nodes, state, word)
 
@@ -137,7 +135,7 @@ def stored_nodes(bundle: Bundle, name: str) -> np.ndarray:
     return nodes
 
 
-@search_kernel
+@lean_kernel
 def _is_sound(nodes: np.ndarray) -> bool:
     last, words = len(nodes) - 1, nodes[0, FIRST_CHILD]
     sound = (words >= MARKERS) & (nodes[last, FIRST_CHILD] == last)

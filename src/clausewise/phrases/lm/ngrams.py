@@ -8,9 +8,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numba import int64
 
-from clausewise.phrases.decoder.heap import search_kernel, search_step
+from clausewise.runtime.kernels import int64, lean_kernel, lean_step
 from clausewise.runtime.simd import prefetch
 
 # The first two columns of a trie's int32 node table. Node i < vocabulary size is word i, and a
@@ -67,7 +66,7 @@ def ngram_levels(
         yield (level := longer)
 
 
-@search_kernel
+@lean_kernel
 def _rank_among_siblings(
     ends: np.ndarray, length: int, prefix_at: np.ndarray, families: np.ndarray, ranks: np.ndarray
 ) -> None:
@@ -86,7 +85,7 @@ def _rank_among_siblings(
             ranks[start] = families[prefix, _SIZE] - 1
 
 
-@search_kernel
+@lean_kernel
 def _number_ngrams(
     last_words: np.ndarray, prefix_at: np.ndarray, firsts: np.ndarray, level: Level
 ) -> None:
@@ -115,14 +114,14 @@ def new_trie(prefixes: list[np.ndarray], words: list[np.ndarray], columns: int) 
     return nodes
 
 
-@search_step
+@lean_step
 def has_sound_children(nodes: np.ndarray, node: int) -> bool:
     """Whether a node's children follow it, and end where the next node's begin."""
     first = nodes[node, FIRST_CHILD]
     return (node < first) & (first <= nodes[node + 1, FIRST_CHILD])
 
 
-@search_step
+@lean_step
 def find_child(nodes: np.ndarray, node: int, word: int) -> int:
     """The node that extends `node` by `word`, or -1."""
     low = int64(nodes[node, FIRST_CHILD])

@@ -7,11 +7,10 @@ consistent blocks of any size (Galley and Manning 2008).
 from typing import NamedTuple
 
 import numpy as np
-from numba import int64
 
 from clausewise.corpus.links import Links
 from clausewise.corpus.tokens import Tokens
-from clausewise.phrases.decoder.heap import read_only, search_kernel, search_step
+from clausewise.runtime.kernels import int64, lean_kernel, lean_step, read_only
 
 MONOTONE, SWAP, JUMP_RIGHT, JUMP_LEFT = range(4)
 ORIENTATIONS = ("monotone", "swap", "jump_right", "jump_left")
@@ -88,7 +87,7 @@ def _summarise(text: AlignedText) -> _Alignment:
     )
 
 
-@search_kernel
+@lean_kernel
 def _fill(
     alignment: _Alignment,
     sentence: int,
@@ -108,7 +107,7 @@ def _fill(
     return sentence, count
 
 
-@search_step
+@lean_step
 def _find_blocks(
     alignment: _Alignment,
     sentence: int,
@@ -154,7 +153,7 @@ def _find_blocks(
     return count
 
 
-@search_step
+@lean_step
 def _orient(alignment: _Alignment, sentence: int, corners: np.ndarray, found: np.record) -> None:
     target_first = alignment.target_offsets[sentence]
     target_stop = alignment.target_offsets[sentence + 1]

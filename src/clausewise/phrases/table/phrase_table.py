@@ -7,9 +7,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from clausewise.patterns import at_least
-from clausewise.phrases.decoder.heap import read_only, search_kernel
 from clausewise.phrases.lm.language_model import stored_nodes, word_count
 from clausewise.phrases.lm.ngrams import FIRST_CHILD, has_sound_children
+from clausewise.runtime.kernels import lean_kernel, read_only
 from clausewise.store import Bundle
 
 KIND = "phrase-table"
@@ -93,7 +93,7 @@ class PhraseTable:
         return cls(source, target, features, max_length, arrays, bilingual)
 
 
-@search_kernel
+@lean_kernel
 def _is_trie(table: TableArrays, words: int, max_length: int) -> bool:
     """Whether the nodes share out the entries, and no phrase is longer than `max_length`."""
     nodes, last = table.nodes, len(table.nodes) - 1
@@ -108,7 +108,7 @@ def _is_trie(table: TableArrays, words: int, max_length: int) -> bool:
     return sound and level_start == last
 
 
-@search_kernel
+@lean_kernel
 def _has_examples(table: TableArrays, max_length: int) -> bool:
     sound = True
     for entry in range(len(table.entries)):
@@ -118,7 +118,7 @@ def _has_examples(table: TableArrays, max_length: int) -> bool:
     return sound
 
 
-@search_kernel
+@lean_kernel
 def _has_words(corpus: np.ndarray, target_words: int, bilingual_words: int) -> bool:
     sound = True
     for position in range(len(corpus)):

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from clausewise.corpus.tokens import Tokens
-from clausewise.phrases.decoder.heap import read_only
 from clausewise.phrases.lm.kneser_ney import discounts, estimate_ngrams
 from clausewise.phrases.lm.language_model import MARKERS, LanguageModel
 from clausewise.phrases.lm.ngrams import Level, group_starts, new_trie, ngram_levels
@@ -24,6 +23,7 @@ from clausewise.phrases.table.phrase_table import (
     TableArrays,
 )
 from clausewise.phrases.table.word_scores import bilingual_words, domain_scores, side_sums
+from clausewise.runtime.kernels import read_only
 
 _COLUMNS = FIRST_FEATURE + len(FEATURES)
 # A pair that changes a number or a name ("15 Uhr", "3 p.m.") must be seen this often.

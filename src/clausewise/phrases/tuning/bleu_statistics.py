@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from clausewise.phrases.decoder.heap import search_kernel
 from clausewise.phrases.tuning.candidates import Outputs
+from clausewise.runtime.kernels import lean_kernel
 
 ORDER = 4
 # The columns of a row of statistics.
@@ -27,7 +27,7 @@ def log_bleu(rows: np.ndarray) -> np.ndarray:
     return scores
 
 
-@search_kernel
+@lean_kernel
 def _match(outputs: Outputs, reference: np.ndarray, used: np.ndarray, rows: np.ndarray) -> None:
     """Each n-gram of an output claims the first equal n-gram of the reference that is unclaimed."""
     offsets, words = outputs

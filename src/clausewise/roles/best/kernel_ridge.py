@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clausewise.learning.linear import read_only
 from clausewise.patterns import Between, Length, at_least
-from clausewise.runtime.kernels import kernel
+from clausewise.runtime.kernels import kernel, read_only
 from clausewise.store import Bundle
 
 Examples = Mapping[str, np.ndarray]

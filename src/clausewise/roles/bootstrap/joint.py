@@ -7,12 +7,12 @@ import numpy as np
 
 from clausewise.corpus.column import Column
 from clausewise.learning.hashing import FeatureIndex, find
-from clausewise.learning.linear import add_row, read_only
+from clausewise.learning.linear import add_row
 from clausewise.roles.bootstrap.correspondence import ProjectionModel, predicate_contexts
 from clausewise.roles.bootstrap.pairing import FramePairs
 from clausewise.roles.labeller.classification import RoleScores
 from clausewise.roles.labeller.uniqueness import assign_frame, workspace
-from clausewise.runtime.kernels import inline_kernel, kernel
+from clausewise.runtime.kernels import inline_kernel, kernel, read_only
 
 
 @dataclass(frozen=True)
