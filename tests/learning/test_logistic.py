@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
+from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
 from clausewise.learning.hashing import conjoin
 from clausewise.learning.linear import LinearModel
-from clausewise.learning.logistic import Training, train_logistic
+from clausewise.learning.logistic import Training, train_log_odds, train_logistic
 from clausewise.store import load_model, save_model
 
 LABELS = 11  # not a multiple of the vector width
@@ -75,3 +76,13 @@ def test_sizes_that_would_run_past_an_array_are_refused(change):
     arguments = {"targets": np.array([0, 1]), "label_count": 2} | change
     with pytest.raises(ValueError, match=r"example|range"):
         train_logistic(np.array([[1], [2]], np.uint64), **arguments)
+
+
+def test_streamed_log_odds_reach_the_planted_ones():
+    random = np.random.default_rng(0)
+    planted = random.normal(size=24)
+    slots = random.integers(0, 8, (200, 100, 3)) + np.array([0, 8, 16])
+    odds = planted[slots].sum(axis=2)
+    weights = train_log_odds(zip(slots, expit(odds), strict=True), len(slots), 32, rate=1.0)
+    assert np.abs(expit(weights[slots].sum(axis=2)) - expit(odds)).max() < 0.01
+    assert weights[24:].tolist() == [0] * 8

@@ -17,14 +17,13 @@ from clausewise.corpus.links import Links
 from clausewise.corpus.ragged import offsets_of, row_of
 from clausewise.corpus.treebank import Treebank
 from clausewise.learning.hashing import conjoin
+from clausewise.learning.logistic import train_log_odds
 from clausewise.patterns import is_power_of_two
-from clausewise.runtime.kernels import kernel
-from clausewise.runtime.simd import prefetch
 from clausewise.store import Bundle
 
 KIND = "clause-order"
 CHUNK_CLAUSES = 1000
-LEARNING_RATE = 0.06
+LEARNING_RATE = 0.09
 
 # `a` is the earlier part in German and `b` the later. `rule` says whether the six rules swap them.
 TEMPLATES = [
@@ -106,10 +105,9 @@ class OrderModel:
     def orders(self, atoms: ClauseAtoms, count: int = 1) -> Orders:
         table = atoms.table
         odds = [np.zeros(0, np.float32)]
-        mask = np.uint64(len(self.weights) - 1)
         for clauses in _chunks(np.arange(len(table))):
-            features = _features(atoms, _pairs(table, clauses), self.templates)
-            odds.append(self.weights[(features & mask).view(np.int64)].sum(axis=1))
+            slots = _slots(atoms, _pairs(table, clauses), self.templates, len(self.weights))
+            odds.append(self.weights[slots].sum(axis=1))
         swap_odds = np.concatenate(odds)
         pair_offsets = offsets_of(_pair_counts(np.diff(table.offsets)))
         parts, scores = search_orders(table.offsets, pair_offsets, swap_odds, count)
@@ -125,18 +123,19 @@ def train_order_model(
     link_offsets = offsets_of(np.bincount(source, minlength=len(table.trees.head)))
     targets = links.target[np.argsort(source, kind="stable")]
     spans = np.stack([link_offsets[table.start], link_offsets[table.end]], axis=1)
-    bits = int(np.clip((20 * len(table)).bit_length(), 12, 22))
-    state = np.zeros((1 << bits, 2), np.float32)
-    generator = np.random.default_rng(seed)
-    for _ in range(passes):
-        for clauses in _chunks(generator.permutation(len(table))):
-            pairs = _pairs(table, clauses)
-            crossed, straight = count_inversions(targets, spans[pairs.earlier], spans[pairs.later])
-            linked = np.flatnonzero(crossed + straight)
-            pairs = Pairs(pairs.offsets, pairs.earlier[linked], pairs.later[linked])
-            share = crossed[linked] / (crossed + straight)[linked]
-            _learn(state, _features(atoms, pairs, TEMPLATES), share)
-    return OrderModel(TEMPLATES, state[:, 0].copy())
+    size = 1 << int(np.clip((20 * len(table)).bit_length(), 12, 22))
+
+    def examples(clauses: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        pairs = _pairs(table, clauses)
+        crossed, straight = count_inversions(targets, spans[pairs.earlier], spans[pairs.later])
+        linked = np.flatnonzero(crossed + straight)
+        pairs = Pairs(pairs.offsets, pairs.earlier[linked], pairs.later[linked])
+        return _slots(atoms, pairs, TEMPLATES, size), crossed[linked] / (crossed + straight)[linked]
+
+    random = np.random.default_rng(seed)
+    chunks = [chunk for _ in range(passes) for chunk in _chunks(random.permutation(len(table)))]
+    weights = train_log_odds(map(examples, chunks), len(chunks), size, LEARNING_RATE)
+    return OrderModel(TEMPLATES, weights)
 
 
 def _chunks(clauses: np.ndarray) -> Iterator[np.ndarray]:
@@ -156,7 +155,8 @@ def _pairs(table: ClauseTable, clauses: np.ndarray) -> Pairs:
     return Pairs(offsets, first[row] + earlier[number], first[row] + later[number])
 
 
-def _features(atoms: ClauseAtoms, pairs: Pairs, templates: list[str]) -> np.ndarray:
+def _slots(atoms: ClauseAtoms, pairs: Pairs, templates: list[str], size: int) -> np.ndarray:
+    """[pairs, templates]: where each feature falls in a table of `size` weights."""
     table = atoms.table
     values = {
         "rule": table.rule_rank[pairs.earlier] > table.rule_rank[pairs.later],
@@ -169,22 +169,4 @@ def _features(atoms: ClauseAtoms, pairs: Pairs, templates: list[str]) -> np.ndar
             values[name] = atoms.parts.at(atom, pairs.earlier if side == "a" else pairs.later)
         else:
             values[name] = atoms.clauses.at(atom, clause)
-    return conjoin(values, templates)
-
-
-@kernel(fastmath=True)
-def _learn(state: np.ndarray, features: np.ndarray, targets: np.ndarray) -> None:
-    """AdaGrad on the logistic loss. A row of `state` is a weight and its squared gradients."""
-    mask = np.uint64(len(state) - 1)
-    for pair in range(len(targets)):
-        ahead = min(pair + 2, len(targets) - 1)
-        odds = 0.0
-        for column in range(features.shape[1]):
-            prefetch(state, 2 * np.intp(features[ahead, column] & mask))
-            odds += state[features[pair, column] & mask, 0]
-        gradient = np.float32(1.0 / (1.0 + np.exp(-odds)) - targets[pair])
-        for column in range(features.shape[1]):
-            row = features[pair, column] & mask
-            state[row, 1] += gradient * gradient
-            step = np.float32(LEARNING_RATE) / np.sqrt(state[row, 1] + np.float32(0.5))
-            state[row, 0] -= step * gradient
+    return (conjoin(values, templates) & np.uint64(size - 1)).view(np.int64)

@@ -104,11 +104,27 @@ def log_softmax(scores: np.ndarray) -> np.ndarray:
 
 
 @inline_kernel
+def blend_row(
+    target: np.ndarray,
+    at: int,
+    keep: float | np.float32,
+    source: np.ndarray,
+    start: int,
+    scale: float | np.float32,
+    width: int,
+) -> None:
+    """`blend` over a row of whole vectors. A narrower row starts with its only weight."""
+    if width < LANES:
+        target.flat[at] = keep * target.flat[at] + scale * source.flat[start]
+    for lane in range(0, width - LANES + 1, LANES):
+        blend(target, at + lane, keep, source, start + lane, scale)
+
+
+@inline_kernel
 def add_row(weights: np.ndarray, row: int, value: float, scores: np.ndarray, at: int) -> None:
     """Add `value * weights[row]` to the scores that start at flat position `at`."""
     width = weights.shape[1]
-    for lane in range(0, width, LANES):
-        blend(scores, at + lane, 1.0, weights, row * width + lane, value)
+    blend_row(scores, at, 1.0, weights, row * width, value, width)
 
 
 @inline_kernel

@@ -3,9 +3,11 @@
 The objective is `sum_i weight_i * cross_entropy_i + l2 / 2 * |W|^2`. A feature's penalty is
 shared among the examples that have it, so a step touches only those rows; each row has one
 AdaGrad accumulator; and the rate falls linearly to zero, which stands in for averaging.
+With two labels, one column of weights may give the log odds of the one against the other.
 """
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -15,15 +17,16 @@ from clausewise.learning.hashing import FeatureIndex
 from clausewise.learning.linear import (
     LinearModel,
     add_example,
+    blend_row,
     dense_block,
     prefetch_row,
     zero_weights,
 )
-from clausewise.runtime.kernels import inline_kernel, kernel, read_only
-from clausewise.runtime.simd import LANES, blend, prefetch
+from clausewise.runtime.kernels import inline_kernel, kernel, lean_kernel, read_only
+from clausewise.runtime.simd import LANES, prefetch
 
 # Columns of `_Parameters.state`: summed squared gradients, one occurrence's penalty, the rate.
-_SQUARES, _PENALTY, _RATE = range(3)
+_SQUARES, _PENALTY, _RATE = range(1, 4)
 _LARGE_SET = 30_000
 _NEGLIGIBLE_SCORE = -16.0
 _NEGLIGIBLE_SQUARED_GRADIENT = 1e-5
@@ -89,6 +92,32 @@ def train_logistic(
     return LinearModel(keys, parameters.weights, label_count)
 
 
+def train_log_odds(
+    batches: Iterable[tuple[np.ndarray, np.ndarray]], batch_count: int, size: int, rate: float
+) -> np.ndarray:
+    """Fit one weight to each of `size` slots, so that an example's weights sum to its log odds.
+
+    A batch is the slots of some examples, and the probability that each is positive. Only one
+    batch is in memory at a time, and it is read once, in order. There is no penalty or bias.
+    """
+    # A weight lies in the spare column of its state, so that a step misses the cache only once.
+    state = np.zeros((size + 1, 4), np.float32)
+    state[:, _SQUARES], state[:size, _RATE] = 1.0, rate
+    parameters = _Parameters(state, state, 1)
+    gradient = np.zeros(state.shape[1], np.float32)
+    for number, (slots, targets) in enumerate(batches):
+        count = len(targets)
+        examples = _Examples(
+            slots.astype(np.int32, copy=False),
+            dense_block(None, count),
+            np.empty(0, np.int32),
+            read_only(targets.astype(np.float32)[:, None]),
+            np.ones(count, np.float32),
+        )
+        _epoch(parameters, examples, np.arange(count), number, batch_count, gradient)
+    return state[:size, 0].copy()
+
+
 def _check(count: int, targets: np.ndarray, label_count: int, weights: np.ndarray) -> None:
     if targets.shape not in ((count,), (count, label_count)) or weights.shape != (count,):
         raise ValueError("each example needs one target and one weight")
@@ -136,7 +165,7 @@ def _initial_state(
     return state
 
 
-@kernel
+@lean_kernel
 def _epoch(
     parameters: _Parameters,
     examples: _Examples,
@@ -180,10 +209,11 @@ def _loss_gradient(
     scores: np.ndarray, label_count: int, examples: _Examples, example: int
 ) -> np.float32:
     """Replace scores by `weight * (softmax(scores) - target)`, and return its squared norm."""
-    best = scores[0]
+    odds = len(scores) < LANES  # against a label whose score is always 0
+    best = np.float32(0) if odds else scores[0]
     for label in range(label_count):
         best = max(best, scores[label])
-    total = np.float32(0)
+    total = np.exp(-best) if odds else np.float32(0)
     for label in range(label_count):
         shifted = scores[label] - best
         scores[label] = math.exp(shifted) if shifted > _NEGLIGIBLE_SCORE else 0
@@ -216,5 +246,4 @@ def _descend(
     rate = decay * state[row, _RATE] / np.sqrt(state[row, _SQUARES])
     keep = np.float32(1) / (np.float32(1) + rate * state[row, _PENALTY])
     width = weights.shape[1]
-    for lane in range(0, width, LANES):
-        blend(weights, row * width + lane, keep, gradient, lane, -keep * rate * value)
+    blend_row(weights, row * width, keep, gradient, 0, -keep * rate * value, width)

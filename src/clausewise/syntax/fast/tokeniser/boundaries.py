@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from clausewise.learning.logistic import train_log_odds
 from clausewise.patterns import Between, below, is_power_of_two, is_within
 from clausewise.runtime.kernels import inline_kernel, kernel
 from clausewise.store import Bundle
@@ -103,11 +104,10 @@ class GapClassifier(NamedTuple):
     ) -> "GapClassifier":
         table = template_table(templates)
         features = _features(views, gaps, table, TABLE_SIZE)
-        weights, squares = np.zeros((2, TABLE_SIZE), dtype=np.float32)
         random = np.random.default_rng(seed)
-        for _ in range(PASSES):
-            _adagrad_pass(features, truth, random.permutation(len(gaps)), weights, squares)
-        return cls(table, weights)
+        orders = (random.permutation(len(gaps)) for _ in range(PASSES))
+        passes = ((features[order], truth[order]) for order in orders)
+        return cls(table, train_log_odds(passes, PASSES, TABLE_SIZE, LEARNING_RATE))
 
     def to_bundle(self) -> Bundle:
         used = np.flatnonzero(self.weights).astype(np.int32)
@@ -185,23 +185,3 @@ def _hash_features(
                 view, offset = templates[template, reading, 0], templates[template, reading, 1]
                 value = _extend(value, views[view, gaps[row] + offset])
             features[row, template] = (value ^ (value >> 20)) & mask
-
-
-@kernel
-def _adagrad_pass(
-    features: NDArray[np.int32],
-    truth: NDArray[np.bool_],
-    order: NDArray[np.int64],
-    weights: NDArray[np.float32],
-    squares: NDArray[np.float32],
-) -> None:
-    """One pass of logistic regression."""
-    for row in order:
-        score = 0.0
-        for feature in features[row]:
-            score += weights[feature]
-        error = truth[row] - 1 / (1 + np.exp(-score))
-        if abs(error) > 1e-4:
-            for feature in features[row]:
-                squares[feature] += error * error
-                weights[feature] += LEARNING_RATE * error / np.sqrt(squares[feature] + 0.1)
