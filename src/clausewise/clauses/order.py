@@ -119,7 +119,7 @@ def train_order_model(
 ) -> OrderModel:
     """Learn from word links, German first. A pair's target is the share of its links that cross."""
     table = atoms.table
-    source = links.source + table.trees.offsets[row_of(links.offsets)]
+    source = links.source_indices(table.trees.offsets)
     link_offsets = offsets_of(np.bincount(source, minlength=len(table.trees.head)))
     targets = links.target[np.argsort(source, kind="stable")]
     spans = np.stack([link_offsets[table.start], link_offsets[table.end]], axis=1)

@@ -65,6 +65,10 @@ class Links:
         """The other side first. The links keep their order."""
         return Links(self.offsets, self.target, self.source)
 
+    def source_indices(self, offsets: np.ndarray) -> np.ndarray:
+        """Each link's source word as a corpus-wide index, given where the sentences start."""
+        return self.source + np.repeat(offsets[:-1], np.diff(self.offsets))
+
     def counted_from_zero(self) -> "Links":
         """The links, if they were counted from 1."""
         return Links(self.offsets, self.source - 1, self.target - 1)

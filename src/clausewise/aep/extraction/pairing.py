@@ -55,9 +55,8 @@ class LinkedClauses:
 
     def __init__(self, german: ClauseTable, english: EnglishTable, links: Links) -> None:
         self.german, self.english = german, english
-        sentence = row_of(links.offsets)
-        source = links.source + german.trees.offsets[sentence]
-        target = links.target + english.trees.offsets[sentence]
+        source = links.source_indices(german.trees.offsets)
+        target = links.flipped().source_indices(english.trees.offsets)
         part, unit = german.part_of_word[source], english.unit_of_word[target]
         inside = (part >= 0) & (unit >= 0) & ~german.trees.upos.take(source).matches({"PUNCT"})
         source, target, part, unit = source[inside], target[inside], part[inside], unit[inside]

@@ -39,10 +39,9 @@ class AlignedText(NamedTuple):
 
     def linked_positions(self) -> tuple[np.ndarray, np.ndarray]:
         """The corpus-wide source and target position of every link."""
-        per_sentence = np.diff(self.links.offsets)
         return (
-            self.links.source + np.repeat(self.source.offsets[:-1], per_sentence),
-            self.links.target + np.repeat(self.target.offsets[:-1], per_sentence),
+            self.links.source_indices(self.source.offsets),
+            self.links.flipped().source_indices(self.target.offsets),
         )
 
 

@@ -34,13 +34,11 @@ class ParallelWords:
 
     @classmethod
     def of(cls, bitext: Bitext) -> "ParallelWords":
-        links = bitext.links
-        sentence = row_of(links.offsets)
         return cls(
             Words(bitext.source),
             Words(bitext.target),
-            bitext.source.offsets[sentence] + links.source,
-            bitext.target.offsets[sentence] + links.target,
+            bitext.links.source_indices(bitext.source.offsets),
+            bitext.links.flipped().source_indices(bitext.target.offsets),
         )
 
     def flipped(self) -> "ParallelWords":
