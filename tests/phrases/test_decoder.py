@@ -139,7 +139,7 @@ def test_alternatives_share_one_list_without_repeats(decoder):
 
 def test_a_fragment_has_no_sentence_boundaries(decoder):
     found = best(decoder, Input(["x"], options=[Option(0, 1, ["aa"], forced=True)], fragment=True))
-    unigram = decoder.english.words.step(-1, "aa")[0] * math.log(10)
+    unigram = decoder.target.words.step(-1, "aa")[0] * math.log(10)
     assert found.features["language_model"] == pytest.approx(unigram)
 
 

@@ -3,10 +3,10 @@ import pytest
 from sacrebleu import BLEU
 
 from clausewise.corpus.ragged import offsets_of
+from clausewise.phrases.decoder.candidates import Outputs
 from clausewise.phrases.decoder.decoder import Decoder, SearchSettings
 from clausewise.phrases.inputs import Input
 from clausewise.phrases.tuning.bleu_statistics import statistics
-from clausewise.phrases.tuning.candidates import Outputs
 from clausewise.phrases.tuning.expected_bleu import Pool, TuningSettings, expected_log_bleu, tune
 
 

@@ -15,7 +15,7 @@ from clausewise.corpus.formats.io import read_tokens
 from clausewise.errors import InputError
 from clausewise.phrases.lm.language_model import SUFFIX
 from clausewise.phrases.lm.ngrams import FIRST_CHILD
-from clausewise.phrases.lm.target_models import English
+from clausewise.phrases.lm.target_models import TargetModels
 from clausewise.phrases.table.phrase_table import PhraseTable
 from clausewise.store import MANIFEST, Bundle, load_model, save_model
 
@@ -55,7 +55,7 @@ def test_a_language_model_that_goes_round_is_refused(stored, column):
     nodes = english.parts["words"].arrays["nodes"] = english.parts["words"].arrays["nodes"].copy()
     nodes[1, column] = 1
     with pytest.raises(InputError, match=r"translator: .*language-model\.words\.nodes"):
-        English.from_bundle(english)
+        TargetModels.from_bundle(english)
 
 
 def test_phrases_longer_than_the_table_says_are_refused(stored):

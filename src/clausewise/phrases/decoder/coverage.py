@@ -14,22 +14,26 @@ MAX_DISTORTION_LIMIT = 30
 
 @lean_step
 def _bits(length: int) -> int:
+    """The mask of a span of this length."""
     return (1 << min(length, MAX_DISTORTION_LIMIT + 1)) - 1
 
 
 @lean_step
 def is_free(gap: int, mask: int, start: int, end: int) -> bool:
+    """Whether no word of the span is translated."""
     return (mask >> (start - gap)) & _bits(end - start) == 0
 
 
 @lean_step
 def _is_covered(gap: int, mask: int, start: int, end: int) -> bool:
+    """Whether every word of the span is translated."""
     start = max(start, gap)
     return start >= end or (~mask >> (start - gap)) & _bits(end - start) == 0
 
 
 @lean_step
 def cover(gap: int, mask: int, start: int, end: int) -> tuple[int, int]:
+    """The coverage once the span is translated too."""
     if start > gap:
         return gap, mask | _bits(end - start) << (start - gap)
     gap, mask = end, mask >> min(end - gap, MAX_DISTORTION_LIMIT + 1)
@@ -39,16 +43,20 @@ def cover(gap: int, mask: int, start: int, end: int) -> tuple[int, int]:
 
 
 @lean_step
-def orientation(gap: int, mask: int, last_start: int, last_end: int, start: int, end: int) -> int:
-    """Translated words between two phrases count as part of one block (Cherry et al. 2012)."""
-    if start >= last_end:
-        return MONOTONE if _is_covered(gap, mask, last_end, start) else JUMP_RIGHT
-    return SWAP if _is_covered(gap, mask, end, last_start) else JUMP_LEFT
+def orientation(hypothesis: np.record, span: np.record) -> int:
+    """The orientation of a span to a hypothesis's last phrase.
+
+    Translated words between the two count as part of one block (Cherry et al. 2012).
+    """
+    gap, mask, last_end = hypothesis.gap, hypothesis.mask, hypothesis.last_end
+    if span.start >= last_end:
+        return MONOTONE if _is_covered(gap, mask, last_end, span.start) else JUMP_RIGHT
+    return SWAP if _is_covered(gap, mask, span.end, hypothesis.last_start) else JUMP_LEFT
 
 
 @lean_step
-def precedence_score(precedence: np.ndarray, gap: int, mask: int, start: int, end: int) -> float:
-    """The sum over the phrase's words and the untranslated words that they overtake."""
+def overtaking(precedence: np.ndarray, gap: int, mask: int, start: int, end: int) -> float:
+    """The sum of `precedence` over a span's words and the untranslated words before them."""
     total = 0.0
     if len(precedence):
         for skipped in range(gap, start):
@@ -59,7 +67,7 @@ def precedence_score(precedence: np.ndarray, gap: int, mask: int, start: int, en
 
 
 @lean_step
-def outlook(future: np.ndarray, gap: int, mask: int, last_end: int) -> tuple[float, int]:
+def future_cost(future: np.ndarray, gap: int, mask: int, last_end: int) -> tuple[float, int]:
     """The estimated score of the rest, and the least distortion that finishing it takes."""
     score, jumps = 0.0, abs(last_end - gap)
     while mask:

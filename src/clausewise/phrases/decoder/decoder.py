@@ -9,6 +9,7 @@ from typing import Self, TypeVar
 import numpy as np
 
 from clausewise.files import StrPath, read_json
+from clausewise.phrases.decoder.candidates import Candidates, Decoded, pool
 from clausewise.phrases.decoder.coverage import MAX_DISTORTION_LIMIT
 from clausewise.phrases.decoder.nbest import best_derivations
 from clausewise.phrases.decoder.options import (
@@ -17,23 +18,20 @@ from clausewise.phrases.decoder.options import (
     OUTPUT_WORD,
     STREAMS,
     collect,
-    zone_ends,
 )
 from clausewise.phrases.decoder.problem import (
     CONTEXT_FEATURES,
     OPTION_FEATURES,
-    Models,
+    Scorers,
     new_cache,
     new_problem,
-    prepare,
 )
 from clausewise.phrases.decoder.search import search
 from clausewise.phrases.inputs import Input, Translation
-from clausewise.phrases.lm import target_models as english_module
-from clausewise.phrases.lm.target_models import English
-from clausewise.phrases.table import phrase_table as table_module
+from clausewise.phrases.lm import target_models
+from clausewise.phrases.lm.target_models import TargetModels
+from clausewise.phrases.table import phrase_table
 from clausewise.phrases.table.phrase_table import PhraseTable
-from clausewise.phrases.tuning.candidates import Candidates, Decoded, pool
 from clausewise.runtime.threads import thread_map
 from clausewise.store import load_model
 
@@ -55,18 +53,21 @@ class SearchSettings:
 
 
 class Decoder:
-    """A feature with no weight counts for nothing, and its model is not consulted."""
+    """A phrase-based decoder: language models, a phrase table and the weights of their features.
+
+    A feature with no weight counts for nothing, and its model is not consulted.
+    """
 
     def __init__(
         self,
-        english: English,
+        target: TargetModels,
         table: PhraseTable,
         weights: Mapping[str, float],
         settings: SearchSettings | None = None,
     ) -> None:
-        self.english, self.table = english, table
+        self.target, self.table = target, table
         self.weights, self.settings = dict(weights), settings or SearchSettings()
-        self._streams = english.encode(table.target_vocabulary)
+        self._streams = target.encode(table.target_vocabulary)
 
     def reweighted(self, weights: Mapping[str, float]) -> Self:
         other = copy(self)
@@ -84,10 +85,8 @@ class Decoder:
         """For each sentence, the best distinct translations of all its inputs together."""
         names = self.feature_names(sentences)
 
-        def finish(_: int, candidates: Candidates) -> list[Translation]:
-            return [
-                self._translation(candidates, row, names) for row in range(len(candidates.scores))
-            ]
+        def finish(_: int, found: Candidates) -> list[Translation]:
+            return found.translations(self.table.target_vocabulary, names)
 
         return self.decode(sentences, n_best, finish, threads)
 
@@ -101,15 +100,15 @@ class Decoder:
         """`use` of each sentence's number and candidates, which are too large to keep."""
         names = self.feature_names(sentences)
         weights = np.array([self.weights.get(name, 0.0) for name in names])
-        nodes = (self.english.words.nodes, self.english.classes.nodes, self.table.bilingual_model)
+        nodes = (self.target.words.nodes, self.target.classes.nodes, self.table.bilingual_model)
         in_use = np.array([s for s in range(STREAMS) if names[s] in self.weights], np.int64)
         columns = {name: column for column, name in enumerate(names[OPTION_FEATURES:])}
 
         def decode_chunk(first: int) -> list[Result]:
-            models = Models(nodes, in_use, new_cache(), weights)
+            scorers = Scorers(nodes, in_use, new_cache(), weights)
             results = []
             for index in range(first, min(first + _CHUNK_SENTENCES, len(sentences))):
-                decoded = [self._decode(s, models, columns, n_best) for s in sentences[index]]
+                decoded = [self._decode(s, scorers, columns, n_best) for s in sentences[index]]
                 results.append(use(index, pool(decoded, weights, n_best)))
             return results
 
@@ -117,41 +116,23 @@ class Decoder:
         return list(chain.from_iterable(chunks))
 
     def _decode(
-        self, source: Input, models: Models, columns: Mapping[str, int], n_best: int
+        self, source: Input, scorers: Scorers, columns: Mapping[str, int], n_best: int
     ) -> Decoded:
         options, given = collect(self.table, source, columns)
         given_words = [word.lower() for option in given for word in option.words]
         tokens, from_table = options.tokens, len(options.tokens) - len(given_words)
-        tokens[:from_table, :BILINGUAL_STREAM] = self._streams.take(
-            tokens[:from_table, OUTPUT_WORD], 0
-        )
-        tokens[from_table:, :BILINGUAL_STREAM] = self.english.encode(given_words)
+        table_words = tokens[:from_table, OUTPUT_WORD]
+        tokens[:from_table, :BILINGUAL_STREAM] = self._streams.take(table_words, 0)
+        tokens[from_table:, :BILINGUAL_STREAM] = self.target.encode(given_words)
 
         settings = self.settings
-        problem = new_problem(
-            options,
-            zone_ends(source),
-            source.precedence,
-            settings.distortion_limit,
-            source.fragment,
-        )
-        prepare(problem, options, models)
-        beam = settings.beam * float(np.abs(models.weights[:STREAMS]).sum() or np.inf)
-        graph, last = search(problem, models, settings.pop_limit, beam)
-        derivations = best_derivations(problem, options, graph, last, n_best)
+        problem = new_problem(source, options, scorers, settings.distortion_limit)
+        beam = settings.beam * float(np.abs(scorers.weights[:STREAMS]).sum() or np.inf)
+        arcs, last = search(problem, scorers, settings.pop_limit, beam)
+        derivations = best_derivations(problem, options, arcs, last, n_best)
         for name, value in source.features.items():
             derivations.features[:, OPTION_FEATURES + columns[name]] += value
         return Decoded(source, options, given, derivations)
-
-    def _translation(self, candidates: Candidates, row: int, names: list[str]) -> Translation:
-        index, derivation = candidates.origins[row]
-        decoded = candidates.decoded[index]
-        return Translation(
-            decoded.source,
-            decoded.segments(derivation, self.table.target_vocabulary),
-            dict(zip(names, candidates.features[row].tolist(), strict=True)),
-            float(candidates.scores[row]),
-        )
 
 
 def named_features(sentences: Iterable[Sequence[Input]]) -> set[str]:
@@ -166,9 +147,9 @@ def named_features(sentences: Iterable[Sequence[Input]]) -> set[str]:
 
 
 def load_decoder(english: StrPath, table: StrPath, system: StrPath) -> Decoder:
-    """From the folders of a language model and a phrase table, and a tuned system's file."""
+    """The decoder of a language model's folder, a phrase table's, and a tuned system's file."""
     return Decoder(
-        English.from_bundle(load_model(english, english_module.KIND)),
-        PhraseTable.from_bundle(load_model(table, table_module.KIND)),
+        TargetModels.from_bundle(load_model(english, target_models.KIND)),
+        PhraseTable.from_bundle(load_model(table, phrase_table.KIND)),
         read_json(system)["weights"],
     )

@@ -8,17 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clausewise.phrases.decoder.coverage import precedence_score
+from clausewise.phrases.decoder.coverage import orientation, overtaking
 from clausewise.phrases.decoder.heap import Heap, new_heap, pop, push
-from clausewise.phrases.decoder.options import (
-    END,
-    END_TOKEN,
-    FIRST_TOKEN,
-    OUTPUT_WORD,
-    START,
-    STREAMS,
-    Options,
-)
+from clausewise.phrases.decoder.options import STREAMS, Options
 from clausewise.phrases.decoder.problem import (
     DISTORTION,
     KINDS,
@@ -29,45 +21,37 @@ from clausewise.phrases.decoder.problem import (
     PREVIOUS_ORIENTATION,
     Problem,
 )
-from clausewise.phrases.decoder.search import (
-    GAP,
-    LAST_END,
-    MASK,
-    NEXT_RIVAL,
-    OPTION,
-    PREVIOUS,
-    ROOT,
-    SCORE,
-    Graph,
-    mix,
-    turn,
-)
+from clausewise.phrases.decoder.search import ROOT, output_hash
 from clausewise.phrases.table.extraction import MONOTONE
 from clausewise.runtime.kernels import int64, lean_kernel, lean_step
 
 # Paths tried for each translation wanted, since many spell the same words.
 TRIES = 8
+_SWAP = np.dtype([(name, np.int64) for name in ("earlier_path", "step", "rival")])
 
 
 class Derivations(NamedTuple):
+    """The phrases and feature values of each translation."""
+
     options: np.ndarray  # [translation, step], padded with NONE
     features: np.ndarray
 
 
 class _Paths(NamedTuple):
-    arcs: np.ndarray  # [path, step], last phrase first, closed by ROOT
-    swaps: np.ndarray  # the earlier path, the step, and the rival arc put there
+    arcs: np.ndarray  # [path, step], last phrase first
+    swaps: np.ndarray
     heap: Heap
     outputs: np.ndarray  # the hash of each distinct translation so far
 
 
 def best_derivations(
-    problem: Problem, options: Options, graph: Graph, last: int, wanted: int
+    problem: Problem, options: Options, arcs: np.ndarray, last: int, wanted: int
 ) -> Derivations:
+    """The best `wanted` derivations that end in the arc `last` and differ in their words."""
     steps, tries = len(problem.zone_ends) + 1, wanted * TRIES
     paths = _Paths(
         np.empty((tries, steps), np.int64),
-        np.empty((tries * steps + 1, 3), np.int64),
+        np.empty(tries * steps + 1, _SWAP),
         new_heap(tries * steps + 2),
         np.empty(wanted, np.int64),
     )
@@ -75,42 +59,45 @@ def best_derivations(
         np.full((wanted, steps), NONE, np.int64),
         np.zeros((wanted, OPTION_FEATURES + options.features.shape[1])),
     )
-    count = 0 if last == NONE else _enumerate(problem, options, graph, paths, found, last)
+    count = 0 if last == NONE else _enumerate(problem, options, arcs, paths, found, last)
     return Derivations(found.options[:count], found.features[:count])
 
 
 @lean_kernel
 def _enumerate(
-    problem: Problem, options: Options, graph: Graph, paths: _Paths, found: Derivations, last: int
+    problem: Problem,
+    options: Options,
+    arcs: np.ndarray,
+    paths: _Paths,
+    found: Derivations,
+    last: int,
 ) -> int:
-    arcs, values = graph
-    swaps, heap = paths.swaps, paths.heap
-    swaps[0, 0], swaps[0, 1], swaps[0, 2] = 0, 0, last
-    waiting = swap_count = push(heap, int64(0), values[last, SCORE], int64(0))
-    count = int64(0)
+    """Fill `found`, and count its rows. A swap scores score(path) - score(arc) + score(rival)."""
+    swaps, heap, count = paths.swaps, paths.heap, int64(0)
+    swaps[0].earlier_path, swaps[0].step, swaps[0].rival = 0, 0, last
+    waiting = free = push(heap, int64(0), arcs[last].score, int64(0))
     for path in range(len(paths.arcs)):
         if waiting == 0 or count == len(paths.outputs):
             break
-        score, swap = heap.priorities[0], heap.items[0]
+        score, swap = heap.priorities[0], swaps[heap.items[0]]
         waiting = pop(heap, waiting)
-        step, arc = swaps[swap, 1], swaps[swap, 2]
+        step, arc = swap.step, swap.rival
         for shared in range(step):
-            paths.arcs[path, shared] = paths.arcs[swaps[swap, 0], shared]
+            paths.arcs[path, shared] = paths.arcs[swap.earlier_path, shared]
         while arc != ROOT:
-            paths.arcs[path, step] = arc
-            rival = arcs[arc, NEXT_RIVAL]
+            paths.arcs[path, step], rival = arc, arcs[arc].next_rival
             if rival != NONE:
-                swaps[swap_count, 0], swaps[swap_count, 1], swaps[swap_count, 2] = path, step, rival
-                loss = values[arc, SCORE] - values[rival, SCORE]
-                waiting = push(heap, waiting, score - loss, swap_count)
-                swap_count += 1
-            step, arc = step + 1, arcs[arc, PREVIOUS]
+                swaps[free].earlier_path, swaps[free].step, swaps[free].rival = path, step, rival
+                waiting = push(heap, waiting, score - (arcs[arc].score - arcs[rival].score), free)
+                free += 1
+            step, arc = step + 1, arcs[arc].previous
         if _is_new(options, arcs, paths, path, step, count):
+            before = arcs[ROOT]
             for index in range(step):
-                arc = paths.arcs[path, step - 1 - index]
-                before = paths.arcs[path, step - index] if index else ROOT
-                found.options[count, index] = arcs[arc, OPTION]
-                _add_features(problem, options, graph, before, arc, found.features[count])
+                after = arcs[paths.arcs[path, step - 1 - index]]
+                found.options[count, index] = after.option
+                _add_features(problem, options, before, after, found.features[count])
+                before = after
             count += 1
     return count
 
@@ -119,13 +106,12 @@ def _enumerate(
 def _is_new(
     options: Options, arcs: np.ndarray, paths: _Paths, path: int, steps: int, count: int
 ) -> bool:
-    output = int64(0)
+    """Whether a path's words differ from those of the `count` translations so far."""
+    output, earlier = int64(0), 0
     for step in range(steps - 1, -1, -1):
-        option = arcs[paths.arcs[path, step], OPTION]
-        for token in range(options.spans[option, FIRST_TOKEN], options.spans[option, END_TOKEN]):
-            output = mix(output, int64(options.tokens[token, OUTPUT_WORD]))
+        span = options.spans[arcs[paths.arcs[path, step]].option]
+        output = output_hash(output, options.tokens, span)
     paths.outputs[count] = output
-    earlier = 0
     while paths.outputs[earlier] != output:
         earlier += 1
     return earlier == count
@@ -133,24 +119,19 @@ def _is_new(
 
 @lean_step
 def _add_features(
-    problem: Problem, options: Options, graph: Graph, before: int, arc: int, features: np.ndarray
+    problem: Problem, options: Options, before: np.record, arc: np.record, features: np.ndarray
 ) -> None:
     """Add what the arc contributes when it follows the arc `before`."""
-    arcs, values = graph
-    option = arcs[arc, OPTION]
-    start, end = int64(options.spans[option, START]), int64(options.spans[option, END])
+    span, orientations = options.spans[arc.option], options.orientations
     for stream in range(STREAMS):
-        features[stream] += values[arc, stream]
+        features[stream] += arc.log_probabilities[stream]
     for column in range(options.features.shape[1]):
-        features[OPTION_FEATURES + column] += options.features[option, column]
-    features[DISTORTION] -= abs(start - arcs[before, LAST_END])
-    gap, mask = arcs[before, GAP], arcs[before, MASK]
-    features[PRECEDENCE] += precedence_score(problem.precedence, gap, mask, start, end)
-    kind = turn(arcs, options.spans, before, option)
-    features[PREVIOUS_ORIENTATION + kind] += options.orientations[option, kind]
-    if before != ROOT:
-        features[NEXT_ORIENTATION + kind] += options.orientations[
-            arcs[before, OPTION], KINDS + kind
-        ]
-    if arcs[arc, GAP] == len(problem.zone_ends):
-        features[NEXT_ORIENTATION + MONOTONE] += options.orientations[option, KINDS + MONOTONE]
+        features[OPTION_FEATURES + column] += options.features[arc.option, column]
+    features[DISTORTION] -= abs(span.start - before.last_end)
+    gap, mask, kind = before.gap, before.mask, orientation(before, span)
+    features[PRECEDENCE] += overtaking(problem.precedence, gap, mask, span.start, span.end)
+    features[PREVIOUS_ORIENTATION + kind] += orientations[arc.option, kind]
+    if before.option != NONE:
+        features[NEXT_ORIENTATION + kind] += orientations[before.option, KINDS + kind]
+    if arc.gap == len(problem.zone_ends):
+        features[NEXT_ORIENTATION + MONOTONE] += orientations[arc.option, KINDS + MONOTONE]

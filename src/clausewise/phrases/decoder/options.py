@@ -1,7 +1,7 @@
 """The translation options of one input: table phrases, the input's own, and copied words."""
 
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -9,21 +9,14 @@ import numpy as np
 from clausewise.phrases.inputs import Input, Option
 from clausewise.phrases.lm.language_model import UNKNOWN
 from clausewise.phrases.lm.ngrams import find_child
-from clausewise.phrases.table.phrase_table import (
-    BILINGUAL_WORD,
-    FIRST_ENTRY,
-    FIRST_FEATURE,
-    FIRST_ORIENTATION,
-    SCORE_UNIT,
-    TARGET_LENGTH,
-    TARGET_WORD,
-    PhraseTable,
-    TableArrays,
-)
+from clausewise.phrases.table import phrase_table as layout
+from clausewise.phrases.table.phrase_table import FIRST_ENTRY, SCORE_UNIT, PhraseTable, TableArrays
 from clausewise.runtime.kernels import lean_kernel
 
-# The columns of `Options.spans`.
-START, END, FIRST_TOKEN, END_TOKEN = range(4)
+# An option's source words, and its rows of `Options.tokens`.
+_SPAN = np.dtype([(name, np.int64) for name in ("start", "end", "first_token", "end_token")])
+_MATCH = np.dtype([(name, np.int64) for name in ("start", "end", "node")])
+_HINT = np.dtype([("position", int), ("word", int), ("value", float), ("column", int)])
 # The columns of `Options.tokens`: what each language model reads, and the table's word number.
 LANGUAGE_MODELS = ("language_model", "class_model", "bilingual_model")
 STREAMS = len(LANGUAGE_MODELS)
@@ -37,6 +30,8 @@ DEFAULT_ORIENTATIONS = np.log(np.array([0.7, 0.06, 0.12, 0.12] * 2, np.float32))
 
 
 class Options(NamedTuple):
+    """The translation options of one input, a row for each."""
+
     spans: np.ndarray
     tokens: np.ndarray
     features: np.ndarray
@@ -44,7 +39,7 @@ class Options(NamedTuple):
 
 
 def word_number(table: PhraseTable, word: str) -> int:
-    """A word that the table lacks is numbered by its hash, which is enough to compare outputs."""
+    """A target word's number. One that the table lacks gets a hash, to compare outputs by."""
     word = word.lower()
     number = table.target_numbers.get(word)
     return number if number is not None else 2**30 + zlib.crc32(word.encode()) % 2**30
@@ -69,23 +64,28 @@ def collect(
         for position, word in enumerate(words)
         if not forced[position] and not table.translates(word)
     ]
-    matches = np.empty((len(words) * table.max_length, 3), np.int64)
-    matched, count, token_count = _match(table.arrays, numbers, zone_ends(source), matches)
+    matches = np.empty(len(words) * table.max_length, _MATCH)
+    matched, count, token = _match(table.arrays, numbers, zone_ends(source), matches)
     total = count + len(given)
     options = Options(
-        np.empty((total, 4), np.int32),
-        np.empty((token_count + sum(len(option.words) for option in given), STREAMS + 1), np.int32),
+        np.empty(total, _SPAN),
+        np.empty((token + sum(len(option.words) for option in given), STREAMS + 1), np.int32),
         np.zeros((total, len(columns)), np.float32),
         np.empty((total, len(DEFAULT_ORIENTATIONS)), np.float32),
     )
     _copy_entries(table.arrays, matches[:matched], options)
-    _append(options, given, token_count, table, columns)
+    options.orientations[count:] = DEFAULT_ORIENTATIONS
+    for row, option in enumerate(given, count):
+        options.spans[row] = option.start, option.end, token, token + len(option.words)
+        options.features[row, :2] = len(option.words), 1
+        for name, value in option.features.items():
+            options.features[row, columns[name]] += value
+        for word in option.words:
+            options.tokens[token] = UNKNOWN, UNKNOWN, UNKNOWN, word_number(table, word)
+            token += 1
     if source.hints:
-        hints = [
-            (at, word_number(table, word), columns[name]) for at, word, _, name in source.hints
-        ]
-        values = np.array([hint.value for hint in source.hints], np.float64)
-        _apply_hints(options, np.array(hints, np.int64), values)
+        hints = [(at, word_number(table, w), value, columns[f]) for at, w, value, f in source.hints]
+        _apply_hints(options, np.array(hints, _HINT))
     return options, given
 
 
@@ -105,39 +105,21 @@ def _check(source: Input) -> None:
         raise ValueError("the precedence matrix must have a row and a column for each word")
 
 
-def _append(
-    options: Options,
-    given: Sequence[Option],
-    token: int,
-    table: PhraseTable,
-    columns: Mapping[str, int],
-) -> None:
-    first = len(options.spans) - len(given)
-    options.orientations[first:] = DEFAULT_ORIENTATIONS
-    for row, option in enumerate(given, first):
-        options.spans[row] = option.start, option.end, token, token + len(option.words)
-        options.features[row, :2] = len(option.words), 1
-        for name, value in option.features.items():
-            options.features[row, columns[name]] += value
-        for word in option.words:
-            options.tokens[token] = UNKNOWN, UNKNOWN, UNKNOWN, word_number(table, word)
-            token += 1
-
-
 @lean_kernel
 def _match(
     table: TableArrays, words: np.ndarray, zone_ends: np.ndarray, matches: np.ndarray
 ) -> tuple[int, int, int]:
-    """Write (start, end, node) of each phrase in the trie. Count them, their entries and words."""
+    """List the input's phrases that the trie has, and count them, their entries and their words."""
     matched = entries = tokens = 0
     for start in range(len(words)):
         node, end = words[start], start + 1
         while node >= 0:
-            matches[matched, 0], matches[matched, 1], matches[matched, 2] = start, end, node
+            match = matches[matched]
+            match.start, match.end, match.node = start, end, node
             matched += 1
             for entry in range(table.nodes[node, FIRST_ENTRY], table.nodes[node + 1, FIRST_ENTRY]):
                 entries += 1
-                tokens += table.entries[entry, TARGET_LENGTH]
+                tokens += table.entries[entry, layout.TARGET_LENGTH]
             if end == zone_ends[start]:
                 break
             node = find_child(table.nodes, node, words[end])
@@ -147,37 +129,35 @@ def _match(
 
 @lean_kernel
 def _copy_entries(table: TableArrays, matches: np.ndarray, options: Options) -> None:
-    nodes, entries, examples, corpus = table
-    spans, tokens, features, orientations = options
+    """Write each table entry of each match as an option."""
+    nodes, entries, tokens, features = table.nodes, table.entries, options.tokens, options.features
     row = token = 0
-    for match in range(len(matches)):
-        start, end, node = matches[match, 0], matches[match, 1], matches[match, 2]
-        for entry in range(nodes[node, FIRST_ENTRY], nodes[node + 1, FIRST_ENTRY]):
-            length, example = entries[entry, TARGET_LENGTH], examples[entry]
-            spans[row, START], spans[row, END] = start, end
-            spans[row, FIRST_TOKEN], spans[row, END_TOKEN] = token, token + length
-            for position in range(example, example + length):
-                tokens[token, OUTPUT_WORD] = corpus[position, TARGET_WORD]
-                tokens[token, BILINGUAL_STREAM] = corpus[position, BILINGUAL_WORD]
+    for match in matches:
+        for entry in range(nodes[match.node, FIRST_ENTRY], nodes[match.node + 1, FIRST_ENTRY]):
+            span, length = options.spans[row], entries[entry, layout.TARGET_LENGTH]
+            span.start, span.end = match.start, match.end
+            span.first_token, span.end_token = token, token + length
+            for position in range(table.examples[entry], table.examples[entry] + length):
+                tokens[token, OUTPUT_WORD] = table.corpus[position, layout.TARGET_WORD]
+                tokens[token, BILINGUAL_STREAM] = table.corpus[position, layout.BILINGUAL_WORD]
                 token += 1
             features[row, 0], features[row, 1] = length, 1
-            for column in range(entries.shape[1] - FIRST_FEATURE):
-                features[row, _COUNTS + column] = (
-                    entries[entry, FIRST_FEATURE + column] * SCORE_UNIT
-                )
-            for column in range(orientations.shape[1]):
-                orientations[row, column] = entries[entry, FIRST_ORIENTATION + column] * SCORE_UNIT
+            for column in range(entries.shape[1] - layout.FIRST_FEATURE):
+                stored = entries[entry, layout.FIRST_FEATURE + column]
+                features[row, _COUNTS + column] = stored * SCORE_UNIT
+            for column in range(options.orientations.shape[1]):
+                stored = entries[entry, layout.FIRST_ORIENTATION + column]
+                options.orientations[row, column] = stored * SCORE_UNIT
             row += 1
 
 
 @lean_kernel
-def _apply_hints(options: Options, hints: np.ndarray, values: np.ndarray) -> None:
-    """Each row of `hints` is a position, a word and a feature's column."""
-    spans = options.spans
-    for row in range(len(spans)):
-        for hint in range(len(hints)):
-            if spans[row, START] <= hints[hint, 0] < spans[row, END]:
-                for token in range(spans[row, FIRST_TOKEN], spans[row, END_TOKEN]):
-                    if options.tokens[token, OUTPUT_WORD] == hints[hint, 1]:
-                        options.features[row, hints[hint, 2]] += values[hint]
+def _apply_hints(options: Options, hints: np.ndarray) -> None:
+    """Add each hint's value to the options that cover its position and output its word."""
+    for row, span in enumerate(options.spans):
+        for hint in hints:
+            if span.start <= hint.position < span.end:
+                for token in range(span.first_token, span.end_token):
+                    if options.tokens[token, OUTPUT_WORD] == hint.word:
+                        options.features[row, hint.column] += hint.value
                         break

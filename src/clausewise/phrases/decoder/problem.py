@@ -4,15 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clausewise.phrases.decoder.options import (
-    END,
-    END_TOKEN,
-    FIRST_TOKEN,
-    LANGUAGE_MODELS,
-    START,
-    STREAMS,
-    Options,
-)
+from clausewise.phrases.decoder.options import LANGUAGE_MODELS, STREAMS, Options, zone_ends
+from clausewise.phrases.inputs import Input
 from clausewise.phrases.lm.language_model import NATURAL_LOG_UNIT, NO_CONTEXT, advance
 from clausewise.phrases.table.extraction import ORIENTATIONS
 from clausewise.runtime.kernels import int64, lean_kernel, lean_step
@@ -28,33 +21,42 @@ KINDS = len(ORIENTATIONS)
 DISTORTION, PRECEDENCE, PREVIOUS_ORIENTATION = STREAMS, STREAMS + 1, STREAMS + 2
 NEXT_ORIENTATION = PREVIOUS_ORIENTATION + KINDS
 OPTION_FEATURES = NEXT_ORIENTATION + KINDS
-
-# The columns of `Problem.scores`. Monotone orientations are part of OWN_SCORE, so the columns from
-# REORDERING on hold what each orientation adds to that.
-OWN_SCORE, ESTIMATE, REORDERING = 0, 1, 2
-CACHE_BITS = 15
 NONE = -1
 
+# An option's weighted scores. Monotone orientations are part of `own_score`, so `reordering` holds
+# what each orientation adds to that. `next_best` is the next option on the same span.
+_RANKED = np.dtype(
+    [
+        ("own_score", float),
+        ("estimate", float),
+        ("reordering", float, 2 * KINDS),
+        ("next_best", int),
+    ]
+)
+_ANSWER = np.dtype([(name, np.int32) for name in ("state", "word", "score", "next_state")])
+_CACHE_SLOTS = 1 << 15
 
-class Models(NamedTuple):
+
+class Scorers(NamedTuple):
     """The language models, a cache of their answers, and the feature weights."""
 
     nodes: tuple[np.ndarray, np.ndarray, np.ndarray]
     in_use: np.ndarray  # the streams to score
-    cache: np.ndarray  # [stream, slot] holds state, word, score and next state
+    cache: np.ndarray  # [stream, slot]
     weights: np.ndarray
 
 
 def new_cache() -> np.ndarray:
-    return np.full((STREAMS, 1 << CACHE_BITS, 4), NONE, np.int32)
+    return np.full((STREAMS, 4 * _CACHE_SLOTS), NONE, np.int32).view(_ANSWER)
 
 
 class Problem(NamedTuple):
+    """One input, as the search reads it."""
+
     spans: np.ndarray
     tokens: np.ndarray
-    scores: np.ndarray
+    ranked: np.ndarray
     best_option: np.ndarray  # [start, length]
-    next_option: np.ndarray  # the next best on the same span
     future: np.ndarray  # [start, length]: the best score of a gap; length 0 is the whole rest
     zone_ends: np.ndarray
     precedence: np.ndarray  # empty if the input has none
@@ -62,60 +64,59 @@ class Problem(NamedTuple):
     fragment: bool
 
 
-def new_problem(
-    options: Options,
-    zone_ends: np.ndarray,
-    precedence: np.ndarray | None,
-    distortion_limit: int,
-    fragment: bool,
-) -> Problem:
-    """A problem whose scores `prepare` has yet to fill in."""
-    size, spans = len(zone_ends), options.spans
-    longest = int((spans[:, END] - spans[:, START]).max(initial=1))
-    return Problem(
+def new_problem(source: Input, options: Options, scorers: Scorers, limit: int) -> Problem:
+    """The problem of translating an input with these options, within a distortion limit."""
+    size, spans = len(source.words), options.spans
+    longest = int((spans["end"] - spans["start"]).max(initial=1))
+    precedence = np.zeros((0, 0)) if source.precedence is None else source.precedence
+    problem = Problem(
         spans,
         options.tokens,
-        np.empty((len(spans), REORDERING + 2 * KINDS), np.float64),
+        np.empty(len(spans), _RANKED),
         np.full((size, longest + 1), NONE, np.int64),
-        np.empty(len(spans), np.int64),
-        np.full((size + 1, distortion_limit + 1), -np.inf),
-        zone_ends,
-        np.array(np.zeros((0, 0)) if precedence is None else precedence, np.float64, order="C"),
-        distortion_limit,
-        fragment,
+        np.full((size + 1, limit + 1), -np.inf),
+        zone_ends(source),
+        np.array(precedence, np.float64, order="C"),
+        limit,
+        source.fragment,
     )
+    _weigh(problem, options, scorers)
+    return problem
 
 
 @lean_step
-def score_word(models: Models, stream: int, state: int, word: int) -> tuple[int, int]:
+def score_word(scorers: Scorers, stream: int, state: int, word: int) -> tuple[int, int]:
     """`advance`, remembered: the search asks the same few questions many times."""
-    cache = models.cache
-    slot = ((state * 0x9E3779B1 + word) * 0x85EBCA6B >> 20) & ((1 << CACHE_BITS) - 1)
-    if cache[stream, slot, 0] != state or cache[stream, slot, 1] != word:
-        cache[stream, slot, 0], cache[stream, slot, 1] = state, word
-        cache[stream, slot, 2], cache[stream, slot, 3] = advance(models.nodes[stream], state, word)
-    return int64(cache[stream, slot, 2]), int64(cache[stream, slot, 3])
+    slot = ((state * 0x9E3779B1 + word) * 0x85EBCA6B >> 20) & (_CACHE_SLOTS - 1)
+    known = scorers.cache[stream, slot]
+    if known.state != state or known.word != word:
+        known.state, known.word = state, word
+        known.score, known.next_state = advance(scorers.nodes[stream], state, word)
+    return int64(known.score), int64(known.next_state)
 
 
 @lean_step
 def score_phrase(
-    models: Models, stream: int, state: int, tokens: np.ndarray, first: int, end: int
+    scorers: Scorers, stream: int, state: int, tokens: np.ndarray, span: np.record
 ) -> tuple[float, int]:
-    """The natural log probability of a run of tokens, and the state after it."""
+    """The natural log probability of an option's tokens, and the state after them."""
     total = 0
-    for token in range(first, end):
-        score, state = score_word(models, stream, state, int64(tokens[token, stream]))
+    for token in range(span.first_token, span.end_token):
+        score, state = score_word(scorers, stream, state, int64(tokens[token, stream]))
         total += score
     return total * NATURAL_LOG_UNIT, state
 
 
 @lean_kernel
-def prepare(problem: Problem, options: Options, models: Models) -> None:
-    """Weigh the options, rank them within each span, and estimate the future."""
-    spans, scores, weights = problem.spans, problem.scores, models.weights
+def _weigh(problem: Problem, options: Options, scorers: Scorers) -> None:
+    """Weigh the options, rank them within each span, and estimate the future cost.
+
+    estimate = weights · own features + weights · the words' log probabilities with no context.
+    """
+    weights = scorers.weights
     # Backwards, because table entries come best first: most then go to the head of their list.
-    for option in range(len(spans) - 1, -1, -1):
-        own = 0.0
+    for option in range(len(problem.spans) - 1, -1, -1):
+        span, ranked, own = problem.spans[option], problem.ranked[option], 0.0
         for column in range(options.features.shape[1]):
             own += weights[OPTION_FEATURES + column] * options.features[option, column]
         for first in range(0, 2 * KINDS, KINDS):
@@ -123,29 +124,27 @@ def prepare(problem: Problem, options: Options, models: Models) -> None:
             own += monotone
             for kind in range(first, first + KINDS):
                 weighted = weights[PREVIOUS_ORIENTATION + kind] * options.orientations[option, kind]
-                scores[option, REORDERING + kind] = weighted - monotone
-        scores[option, OWN_SCORE] = own
-        for stream in models.in_use:
-            first, end = spans[option, FIRST_TOKEN], spans[option, END_TOKEN]
-            alone = score_phrase(models, stream, int64(NO_CONTEXT), problem.tokens, first, end)
-            own += weights[stream] * alone[0]
-        scores[option, ESTIMATE] = own
+                ranked.reordering[kind] = weighted - monotone
+        ranked.own_score = ranked.estimate = own
+        for stream in scorers.in_use:
+            alone = score_phrase(scorers, stream, int64(NO_CONTEXT), problem.tokens, span)
+            ranked.estimate += weights[stream] * alone[0]
         _rank(problem, option)
     _estimate_future(problem)
 
 
 @lean_step
 def _rank(problem: Problem, option: int) -> None:
-    start = problem.spans[option, START]
-    length = problem.spans[option, END] - start
-    better, worse = NONE, problem.best_option[start, length]
-    while worse != NONE and problem.scores[worse, ESTIMATE] > problem.scores[option, ESTIMATE]:
-        better, worse = worse, problem.next_option[worse]
-    problem.next_option[option] = worse
+    """Insert an option into its span's list, which is in order of estimate."""
+    span, ranked = problem.spans[option], problem.ranked
+    better, worse = NONE, problem.best_option[span.start, span.end - span.start]
+    while worse != NONE and ranked[worse].estimate > ranked[option].estimate:
+        better, worse = worse, ranked[worse].next_best
+    ranked[option].next_best = worse
     if better == NONE:
-        problem.best_option[start, length] = option
+        problem.best_option[span.start, span.end - span.start] = option
     else:
-        problem.next_option[better] = option
+        ranked[better].next_best = option
 
 
 @lean_step
@@ -158,7 +157,7 @@ def _estimate_future(problem: Problem) -> None:
             option = problem.best_option[start, length]
             if option == NONE or start + length > problem.zone_ends[start]:
                 continue
-            score = problem.scores[option, ESTIMATE]
+            score = problem.ranked[option].estimate
             future[start, 0] = max(future[start, 0], score + future[start + length, 0])
             for gap in range(length, future.shape[1]):
                 rest = future[start + length, gap - length] if gap > length else 0.0

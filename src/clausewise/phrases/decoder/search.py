@@ -10,244 +10,206 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clausewise.phrases.decoder.coverage import (
-    cover,
-    is_free,
-    orientation,
-    outlook,
-    precedence_score,
-)
+from clausewise.phrases.decoder.coverage import cover, future_cost, is_free, orientation, overtaking
 from clausewise.phrases.decoder.heap import Heap, new_heap, pop, push
-from clausewise.phrases.decoder.options import END_TOKEN, FIRST_TOKEN, OUTPUT_WORD, START, STREAMS
+from clausewise.phrases.decoder.options import OUTPUT_WORD, STREAMS
 from clausewise.phrases.decoder.problem import (
     DISTORTION,
-    ESTIMATE,
     KINDS,
     NONE,
-    OWN_SCORE,
     PRECEDENCE,
-    REORDERING,
-    Models,
     Problem,
+    Scorers,
     score_phrase,
     score_word,
 )
-from clausewise.phrases.lm import language_model
-from clausewise.phrases.lm.language_model import BEGIN, NATURAL_LOG_UNIT, NO_CONTEXT
+from clausewise.phrases.lm.language_model import BEGIN, END, NATURAL_LOG_UNIT, NO_CONTEXT
 from clausewise.runtime.kernels import int64, lean_kernel, lean_step
 
-# Integer columns of an arc. Arcs that agree from GAP on recombine; the best is the hypothesis,
-# and the others hang from it by NEXT_RIVAL, best first.
-PREVIOUS, OPTION, LAST_START, OUTPUT_HASH, NEXT_RIVAL, NEXT_IN_GROUP = range(6)
-GAP, MASK, LAST_END, STATE = range(6, 10)
-# Real columns of an arc, after each language model's log probability of its words.
-SCORE, OUTLOOK = STREAMS, STREAMS + 1
-# Columns of a grid cell. Its STEP is the score that the whole grid shares.
-_HYPOTHESIS, _OPTION, _IN_FIRST_COLUMN, _GAP, _MASK = range(5)
-_STEP, _OUTLOOK = range(2)
+# Arcs that agree in coverage, `last_end` and `states` recombine. The best is the hypothesis, and
+# the others hang from it by `next_rival`, best first.
+ARC = np.dtype(
+    [(link, np.int64) for link in ("previous", "option", "next_rival", "next_in_group")]
+    + [(name, np.int64) for name in ("gap", "mask", "last_start", "last_end", "output_hash")]
+    + [("states", np.int64, STREAMS), ("log_probabilities", np.float64, STREAMS)]
+    + [("score", np.float64), ("future_cost", np.float64)]
+)
+# A cell of a grid. `step` is the score that the whole grid shares.
+_CELL = np.dtype(
+    [(name, np.int64) for name in ("hypothesis", "option", "in_first_column", "gap", "mask")]
+    + [("step", np.float64), ("future_cost", np.float64)]
+)
 ROOT = 0
 
 
-class Graph(NamedTuple):
-    arcs: np.ndarray
-    values: np.ndarray
-
-
 class _Workspace(NamedTuple):
+    arcs: np.ndarray
     heap: Heap
     cells: np.ndarray
-    cell_values: np.ndarray
     slots: np.ndarray  # a hash table of arcs
     groups: np.ndarray  # the best hypothesis of each group, stack after stack
     first_group: np.ndarray
 
 
-def search(problem: Problem, models: Models, pop_limit: int, beam: float) -> tuple[Graph, int]:
-    """The search graph, and its last hypothesis (NONE if the options cannot cover the input).
+def search(
+    problem: Problem, scorers: Scorers, pop_limit: int, beam: float
+) -> tuple[np.ndarray, int]:
+    """The graph's arcs, and its last hypothesis (NONE if the options cannot cover the input).
 
     A stack scores at most `pop_limit` cells, and none estimated at `beam` below its best.
     """
     size = len(problem.zone_ends)
-    arcs = size * pop_limit + 1
     grids = pop_limit * (problem.distortion_limit + 1) * problem.best_option.shape[1]
-    cells = grids + 2 * pop_limit
-    graph = Graph(np.empty((arcs, STATE + STREAMS), np.int64), np.empty((arcs, OUTLOOK + 1)))
-    workspace = _Workspace(
-        new_heap(cells + 1),
-        np.empty((cells, 5), np.int64),
-        np.empty((cells, 2)),
-        np.empty(1 << (2 * pop_limit).bit_length(), np.int64),
-        np.empty(arcs, np.int64),
-        np.zeros(size + 2, np.int64),
-    )
-    graph.arcs[ROOT], graph.values[ROOT] = 0, 0
-    graph.arcs[ROOT, [PREVIOUS, OPTION, NEXT_RIVAL, NEXT_IN_GROUP]] = NONE
-    graph.arcs[ROOT, STATE:] = NO_CONTEXT if problem.fragment else BEGIN
-    workspace.groups[0], workspace.first_group[1] = ROOT, 1
-    return graph, _search(problem, models, graph, workspace, pop_limit, beam)
+    arcs, cells = np.empty(size * pop_limit + 1, ARC), np.empty(grids + 2 * pop_limit, _CELL)
+    slots = np.empty(1 << (2 * pop_limit).bit_length(), np.int64)
+    groups, first_group = np.empty(len(arcs), np.int64), np.zeros(size + 2, np.int64)
+    arcs[ROOT] = 0
+    root = arcs[ROOT]
+    root["previous"] = root["option"] = root["next_rival"] = root["next_in_group"] = NONE
+    root["states"] = NO_CONTEXT if problem.fragment else BEGIN
+    groups[0], first_group[1] = ROOT, 1
+    work = _Workspace(arcs, new_heap(len(cells) + 1), cells, slots, groups, first_group)
+    return arcs, _search(problem, scorers, work, pop_limit, beam)
 
 
 @lean_kernel
 def _search(
-    problem: Problem, models: Models, graph: Graph, work: _Workspace, pop_limit: int, beam: float
+    problem: Problem, scorers: Scorers, work: _Workspace, pop_limit: int, beam: float
 ) -> int:
-    size = len(problem.zone_ends)
+    """Fill the stacks in turn: pop the best cell, make it an arc, and queue its neighbours."""
+    arcs, heap, size = work.arcs, work.heap, len(problem.zone_ends)
     arc = int64(ROOT + 1)
     for covered in range(1, size + 1):
         for slot in range(len(work.slots)):
             work.slots[slot] = NONE
-        waiting = cells = _open_grids(problem, models.weights, graph, work, covered)
+        waiting = free = _open_grids(problem, scorers.weights, work, covered)
         last_arc, best = arc + pop_limit, -np.inf
-        while waiting and arc < last_arc and work.heap.priorities[0] > best - beam:
-            cell = work.heap.items[0]
-            waiting = pop(work.heap, waiting)
-            _extend(problem, models, graph, work, cell, arc)
-            best = max(best, graph.values[arc, SCORE] + graph.values[arc, OUTLOOK])
-            _recombine(graph, work.slots, arc)
+        while waiting and arc < last_arc and heap.priorities[0] > best - beam:
+            popped = heap.items[0]
+            cell, waiting = work.cells[popped], pop(heap, waiting)
+            _extend(problem, scorers, arcs, cell, arcs[arc])
+            best = max(best, arcs[arc].score + arcs[arc].future_cost)
+            _recombine(arcs, work.slots, arc)
             arc += 1
-            hypothesis, option = work.cells[cell, _HYPOTHESIS], work.cells[cell, _OPTION]
-            if work.cells[cell, _IN_FIRST_COLUMN] and graph.arcs[hypothesis, NEXT_IN_GROUP] != NONE:
-                for column in range(work.cells.shape[1]):
-                    work.cells[cells, column] = work.cells[cell, column]
-                for column in range(work.cell_values.shape[1]):
-                    work.cell_values[cells, column] = work.cell_values[cell, column]
-                work.cells[cells, _HYPOTHESIS] = graph.arcs[hypothesis, NEXT_IN_GROUP]
-                waiting = push(work.heap, waiting, _priority(problem, graph, work, cells), cells)
-                cells += 1
-            if problem.next_option[option] != NONE:
-                work.cells[cell, _OPTION] = problem.next_option[option]
-                work.cells[cell, _IN_FIRST_COLUMN] = False
-                waiting = push(work.heap, waiting, _priority(problem, graph, work, cell), cell)
-        _form_groups(graph, work, covered, best - beam)
+            if cell.in_first_column and arcs[cell.hypothesis].next_in_group != NONE:
+                work.cells[free] = cell
+                work.cells[free].hypothesis = arcs[cell.hypothesis].next_in_group
+                waiting = push(heap, waiting, _priority(problem, arcs, work.cells[free]), free)
+                free += 1
+            if problem.ranked[cell.option].next_best != NONE:
+                cell.option, cell.in_first_column = problem.ranked[cell.option].next_best, False
+                waiting = push(heap, waiting, _priority(problem, arcs, cell), popped)
+        _form_groups(work, covered, best - beam)
     last = work.first_group[size]
     return work.groups[last] if last < work.first_group[size + 1] else NONE
 
 
 @lean_step
-def _open_grids(
-    problem: Problem, weights: np.ndarray, graph: Graph, work: _Workspace, covered: int
-) -> int:
+def _open_grids(problem: Problem, weights: np.ndarray, work: _Workspace, covered: int) -> int:
     """Queue the corner of every grid that leads to this stack, and return their number.
 
     A phrase may skip words only if the jump back to the first of them stays within the limit.
     """
-    arcs, limit, cell = graph.arcs, problem.distortion_limit, int64(0)
+    limit, count = problem.distortion_limit, int64(0)
     for length in range(1, min(problem.best_option.shape[1], covered + 1)):
         stack = covered - length
         for group in range(work.first_group[stack], work.first_group[stack + 1]):
-            head = work.groups[group]
-            gap, mask, last_end = arcs[head, GAP], arcs[head, MASK], arcs[head, LAST_END]
+            head = work.arcs[work.groups[group]]
+            gap, mask, last_end = head.gap, head.mask, head.last_end
             last_start = min(gap + max(limit - length, 0), problem.zone_ends[gap] - length)
             for start in range(gap, last_start + 1):
-                option, end, jump = (
-                    problem.best_option[start, length],
-                    start + length,
-                    abs(start - last_end),
-                )
+                option = problem.best_option[start, length]
+                end, jump = start + length, abs(start - last_end)
                 if option == NONE or not is_free(gap, mask, start, end):
                     continue
                 if start > gap and jump > limit:
                     continue
-                new_gap, new_mask = cover(gap, mask, start, end)
-                future, jumps = outlook(problem.future, new_gap, new_mask, end)
-                if future == -np.inf:
+                cell = work.cells[count]
+                cell.gap, cell.mask = cover(gap, mask, start, end)
+                cell.future_cost, jumps = future_cost(problem.future, cell.gap, cell.mask, end)
+                if cell.future_cost == -np.inf:
                     continue
-                overtaking = precedence_score(problem.precedence, gap, mask, start, end)
-                step = weights[PRECEDENCE] * overtaking - weights[DISTORTION] * jump
-                work.cells[cell, _HYPOTHESIS], work.cells[cell, _OPTION] = head, option
-                work.cells[cell, _IN_FIRST_COLUMN] = True
-                work.cells[cell, _GAP], work.cells[cell, _MASK] = new_gap, new_mask
-                work.cell_values[cell, _STEP] = step
-                if new_gap < len(problem.zone_ends):
-                    future -= weights[DISTORTION] * jumps
-                work.cell_values[cell, _OUTLOOK] = future
-                cell = push(work.heap, cell, _priority(problem, graph, work, cell), cell)
-    return cell
+                if cell.gap < len(problem.zone_ends):
+                    cell.future_cost -= weights[DISTORTION] * jumps
+                precedence = overtaking(problem.precedence, gap, mask, start, end)
+                cell.step = weights[PRECEDENCE] * precedence - weights[DISTORTION] * jump
+                cell.hypothesis, cell.option = work.groups[group], option
+                cell.in_first_column = True
+                count = push(work.heap, count, _priority(problem, work.arcs, cell), count)
+    return count
 
 
 @lean_step
-def turn(arcs: np.ndarray, spans: np.ndarray, hypothesis: int, option: int) -> int:
-    """The orientation of an option after a hypothesis."""
-    return orientation(
-        arcs[hypothesis, GAP],
-        arcs[hypothesis, MASK],
-        arcs[hypothesis, LAST_START],
-        arcs[hypothesis, LAST_END],
-        int64(spans[option, START]),
-        int64(spans[option, START + 1]),
-    )
+def _score_before_words(problem: Problem, arcs: np.ndarray, cell: np.record) -> float:
+    """The hypothesis's score + the grid's step + the reordering scores of the two phrases."""
+    hypothesis = arcs[cell.hypothesis]
+    kind = orientation(hypothesis, problem.spans[cell.option])
+    score = hypothesis.score + cell.step
+    if cell.hypothesis != ROOT:
+        score += problem.ranked[hypothesis.option].reordering[KINDS + kind]
+    return score + problem.ranked[cell.option].reordering[kind]
 
 
 @lean_step
-def _score_before_words(problem: Problem, graph: Graph, work: _Workspace, cell: int) -> float:
-    hypothesis, option = work.cells[cell, _HYPOTHESIS], work.cells[cell, _OPTION]
-    kind = turn(graph.arcs, problem.spans, hypothesis, option)
-    score = graph.values[hypothesis, SCORE] + work.cell_values[cell, _STEP]
-    if hypothesis != ROOT:
-        score += problem.scores[graph.arcs[hypothesis, OPTION], REORDERING + KINDS + kind]
-    return score + problem.scores[option, REORDERING + kind]
-
-
-@lean_step
-def _priority(problem: Problem, graph: Graph, work: _Workspace, cell: int) -> float:
-    estimate = problem.scores[work.cells[cell, _OPTION], ESTIMATE]
-    return (
-        _score_before_words(problem, graph, work, cell)
-        + estimate
-        + work.cell_values[cell, _OUTLOOK]
-    )
+def _priority(problem: Problem, arcs: np.ndarray, cell: np.record) -> float:
+    """A cell's estimated score: that before its words + its option's estimate + the future cost."""
+    estimate = problem.ranked[cell.option].estimate
+    return _score_before_words(problem, arcs, cell) + estimate + cell.future_cost
 
 
 @lean_step
 def _extend(
-    problem: Problem, models: Models, graph: Graph, work: _Workspace, cell: int, arc: int
+    problem: Problem, scorers: Scorers, arcs: np.ndarray, cell: np.record, arc: np.record
 ) -> None:
     """Score a cell in full, and write it as an arc. All complete translations recombine."""
-    arcs, values = graph
-    hypothesis, option = work.cells[cell, _HYPOTHESIS], work.cells[cell, _OPTION]
-    first, end = problem.spans[option, FIRST_TOKEN], problem.spans[option, END_TOKEN]
-    complete = work.cells[cell, _GAP] == len(problem.zone_ends)
-    score = _score_before_words(problem, graph, work, cell) + problem.scores[option, OWN_SCORE]
+    hypothesis, span = arcs[cell.hypothesis], problem.spans[cell.option]
+    complete = cell.gap == len(problem.zone_ends)
+    score = _score_before_words(problem, arcs, cell) + problem.ranked[cell.option].own_score
     for stream in range(STREAMS):
-        arcs[arc, STATE + stream], values[arc, stream] = 0, 0.0
-    for stream in models.in_use:
-        state = arcs[hypothesis, STATE + stream]
-        value, state = score_phrase(models, stream, state, problem.tokens, first, end)
+        arc.states[stream], arc.log_probabilities[stream] = 0, 0.0
+    for stream in scorers.in_use:
+        value, state = score_phrase(
+            scorers, stream, hypothesis.states[stream], problem.tokens, span
+        )
         if not complete:
-            arcs[arc, STATE + stream] = state
+            arc.states[stream] = state
         elif not problem.fragment:
-            ending = score_word(models, stream, state, int64(language_model.END))
-            value += ending[0] * NATURAL_LOG_UNIT
-        values[arc, stream] = value
-        score += models.weights[stream] * value
-    values[arc, SCORE], values[arc, OUTLOOK] = score, work.cell_values[cell, _OUTLOOK]
-    arcs[arc, PREVIOUS], arcs[arc, OPTION], arcs[arc, NEXT_RIVAL] = hypothesis, option, NONE
-    arcs[arc, GAP], arcs[arc, MASK] = work.cells[cell, _GAP], work.cells[cell, _MASK]
-    arcs[arc, LAST_START] = problem.spans[option, START]
-    arcs[arc, LAST_END] = 0 if complete else problem.spans[option, START + 1]
-    output = arcs[hypothesis, OUTPUT_HASH]
-    for token in range(first, end):
-        output = mix(output, int64(problem.tokens[token, OUTPUT_WORD]))
-    arcs[arc, OUTPUT_HASH] = output
+            value += score_word(scorers, stream, state, int64(END))[0] * NATURAL_LOG_UNIT
+        arc.log_probabilities[stream] = value
+        score += scorers.weights[stream] * value
+    arc.score, arc.future_cost, arc.gap, arc.mask = score, cell.future_cost, cell.gap, cell.mask
+    arc.previous, arc.option, arc.next_rival = cell.hypothesis, cell.option, NONE
+    arc.last_start, arc.last_end = span.start, 0 if complete else span.end
+    arc.output_hash = output_hash(hypothesis.output_hash, problem.tokens, span)
 
 
 @lean_step
-def mix(digest: int, value: int) -> int:
+def _mix(digest: int, value: int) -> int:
+    """A hash extended by one value."""
     digest = (digest + value + 1) * 0x2545F4914F6CDD1D
     return digest ^ (digest >> 29 & 0x7FFFFFFFF)
 
 
 @lean_step
-def _find_slot(arcs: np.ndarray, slots: np.ndarray, arc: int, end_column: int) -> int:
-    """The slot of the arcs that agree with this one from GAP to `end_column`, or a free one."""
-    digest = int64(0)
-    for column in range(GAP, end_column):
-        digest = digest * 1000003 + arcs[arc, column]
-    slot = mix(digest, int64(0)) & (len(slots) - 1)
+def output_hash(digest: int, tokens: np.ndarray, span: np.record) -> int:
+    """The hash of a translation's words, extended by those of one option."""
+    for token in range(span.first_token, span.end_token):
+        digest = _mix(digest, int64(tokens[token, OUTPUT_WORD]))
+    return digest
+
+
+@lean_step
+def _find_slot(arcs: np.ndarray, slots: np.ndarray, arc: np.record, streams: int) -> int:
+    """The slot of arcs with this coverage, last end and first `streams` states, or a free one."""
+    digest = (arc.gap * 1000003 + arc.mask) * 1000003 + arc.last_end
+    for stream in range(streams):
+        digest = digest * 1000003 + arc.states[stream]
+    slot = _mix(digest, int64(0)) & (len(slots) - 1)
     while slots[slot] != NONE:
-        difference = 0
-        for column in range(GAP, end_column):
-            difference |= arcs[slots[slot], column] ^ arcs[arc, column]
+        other = arcs[slots[slot]]
+        difference = other.gap ^ arc.gap | other.mask ^ arc.mask | other.last_end ^ arc.last_end
+        for stream in range(streams):
+            difference |= other.states[stream] ^ arc.states[stream]
         if difference == 0:
             break
         slot = (slot + 1) & (len(slots) - 1)
@@ -255,45 +217,44 @@ def _find_slot(arcs: np.ndarray, slots: np.ndarray, arc: int, end_column: int) -
 
 
 @lean_step
-def _recombine(graph: Graph, slots: np.ndarray, arc: int) -> None:
-    """Put the arc among its rivals. Of two with the same output, only the better stays."""
-    arcs, values = graph
-    slot = _find_slot(arcs, slots, arc, int64(STATE + STREAMS))
+def _recombine(arcs: np.ndarray, slots: np.ndarray, number: int) -> None:
+    """Put an arc among its rivals. Of two with the same output, only the better stays."""
+    arc = arcs[number]
+    slot = _find_slot(arcs, slots, arc, int64(STREAMS))
     better, rival = NONE, slots[slot]
-    while rival != NONE and values[rival, SCORE] >= values[arc, SCORE]:
-        if arcs[rival, OUTPUT_HASH] == arcs[arc, OUTPUT_HASH]:
+    while rival != NONE and arcs[rival].score >= arc.score:
+        if arcs[rival].output_hash == arc.output_hash:
             return
-        better, rival = rival, arcs[rival, NEXT_RIVAL]
+        better, rival = rival, arcs[rival].next_rival
     if better == NONE:
-        slots[slot] = arc
+        slots[slot] = number
     else:
-        arcs[better, NEXT_RIVAL] = arc
-    arcs[arc, NEXT_RIVAL], better = rival, arc
+        arcs[better].next_rival = number
+    arc.next_rival, better = rival, number
     while rival != NONE:
-        if arcs[rival, OUTPUT_HASH] == arcs[arc, OUTPUT_HASH]:
-            arcs[better, NEXT_RIVAL] = arcs[rival, NEXT_RIVAL]
+        if arcs[rival].output_hash == arc.output_hash:
+            arcs[better].next_rival = arcs[rival].next_rival
             return
-        better, rival = rival, arcs[rival, NEXT_RIVAL]
+        better, rival = rival, arcs[rival].next_rival
 
 
 @lean_step
-def _form_groups(graph: Graph, work: _Workspace, covered: int, threshold: float) -> None:
-    """Chain the stack's hypotheses into groups, best first."""
-    arcs, values = graph
-    waiting = int64(0)
+def _form_groups(work: _Workspace, covered: int, threshold: float) -> None:
+    """Chain the stack's hypotheses that reach the threshold into groups, best first."""
+    arcs, waiting = work.arcs, int64(0)
     for slot in range(len(work.slots)):
         arc, work.slots[slot] = work.slots[slot], NONE
-        if arc != NONE and values[arc, SCORE] + values[arc, OUTLOOK] >= threshold:
-            waiting = push(work.heap, waiting, values[arc, SCORE], arc)
+        if arc != NONE and arcs[arc].score + arcs[arc].future_cost >= threshold:
+            waiting = push(work.heap, waiting, arcs[arc].score, arc)
     group = work.first_group[covered]
     while waiting:
         arc = work.heap.items[0]
         waiting = pop(work.heap, waiting)
-        slot = _find_slot(arcs, work.slots, arc, int64(STATE))
+        slot = _find_slot(arcs, work.slots, arcs[arc], int64(0))
         if work.slots[slot] == NONE:
             work.groups[group] = arc
             group += 1
         else:
-            arcs[work.slots[slot], NEXT_IN_GROUP] = arc
-        work.slots[slot], arcs[arc, NEXT_IN_GROUP] = arc, NONE
+            arcs[work.slots[slot]].next_in_group = arc
+        work.slots[slot], arcs[arc].next_in_group = arc, NONE
     work.first_group[covered + 1] = group

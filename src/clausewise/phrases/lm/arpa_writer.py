@@ -89,6 +89,7 @@ def _write_lines(
 
 @lean_kernel
 def _write_millionths(value: int, buffer: np.ndarray, at: int) -> int:
+    """Write value / 10^6 with six decimals, and return the position after it."""
     buffer[at] = _MINUS
     at += value < 0
     rest = np.uint64(abs(value))

@@ -20,7 +20,7 @@ FALLBACK_DISCOUNTS = np.array([0.0, 0.5, 1.0, 1.5])
 
 
 @dataclass
-class _Counts:
+class _CountedLevel:
     prefixes: np.ndarray
     words: np.ndarray
     suffixes: np.ndarray  # numbered in the level before
@@ -42,7 +42,7 @@ def discounts(counts: np.ndarray) -> np.ndarray:
 
 
 def estimate(text: Tokens, order: int = 5, prune_from: int | None = None) -> LanguageModel:
-    """N-grams of `prune_from` or more words that occur once give their mass to the back-off."""
+    """The model of a text. N-grams of `prune_from` or more words that occur once are dropped."""
     levels = estimate_ngrams(
         text.words.ids, text.offsets, len(text.words.vocabulary), order, prune_from
     )
@@ -63,8 +63,8 @@ def estimate_ngrams(
 
 def _count(
     words: np.ndarray, offsets: np.ndarray, size: int, order: int, prune_from: int | None
-) -> list[_Counts]:
-    levels: list[_Counts] = []
+) -> list[_CountedLevel]:
+    levels: list[_CountedLevel] = []
     shorter_at = words
     for length, level in enumerate(ngram_levels(words, offsets, size, order), 1):
         suffixes = np.zeros(len(level.words), np.int32)
@@ -77,13 +77,13 @@ def _count(
             levels[-1].counts[contexts > 0] = contexts[contexts > 0]
             if prune_from is not None and length >= prune_from:
                 kept = level.counts > 1
-        levels.append(_Counts(level.prefixes, level.words, suffixes, level.counts, kept))
+        levels.append(_CountedLevel(level.prefixes, level.words, suffixes, level.counts, kept))
         shorter_at = level.starting_at
     levels[0].counts[BEGIN] = 0
     return levels
 
 
-def _interpolate(levels: list[_Counts]) -> list[Ngrams]:
+def _interpolate(levels: list[_CountedLevel]) -> list[Ngrams]:
     """p(w | h) = (c(hw) - D) / c(h) + backoff(h) p(w | h without its first word)."""
     result: list[Ngrams] = []
     lower = np.array([1 / (len(levels[0].words) - 1)])  # uniform over all but BEGIN

@@ -10,7 +10,7 @@ import numpy as np
 
 from clausewise.patterns import at_least
 from clausewise.phrases.lm.ngrams import FIRST_CHILD, WORD, find_child, has_sound_children, new_trie
-from clausewise.runtime.kernels import int64, lean_kernel, lean_step, read_only
+from clausewise.runtime.kernels import int64, lean_kernel, read_only
 from clausewise.store import Bundle
 
 # The markers have numbers but no spelling, so a corpus may contain the word "<s>".
@@ -36,10 +36,11 @@ class Ngrams(NamedTuple):
     backoffs: np.ndarray
 
 
-@lean_step
+@lean_kernel(nogil=False)  # too brief to be worth handing over the interpreter lock
 def advance(nodes: np.ndarray, state: int, word: int) -> tuple[int, int]:
     """The stored log probability of `word` after `state`, and the next state.
 
+    log p(w | h) is stored if the model has hw, and else backoff(h) + log p(w | h's suffix).
     A state is the longest suffix of the history that can still change a probability.
     """
     score, node = 0, int64(word)
@@ -60,14 +61,9 @@ def advance(nodes: np.ndarray, state: int, word: int) -> tuple[int, int]:
     return score, node
 
 
-@lean_kernel(nogil=False)  # too brief to be worth handing over the interpreter lock
-def _advance_once(nodes: np.ndarray, state: int, word: int) -> tuple[int, int]:
-    return advance(nodes, state, word)
-
-
 @dataclass(frozen=True)
 class LanguageModel:
-    """Word i of the vocabulary has the number `MARKERS + i`."""
+    """A back-off n-gram model. Word i of the vocabulary has the number `MARKERS + i`."""
 
     vocabulary: list[str]
     nodes: np.ndarray
@@ -96,16 +92,16 @@ class LanguageModel:
 
     def step(self, state: int, word: str) -> tuple[float, int]:
         """Log10 probability of the word and the next state. A sentence starts in state BEGIN."""
-        score, state = _advance_once(self.nodes, state, self.numbers.get(word, UNKNOWN))
+        score, state = advance(self.nodes, state, self.numbers.get(word, UNKNOWN))
         return score * LOG10_UNIT, state
 
     def log10_probability(self, sentence: Iterable[str]) -> float:
-        """Of a whole sentence, its end included."""
+        """The log10 probability of a whole sentence, its end included."""
         total, state = 0.0, BEGIN
         for word in sentence:
             score, state = self.step(state, word)
             total += score
-        return total + _advance_once(self.nodes, state, END)[0] * LOG10_UNIT
+        return total + advance(self.nodes, state, END)[0] * LOG10_UNIT
 
     def to_bundle(self) -> Bundle:
         return Bundle(
@@ -137,6 +133,7 @@ def stored_nodes(bundle: Bundle, name: str) -> np.ndarray:
 
 @lean_kernel
 def _is_sound(nodes: np.ndarray) -> bool:
+    """Whether every node's word, children, suffix and values are in range."""
     last, words = len(nodes) - 1, nodes[0, FIRST_CHILD]
     sound = (words >= MARKERS) & (nodes[last, FIRST_CHILD] == last)
     for node in range(last):

@@ -22,7 +22,7 @@ _OPENING, _CLOSING = MARKER_NAMES[BEGIN], MARKER_NAMES[END]
 def estimate_from_files(
     paths: Sequence[StrPath], order: int, prune_from: int | None, keep_case: bool
 ) -> LanguageModel:
-    """`<unk>` is counted as the unknown word. `<s>` and `</s>` may stand around a sentence."""
+    """The model of text files. `<unk>` is the unknown word; `<s>` and `</s>` may frame a line."""
     text = Tokens.concatenate([_unmarked_sentences(path, keep_case) for path in paths])
     if not len(text.words):
         raise InputError(paths[0], None, "has no words to learn from")

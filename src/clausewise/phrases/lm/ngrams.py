@@ -16,7 +16,7 @@ from clausewise.runtime.simd import prefetch
 # last row closes the ranges.
 WORD, FIRST_CHILD = 0, 1
 # For each prefix: how many words have extended it, and one more than the last of them.
-_SIZE, _PAST_WORD = 0, 1
+_FAMILY = np.dtype([("children", np.int32), ("past_word", np.int32)])
 _POSITION = (1 << 32) - 1
 _LOOKAHEAD = 16
 
@@ -28,13 +28,6 @@ class Level(NamedTuple):
     words: np.ndarray  # its last word
     counts: np.ndarray
     starting_at: np.ndarray  # the n-gram at each corpus position; -1 if it leaves the sentence
-
-
-def group_starts(sorted_keys: np.ndarray) -> np.ndarray:
-    """Where each run of equal keys starts, and then the number of keys."""
-    changes = np.ones(len(sorted_keys) + 1, bool)
-    changes[1:-1] = sorted_keys[1:] != sorted_keys[:-1]
-    return np.flatnonzero(changes)
 
 
 def ngram_levels(
@@ -54,10 +47,10 @@ def ngram_levels(
     ends |= words[ends].astype(np.int64) << 32
     ends.sort()
     for length in range(1, order):
-        families = np.zeros((len(level.words), 2), np.int32)
+        families = np.zeros(len(level.words), _FAMILY)
         starting_at = np.full(len(words), -1, np.int32)
         _rank_among_siblings(ends, length, level.starting_at, families, starting_at)
-        sizes = families[:, _SIZE]
+        sizes = families["children"]
         prefixes = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
         firsts = np.cumsum(sizes, dtype=np.int32) - sizes
         longer = Level(prefixes, np.empty_like(prefixes), np.zeros_like(prefixes), starting_at)
@@ -70,19 +63,22 @@ def ngram_levels(
 def _rank_among_siblings(
     ends: np.ndarray, length: int, prefix_at: np.ndarray, families: np.ndarray, ranks: np.ndarray
 ) -> None:
-    """`ends` holds each word and its position, in order. So a prefix meets its words in order."""
+    """Rank each n-gram among those with its prefix, by its last word.
+
+    `ends` holds each word and its position, in order. So a prefix meets its words in order.
+    """
     last = len(ends) - 1
     for end in range(len(ends)):
         near = (ends[min(end + _LOOKAHEAD, last)] & _POSITION) - length
         prefetch(prefix_at, (ends[min(end + 2 * _LOOKAHEAD, last)] & _POSITION) - length)
         prefetch(ranks, near)
-        prefetch(families, 2 * prefix_at[max(near, 0)])
+        prefetch(families, prefix_at[max(near, 0)])
         word, start = ends[end] >> 32, (ends[end] & _POSITION) - length
         prefix = prefix_at[max(start, 0)]
         if start >= 0 and prefix >= 0:
-            families[prefix, _SIZE] += families[prefix, _PAST_WORD] <= word
-            families[prefix, _PAST_WORD] = word + 1
-            ranks[start] = families[prefix, _SIZE] - 1
+            families[prefix].children += families[prefix].past_word <= word
+            families[prefix].past_word = word + 1
+            ranks[start] = families[prefix].children - 1
 
 
 @lean_kernel

@@ -21,12 +21,12 @@ CLASS_ORDER = 7
 
 
 @dataclass(frozen=True, eq=False)
-class English:
-    """Both models read lower-case words. `class_of` maps one's numbers to the other's."""
+class TargetModels:
+    """The language models of lower-case words and of their classes."""
 
     words: LanguageModel
     classes: LanguageModel
-    class_of: np.ndarray
+    class_of: np.ndarray  # each word's number in the class model
 
     def encode(self, words: Sequence[str]) -> np.ndarray:
         """Each word's number in the two models."""
@@ -59,10 +59,10 @@ def train_english(
     order: int = 5,
     prune_from: int | None = None,
     given: LanguageModel | None = None,
-) -> English:
-    """A frequent word is a class of its own, and any other is classed by its usual tag.
+) -> TargetModels:
+    """The language models of a tagged text. `given` takes the place of the word model.
 
-    `given` takes the place of the word model.
+    A frequent word is a class of its own, and any other is classed by its usual tag.
     """
     if not len(text.words):
         raise ClausewiseError("there is no English text to learn from")
@@ -81,4 +81,4 @@ def train_english(
     class_of = np.full(MARKERS + len(words.vocabulary), MARKERS + rare.argmax(), np.int32)
     numbers = words.encode(vocabulary)
     class_of[numbers[numbers != UNKNOWN]] = MARKERS + classes.ids[numbers != UNKNOWN]
-    return English(words, model, class_of)
+    return TargetModels(words, model, class_of)

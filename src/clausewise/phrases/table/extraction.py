@@ -33,6 +33,8 @@ _CHUNK_WORDS = 200_000
 
 
 class AlignedText(NamedTuple):
+    """The two sides of a bitext as words, with their links."""
+
     source: Tokens
     target: Tokens
     links: Links
@@ -154,6 +156,7 @@ def _find_blocks(
 
 @lean_step
 def _orient(alignment: _Alignment, sentence: int, corners: np.ndarray, found: np.record) -> None:
+    """Set an occurrence's two orientations, from the blocks that touch its corners."""
     target_first = alignment.target_offsets[sentence]
     target_stop = alignment.target_offsets[sentence + 1]
     left = found.source - alignment.source_offsets[sentence]

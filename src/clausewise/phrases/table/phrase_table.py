@@ -34,7 +34,7 @@ TARGET_WORD, BILINGUAL_WORD = range(2)
 
 
 class TableArrays(NamedTuple):
-    """An entry's target phrase is not stored: the entry points to an example in the corpus."""
+    """A phrase table's arrays. An entry stores no target phrase, but points to an example of it."""
 
     nodes: np.ndarray
     entries: np.ndarray  # int16
@@ -44,6 +44,8 @@ class TableArrays(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class PhraseTable:
+    """The translations of each source phrase, with their feature and reordering scores."""
+
     source_vocabulary: list[str]
     target_vocabulary: list[str]
     feature_names: list[str]
@@ -110,6 +112,7 @@ def _is_trie(table: TableArrays, words: int, max_length: int) -> bool:
 
 @lean_kernel
 def _has_examples(table: TableArrays, max_length: int) -> bool:
+    """Whether every entry's target phrase lies inside the corpus."""
     sound = True
     for entry in range(len(table.entries)):
         start, length = table.examples[entry], table.entries[entry, TARGET_LENGTH]
@@ -120,6 +123,7 @@ def _has_examples(table: TableArrays, max_length: int) -> bool:
 
 @lean_kernel
 def _has_words(corpus: np.ndarray, target_words: int, bilingual_words: int) -> bool:
+    """Whether every word of the corpus is in its vocabulary."""
     sound = True
     for position in range(len(corpus)):
         word, bilingual = corpus[position, TARGET_WORD], corpus[position, BILINGUAL_WORD]

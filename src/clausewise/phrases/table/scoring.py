@@ -10,7 +10,7 @@ import numpy as np
 from clausewise.corpus.tokens import Tokens
 from clausewise.phrases.lm.kneser_ney import discounts, estimate_ngrams
 from clausewise.phrases.lm.language_model import MARKERS, LanguageModel
-from clausewise.phrases.lm.ngrams import Level, group_starts, new_trie, ngram_levels
+from clausewise.phrases.lm.ngrams import Level, new_trie, ngram_levels
 from clausewise.phrases.table.extraction import ORIENTATIONS, AlignedText, extract
 from clausewise.phrases.table.phrase_table import (
     FEATURES,
@@ -51,7 +51,7 @@ class _Entries(NamedTuple):
 def build_table(
     text: AlignedText, settings: TableSettings, domain_sample: Tokens | None = None
 ) -> PhraseTable:
-    """`domain_sample` is target-language text of the kind that will be translated."""
+    """The phrase table of a text. `domain_sample` is target text of the kind to be translated."""
     nodes, rows, examples = _score_levels(text, settings, domain_sample)
     bilingual = bilingual_words(text)
     corpus = np.stack([text.target.words.ids, bilingual + MARKERS], 1)
@@ -88,7 +88,7 @@ def _score_levels(
         kept = level.counts >= (0 if length <= settings.max_singleton_length else 2)
         level_sizes = np.zeros(len(kept), np.int32)
         for entries in scorer.entries(length, level, kept):
-            starts = group_starts(entries.sources)
+            starts = _group_starts(entries.sources)
             level_sizes[entries.sources[starts[:-1]]] = np.diff(starts)
             rows.append(entries.rows)
             examples.append(entries.examples)
@@ -100,6 +100,13 @@ def _score_levels(
     nodes = new_trie(prefixes, last_words, FIRST_ENTRY + 1)
     nodes[1:, FIRST_ENTRY] = np.cumsum(np.concatenate(sizes))
     return nodes, np.concatenate(rows), np.concatenate(examples)
+
+
+def _group_starts(sorted_keys: np.ndarray) -> np.ndarray:
+    """Where each run of equal keys starts, and then the number of keys."""
+    changes = np.ones(len(sorted_keys) + 1, bool)
+    changes[1:-1] = sorted_keys[1:] != sorted_keys[:-1]
+    return np.flatnonzero(changes)
 
 
 def _over(sums: np.ndarray, found: np.ndarray, side: str) -> np.ndarray:
@@ -181,9 +188,9 @@ class _Scorer:
         return numbers[self.found["target_length"] - 1, self.found["target"]]
 
     def entries(self, length: int, level: Level, kept: np.ndarray) -> Iterator[_Entries]:
-        """In slices that never part the occurrences of a source phrase."""
+        """The entries of one source length, in slices that never part a source phrase's."""
         chosen, keys = self._by_pair(length, level, kept)
-        taken = discounts(np.diff(group_starts(keys)))
+        taken = discounts(np.diff(_group_starts(keys)))
         source_keys = keys[::_SLICE] - keys[::_SLICE] % len(self.target_counts)
         cuts = np.unique(np.append(np.searchsorted(keys, source_keys), len(keys)))
         for start, end in pairwise(cuts.tolist()):
@@ -202,7 +209,7 @@ class _Scorer:
         return chosen[order], keys[order]
 
     def _score(self, found: np.ndarray, keys: np.ndarray, taken: np.ndarray) -> _Entries:
-        starts = group_starts(keys)
+        starts = _group_starts(keys)
         counts, examples = np.diff(starts), found.take(starts[:-1])
         pair_sources, targets = np.divmod(keys[starts[:-1]], len(self.target_counts))
         siblings = pair_sources - pair_sources[0]
@@ -254,7 +261,7 @@ class _Scorer:
         quality = features[:, 0] + 0.3 * (features[:, 1] + features[:, 2] + features[:, 3])
         cost = np.rint(-quality[pairs] / SCORE_UNIT).astype(np.int64)
         pairs = pairs[np.argsort((sources[pairs].astype(np.int64) << 32) + cost, kind="stable")]
-        starts = group_starts(sources[pairs])
+        starts = _group_starts(sources[pairs])
         ranks = np.arange(len(pairs)) - np.repeat(starts[:-1], np.diff(starts))
         best: np.ndarray = pairs[ranks < self.settings.max_translations]
         return best

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clausewise.phrases.tuning.candidates import Outputs
+from clausewise.phrases.decoder.candidates import Outputs
 from clausewise.runtime.kernels import lean_kernel
 
 ORDER = 4
@@ -11,7 +11,7 @@ MATCHES, TOTALS, REFERENCE_LENGTH = slice(0, ORDER), slice(ORDER, 2 * ORDER), 2 
 
 
 def statistics(outputs: Outputs, reference: np.ndarray) -> np.ndarray:
-    """One row for each output."""
+    """A row of BLEU statistics for each output."""
     rows = np.zeros((len(outputs.offsets) - 1, 2 * ORDER + 1))
     _match(outputs, reference, np.empty((ORDER, len(reference)), np.bool_), rows)
     rows[:, TOTALS] = np.maximum(np.diff(outputs.offsets)[:, None] - np.arange(ORDER), 0)
@@ -20,7 +20,7 @@ def statistics(outputs: Outputs, reference: np.ndarray) -> np.ndarray:
 
 
 def log_bleu(rows: np.ndarray) -> np.ndarray:
-    """Of each row of statistics, lightly smoothed."""
+    """The log BLEU of each row of statistics, lightly smoothed."""
     precisions = np.log((rows[..., MATCHES] + 0.1) / (rows[..., TOTALS] + 0.1))
     shortfall = 1 - rows[..., REFERENCE_LENGTH] / (rows[..., ORDER] + 1e-9)
     scores: np.ndarray = precisions.mean(axis=-1) + np.minimum(shortfall, 0)
@@ -29,7 +29,7 @@ def log_bleu(rows: np.ndarray) -> np.ndarray:
 
 @lean_kernel
 def _match(outputs: Outputs, reference: np.ndarray, used: np.ndarray, rows: np.ndarray) -> None:
-    """Each n-gram of an output claims the first equal n-gram of the reference that is unclaimed."""
+    """Count the clipped matches: each n-gram claims the reference's first unclaimed equal."""
     offsets, words = outputs
     for row in range(len(rows)):
         for length in range(ORDER):

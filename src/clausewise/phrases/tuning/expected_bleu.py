@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clausewise.corpus.ragged import offsets_of
+from clausewise.phrases.decoder.candidates import Candidates, weighted
 from clausewise.phrases.decoder.decoder import Decoder, named_features
 from clausewise.phrases.decoder.options import LANGUAGE_MODELS, word_number
 from clausewise.phrases.inputs import Input
@@ -22,7 +23,6 @@ from clausewise.phrases.tuning.bleu_statistics import (
     log_bleu,
     statistics,
 )
-from clausewise.phrases.tuning.candidates import Candidates, weighted
 from clausewise.progress import note
 
 # The posterior is exp(SHARPNESS * score), with the language models' weights summing to 1.
@@ -54,7 +54,7 @@ class Pool(NamedTuple):
         return below
 
     def log_bleu(self, scores: np.ndarray) -> float:
-        """Of the best-scoring candidate of each sentence."""
+        """The log BLEU of each sentence's best-scoring candidate."""
         best = np.flatnonzero(self.below_best(scores) == 0)
         first = best[np.searchsorted(best, self.offsets[:-1])]
         return float(log_bleu(self.statistics[first].sum(axis=0)))
@@ -146,7 +146,7 @@ def _normalised(weights: np.ndarray, names: list[str]) -> np.ndarray:
 
 
 def _fit_length(pool: Pool, weights: np.ndarray, names: list[str]) -> np.ndarray:
-    """The best candidates are not as long as the expected ones, so set the word weight on them."""
+    """The weights with that of `words` refitted: best candidates differ in length from expected."""
     column = names.index("words")
     scores, lengths = weighted(pool.features, weights), pool.features[:, column]
     shifts = np.linspace(-0.3, 0.3, 25)

@@ -1,16 +1,15 @@
-"""An n-best list as arrays, which is how tuning reads it."""
+"""The n-best list of a sentence as arrays, pooled over its inputs."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from clausewise.corpus.ragged import offsets_of, select_rows
+from clausewise.corpus.ragged import join_offsets, offsets_of, select_rows
 from clausewise.phrases.decoder.nbest import Derivations
-from clausewise.phrases.decoder.options import END_TOKEN, FIRST_TOKEN, OUTPUT_WORD, Options
-from clausewise.phrases.inputs import Input, Option, Segment
+from clausewise.phrases.decoder.options import OUTPUT_WORD, Options
+from clausewise.phrases.inputs import Input, Option, Segment, Translation
 
 
 class Outputs(NamedTuple):
@@ -28,11 +27,6 @@ class Outputs(NamedTuple):
         return [data[start:end] for start, end in pairwise(bounds)]
 
 
-def join_outputs(parts: Sequence[Outputs]) -> Outputs:
-    lengths = np.concatenate([np.diff(part.offsets) for part in parts])
-    return Outputs(offsets_of(lengths), np.concatenate([part.words for part in parts]))
-
-
 @dataclass(frozen=True)
 class Decoded:
     """The derivations of one input."""
@@ -44,7 +38,7 @@ class Decoded:
 
     def outputs(self) -> Outputs:
         spans, steps = self.options.spans, self.derivations.options
-        token_offsets = np.concatenate([[0], spans[:, END_TOKEN]])
+        token_offsets = np.concatenate([[0], spans["end_token"]])
         by_phrase, tokens = select_rows(token_offsets, steps[steps >= 0])
         offsets = by_phrase[offsets_of((steps >= 0).sum(axis=1))]
         return Outputs(offsets, self.options.tokens[tokens, OUTPUT_WORD])
@@ -54,13 +48,13 @@ class Decoded:
         first_given = len(spans) - len(self.given)
         segments = []
         for option in steps[steps >= 0].tolist():
-            span = spans[option].tolist()
+            start, end, first_token, end_token = spans[option].tolist()
             if option >= first_given:
                 words = tuple(self.given[option - first_given].words)
             else:
-                numbers = self.options.tokens[span[FIRST_TOKEN] : span[END_TOKEN], OUTPUT_WORD]
+                numbers = self.options.tokens[first_token:end_token, OUTPUT_WORD]
                 words = tuple(vocabulary[number] for number in numbers.tolist())
-            segments.append(Segment(span[0], span[1], words))
+            segments.append(Segment(start, end, words))
         return tuple(segments)
 
 
@@ -74,9 +68,20 @@ class Candidates:
     features: np.ndarray
     scores: np.ndarray
 
+    def translations(self, vocabulary: list[str], feature_names: list[str]) -> list[Translation]:
+        return [
+            Translation(
+                self.decoded[index].source,
+                self.decoded[index].segments(derivation, vocabulary),
+                dict(zip(feature_names, self.features[row].tolist(), strict=True)),
+                float(self.scores[row]),
+            )
+            for row, (index, derivation) in enumerate(self.origins.tolist())
+        ]
+
 
 def weighted(features: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """The product, summed in order: the result must not depend on BLAS or on unused features."""
+    """Each row's score, summed in order so as not to depend on BLAS or on unused features."""
     scores = np.zeros(len(features))
     for column in np.flatnonzero(weights).tolist():
         scores += features[:, column] * weights[column]
@@ -84,6 +89,7 @@ def weighted(features: np.ndarray, weights: np.ndarray) -> np.ndarray:
 
 
 def pool(decoded: list[Decoded], weights: np.ndarray, n_best: int) -> Candidates:
+    """The `n_best` best distinct translations among those of a sentence's inputs."""
     origins = [
         (index, derivation)
         for index, part in enumerate(decoded)
@@ -92,10 +98,9 @@ def pool(decoded: list[Decoded], weights: np.ndarray, n_best: int) -> Candidates
     if not origins:
         raise ValueError("the walls and forced options leave no way to translate the input")
     features = np.concatenate([part.derivations.features for part in decoded])
-    outputs, scores = (
-        join_outputs([part.outputs() for part in decoded]),
-        weighted(features, weights),
-    )
+    offsets, words = zip(*(part.outputs() for part in decoded), strict=True)
+    outputs = Outputs(join_offsets(offsets), np.concatenate(words))
+    scores = weighted(features, weights)
     keys = outputs.keys()
     distinct: dict[bytes, int] = {}
     for row in np.argsort(-scores, kind="stable").tolist():
