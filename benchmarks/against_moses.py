@@ -17,7 +17,7 @@ from clausewise.corpus.tokens import Tokens
 from clausewise.evaluation.bleu import Scorer
 from clausewise.files import read_lines, write_lines
 from clausewise.progress import note
-from clausewise.translation.typography import detokenise
+from clausewise.translation.detokeniser import detokenise
 
 MAX_WORDS = 80
 TUNING_ROUNDS = 5

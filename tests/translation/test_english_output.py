@@ -1,8 +1,8 @@
 import pytest
 
 from clausewise.corpus.tokens import Tokens
-from clausewise.translation.casing import TrueCaser
-from clausewise.translation.typography import capitalise, detokenise, english_form
+from clausewise.translation.casing import TrueCaser, capitalise
+from clausewise.translation.detokeniser import detokenise, english_form
 
 
 @pytest.mark.parametrize(

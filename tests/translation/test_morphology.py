@@ -11,8 +11,8 @@ from clausewise.translation.morphology import (
     Simplifier,
     kind_of,
     known_relative,
+    rewrite,
 )
-from clausewise.translation.rewriting import rewrite
 
 COUNTS = {"aktion": 90, "plan": 70, "aktionsplan": 8, "grenze": 50, "staaten": 80, "stein": 9}
 COUNTS |= {"berg": 9, "mitglied": 200, "mitgliedstaaten": 60}

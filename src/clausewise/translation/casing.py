@@ -14,8 +14,9 @@ from clausewise.phrases.lm.language_model import BEGIN, LanguageModel
 from clausewise.store import Bundle
 
 KIND = "true-caser"
+SENTENCE_ENDS = frozenset(".!?")
 # After these a capital says nothing about the word.
-OPENERS = frozenset({".", "!", "?", ":", '"', "“"})
+OPENERS = SENTENCE_ENDS | {":", '"', "“"}
 # Spellings rarer than this share of a word's commonest are slips or headlines.
 RARE_SPELLING = 0.02
 
@@ -49,7 +50,7 @@ class TrueCaser:
         return spellings
 
     def restore(self, words: Sequence[str], names: Mapping[str, str]) -> list[str]:
-        """`names` gives the source's spelling of its names. A word with a capital is left alone."""
+        """The words, cased. `names` gives the source's spellings; a capital is left alone."""
         # For each state of the model: the best score, and its words as a linked list.
         paths: dict[int, tuple[float, tuple]] = {BEGIN: (0.0, ())}
         for word in words:
@@ -76,3 +77,12 @@ class TrueCaser:
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> Self:
         return cls(LanguageModel.from_bundle(bundle), frozenset(bundle.strings["hyphenated"]))
+
+
+def capitalise(words: Sequence[str]) -> list[str]:
+    """A capital for the first word of each sentence, unless it has one further in (eBay)."""
+    result, opening = [], True
+    for word in words:
+        result.append(word[0].upper() + word[1:] if opening and word.islower() else word)
+        opening = word in SENTENCE_ENDS or (opening and not any(map(str.isalnum, word)))
+    return result

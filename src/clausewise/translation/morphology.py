@@ -6,16 +6,20 @@ whole (Koehn and Knight 2003).
 
 import math
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import accumulate, chain
 from typing import Self
 
 import numpy as np
 
 from clausewise.corpus.ragged import select_rows
+from clausewise.corpus.sentence import Sentence
 from clausewise.corpus.tokens import Tokens
 from clausewise.corpus.treebank import Treebank
 from clausewise.patterns import Between, at_least
+from clausewise.phrases.inputs import Input, moved_hints
 from clausewise.store import Bundle
 
 NAME, NOUN, ADJECTIVE, OTHER = "name", "noun", "adjective", "other"
@@ -34,7 +38,7 @@ def kind_of(upos: str, xpos: str) -> str:
 
 
 def _plain(form: str, kind: str) -> str:
-    """Old and new spelling differ mostly in ß. Case is kept for words that end up copied."""
+    """A form without ß or an adjective's ending. Case is kept for words that end up copied."""
     if kind == NAME:
         return form
     word = form.replace("ß", "ss")
@@ -54,6 +58,8 @@ def _typed_words(trees: Treebank) -> tuple[list[tuple[str, str]], np.ndarray]:
 
 @dataclass(frozen=True)
 class Simplifier:
+    """A splitter of compounds, which also unifies spellings and drops adjective endings."""
+
     counts: dict[str, int]  # of the nouns and adjectives of the training text
     keep_whole_count: int = 30  # a compound this frequent is translated well enough whole
     min_part_length: int = 4
@@ -63,25 +69,18 @@ class Simplifier:
     @classmethod
     def train(cls, trees: Treebank) -> Self:
         types, inverse = _typed_words(trees)
-        counts: dict[str, int] = {}
+        counts: Counter[str] = Counter()
         for (form, kind), count in zip(types, np.bincount(inverse).tolist(), strict=True):
             if kind in (NOUN, ADJECTIVE):
-                word = _plain(form, kind).lower()
-                counts[word] = counts.get(word, 0) + count
-        return cls(
-            {word: counts[word] for word in sorted(counts) if counts[word] >= MIN_PART_COUNT}
-        )
+                counts[_plain(form, kind).lower()] += count
+        return cls({word: n for word, n in sorted(counts.items()) if n >= MIN_PART_COUNT})
 
     def pieces(self, form: str, kind: str) -> list[str]:
         """At least one word to stand for this one."""
         word = _plain(form, kind)
         parts = word.rstrip("-").split("-")
-        is_compound = all(part.isalpha() for part in parts)
-        if (
-            kind == OTHER
-            or not is_compound
-            or self.counts.get(word.lower(), 0) >= self.keep_whole_count
-        ):
+        is_frequent = self.counts.get(word.lower(), 0) >= self.keep_whole_count
+        if kind == OTHER or is_frequent or not all(part.isalpha() for part in parts):
             return [word]
         if kind == NAME and (len(parts) == 1 or parts[-1].lower() not in self.counts):
             return [word]
@@ -140,10 +139,48 @@ class Simplifier:
 
 
 def known_relative(word: str, lemma: str, is_known: Callable[[str], bool]) -> str:
-    """For an unknown word: a known inflection, as like it as possible, or else its known lemma."""
+    """A known word to stand for this one: its nearest known inflection, or else its lemma."""
     lower = word.lower()
     if is_known(lower) or not lower.isalpha():
         return word
     stems = [lower.removesuffix(ending) for ending in INFLECTIONS if lower.endswith(ending)]
     relatives = [stem + ending for stem in stems if len(stem) > 4 for ending in INFLECTIONS]
     return next(filter(is_known, [*relatives, lemma.lower()]), word)
+
+
+def pieces_of_forms(
+    sentence: Sentence, simplifier: Simplifier | None, is_known: Callable[[str], bool], guess: bool
+) -> dict[str, list[str]]:
+    """The words that stand for each form. With `guess`, unknown ones give way to relatives."""
+    pieces = {}
+    for form, lemma, upos, xpos in zip(
+        sentence.forms, sentence.lemmas, sentence.upos, sentence.xpos, strict=True
+    ):
+        kind = kind_of(upos, xpos)
+        words = simplifier.pieces(form, kind) if simplifier else [form]
+        if guess and kind != NAME:
+            words = [known_relative(w, lemma if len(words) == 1 else "", is_known) for w in words]
+        # What cannot be translated is copied as it was written.
+        pieces[form] = words if any(is_known(word.lower()) for word in words) else [form]
+    return pieces
+
+
+def rewrite(source: Input, pieces_of: Mapping[str, list[str]]) -> Input:
+    """The input with each word's pieces. A hint or a precedence goes to the last, the head."""
+    pieces = [pieces_of.get(word, [word]) for word in source.words]
+    words = list(chain.from_iterable(pieces))
+    starts = [0, *accumulate(map(len, pieces))]
+    if starts[-1] == len(pieces):
+        return replace(source, words=words)
+    heads, precedence = [start - 1 for start in starts[1:]], source.precedence
+    if precedence is not None:
+        precedence = np.zeros((starts[-1], starts[-1]))
+        precedence[np.ix_(heads, heads)] = source.precedence
+    return replace(
+        source,
+        words=words,
+        walls=[starts[wall] for wall in source.walls],
+        options=[replace(o, start=starts[o.start], end=starts[o.end]) for o in source.options],
+        hints=moved_hints(source.hints, heads),
+        precedence=precedence,
+    )

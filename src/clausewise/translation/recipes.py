@@ -1,17 +1,12 @@
-"""What each translation system is made of. The workflow reads this too, so it imports little."""
+"""The table of translation systems. The workflow and the report read it, so it imports little."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from clausewise.errors import ClausewiseError
 
-DEFAULT_SYSTEM = "best"
-BASELINE = "phrase"
-CONTROL = "best-no-clauses"
-AEP_SYSTEMS = ("aep", "aep-first-best", "aep-lattice")
-SYSTEMS = (BASELINE, "restructured", *AEP_SYSTEMS, CONTROL, DEFAULT_SYSTEM)
-# The control is only for measuring, and would add a phrase table to the translator.
-PACKAGED_SYSTEMS = tuple(name for name in SYSTEMS if name != CONTROL)
+BASELINE, CONTROL, DEFAULT_SYSTEM = "phrase", "best-no-clauses", "best"
 
 CLAUSE_INGREDIENTS = ("clause-order", "soft-order", "aep-guidance")
 WORD_INGREDIENTS = (
@@ -29,6 +24,8 @@ SIMPLIFIED = "-simplified"
 
 @dataclass(frozen=True)
 class Recipe:
+    """What a translation system is made of."""
+
     order: str = ORIGINAL  # of the German, in training and in translation
     aeps: str | None = None  # the AEP system that builds the sentence, if one does
     ingredients: tuple[str, ...] = ()
@@ -43,36 +40,93 @@ class Recipe:
 
     @property
     def is_tuned(self) -> bool:
-        """The other AEP systems leave the decoder no choice, and use the baseline's weights."""
-        return self.aeps in (None, "aep-lattice")
+        return self.aeps is None or SYSTEMS[self.aeps].is_tuned
+
+    @property
+    def table(self) -> str:
+        return f"phrase-table@{self.german}"
 
     def parts(self) -> list[str]:
         """The models that it needs, each named `kind` or `kind@german`."""
-        parts = ["language-model", "true-caser", f"phrase-table@{self.german}"]
+        parts = ["language-model", "true-caser", self.table]
         if self.order == LEARNT:
             parts.append("clause-order")
-        if self.aeps == "aep":
-            parts.append("aep-slides")
-        elif self.aeps or "aep-guidance" in self:
-            parts.append("aep-model")
+        if self.aeps or "aep-guidance" in self:
+            parts.append(SYSTEMS[self.aeps or DEFAULT_SYSTEM].aep_part)
         return parts
 
 
+class SystemFacts(NamedTuple):
+    """A row of the table of systems."""
+
+    recipe: Recipe
+    description: str
+    published: tuple[float, ...] = ()  # the 2006 slides' BLEU for it, and for its own baseline
+    builder: str = ""  # of an AEP system: the function in `sources.py` that makes its inputs
+    aep_part: str = "aep-model"
+    is_tuned: bool = True  # if not, it leaves the decoder no choice, and has the baseline's weights
+    is_packaged: bool = True
+
+
+SYSTEMS = {
+    BASELINE: SystemFacts(
+        Recipe(), "The baseline: phrase-based translation, which uses no syntax.", (25.26,)
+    ),
+    "restructured": SystemFacts(
+        Recipe(RESTRUCTURED),
+        "The baseline, after six rules have put each German clause in English order.",
+        (26.8, 25.2),
+    ),
+    "aep": SystemFacts(
+        Recipe(aeps="aep"),
+        "The 2006 system. It predicts one AEP for each clause, translates the modifiers with "
+        "the baseline, and chooses among those translations with a re-ranker.",
+        (23.96, 25.26),
+        builder="reranked",
+        aep_part="aep-slides",
+        is_tuned=False,
+    ),
+    "aep-first-best": SystemFacts(
+        Recipe(aeps="aep-first-best"),
+        "One AEP for each clause, with the baseline's first translation of each modifier.",
+        (20.26, 23.11),
+        builder="first_best",
+        is_tuned=False,
+    ),
+    "aep-lattice": SystemFacts(
+        Recipe(aeps="aep-lattice"),
+        "Many AEPs for each clause and many translations of each modifier, among which the "
+        "decoder chooses with one language model.",
+        (22.03, 23.11),
+        builder="lattice",
+    ),
+    CONTROL: SystemFacts(
+        Recipe(ingredients=WORD_INGREDIENTS),
+        "The control for best: the same system, with no clause order and no AEPs.",
+        is_packaged=False,  # it is only for measuring, and would add a phrase table
+    ),
+    DEFAULT_SYSTEM: SystemFacts(
+        Recipe(LEARNT, ingredients=INGREDIENTS),
+        "The default system of translate. It is phrase-based. Unless the config leaves them "
+        "out, it adds a learnt clause order, hints from AEPs, simpler German word forms, and more "
+        "language models and phrase features.",
+    ),
+}
+AEP_SYSTEMS = tuple(name for name, facts in SYSTEMS.items() if facts.recipe.aeps)
+PACKAGED_SYSTEMS = tuple(name for name, facts in SYSTEMS.items() if facts.is_packaged)
+# Each ablation of `best`, with the ingredient that it lacks.
+ABLATIONS = {f"{DEFAULT_SYSTEM}-no-{name}": name for name in INGREDIENTS}
+
+
 def recipe_of(system: str, without: Iterable[str] = ()) -> Recipe:
-    """`best-no-X` lacks an ingredient, `best-seed-N` is `best` again; all lack `without`."""
-    if system in (BASELINE, *AEP_SYSTEMS):
-        return Recipe(aeps=None if system == BASELINE else system)
-    if system == "restructured":
-        return Recipe(RESTRUCTURED)
-    lacking = {*without, system.removeprefix("best-no-")}
-    if system == CONTROL:
-        lacking.update(CLAUSE_INGREDIENTS)
-    elif system not in [f"best-no-{name}" for name in INGREDIENTS] and seed_of(system) is None:
+    """A system's recipe, less `without`. Ablations and `best-seed-N` start from that of `best`."""
+    if system not in SYSTEMS and system not in ABLATIONS and seed_of(system) is None:
         raise ClausewiseError(f"there is no system {system!r}; choose from {', '.join(SYSTEMS)}")
-    if "clause-order" in lacking:
-        lacking.add("soft-order")
-    ingredients = tuple(name for name in INGREDIENTS if name not in lacking)
-    return Recipe(LEARNT if "clause-order" in ingredients else ORIGINAL, None, ingredients)
+    recipe = SYSTEMS.get(system, SYSTEMS[DEFAULT_SYSTEM]).recipe
+    lacking, order = {*without, ABLATIONS.get(system)}, recipe.order
+    if "clause-order" in recipe and "clause-order" in lacking:
+        lacking, order = {*lacking, "soft-order"}, ORIGINAL
+    return Recipe(order, recipe.aeps, tuple(i for i in recipe.ingredients if i not in lacking))
 
 
 def seed_of(system: str) -> int | None:

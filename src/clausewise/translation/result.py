@@ -7,7 +7,7 @@ from clausewise.aep.generation.explanation import ClauseRecord, format_explanati
 
 
 @dataclass(frozen=True)
-class Phrase:
+class PhrasePair:
     source: str
     target: str
 
@@ -19,7 +19,7 @@ class Result:
     system: str
     used_aeps: bool  # whether AEPs built the sentence, rather than guiding or leaving it
     fallback: str | None  # why the baseline translated it in an AEP system's place
-    phrases: list[Phrase]  # in English order
+    phrases: list[PhrasePair]  # in English order
     clauses: list[ClauseRecord]
 
     def __str__(self) -> str:

@@ -1,13 +1,13 @@
-"""What each system gives the decoder for a tree."""
+"""What each system gives the decoder for a tree, and the models that it draws on."""
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache
+from typing import Any, Protocol, Self, TypeVar
 
 import numpy as np
 
 from clausewise.aep.generation import guidance, systems
-from clausewise.aep.generation.explanation import ClauseRecord, explain_trees
 from clausewise.aep.generation.reranker import RerankedModel
 from clausewise.aep.model.predictor import AepModel
 from clausewise.clauses.atoms import ClauseAtoms
@@ -20,51 +20,59 @@ from clausewise.store import Bundle
 from clausewise.translation.orders import order_proposals, single_order, word_order
 from clausewise.translation.recipes import LEARNT, Recipe
 
+Inputs = list[list[Input]]  # of each sentence; none if the system cannot take it
 
-class ClauseModels:
-    """The clause-level models of a translator, each opened when a system first needs it."""
+
+class _Stored(Protocol):
+    @classmethod
+    def from_bundle(cls, bundle: Bundle) -> Self: ...
+
+
+Model = TypeVar("Model", bound=_Stored)
+
+
+class SharedModels:
+    """A translator's models, each opened when a system first needs it."""
 
     def __init__(self, parts: Mapping[str, Bundle]) -> None:
-        self.parts = parts
+        self._parts = parts
+        self._opened: dict[tuple[str, str | None], Any] = {}
 
-    @cached_property
-    def order(self) -> OrderModel:
-        return OrderModel.from_bundle(self.parts["clause-order"])
+    def open(self, kind: type[Model], name: str, inner: str | None = None) -> Model:
+        """The model of this name, or the one stored inside it as `inner`."""
+        if (name, inner) not in self._opened:
+            bundle = self._parts[name]
+            self._opened[name, inner] = kind.from_bundle(bundle.parts[inner] if inner else bundle)
+        return self._opened[name, inner]
 
-    @cached_property
-    def aeps(self) -> AepModel:
-        return AepModel.from_bundle(self.parts["aep-model"])
 
-    @cached_property
-    def reranked(self) -> RerankedModel:
-        return RerankedModel.from_bundle(self.parts["aep-slides"])
+def reranked(models: SharedModels, trees: Treebank, baseline: Decoder) -> Inputs:
+    return systems.reranked(models.open(RerankedModel, "aep-slides"), trees, baseline)
 
-    def built_by_aeps(self, trees: Treebank, system: str, modifiers: Decoder) -> list[list[Input]]:
-        """A sentence that AEPs cannot take gets no input."""
-        if system == "aep":
-            return systems.reranked(self.reranked, trees, modifiers)
-        if system == "aep-first-best":
-            return systems.first_best(self.aeps, trees, modifiers)
-        return systems.lattice(self.aeps, trees)
 
-    def reordered(self, trees: Treebank, recipe: Recipe, orders: int) -> list[list[Input]]:
-        """The words in the system's order or orders, with any hints from AEPs."""
-        model = self.order if recipe.order == LEARNT else None
-        atoms = cache(lambda: ClauseAtoms(ClauseTable.build(trees)))
-        if model and "soft-order" in recipe:
-            inputs = order_proposals(atoms(), model, orders)
-        else:
-            inputs = single_order(trees, word_order(trees, recipe.order, model))
-        if "aep-guidance" not in recipe:
-            return inputs
-        hints = guidance.hints(self.aeps, atoms())
-        return [
-            [_with_hints(source, own) for source in alternatives]
-            for alternatives, own in zip(inputs, hints, strict=True)
-        ]
+def first_best(models: SharedModels, trees: Treebank, baseline: Decoder) -> Inputs:
+    return systems.first_best(models.open(AepModel, "aep-model"), trees, baseline)
 
-    def guiding_aeps(self, trees: Treebank) -> list[list[ClauseRecord]]:
-        return explain_trees(self.aeps, trees)
+
+def lattice(models: SharedModels, trees: Treebank, baseline: Decoder) -> Inputs:
+    return systems.lattice(models.open(AepModel, "aep-model"), trees)
+
+
+def reordered(models: SharedModels, trees: Treebank, recipe: Recipe, orders: int) -> Inputs:
+    """The words in the system's order or orders, with any hints from AEPs."""
+    model = models.open(OrderModel, "clause-order") if recipe.order == LEARNT else None
+    atoms = cache(lambda: ClauseAtoms(ClauseTable.build(trees)))
+    if model and "soft-order" in recipe:
+        inputs = order_proposals(atoms(), model, orders)
+    else:
+        inputs = single_order(trees, word_order(trees, recipe.order, model))
+    if "aep-guidance" not in recipe:
+        return inputs
+    hints = guidance.hints(models.open(AepModel, "aep-model"), atoms())
+    return [
+        [_with_hints(source, own) for source in alternatives]
+        for alternatives, own in zip(inputs, hints, strict=True)
+    ]
 
 
 def _with_hints(source: Input, hints: list[Hint]) -> Input:

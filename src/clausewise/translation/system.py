@@ -75,6 +75,8 @@ STORED_SYSTEM = {
 
 @dataclass(frozen=True)
 class System:
+    """A system's recipe, search settings and weights."""
+
     recipe: Recipe
     search: SearchSettings
     weights: dict[str, float]
@@ -94,6 +96,6 @@ class System:
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
         recipe = Recipe(
-            **{**stored["recipe"], "ingredients": tuple(stored["recipe"]["ingredients"])}
+            **stored["recipe"] | {"ingredients": tuple(stored["recipe"]["ingredients"])}
         )
         return cls(recipe, SearchSettings(**stored["search"]), stored["weights"], stored["orders"])

@@ -1,46 +1,47 @@
 """The translator: the models that the systems share, and the way from trees to English text."""
 
 from collections.abc import Iterator, Mapping
-from functools import cached_property
 from itertools import chain
 from typing import Self
 
 import numpy as np
 
 from clausewise.aep.generation.explanation import explain as explain_aeps
+from clausewise.aep.generation.explanation import explain_trees
+from clausewise.aep.model.predictor import AepModel
 from clausewise.corpus.scheme import Scheme
 from clausewise.corpus.sentence import Sentence
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import ClausewiseError
 from clausewise.files import StrPath
 from clausewise.phrases.decoder.decoder import Decoder
-from clausewise.phrases.inputs import Input, Translation
-from clausewise.phrases.lm.target_models import English
+from clausewise.phrases.inputs import Translation
+from clausewise.phrases.lm.target_models import TargetModels
 from clausewise.phrases.table.phrase_table import PhraseTable
 from clausewise.runtime.threads import thread_map
 from clausewise.store import Bundle, load_model, save_model
-from clausewise.translation.casing import TrueCaser
-from clausewise.translation.detokeniser import join_copies, join_hyphens
-from clausewise.translation.morphology import NAME, Simplifier, kind_of, known_relative
-from clausewise.translation.recipes import BASELINE, DEFAULT_SYSTEM, Recipe
-from clausewise.translation.result import Phrase, Result
-from clausewise.translation.rewriting import rewrite
-from clausewise.translation.sources import ClauseModels
+from clausewise.translation import sources
+from clausewise.translation.casing import TrueCaser, capitalise
+from clausewise.translation.detokeniser import detokenise, english_form, join_copies, join_hyphens
+from clausewise.translation.morphology import Simplifier, pieces_of_forms, rewrite
+from clausewise.translation.recipes import BASELINE, DEFAULT_SYSTEM, SYSTEMS
+from clausewise.translation.result import PhrasePair, Result
 from clausewise.translation.system import STORED_SYSTEM, System
-from clausewise.translation.typography import capitalise, detokenise, english_form
 
 KIND = "translator"
 LARGEST_BATCH, SMALLEST_BATCH = 100, 10
 
 
 class Translator:
-    """`parts` holds the models that `Recipe.parts` names, and perhaps a German "parser"."""
+    """Tuned translation systems, with the models that they share.
+
+    `parts` holds the models that `Recipe.parts` names, and perhaps a German "parser".
+    """
 
     def __init__(self, parts: Mapping[str, Bundle], systems: Mapping[str, System]) -> None:
         self.parts, self.systems = dict(parts), dict(systems)
-        self._clauses = ClauseModels(self.parts)
+        self._models = sources.SharedModels(self.parts)
         self._decoders: dict[str, Decoder] = {}
-        self._simplifiers: dict[str, Simplifier] = {}
 
     @classmethod
     def load(cls, folder: StrPath) -> Self:
@@ -66,7 +67,7 @@ class Translator:
 
     def scheme(self, system: str) -> Scheme:
         """What a system expects of its input. The baseline reads only the words."""
-        stored = self.parts[f"phrase-table@{self.system(system).recipe.german}"].parts
+        stored = self.parts[self.system(system).recipe.table].parts
         scheme = Scheme.from_bundle(stored["scheme"]) if "scheme" in stored else Scheme.universal()
         return Scheme({}, {}, scheme.words) if system == BASELINE else scheme
 
@@ -91,7 +92,9 @@ class Translator:
         best = self._best(trees, system)
         clauses = {row: explain_aeps(best[row]) for row in best} if recipe.aeps else {}
         if explain and "aep-guidance" in recipe:
-            clauses = dict(enumerate(self._clauses.guiding_aeps(trees)))
+            clauses = dict(
+                enumerate(explain_trees(self._models.open(AepModel, "aep-model"), trees))
+            )
         left = [row for row in range(len(trees)) if row not in best]
         rescued = self._best(trees.select(left), BASELINE).values() if left else []
         translations = best | dict(zip(left, rescued, strict=True))
@@ -109,7 +112,7 @@ class Translator:
         ]
 
     def _best(self, trees: Treebank, system: str) -> dict[int, Translation]:
-        """By row, for the sentences that the system can take."""
+        """The best translation of each sentence that the system can take, by row."""
         taken = {row: own for row, own in enumerate(self.inputs(trees, system)) if own}
         lists = self.decoder(system).translate(list(taken.values()))
         return {row: found[0] for row, found in zip(taken, lists, strict=True)}
@@ -117,57 +120,26 @@ class Translator:
     def decoder(self, name: str) -> Decoder:
         if name not in self._decoders:
             system = self.system(name)
-            table = PhraseTable.from_bundle(self.parts[f"phrase-table@{system.recipe.german}"])
-            self._decoders[name] = Decoder(self._english, table, system.weights, system.search)
+            table = self._models.open(PhraseTable, system.recipe.table)
+            target = self._models.open(TargetModels, "language-model")
+            self._decoders[name] = Decoder(target, table, system.weights, system.search)
         return self._decoders[name]
 
-    def inputs(self, trees: Treebank, name: str) -> list[list[Input]]:
+    def inputs(self, trees: Treebank, name: str) -> sources.Inputs:
         """What the decoder is given for each tree: nothing, if the system cannot take it."""
-        recipe = self.system(name).recipe
+        recipe, models = self.system(name).recipe, self._models
         if recipe.aeps:
-            return self._clauses.built_by_aeps(trees, recipe.aeps, self.decoder(BASELINE))
-        inputs = self._clauses.reordered(trees, recipe, self.system(name).orders)
-        if "morphology" not in recipe and "unknown-words" not in recipe:
-            return inputs
-        table = self.decoder(name).table
-        for sentence, alternatives in zip(trees, inputs, strict=True):
-            pieces = self._pieces(sentence, recipe, table)
-            alternatives[:] = [rewrite(source, pieces) for source in alternatives]
+            build = getattr(sources, SYSTEMS[recipe.aeps].builder)
+            return build(models, trees, self.decoder(BASELINE))
+        inputs = sources.reordered(models, trees, recipe, self.system(name).orders)
+        simplifies, guesses = "morphology" in recipe, "unknown-words" in recipe
+        if simplifies or guesses:
+            simplifier = models.open(Simplifier, recipe.table, "simplifier") if simplifies else None
+            is_known = self.decoder(name).table.translates
+            for sentence, alternatives in zip(trees, inputs, strict=True):
+                pieces = pieces_of_forms(sentence, simplifier, is_known, guesses)
+                alternatives[:] = [rewrite(source, pieces) for source in alternatives]
         return inputs
-
-    def _pieces(
-        self, sentence: Sentence, recipe: Recipe, table: PhraseTable
-    ) -> dict[str, list[str]]:
-        """The words that stand for each form of the sentence."""
-        simplifier = self._simplifier(recipe) if "morphology" in recipe else None
-        pieces = {}
-        for form, lemma, upos, xpos in zip(
-            sentence.forms, sentence.lemmas, sentence.upos, sentence.xpos, strict=True
-        ):
-            kind = kind_of(upos, xpos)
-            words = simplifier.pieces(form, kind) if simplifier else [form]
-            if "unknown-words" in recipe and kind != NAME:
-                lemma = lemma if len(words) == 1 else ""
-                words = [known_relative(word, lemma, table.translates) for word in words]
-            # What cannot be translated is copied as it was written.
-            pieces[form] = (
-                words if any(table.translates(word.lower()) for word in words) else [form]
-            )
-        return pieces
-
-    def _simplifier(self, recipe: Recipe) -> Simplifier:
-        if recipe.german not in self._simplifiers:
-            stored = self.parts[f"phrase-table@{recipe.german}"].parts["simplifier"]
-            self._simplifiers[recipe.german] = Simplifier.from_bundle(stored)
-        return self._simplifiers[recipe.german]
-
-    @cached_property
-    def _english(self) -> English:
-        return English.from_bundle(self.parts["language-model"])
-
-    @cached_property
-    def _caser(self) -> TrueCaser:
-        return TrueCaser.from_bundle(self.parts["true-caser"])
 
     def _written(self, sentence: Sentence, best: Translation) -> str:
         words: list[str] = []
@@ -176,12 +148,13 @@ class Translator:
             words += [english_form(word) if word in german else word for word in target]
         tagged = zip(sentence.forms, sentence.upos, strict=True)
         names = {form.lower(): form for form, upos in tagged if upos == "PROPN"}
-        cased = join_hyphens(capitalise(self._caser.restore(words, names)), self._caser.hyphenated)
+        caser = self._models.open(TrueCaser, "true-caser")
+        cased = join_hyphens(capitalise(caser.restore(words, names)), caser.hyphenated)
         return join_copies(detokenise(cased), sentence)
 
 
 def _batches(sentences: int, threads: int) -> Iterator[range]:
-    """They shrink towards the end, so that the threads finish together."""
+    """The rows of each batch. They shrink towards the end, so that threads finish together."""
     first = 0
     while left := sentences - first:
         size = min(max(left // (2 * threads - 1), SMALLEST_BATCH), LARGEST_BATCH, left)
@@ -189,8 +162,6 @@ def _batches(sentences: int, threads: int) -> Iterator[range]:
         first += size
 
 
-def _phrases(best: Translation) -> list[Phrase]:
+def _phrases(best: Translation) -> list[PhrasePair]:
     german = best.source.words
-    return [
-        Phrase(" ".join(german[start:end]), " ".join(words)) for start, end, words in best.segments
-    ]
+    return [PhrasePair(" ".join(german[i:j]), " ".join(words)) for i, j, words in best.segments]
