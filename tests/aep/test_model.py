@@ -34,7 +34,7 @@ def test_every_decision_beats_its_baseline(demo_model, held_out):
 
 def test_table_aep_accounts_for_every_clause(demo_model, held_out):
     column = aep_table({"full": demo_model}, held_out).frame.set_index("measure")["full"]
-    counts = column.filter(regex="^(Dropped|Examples$|German)").str.replace(",", "").astype(int)
+    counts = column.filter(regex="^(Dropped|Examples$|German)").map(lambda cell: cell.value)
     assert counts.drop("German clauses").sum() == counts["German clauses"] > 0
 
 

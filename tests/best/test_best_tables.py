@@ -4,6 +4,7 @@ import pytest
 
 from clausewise.corpus.column import Column
 from clausewise.evaluation.role_scores import score_roles
+from clausewise.report.cells import draw
 from clausewise.report.table import write_tsv
 from clausewise.report.tables import best as best_tables
 from clausewise.roles.bootstrap.procedure import Bootstrapping
@@ -47,8 +48,8 @@ def files(tmp_path):
 
 def test_the_role_table_compares_both_tiers_with_init(files):
     table = best_tables.role_table(files, 600)
-    (row,) = table.frame.to_dict("records")
-    assert (row["pair"], row["INIT"], row["FULL"]) == ("en-xx", "51.00 ± 1.00", 80)
+    (row,) = (dict(zip(table.columns, cells, strict=True)) for cells in table.cells())
+    assert (row["pair"], row["INIT"], row["FULL"]) == ("en-xx", "51.00 ± 1.00", "80.00")
     assert (row["Δ best"], row["Δ best-encoder"]) == ("+21.00 ± 1.00", "+1.00 ± 0.00")
     assert table.bold == {(0, "Δ best")}
 
@@ -56,7 +57,7 @@ def test_the_role_table_compares_both_tiers_with_init(files):
 def test_a_significant_loss_is_shown_but_is_not_bold(files):
     table = best_tables.size_table(files, 600)
     assert table.frame["arguments"].tolist() == [200, 600]
-    assert table.frame.loc[0, ["Δ best", "p best"]].tolist() == ["-30.00 ± 0.00", "<0.001"]
+    assert list(map(draw, table.frame.loc[0, ["Δ best", "p best"]])) == ["-30.00 ± 0.00", "<0.001"]
     assert table.bold == {(1, "Δ best")}
     assert table.frame["best-encoder"].isna().tolist() == [True, False]
 
@@ -75,7 +76,7 @@ def test_one_lucky_sample_among_several_is_not_significant(tmp_path, best, bold,
 
 
 def test_ablations_are_changes_on_the_same_samples(files):
-    assert best_tables.ablation_table(files, 600).frame.to_numpy().tolist() == [
+    assert best_tables.ablation_table(files, 600).cells() == [
         ["best", "72.00 ± 2.00"],
         ["without word vectors", "-2.00 ± 1.00"],
     ]

@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from clausewise.files import write_json, write_lines
+from clausewise.report.cells import Quantity
 from clausewise.report.page.run import Run
 from clausewise.report.table import Table, write_table, write_tsv
 
@@ -81,7 +82,7 @@ def role_files(tmp_path):
     for target in ("es", "cs"):
         write_json(tmp_path / f"{target}.json", role_details(target))
     wide = {f"system {number}": 1.0 for number in range(9)}
-    frame = pd.DataFrame({"pair": [MARKUP], "INIT": ["60.0 ± 1.0"], **wide})
+    frame = pd.DataFrame({"pair": [MARKUP], "INIT": [Quantity(60, 1, 1)], **wide})
     write_table(Table("Table 1", frame, [MARKUP], {(0, "INIT")}), tmp_path / "table1.tsv")
     return {
         "table_files": [tmp_path / "table1.tsv"],

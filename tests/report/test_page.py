@@ -7,7 +7,8 @@ import pytest
 from lxml import html
 
 from clausewise.errors import InputError
-from clausewise.report.names import INGREDIENTS, TRANSLATION_SYSTEMS
+from clausewise.report.cells import Quantity
+from clausewise.report.names import INGREDIENTS
 from clausewise.report.page.accounts import account_tables
 from clausewise.report.page.curves import curve_table, write_figure
 from clausewise.report.page.drawing import draw_roles, draw_translation
@@ -56,15 +57,14 @@ def test_only_our_aep_systems_count_as_tree_to_tree():
     assert "with no AEPs, scores +3.0" in trees.detail
 
 
-def test_none_of_our_translators_is_taken_for_an_outside_one():
-    assert set(TRANSLATION_SYSTEMS) == set(recipes.SYSTEMS)
+def test_every_ingredient_is_described():
     assert set(INGREDIENTS) == set(recipes.INGREDIENTS)
 
 
 def test_curves_give_the_mean_and_spread(run):
     frame = curve_table(run.role_scores).frame.set_index(["direction", "set", "arguments"])
-    assert frame.loc[("English → Spanish", "in domain", 2000), "INIT"] == "67.0 ± 1.0"
-    assert frame.loc[("English → Czech", "out of domain", 200), "best"] == "60.0 ± 1.0"
+    assert frame.loc[("English → Spanish", "in domain", 2000), "INIT"] == Quantity(67, 1, 1)
+    assert frame.loc[("English → Czech", "out of domain", 200), "best"] == Quantity(60, 1, 1)
 
 
 def test_the_figure_is_repeatable_and_says_that_it_is_synthetic(run, tmp_path):

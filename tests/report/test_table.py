@@ -8,6 +8,7 @@ from lxml import html
 from markdown_it import MarkdownIt
 
 from clausewise.errors import InputError
+from clausewise.report.cells import Joined, PValue, Quantity
 from clausewise.report.table import Table, read_table, read_tsv, write_table
 
 AWKWARD = [
@@ -66,6 +67,17 @@ def test_counts_and_gaps_read_back_as_they_were(tmp_path):
     write_table(Table("T", frame), tmp_path / "t.tsv")
     assert read_table(tmp_path / "t.json").cells() == [["1,200", "", "a"], ["", "2.00", ""]]
     assert "NaN" not in (tmp_path / "t.json").read_text()
+
+
+def test_means_and_p_values_stay_numbers_until_they_are_drawn(tmp_path):
+    cells = [Quantity(61.204, spread=1.046), Quantity(0.5, 1, signed=True), Quantity(1200, 0)]
+    cells += [PValue(0.0009), PValue(0.0314), Joined([3, 1, 0], " / ")]
+    shown = ["61.20 ± 1.05", "+0.5", "1,200", "<0.001", "0.031", "3 / 1 / 0"]
+    written(tmp_path, Table("T", pd.DataFrame({"cell": cells})))
+    table = read_table(tmp_path / "t.json")
+    assert table.frame["cell"].tolist() == cells
+    assert [text for (text,) in table.cells()] == shown
+    assert read_tsv(tmp_path / "t.tsv")["cell"].tolist() == shown
 
 
 def test_other_json_is_refused(tmp_path):

@@ -2,6 +2,8 @@
 
 from collections.abc import Container, Iterable
 
+from clausewise.translation.recipes import SYSTEMS
+
 _LANGUAGES = {"cs": "Czech", "de": "German", "en": "English", "es": "Spanish", "zh": "Chinese"}
 
 ROLE_SYSTEMS = {
@@ -16,20 +18,6 @@ ROLE_SYSTEMS = {
     "English labeller, and then trains on the same sample as INIT.",
     "best-encoder": "The default method, with features from a pretrained multilingual encoder too.",
     "full": "The paper's labeller, trained on the full labelled set instead of a sample.",
-}
-TRANSLATION_SYSTEMS = {
-    "phrase": "The baseline: phrase-based translation, which uses no syntax.",
-    "restructured": "The baseline, after six rules have put each German clause in English order.",
-    "aep": "The 2006 system. It predicts one AEP for each clause, translates the modifiers with "
-    "the baseline, and chooses among those translations with a re-ranker.",
-    "aep-first-best": "One AEP for each clause, with the baseline's first translation of each "
-    "modifier.",
-    "aep-lattice": "Many AEPs for each clause and many translations of each modifier, among which "
-    "the decoder chooses with one language model.",
-    "best-no-clauses": "The control for best: the same system, with no clause order and no AEPs.",
-    "best": "The default system of translate. It is phrase-based. Unless the config leaves them "
-    "out, it adds a learnt clause order, hints from AEPs, simpler German word forms, and more "
-    "language models and phrase features.",
 }
 INGREDIENTS = {
     "clause-order": "the learnt order of each German clause's parts",
@@ -58,4 +46,4 @@ def described_role_systems(systems: Container[str]) -> dict[str, str]:
 
 def described_translators(systems: Iterable[str]) -> dict[str, str]:
     outside = "An outside system, whose translations were given to this run."
-    return {system: TRANSLATION_SYSTEMS.get(system, outside) for system in systems}
+    return {name: SYSTEMS[name].description if name in SYSTEMS else outside for name in systems}

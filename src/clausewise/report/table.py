@@ -4,10 +4,10 @@ import csv
 import io
 import re
 import zlib
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, field
 from itertools import takewhile
-from numbers import Integral, Real
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +16,8 @@ import pandas as pd
 from clausewise.errors import InputError
 from clausewise.files import open_output, read_json, write_json, write_lines
 from clausewise.report import escaping
+from clausewise.report.cells import CELL_TYPES, DEFAULT_DECIMALS, draw
 
-DEFAULT_DECIMALS = 2
 MAX_NAME_COLUMNS = 3
 _FIGURE = re.compile(r"[<>≤≥~(]? ?[+−-]?\.?\d[^A-Za-z]*|[–—-]?|yes|no")
 
@@ -40,24 +40,23 @@ class Table:
 
     def cells(self) -> list[list[str]]:
         """The rows as they are shown."""
-        digits = [
-            self.decimals
-            if isinstance(self.decimals, int)
-            else self.decimals.get(column, DEFAULT_DECIMALS)
-            for column in self.columns
-        ]
-        return [
-            [_shown(value, places) for value, places in zip(row, digits, strict=True)]
-            for row in self.frame.itertuples(index=False)
-        ]
+        given = self.decimals
+        by_column = dict.fromkeys(self.columns, given) if isinstance(given, int) else given
+        digits = [by_column.get(column, DEFAULT_DECIMALS) for column in self.columns]
+        return [list(map(draw, row, digits)) for row in self.frame.itertuples(index=False)]
+
+    def marked_up(self, escape: Callable[[str], str], bold: str) -> list[list[str]]:
+        """The header and the rows, escaped, with stressed cells put in the template `bold`."""
+        rows = [list(map(escape, row)) for row in (self.columns, *self.cells())]
+        for position, name in self.bold:
+            row, column = rows[position + 1], self.columns.index(name)
+            row[column] = row[column] and bold % row[column]
+        return rows
 
     def figure_columns(self) -> list[bool]:
         """Which columns hold only figures, and so line up on the right."""
         rows = self.cells()
-        return [
-            all(_FIGURE.fullmatch(row[column]) for row in rows)
-            for column in range(len(self.columns))
-        ]
+        return [all(_FIGURE.fullmatch(row[n]) for row in rows) for n in range(len(self.columns))]
 
     def name_columns(self) -> int:
         """How many of the first columns it takes to tell the rows apart."""
@@ -69,28 +68,18 @@ class Table:
         return len(list(takewhile(lambda name: name.startswith("published"), self.columns[:0:-1])))
 
 
-def _shown(value: Any, decimals: int) -> str:
-    if pd.isna(value):
-        return ""
-    if isinstance(value, bool) or not isinstance(value, Real):
-        return str(value)
-    return f"{value:,}" if isinstance(value, Integral) else f"{value:,.{decimals}f}"
-
-
-def _stored(value: Any) -> str:
-    if pd.isna(value):
-        return ""
-    if isinstance(value, float):
-        return repr(float(f"{value:.8g}"))
-    return escaping.to_spreadsheet(str(value))
+def _in_tsv(cell: Any) -> str:
+    if pd.isna(cell) or not isinstance(cell, Real):
+        return escaping.to_spreadsheet(draw(cell))
+    return repr(float(f"{cell:.8g}")) if isinstance(cell, float) else str(cell)
 
 
 def write_tsv(frame: pd.DataFrame, path: Path) -> None:
     """Write a frame that is safe to open in a spreadsheet."""
     text = io.StringIO()
     writer = csv.writer(text, delimiter="\t", lineterminator="\n")
-    writer.writerow(map(_stored, frame.columns))
-    writer.writerows(map(_stored, row) for row in frame.itertuples(index=False))
+    writer.writerow(map(_in_tsv, frame.columns))
+    writer.writerows(map(_in_tsv, row) for row in frame.itertuples(index=False))
     write_lines(path, text.getvalue().split("\n")[:-1])
 
 
@@ -104,42 +93,34 @@ def read_tsv(path: Path) -> pd.DataFrame:
 
 
 def markdown_lines(table: Table, level: int = 2) -> list[str]:
-    def line(cells: list[str]) -> str:
-        return "| " + " | ".join(cells) + " |"
-
+    header, *rows = table.marked_up(escaping.to_markdown, "**%s**")
+    alignment = ["--:" if right else ":--" for right in table.figure_columns()]
     lines = [f"{'#' * level} {escaping.to_markdown(table.title)}", ""]
-    lines.append(line([escaping.to_markdown(column) for column in table.columns]))
-    lines.append(line(["--:" if right else ":--" for right in table.figure_columns()]))
-    for position, row in enumerate(table.cells()):
-        cells = zip(table.columns, map(escaping.to_markdown, row), strict=True)
-        lines.append(
-            line([f"**{c}**" if c and (position, name) in table.bold else c for name, c in cells])
-        )
+    lines += [f"| {' | '.join(row)} |" for row in (header, alignment, *rows)]
     for note in table.notes:
         lines += ["", escaping.to_markdown(note)]
     return lines
 
 
 def latex_lines(table: Table) -> list[str]:
-    def line(cells: list[str]) -> str:
-        return " & ".join(cells) + r" \\"
-
+    cells = table.marked_up(escaping.to_latex, r"\textbf{%s}")
+    header, *rows = (" & ".join(row) + r" \\" for row in cells)
     alignment = "".join("r" if right else "l" for right in table.figure_columns())
     lines = [r"% Needs \usepackage{booktabs}.", r"\begin{table}", r"\centering\small"]
-    lines += [
-        rf"\caption{{{escaping.to_latex(table.title)}}}",
-        rf"\begin{{tabular}}{{{alignment}}}",
-    ]
-    lines += [r"\toprule{}", line([escaping.to_latex(name) for name in table.columns])]
-    lines.append(r"\midrule{}")
-    for position, row in enumerate(table.cells()):
-        cells = zip(table.columns, map(escaping.to_latex, row), strict=True)
-        lines.append(
-            line([rf"\textbf{{{c}}}" if (position, name) in table.bold else c for name, c in cells])
-        )
-    lines += [r"\bottomrule", r"\end{tabular}"]
+    lines.append(rf"\caption{{{escaping.to_latex(table.title)}}}")
+    lines += [rf"\begin{{tabular}}{{{alignment}}}", r"\toprule{}", header, r"\midrule{}"]
+    lines += [*rows, r"\bottomrule", r"\end{tabular}"]
     lines += [rf"\par\smallskip{{\footnotesize {escaping.to_latex(note)}}}" for note in table.notes]
     return [*lines, r"\end{table}"]
+
+
+def _in_json(cell: Any) -> Any:
+    kind = type(cell).__name__
+    return {"kind": kind, **asdict(cell)} if kind in CELL_TYPES else cell
+
+
+def _from_json(cell: Any) -> Any:
+    return CELL_TYPES[cell.pop("kind")](**cell) if isinstance(cell, dict) else cell
 
 
 def write_table(table: Table, tsv_path: Path) -> None:
@@ -150,6 +131,7 @@ def write_table(table: Table, tsv_path: Path) -> None:
     write_lines(tsv_path.with_suffix(".tex"), latex_lines(table))
     data = {"title": table.title, "notes": table.notes, "columns": table.columns}
     rows = table.frame.astype(object).where(table.frame.notna(), None).to_dict("split")["data"]
+    rows = [list(map(_in_json, row)) for row in rows]
     style = {"bold": sorted(table.bold), "decimals": table.decimals}
     write_json(tsv_path.with_suffix(".json"), {**data, "rows": rows, **style})
 
@@ -188,7 +170,8 @@ def read_table(path: Path) -> Table:
     path = Path(path).with_suffix(".json")
     data = read_json(path)
     try:
-        frame = pd.DataFrame(data["rows"], columns=data["columns"], dtype=object)
+        rows = [list(map(_from_json, row)) for row in data["rows"]]
+        frame = pd.DataFrame(rows, columns=data["columns"], dtype=object)
         bold = set(map(tuple, data["bold"]))
         return Table(data["title"], frame, data["notes"], bold, data["decimals"])
     except (KeyError, TypeError, ValueError):

@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from clausewise.files import atomic_path
+from clausewise.report.cells import Quantity
 from clausewise.report.names import ROLE_SYSTEMS, language_name, role_system_name
 from clausewise.report.table import Table
 
@@ -133,7 +134,7 @@ def curve_table(scores: pd.DataFrame) -> Table:
     rows = [
         {"direction": panel.title, "set": name, "arguments": size}
         | {
-            role_system_name(str(system)): f"{mean:.1f}" + ("" if pd.isna(sd) else f" ± {sd:.1f}")
+            role_system_name(str(system)): Quantity(mean, 1, sd)
             for system, mean, sd in points.droplevel("size").itertuples()
         }
         for out_of_domain, name in ((False, "in domain"), (True, "out of domain"))

@@ -5,19 +5,20 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from clausewise.report.names import TRANSLATION_SYSTEMS, language_name, role_system_name
+from clausewise.report.cells import SMALLEST_P, PValue, draw
+from clausewise.report.names import language_name, role_system_name
 from clausewise.report.page.run import Run
-from clausewise.translation.recipes import AEP_SYSTEMS
+from clausewise.translation.recipes import AEP_SYSTEMS, BASELINE, CONTROL, SYSTEMS
 
 SIGNIFICANCE = 0.05
 
 
-class Finding(NamedTuple):
+class Conclusion(NamedTuple):
     lead: str
     detail: str
 
 
-def findings(run: Run) -> list[Finding]:
+def findings(run: Run) -> list[Conclusion]:
     found = [] if run.role_scores is None else role_findings(run.role_scores)
     return found + ([] if run.bleu_scores is None else translation_findings(run.bleu_scores))
 
@@ -43,7 +44,7 @@ def _span(values: pd.Series) -> str:
     return low if low == high else f"{low} to {high}"
 
 
-def role_findings(scores: pd.DataFrame) -> list[Finding]:
+def role_findings(scores: pd.DataFrame) -> list[Conclusion]:
     """The findings on roles: in domain, from English, at the size with the most systems."""
     rows = scores.query("source == 'en' and setup == 'projection' and test != 'ood'")
     sampled = rows[rows["system"] != "full"]
@@ -58,10 +59,10 @@ def role_findings(scores: pd.DataFrame) -> list[Finding]:
     samples = rows[rows["system"] == "init"]["sample"].nunique()
     method = f"Means of {samples} samples" if samples > 1 else "From one sample"
     method += f", on the {parts} sets. The tables say which gaps are significant."
-    return [Finding(lead, f"{detail} {method}") for lead, detail in found]
+    return [Conclusion(lead, f"{detail} {method}") for lead, detail in found]
 
 
-def _best_labeller(means: pd.DataFrame, size: int) -> Finding:
+def _best_labeller(means: pd.DataFrame, size: int) -> Conclusion:
     gains = means["best"] - means["init"]
     lead = (
         f"With {size:,} labelled arguments and a bitext, the default role labeller (best) "
@@ -81,10 +82,10 @@ def _best_labeller(means: pd.DataFrame, size: int) -> Finding:
             for system, group in leaders.groupby(leaders, sort=False)
         )
         detail += f" Others score higher from the same labels, led by {', and by '.join(places)}."
-    return Finding(lead, detail)
+    return Conclusion(lead, detail)
 
 
-def _paper_labeller(means: pd.DataFrame, size: int) -> Finding:
+def _paper_labeller(means: pd.DataFrame, size: int) -> Conclusion:
     lead = (
         f"The 2013 paper's joint inference scores {_span(means['joint'] - means['self'])} points "
         f"against self-training, and {_span(means['joint'] - means['init'])} against the labels "
@@ -96,25 +97,25 @@ def _paper_labeller(means: pd.DataFrame, size: int) -> Finding:
         detail += f" Against that, joint inference with an oracle correspondence scores {gains}."
     if "full" in means:
         detail += f" The full labelled set gives {_by_language(means['full'], signed=False)}."
-    return Finding(lead, detail)
+    return Conclusion(lead, detail)
 
 
 def _significance(p: float) -> str:
     if pd.isna(p):
         return ""
-    shown = "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+    shown = f"p < {SMALLEST_P}" if p < SMALLEST_P else f"p = {draw(PValue(p))}"
     return f" ({shown})" if p < SIGNIFICANCE else f" (not significant, {shown})"
 
 
-def translation_findings(scores: pd.DataFrame) -> list[Finding]:
-    if "phrase" not in scores.index:
+def translation_findings(scores: pd.DataFrame) -> list[Conclusion]:
+    if BASELINE not in scores.index:
         return []
     found = [_best_translator(scores)] if "best" in scores.index else []
     aep_systems = [system for system in scores.index if system in AEP_SYSTEMS]
     return found + ([_slides_translators(scores, aep_systems)] if aep_systems else [])
 
 
-def _best_translator(scores: pd.DataFrame) -> Finding:
+def _best_translator(scores: pd.DataFrame) -> Conclusion:
     bleu = scores["BLEU"]
 
     def lead_over(system: str) -> str:
@@ -122,23 +123,23 @@ def _best_translator(scores: pd.DataFrame) -> Finding:
 
     lead = (
         f"The default translator (best) scores {bleu['best']:.1f} BLEU, "
-        f"{_signed(bleu['best'] - bleu['phrase'])} against the phrase-based baseline"
+        f"{_signed(bleu['best'] - bleu[BASELINE])} against the phrase-based baseline"
         f"{_significance(scores['p']['best'])}."
     )
-    detail = f"The baseline scores {bleu['phrase']:.1f}."
+    detail = f"The baseline scores {bleu[BASELINE]:.1f}."
     if bleu.max() > bleu["best"]:
         lead += f" The highest score is that of {bleu.idxmax()}, {bleu.max():.1f}."
-    if "best-no-clauses" in bleu:
+    if CONTROL in bleu:
         detail += " Against itself without clause structure, best scores "
-        detail += f"{lead_over('best-no-clauses')}."
+        detail += f"{lead_over(CONTROL)}."
     for system in bleu.index:
-        if system not in TRANSLATION_SYSTEMS:
+        if system not in SYSTEMS:
             detail += f" Against {system}, at {bleu[system]:.1f}, best scores {lead_over(system)}."
-    return Finding(lead, detail)
+    return Conclusion(lead, detail)
 
 
-def _slides_translators(scores: pd.DataFrame, aep_systems: list[str]) -> Finding:
-    gains = scores["BLEU"] - scores["BLEU"]["phrase"]
+def _slides_translators(scores: pd.DataFrame, aep_systems: list[str]) -> Conclusion:
+    gains = scores["BLEU"] - scores["BLEU"][BASELINE]
     lead = (
         f"The tree-to-tree (AEP) systems score {_span(gains[aep_systems])} BLEU against the "
         "phrase-based baseline."
@@ -147,4 +148,4 @@ def _slides_translators(scores: pd.DataFrame, aep_systems: list[str]) -> Finding
     detail = f"By system: {_listed(f'{name} {gaps[name]}' for name in aep_systems)}."
     if "restructured" in gaps:
         detail += f" Reordering the German by rule, with no AEPs, scores {gaps['restructured']}."
-    return Finding(lead, detail)
+    return Conclusion(lead, detail)

@@ -17,6 +17,7 @@ from clausewise.report.page.drawing import TEMPLATES, draw_derivation, draw_pair
 from clausewise.report.page.findings import findings
 from clausewise.report.page.role_views import heat_map, role_table
 from clausewise.report.page.run import Record, Run, table_sections
+from clausewise.translation.recipes import BASELINE, DEFAULT_SYSTEM
 from clausewise.version import VERSION
 
 
@@ -54,8 +55,8 @@ def _translation(run: Run) -> Record | None:
     systems = list(run.translation_files)
     return {
         "systems": names.described_translators(systems),
-        "system": "best" if "best" in systems else systems[-1],
-        "baseline": "phrase" if "phrase" in systems else systems[0],
+        "system": DEFAULT_SYSTEM if DEFAULT_SYSTEM in systems else systems[-1],
+        "baseline": BASELINE if BASELINE in systems else systems[0],
         "data": _packed(_explorer_sentences(run)),
     }
 

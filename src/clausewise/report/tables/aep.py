@@ -10,11 +10,17 @@ from clausewise.aep.model.predictor import AepModel
 from clausewise.aep.model.training import TrainingData
 from clausewise.aep.variants import ABLATIONS, FULL, SLIDES
 from clausewise.corpus.treebank import Treebank
+from clausewise.report.cells import Quantity
 from clausewise.report.table import Table
 
 YIELD = "Examples for each sentence pair"
 COVERAGE = "Held-out sentences translated by AEPs (%)"
-PUBLISHED = {"Sentence pairs": "750,000", "Examples": "450,000", YIELD: "0.60", COVERAGE: "66.8"}
+PUBLISHED = {
+    "Sentence pairs": Quantity(750_000, 0),
+    "Examples": Quantity(450_000, 0),
+    YIELD: Quantity(0.6),
+    COVERAGE: Quantity(66.8, 1),
+}
 BASELINE = "most frequent value"
 EM, PRIOR, LARGER = "Alignment by EM", "Prior from monolingual English", "Larger structures"
 
@@ -30,13 +36,11 @@ def aep_table(models: Mapping[str, AepModel], held_out: TrainingData) -> Table:
     models = {name: model for name, model in models.items() if name not in idle}
     accuracies = {name: decision_accuracy(model, held_out) for name, model in models.items()}
     first = next(iter(accuracies.values()))
-    causes = dict.fromkeys(
-        cause for model in models.values() for cause in model.settings["dropped"]
-    )
+    causes = [cause for model in models.values() for cause in model.settings["dropped"]]
     columns = {
         name: {
             **held[name],
-            **_extraction(model, list(causes)),
+            **_extraction(model, causes),
             **_coverage(model, held_out.atoms.table.trees),
             **_accuracies(accuracies[name].model),
         }
@@ -70,26 +74,26 @@ def _ingredients(model: AepModel) -> dict[str, str]:
     return {name: "yes" if is_held else "no" for name, is_held in held.items()}
 
 
-def _extraction(model: AepModel, causes: list[str]) -> dict[str, str | None]:
+def _extraction(model: AepModel, causes: list[str]) -> dict[str, Quantity | None]:
     pairs, clauses, dropped = (model.settings[name] for name in ("pairs", "clauses", "dropped"))
     examples = clauses - sum(dropped.values())
     return {
-        "Sentence pairs": f"{pairs:,}",
-        "German clauses": f"{clauses:,}",
-        **{f"Dropped: {c}": f"{dropped[c]:,}" if c in dropped else None for c in causes},
-        "Examples": f"{examples:,}",
-        YIELD: f"{examples / pairs:.2f}",
+        "Sentence pairs": Quantity(pairs, 0),
+        "German clauses": Quantity(clauses, 0),
+        **{f"Dropped: {c}": Quantity(dropped[c], 0) if c in dropped else None for c in causes},
+        "Examples": Quantity(examples, 0),
+        YIELD: Quantity(examples / pairs),
     }
 
 
-def _coverage(model: AepModel, trees: Treebank) -> dict[str, str]:
+def _coverage(model: AepModel, trees: Treebank) -> dict[str, Quantity]:
     taken = pd.Series([bool(plans) for plans in plan_sentences(model, trees)])
     with_verb = taken.index.isin(trees.sentence_of[trees.upos.matches({"VERB", "AUX"})])
     return {
-        COVERAGE: f"{100 * taken.mean():.1f}",
-        "The same, of sentences with a verb (%)": f"{100 * taken[with_verb].mean():.1f}",
+        COVERAGE: Quantity(100 * taken.mean(), 1),
+        "The same, of sentences with a verb (%)": Quantity(100 * taken[with_verb].mean(), 1),
     }
 
 
-def _accuracies(percentages: list[float]) -> dict[str, str]:
-    return {f"{d.name} accuracy (%)": f"{p:.1f}" for d, p in zip(SCORED, percentages, strict=True)}
+def _accuracies(percent: list[float]) -> dict[str, Quantity]:
+    return {f"{d.name} accuracy (%)": Quantity(p, 1) for d, p in zip(SCORED, percent, strict=True)}

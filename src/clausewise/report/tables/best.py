@@ -12,6 +12,7 @@ from clausewise.report.tables.role_comparison import (
     Systems,
     by_test_set,
     comparison,
+    comparison_table,
     gains,
     mean_and_spread,
     p_value_note,
@@ -31,12 +32,10 @@ _READING = (
 def role_table(files: Sequence[Path], size: int) -> Table:
     measurements = _out_of_english(files)
     full = by_test_set(one for one in measurements if one.system == "full")
-    rows: list[dict[str, Any]] = []
-    bold = set()
-    for name, systems in by_test_set(_of_size(measurements, size)).items():
-        cells, significant = _against_init(systems)
-        bold |= {(len(rows), column) for column in significant}
-        rows.append({"pair": name, **cells, "FULL": full[name]["full"][0].accuracy})
+    rows = [
+        {"pair": name, **_against_init(systems), "FULL": full[name]["full"][0].accuracy}
+        for name, systems in by_test_set(_of_size(measurements, size)).items()
+    ]
     notes = [
         f"Accuracy on given arguments, in percent, from {size:,} labelled arguments. "
         f"{_READING} {_GAIN}",
@@ -46,25 +45,24 @@ def role_table(files: Sequence[Path], size: int) -> Table:
         "has the same settings for every language. Its English model is trained on the whole "
         "English training corpus.",
     ]
-    return Table("Role labelling beyond the paper", pd.DataFrame(rows), notes, bold)
+    return comparison_table("Role labelling beyond the paper", rows, notes)
 
 
 def size_table(files: Sequence[Path], size: int) -> Table:
     measurements = _out_of_english(files)
     sizes = sorted({one.condition.size for one in measurements if one.system == "best"})
     by_size = {count: by_test_set(_of_size(measurements, count)) for count in sizes}
-    rows: list[dict[str, Any]] = []
-    bold = set()
-    for name in by_size[size]:
-        for count in (count for count in sizes if name in by_size[count]):
-            cells, significant = _against_init(by_size[count][name])
-            bold |= {(len(rows), column) for column in significant}
-            rows.append({"pair": name, "arguments": count, **cells})
+    rows = [
+        {"pair": name, "arguments": count, **_against_init(by_size[count][name])}
+        for name in by_size[size]
+        for count in sizes
+        if name in by_size[count]
+    ]
     notes = [
         f"Accuracy on given arguments, in percent. {_READING} {_GAIN}",
         p_value_note(_of_size(measurements, size)),
     ]
-    return Table("Role labelling by the number of labels", pd.DataFrame(rows), notes, bold)
+    return comparison_table("Role labelling by the number of labels", rows, notes)
 
 
 def ablation_table(files: Sequence[Path], size: int) -> Table:
@@ -126,15 +124,12 @@ def _of_size(measurements: Sequence[Measurement], size: int) -> list[Measurement
     return [one for one in measurements if one.condition.size == size]
 
 
-def _against_init(systems: Systems) -> tuple[dict[str, Any], list[str]]:
-    """A row's cells, and the columns of its significant gains."""
-    init = systems["init"]
-    cells, significant = {"INIT": spread_of_accuracy(init)}, []
+def _against_init(systems: Systems) -> dict[str, Any]:
+    cells: dict[str, Any] = {"INIT": spread_of_accuracy(systems["init"])}
     for tier in (tier for tier in _TIERS if tier in systems):
         cells[tier] = spread_of_accuracy(systems[tier])
-        cells[f"Δ {tier}"], cells[f"p {tier}"], is_gain = comparison(systems[tier], init)
-        significant += [f"Δ {tier}"] * is_gain
-    return cells, significant
+        cells[f"Δ {tier}"], cells[f"p {tier}"] = comparison(systems[tier], systems["init"])
+    return cells
 
 
 def _identified(system: str, scores: pd.DataFrame) -> dict[str, float]:

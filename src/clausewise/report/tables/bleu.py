@@ -1,6 +1,5 @@
 """`table_bleu`, and the ablations of the default translator."""
 
-import re
 import statistics
 from collections.abc import Mapping
 from typing import Any
@@ -9,19 +8,12 @@ import pandas as pd
 
 from clausewise.evaluation.bleu import TRIALS, Scored, Scorer, randomisation_p
 from clausewise.evaluation.sign_test import bleu_votes
+from clausewise.report.cells import Joined
 from clausewise.report.names import INGREDIENTS
 from clausewise.report.table import Table
+from clausewise.translation.recipes import ABLATIONS, CONTROL, SYSTEMS, seed_of
+from clausewise.translation.recipes import DEFAULT_SYSTEM as BEST
 
-BEST, CONTROL = "best", "best-no-clauses"
-# BLEU of each system and of its own baseline, from the slides of Cowan, Kučerová and Collins.
-PUBLISHED = {
-    "phrase": "25.26",
-    "restructured": "26.8 vs 25.2",
-    "aep": "23.96 vs 25.26",
-    "aep-first-best": "20.26 vs 23.11",
-    "aep-lattice": "22.03 vs 23.11",
-}
-_RESEEDED = re.compile(rf"{BEST}(-seed-\d+)?")
 _DECIMALS = {"p": 4, "sign p": 4, "lead p": 4, "by AEPs (%)": 1}
 _SMALLEST_P = 0.0001
 _SYNTHETIC = "The data is synthetic: these figures say nothing about real text."
@@ -55,13 +47,18 @@ def bleu_table(
         for system, scored in scores.items()
         if system != baseline
     }
-    _add(frame, "better / worse / tied", {s: " / ".join(map(str, v)) for s, v in votes.items()})
+    _add(
+        frame,
+        "better / worse / tied",
+        {s: Joined(list(map(int, v)), " / ") for s, v in votes.items()},
+    )
     _add(frame, "sign p", {s: max(vote.p, _SMALLEST_P) for s, vote in votes.items()})
     if BEST in scores and baseline != BEST:
         notes += _add_lead_of_best(frame, scores, seed)
     if aep_shares is not None:
         _add(frame, "by AEPs (%)", {system: 100 * share for system, share in aep_shares.items()})
-        _add(frame, "published", {system: PUBLISHED.get(system) for system in aep_shares})
+        published = {name: list(SYSTEMS[name].published) for name in aep_shares if name in SYSTEMS}
+        _add(frame, "published", {s: Joined(bleu, " vs ") for s, bleu in published.items() if bleu})
         notes += [
             "by AEPs: the share of sentences that AEPs built; phrases alone took the rest. In"
             f" {BEST}, AEPs build no sentence: at most they favour some phrases.",
@@ -80,7 +77,7 @@ def ablation_table(
     scorer = Scorer(references)
     scores = {system: scorer.score(lines) for system, lines in outputs.items()}
     notes = _method_notes(scorer, len(references), BEST)
-    reseeded = [scored.bleu for system, scored in scores.items() if _RESEEDED.fullmatch(system)]
+    reseeded = [scored.bleu for system, scored in scores.items() if seed_of(system) is not None]
     if len(reseeded) > 1:
         notes.insert(
             0,
@@ -88,7 +85,7 @@ def ablation_table(
             f" ± {statistics.stdev(reseeded):.2f} BLEU (mean and standard deviation), from"
             f" {min(reseeded):.2f} to {max(reseeded):.2f}. The p values do not count this noise.",
         )
-    meanings = {f"{BEST}-no-{name}": f"lacks {text}" for name, text in INGREDIENTS.items()}
+    meanings = {system: f"lacks {INGREDIENTS[name]}" for system, name in ABLATIONS.items()}
     meanings[CONTROL] = "has no clause order and no AEPs"
     notes.append(
         "".join(f"{system} {meanings[system]}. " for system in scores if system in meanings)

@@ -2,11 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from clausewise.evaluation.permutation import crossed_test
+from clausewise.report.cells import PValue, Quantity
+from clausewise.report.table import Table
 from clausewise.roles.experiments.measurements import Condition, Measurement
 
 SIGNIFICANT = 0.005  # the paper's level
@@ -35,10 +39,10 @@ def _row_order(one: Measurement) -> tuple[bool, str, str, bool, int]:
     return source != "en", source, target, one.test != "ood", sample
 
 
-def mean_and_spread(values: Sequence[float], signed: bool = False) -> str:
-    """The mean and the sample standard deviation, as `61.20 ± 1.05`."""
-    mean = f"{np.mean(values):{'+' if signed else ''}.2f}"
-    return f"{mean} ± {np.std(values, ddof=1):.2f}" if len(values) > 1 else mean
+def mean_and_spread(values: Sequence[float], signed: bool = False) -> Quantity:
+    """The mean and the sample standard deviation."""
+    spread = float(np.std(values, ddof=1)) if len(values) > 1 else None
+    return Quantity(float(np.mean(values)), spread=spread, signed=signed)
 
 
 def gains(system: Sequence[Measurement], baseline: Sequence[Measurement]) -> list[float]:
@@ -71,14 +75,21 @@ def p_value_note(tested: Iterable[Measurement]) -> str:
     return f"{test} A gain is bold where p < {SIGNIFICANT}."
 
 
-def spread_of_accuracy(system: Sequence[Measurement]) -> str:
+def spread_of_accuracy(system: Sequence[Measurement]) -> Quantity:
     return mean_and_spread([one.accuracy for one in system])
 
 
-def comparison(
-    system: Sequence[Measurement], baseline: Sequence[Measurement]
-) -> tuple[str, str, bool]:
-    """The cells of a gain and of its p-value, and whether it is a significant gain."""
-    differences, p = gains(system, baseline), paired_p_value(system, baseline)
-    is_gain = bool(np.mean(differences) > 0 and p < SIGNIFICANT)
-    return mean_and_spread(differences, signed=True), "<0.001" if p < 0.001 else f"{p:.3f}", is_gain
+def comparison(new: Sequence[Measurement], old: Sequence[Measurement]) -> tuple[Quantity, PValue]:
+    """The cells of a gain and of its p-value."""
+    return mean_and_spread(gains(new, old), signed=True), PValue(paired_p_value(new, old))
+
+
+def comparison_table(title: str, rows: list[dict[str, Any]], notes: list[str]) -> Table:
+    """A table in which each gain is bold if the p-value that follows it is significant."""
+    bold = {
+        (position, column)
+        for position, row in enumerate(rows)
+        for (column, gain), (_, test) in pairwise(row.items())
+        if isinstance(test, PValue) and test.p < SIGNIFICANT and gain.value > 0
+    }
+    return Table(title, pd.DataFrame(rows), notes, bold)

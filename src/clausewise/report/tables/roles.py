@@ -6,11 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from clausewise.report.cells import PValue
 from clausewise.report.table import Table
 from clausewise.report.tables.role_comparison import (
     Systems,
     by_test_set,
     comparison,
+    comparison_table,
     p_value_note,
     spread_of_accuracy,
 )
@@ -19,7 +21,7 @@ from clausewise.roles.experiments.measurements import Measurement
 from clausewise.roles.experiments.simulation import cost_of_reaching
 
 
-class Plan(NamedTuple):
+class PaperTable(NamedTuple):
     """One of the paper's tables. The last of `systems` is compared with each of `baselines`."""
 
     title: str
@@ -28,27 +30,27 @@ class Plan(NamedTuple):
     note: str
 
 
-PLANS = {
-    "table1": Plan(
+PAPER_TABLES = {
+    "table1": PaperTable(
         "Table 1. Projection setup",
         ("init", "self", "joint"),
         ("self",),
         "SELF is trained on the bitext's aligned arguments as INIT labels them, JOINT on the same "
         "arguments after joint inference. Neither is trained on the labelled sample.",
     ),
-    "table2": Plan(
+    "table2": PaperTable(
         "Table 2. Automatic labels combined with the initial training set",
         ("init", "joint", "comb"),
         ("joint", "init"),
         "COMB is trained on JOINT's data together with copies of the labelled sample.",
     ),
-    "table3": Plan(
+    "table3": PaperTable(
         "Table 3. Symmetric setup",
         ("init", "self", "joint"),
         ("self",),
         "Both languages start from a sample of this size, and joint inference changes both sides.",
     ),
-    "table4": Plan(
+    "table4": PaperTable(
         "Table 4. Oracle correspondence model",
         ("init", "self", "oracle"),
         ("self", "init"),
@@ -59,42 +61,30 @@ PLANS = {
 
 
 def paper_table(name: str, measurements: Sequence[Measurement]) -> Table:
-    plan = PLANS[name]
-    rows: list[dict[str, Any]] = []
-    bold = set()
-    for row_name, systems in by_test_set(measurements).items():
-        if plan.systems[-1] in systems:
-            cells, significant = _cells(plan, systems)
-            bold |= {(len(rows), column) for column in significant}
-            if name == "table4":
-                cells["FULL"] = systems["full"][0].accuracy
-            rows.append({"pair": row_name, **cells, **_published(name, row_name)})
-    frame = pd.DataFrame(rows)
+    plan = PAPER_TABLES[name]
+    rows = [
+        _row(name, pair, systems)
+        for pair, systems in by_test_set(measurements).items()
+        if plan.systems[-1] in systems
+    ]
     notes = [plan.note, *_notes([one for one in measurements if one.system == plan.systems[-1]])]
-    return Table(plan.title, frame, notes, bold)
+    return comparison_table(plan.title, rows, notes)
 
 
-def _cells(plan: Plan, systems: Systems) -> tuple[dict[str, Any], list[str]]:
-    """A row's own figures, and the columns of its significant gains."""
+def _row(table: str, pair: str, systems: Systems) -> dict[str, Any]:
+    """A pair's own figures, and then the paper's."""
+    plan = PAPER_TABLES[table]
     cells: dict[str, Any] = {s.upper(): spread_of_accuracy(systems[s]) for s in plan.systems}
-    tested, significant = systems[plan.systems[-1]], []
-    for baseline in plan.baselines:
-        gain, p = f"Δ {baseline.upper()}", f"p ({baseline.upper()})"
-        cells[gain], cells[p], is_gain = comparison(tested, systems[baseline])
-        significant += [gain] * is_gain
+    tested = systems[plan.systems[-1]]
+    for name in map(str.upper, plan.baselines):
+        cells[f"Δ {name}"], cells[f"p ({name})"] = comparison(tested, systems[name.lower()])
+    columns = [f"published {name}" for name in cells if not isinstance(cells[name], PValue)]
+    published = zip(columns, PUBLISHED[table].get(pair, [None] * len(columns)), strict=True)
     if "converged" in tested[0].details:
         cells["converged %"] = np.mean([one.details["converged"] for one in tested])
-    return cells, significant
-
-
-def _published(name: str, row_name: str) -> dict[str, float | None]:
-    plan = PLANS[name]
-    columns = [*plan.systems, *(f"Δ {baseline}" for baseline in plan.baselines)]
-    figures = PUBLISHED[name].get(row_name, (None,) * len(columns))
-    return {
-        f"published {column.upper()}": figure
-        for column, figure in zip(columns, figures, strict=True)
-    }
+    if table == "table4":
+        cells["FULL"] = systems["full"][0].accuracy
+    return {"pair": pair, **cells, **dict(published)}
 
 
 def _notes(tested: Sequence[Measurement]) -> list[str]:
