@@ -23,9 +23,9 @@ from clausewise.corpus.roles import RoleCorpus
 from clausewise.learning.hashing import FeatureIndex
 from clausewise.learning.linear import log_softmax
 from clausewise.progress import track
-from clausewise.roles.bootstrap.correspondence import ProjectionModel, pair_features
+from clausewise.roles.bootstrap.correspondence import CorrespondenceModel, pair_features
 from clausewise.roles.bootstrap.pairing import FramePairs, ParallelWords
-from clausewise.roles.bootstrap.procedure import Bootstrapping, align_frames, project, retrain
+from clausewise.roles.bootstrap.procedure import Bootstrapping, align_frames, infer_one_way, retrain
 from clausewise.roles.experiments.paper import Design
 from clausewise.roles.labeller.classification import RoleScores
 from clausewise.roles.labeller.frames import Frames
@@ -90,8 +90,8 @@ class Trial:
     def _joint_gains(self, pairs: FramePairs) -> Iterator[Row]:
         source, own = self.source.roles.score(pairs.source), self.initial.roles.score(pairs.target)
         informed = self.full.roles.score(self.full.with_senses(pairs.target)).best
-        joint = project(pairs, source, own, self.settings).target
-        oracle = project(pairs, source, own, self.settings, informed).target
+        joint = infer_one_way(pairs, source, own, self.settings).target
+        oracle = infer_one_way(pairs, source, own, self.settings, informed).target
         count = len(own.scores)
         every = replace(pairs, target_rows=np.arange(count))
         drawn = replace(pairs, target_rows=self._draw(count, len(pairs.target_rows)))
@@ -147,7 +147,7 @@ class Trial:
 
     def _correspondence(self, pairs: FramePairs, own: RoleScores) -> np.ndarray:
         source = self.source.roles.score(pairs.source).best
-        model = ProjectionModel.train(pairs, source, own.best, own.labels, self.settings.seed)
+        model = CorrespondenceModel.train(pairs, source, own.best, own.labels, self.settings.seed)
         return model.log_probabilities(pairs, source)
 
     def _joint(self, pairs: FramePairs, own: RoleScores, projected: np.ndarray) -> Column:

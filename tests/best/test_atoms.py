@@ -2,9 +2,11 @@ import numpy as np
 import pytest
 
 from clausewise.corpus.roles import Frame, RoleCorpus
-from clausewise.roles.best.atoms import atom, sum_over_others
+from clausewise.roles.best import templates
+from clausewise.roles.best.knowledge import sum_over_others
+from clausewise.roles.labeller import templates as paper
 from clausewise.roles.labeller.frames import Frames
-from clausewise.roles.labeller.words import NO_WORD, Words
+from clausewise.roles.labeller.words import ATTRIBUTES, NO_WORD, RELATIVES, Words
 
 SENTENCE = (
     "dogs/NOUN/4/nsubj/Number=Plur have/AUX/4/aux/Number=Plur often/ADV/4/advmod "
@@ -24,14 +26,14 @@ def frames(parsed):
 @pytest.mark.parametrize(
     ("name", "expected"),
     [
-        ("rank", [2, 0, 1, 3, 0, 0, 1]),
-        ("count", [4, 4, 4, 4, 3, 3, 3]),
+        ("position", [2, 0, 0, 2, 0, 0, 0]),
+        ("distance", [9, 3, 5, 10, 1, 2, 3]),
         ("kinship", [1, 1, 1, 1, 3, 2, 0]),
         ("agreement", [0, 1, 2, 2, 2, 2, 2]),
     ],
 )
 def test_frame_atoms(frames, name, expected):
-    assert atom(frames, name).tolist() == expected
+    assert frames.atom(name).tolist() == expected
 
 
 def test_sums_leave_out_the_argument_itself_and_other_frames(frames):
@@ -42,3 +44,52 @@ def test_sums_leave_out_the_argument_itself_and_other_frames(frames):
 def test_a_preposition_is_found_where_the_parser_misattached_it(parsed):
     introducers = Words(parsed("of/ADP/0/root", SENTENCE)).relative("introducer")
     assert introducers[[1, 7, 9]].tolist() == [NO_WORD, 5, 8]
+
+
+def test_every_attribute_and_relative_is_in_a_template():
+    every = [*templates.PREDICATE, *templates.IDENTIFICATION, *templates.ROLE, *paper.SENSE]
+    routes = [atom.split(".") for atom in [*" ".join(every).split(), "a.number", "p.finite.number"]]
+    assert {route[-1] for route in routes if len(route) > 1} == set(ATTRIBUTES)
+    assert {step for route in routes for step in route[1:-1]} == set(RELATIVES)
+
+
+def word(form, features="_"):
+    return f"{form}/X/0/root/{features}"
+
+
+def with_children(*children):
+    """A root, and below it each `form relation[/features]`."""
+    return " ".join([word("w"), *(child.replace(" ", "/X/1/", 1) for child in children)])
+
+
+# Of three sentences, the first words of the first two are alike, and that of the third is not.
+CONTRASTS = {
+    "form": [word(form) for form in ("Cat", "cat", "cats")],
+    "suffix": [word(form) for form in ("singing", "ring", "rang")],
+    "ending": [word(form) for form in ("ring", "rang", "rag")],
+    "stem": [word(form) for form in ("kitchen", "kitchy", "kitcat")],
+    "shape": [word(form) for form in ("1999", "2020", "20")],
+    "case": [word("w", cell) for cell in ("Case=Dat|Number=Sing", "Case=Dat", "Case=Acc")],
+    "number": [word("w", cell) for cell in ("Case=Dat|Number=Sing", "Number=Sing", "Number=Plur")],
+    "verbform": [word("w", cell) for cell in ("Mood=Ind|Person=1", "Mood=Ind", "Mood=Sub")],
+    "prontype": [word("w", cell) for cell in ("Person=3|PronType=Rel", "PronType=Rel", "_")],
+    "marker": [with_children(one) for one in ("to case", "to mark", "of case")],
+    "auxiliaries": [with_children(one) for one in ("be aux", "be cop", "have aux")],
+    "determiners": [with_children(*some) for some in (["a det", "b amod"], ["a det"], ["b det"])],
+    "complements": [with_children(*some) for some in (["a obj", "b obl"], ["c obj"], ["a xcomp"])],
+    "reflexives": [with_children(one) for one in ("se expl:pv", "se obj/Reflex=Yes", "se obj")],
+    "voice": [with_children(one) for one in ("a nsubj:pass", "b nsubj:pass", "a nsubj")],
+}
+
+
+@pytest.mark.parametrize("name", CONTRASTS)
+def test_an_attribute_sees_its_own_contrast_and_no_other(parsed, name):
+    trees = parsed(*CONTRASTS[name])
+    first, alike, unlike = Words(trees).attribute(name)[trees.offsets[:-1]]
+    assert first == alike != unlike
+
+
+def test_routes_lead_from_the_predicate_or_the_argument(frames, parsed):
+    assert frames.reached("p.finite").tolist() == [1, 1, 1, 1, 8, 8, 8]
+    assert frames.reached("a.parent.first").tolist() == [0, 0, 0, 0, 0, NO_WORD, 5]
+    assert Words(parsed(with_children("a det", "b nmod", "c obj"))).relative("noun")[0] == 2

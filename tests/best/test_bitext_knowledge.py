@@ -5,12 +5,13 @@ import numpy as np
 import pytest
 
 from clausewise.errors import ClausewiseError
+from clausewise.roles.best.bitext.annotation_projection import project_frames
 from clausewise.roles.best.bitext.factorisation import Contexts, factorised_vectors
-from clausewise.roles.best.bitext.projection import project_frames, thinned
 from clausewise.roles.best.knowledge import Views
 from clausewise.roles.bootstrap.pairing import ParallelWords
 from clausewise.roles.labeller.frames import Frames
 from clausewise.roles.labeller.words import NO_WORD, Words
+from clausewise.roles.sampling import thinned_sentences
 
 
 def linked_forms(parallel):
@@ -34,7 +35,7 @@ def test_guessed_english_roles_follow_the_planted_mapping(
 
 def test_thinning_keeps_each_link_on_its_words(bitext):
     whole = ParallelWords.of(bitext)
-    half = thinned(whole, whole.target.count // 2 + 1)
+    half = whole.select(thinned_sentences(bitext.target, whole.target.count // 2 + 1))
     even = whole.source.trees.sentence_of[whole.source_ends] % 2 == 0
     assert len(half.target.trees) == len(bitext.target) // 2
     assert linked_forms(half) == [

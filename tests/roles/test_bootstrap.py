@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 from clausewise.errors import InputError
-from clausewise.roles.bootstrap.correspondence import ProjectionModel, role_counts
+from clausewise.roles.bootstrap.correspondence import CorrespondenceModel, role_counts
 from clausewise.roles.bootstrap.mapping import StatedMapping, Statement, read_mapping
 from clausewise.roles.bootstrap.procedure import (
     Bootstrapping,
     Language,
     align_frames,
-    project,
-    project_in_rounds,
+    bootstrap_one_way,
+    infer_one_way,
     retrain,
 )
 from clausewise.roles.labeller.pipeline import train_labeller
@@ -73,14 +73,14 @@ def test_a_bitext_read_in_blocks_gives_the_same_frames(
 
 def test_the_planted_mapping_is_recovered(pairs, source, weak, truth, planted):
     target = weak.labeller.roles.score(pairs.target)
-    joint = project(pairs, source, target, SETTINGS)
+    joint = infer_one_way(pairs, source, target, SETTINGS)
     counts = role_counts(pairs, joint.source, joint.target)
     # A rare role may have no example in the sample.
     learnt = {role: next(iter(row)) for role, row in counts.items() if sum(row.values()) > 100}
     assert len(learnt) >= 7
     assert learnt.items() <= truth["usual"].items()
     # Figure 2: the mapping depends on the predicate, and the model knows where.
-    model = ProjectionModel.train(pairs, source.best, target.best, target.labels)
+    model = CorrespondenceModel.train(pairs, source.best, target.best, target.labels)
     predicted = np.array(model.labels)[model.log_probabilities(pairs, source.best).argmax(axis=1)]
     expected, exceptional = planted
     assert exceptional.sum() > 300
@@ -97,28 +97,34 @@ def test_joint_inference_improves_the_labels_and_an_oracle_more(
         agreement(pairs, roles, planted)
         for roles in (
             target.best,
-            project(pairs, source, target, SETTINGS).target,
-            project(pairs, source, target, SETTINGS, informed).target,
+            infer_one_way(pairs, source, target, SETTINGS).target,
+            infer_one_way(pairs, source, target, SETTINGS, informed).target,
         )
     )
     assert own < joint < oracle
 
 
-def test_a_second_round_starts_from_the_combined_model(pairs, source, weak):
-    first = project_in_rounds(pairs, source, weak, SETTINGS)
+def test_a_second_round_starts_from_the_combined_model(
+    parallel, english_labeller, pairs, source, weak
+):
+    first = bootstrap_one_way(parallel, english_labeller, weak, SETTINGS)
     combined = retrain(weak.labeller, pairs, first.target, SETTINGS, weak.corpus)
-    by_hand = project(pairs, source, combined.roles.score(pairs.target), SETTINGS)
-    second = project_in_rounds(pairs, source, weak, replace(SETTINGS, rounds=2))
+    by_hand = infer_one_way(pairs, source, combined.roles.score(pairs.target), SETTINGS)
+    second = bootstrap_one_way(parallel, english_labeller, weak, replace(SETTINGS, rounds=2))
     assert second.target.strings() == by_hand.target.strings() != first.target.strings()
 
 
-def test_a_stated_mapping_steers_the_labels_and_a_predicates_own_line_wins(pairs, source, weak):
+def test_a_stated_mapping_steers_the_labels_and_a_predicates_own_line_wins(
+    parallel, english_labeller, pairs, source, weak
+):
     lemmas = pairs.source.words.lemmas.take(pairs.source.predicates[pairs.frame_of])
     temporal = source.best.take(pairs.source_rows).matches({"ARGM-TMP"})
     lemma = lemmas[np.flatnonzero(temporal)[0]]
     stated = (Statement("ARGM-TMP", ("TIME",), lemma), Statement("ARGM-TMP", ("PLACE", "MANNER")))
     settings = replace(SETTINGS, mapping=StatedMapping(stated))
-    roles = project_in_rounds(pairs, source, weak, settings).target.take(pairs.target_rows)
+    roles = bootstrap_one_way(parallel, english_labeller, weak, settings).target.take(
+        pairs.target_rows
+    )
     own = lemmas.matches({lemma})
     assert roles.matches({"PLACE", "MANNER"})[temporal & ~own].mean() > 0.8
     assert roles.matches({"TIME"})[temporal & own].mean() > 0.8

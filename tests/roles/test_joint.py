@@ -3,8 +3,8 @@ from itertools import product
 import numpy as np
 import pytest
 
-from clausewise.roles.bootstrap.correspondence import ProjectionModel
-from clausewise.roles.bootstrap.joint import Inference, infer_jointly
+from clausewise.roles.bootstrap.correspondence import CorrespondenceModel
+from clausewise.roles.bootstrap.joint import infer_jointly
 from clausewise.roles.bootstrap.procedure import Bootstrapping, align_frames
 from clausewise.roles.labeller.classification import RoleScores
 
@@ -25,8 +25,8 @@ def problem(parallel, english_labeller, german_labeller):
     source, target = noise(pairs.source, list("ABCD")), noise(pairs.target, list("vwxyz"))
     teacher = noise(pairs.target, target.labels).best
     teacher.ids[pairs.target_rows[::2]] = source.best.ids[pairs.source_rows[::2]]
-    forward = ProjectionModel.train(pairs, source.best, teacher, target.labels)
-    backward = ProjectionModel.train(pairs.flipped(), teacher, source.best, source.labels)
+    forward = CorrespondenceModel.train(pairs, source.best, teacher, target.labels)
+    backward = CorrespondenceModel.train(pairs.flipped(), teacher, source.best, source.labels)
     return pairs, source, target, forward, backward
 
 
@@ -44,7 +44,7 @@ def check_against_exhaustive_search(pairs, source_roles, target, model, found, c
 
 def test_projection_finds_the_exhaustive_optimum(problem):
     pairs, source, target, forward, _ = problem
-    joint = infer_jointly(pairs, source, target, forward, None, Inference(WEIGHT))
+    joint = infer_jointly(pairs, source, target, [forward], WEIGHT, 1000)
     assert joint.converged.mean() > 0.97
     assert (joint.target.ids != target.best.ids).mean() > 0.1
     assert np.array_equal(joint.source.ids, source.best.ids)
@@ -55,7 +55,7 @@ def test_projection_finds_the_exhaustive_optimum(problem):
 
 def test_in_the_symmetric_setup_each_side_is_optimal_given_the_other(problem):
     pairs, source, target, forward, backward = problem
-    joint = infer_jointly(pairs, source, target, forward, backward, Inference(WEIGHT))
+    joint = infer_jointly(pairs, source, target, [forward, backward], WEIGHT, 1000)
     assert joint.converged.mean() > 0.9
     assert (joint.source.ids != source.best.ids).mean() > 0.05
     done = joint.converged
@@ -67,12 +67,12 @@ def test_in_the_symmetric_setup_each_side_is_optimal_given_the_other(problem):
 
 def test_a_weight_of_zero_keeps_the_monolingual_labels(problem):
     pairs, source, target, forward, backward = problem
-    joint = infer_jointly(pairs, source, target, forward, backward, Inference(0))
+    joint = infer_jointly(pairs, source, target, [forward, backward], 0, 1000)
     assert joint.converged.all()
     assert np.array_equal(joint.target.ids, target.best.ids)
 
 
 def test_frames_that_run_out_of_iterations_are_reported(problem):
     pairs, source, target, forward, _ = problem
-    joint = infer_jointly(pairs, source, target, forward, None, Inference(WEIGHT, iterations=1))
+    joint = infer_jointly(pairs, source, target, [forward], WEIGHT, iterations=1)
     assert 0 < joint.converged.mean() < 0.5

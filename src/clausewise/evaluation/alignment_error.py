@@ -12,7 +12,7 @@ from clausewise.files import StrPath
 
 
 class AlignmentScore(NamedTuple):
-    """In percent."""
+    """The scores of some links, in percent."""
 
     precision: float
     recall: float
@@ -20,7 +20,7 @@ class AlignmentScore(NamedTuple):
 
 
 def score_links(gold: Links, system: Links, possible: Links | None = None) -> AlignmentScore:
-    """Recall is of the sure `gold` links. A `possible` link counts as right, but may be missed."""
+    """The scores against sure `gold` links. A `possible` link is right, but may be missed."""
     if len(gold) != len(system):
         raise ClausewiseError(f"{len(gold):,} gold sentence pairs, but links for {len(system):,}")
     sure, found = _as_set(gold), _as_set(system)

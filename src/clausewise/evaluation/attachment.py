@@ -12,7 +12,7 @@ from clausewise.errors import ClausewiseError
 
 
 def attachment_scores(gold: Treebank, system: Treebank) -> dict[str, float]:
-    """Percentages over all words, punctuation included. LAS ignores subtypes, as in `obl:tmod`."""
+    """Each score in percent of all words, punctuation included. LAS ignores relation subtypes."""
     if not np.array_equal(gold.offsets, system.offsets) or not _same(gold.form, system.form).all():
         raise ClausewiseError("the gold and the system trees must have the same words")
     if not len(gold.head):

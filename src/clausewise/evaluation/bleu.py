@@ -18,13 +18,15 @@ Statistics = NDArray[np.int64]
 
 @dataclass(frozen=True)
 class Scored:
+    """One system's BLEU and chrF, and the statistics behind its BLEU."""
+
     bleu: float
     chrf: float
     statistics: Statistics
 
 
 class Scorer:
-    """Scores detokenised translations against one reference for each sentence."""
+    """BLEU and chrF of detokenised translations, against one reference for each sentence."""
 
     def __init__(self, references: Sequence[str]) -> None:
         if not references:

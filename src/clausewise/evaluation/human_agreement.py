@@ -10,6 +10,8 @@ Judgements = Mapping[str, int]
 
 
 class Agreement(NamedTuple):
+    """How far two judges agree."""
+
     items: int
     share: float
     kappa: float | None  # undefined when both judges gave one and the same answer throughout

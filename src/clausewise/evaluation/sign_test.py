@@ -8,6 +8,8 @@ from clausewise.evaluation.bleu import Statistics, bleu_of
 
 
 class Votes(NamedTuple):
+    """How many items found a system better than another, worse, or as good."""
+
     better: int
     worse: int
     tied: int
@@ -20,7 +22,7 @@ class Votes(NamedTuple):
 
 
 def bleu_votes(baseline: Statistics, system: Statistics) -> Votes:
-    """A sentence votes by how the baseline's corpus BLEU moves when it alone is the system's."""
+    """The sentences' votes, by how the baseline's BLEU moves when one alone is the system's."""
     sums = baseline.sum(axis=0, keepdims=True)
     changes = bleu_of(sums + system - baseline) - bleu_of(sums)
     return Votes(int((changes > 0).sum()), int((changes < 0).sum()), int((changes == 0).sum()))

@@ -1,4 +1,4 @@
-"""From a user's corpora to a calibrated model, with a bitext or without one."""
+"""The methods that train a calibrated labeller, with a bitext or without one."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -16,6 +16,7 @@ from clausewise.roles.bootstrap.procedure import (
     Bootstrapping,
     Language,
     align_frames,
+    bootstrap_one_way,
     train_combined,
 )
 from clausewise.roles.labeller.frames import Frames
@@ -32,16 +33,20 @@ from clausewise.roles.validation import (
 from clausewise.runtime.threads import thread_map
 
 Fit = Callable[[Language], Labeller]
-"""Improves a monolingual model, given with its corpus."""
+"""A function that improves a monolingual model, given with its corpus."""
 
 Method = Callable[[ParallelWords, Labeller, RoleCorpus | None, Bootstrapping], Fit]
-"""Does the work that needs no target label; it gets the source model, and its corpus if known."""
+"""The work that needs no target label, from the source model and, if known, its corpus."""
 
 
 def _paper(
     parallel: ParallelWords, source: Labeller, _: RoleCorpus | None, settings: Bootstrapping
 ) -> Fit:
-    return bind(train_combined, parallel, source, settings=settings)
+    def fit(target: Language) -> Labeller:
+        joint = bootstrap_one_way(parallel, source, target, settings)
+        return train_combined(target, joint, settings)
+
+    return fit
 
 
 def best(encoder: str | None = None) -> Method:

@@ -1,4 +1,4 @@
-"""Training sets of a given number of instances (section 3.2), and folds of a corpus."""
+"""Parts of a corpus: samples counted in instances (section 3.2), thinned corpora, and folds."""
 
 from collections.abc import Iterator
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from clausewise.corpus.repeats import sentence_keys
 from clausewise.corpus.roles import RoleCorpus
+from clausewise.corpus.treebank import Treebank
 
 _RUNS_IN_A_FOLD = 4
 
@@ -36,6 +37,16 @@ def sample_sentences(corpus: RoleCorpus, size: int, sample: int, seed: int) -> n
 def full_sample(corpus: RoleCorpus, size: int, seed: int) -> RoleCorpus:
     """The one training set of the full-data model; the experiments' samples count from 1."""
     return draw_sample(corpus, size, 0, seed)
+
+
+def evenly(count: int, most: int) -> np.ndarray:
+    """At most `most` evenly spaced numbers below `count`."""
+    return np.arange(min(count, most)) * count // max(min(count, most), 1)
+
+
+def thinned_sentences(trees: Treebank, most_words: int) -> np.ndarray:
+    """Evenly spaced sentences that have about `most_words` words, or all if they have fewer."""
+    return evenly(len(trees), max(1, len(trees) * most_words // len(trees.head)))
 
 
 def folds(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import repeat
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,40 +17,56 @@ CLAUSE_RELATIONS = frozenset(
 EDGE_PUNCTUATION = frozenset(",.;:!?-–—，。、；：！？")
 
 
+class _SpanWords(NamedTuple):
+    """What decides whether a word joins a span."""
+
+    parent: np.ndarray
+    of_clause: np.ndarray  # it has one of CLAUSE_RELATIONS
+    is_copula: np.ndarray
+    is_punctuation: np.ndarray
+
+
+class _SpanFrames(NamedTuple):
+    """Each frame's predicate, its arguments' offsets, and its sentence's first word and end."""
+
+    predicates: np.ndarray
+    offsets: np.ndarray
+    openings: np.ndarray
+    closings: np.ndarray
+
+
 def argument_spans(corpus: RoleCorpus) -> np.ndarray:
-    """int64[arguments, 2]: each argument's first word and the word after its last, corpus-wide.
+    """Each argument's first word and the word after its last, as corpus-wide int64[arguments, 2].
 
     A span is the unbroken run of its head's descendants, without the branch that leads to the
     predicate, the predicate's other arguments, and punctuation at its edges.
     """
     trees = corpus.trees
     relations = trees.deprel.map(lambda relation: relation.partition(":")[0])
-    sentence = trees.sentence_of[corpus.predicates]
-    frames = np.stack(
-        [
-            corpus.predicates,
-            corpus.argument_offsets[:-1],
-            corpus.argument_offsets[1:],
-            trees.offsets[sentence],
-            trees.offsets[sentence + 1],
-            relations.matches(COPULA_RELATIONS)[corpus.predicates],
-        ],
-        axis=1,
+    words = _SpanWords(
+        np.array(trees.parent, np.int64),
+        of_clause=relations.matches(CLAUSE_RELATIONS),
+        is_copula=relations.matches(COPULA_RELATIONS),
+        is_punctuation=trees.form.matches(EDGE_PUNCTUATION),
     )
-    flags = np.stack([relations.matches(CLAUSE_RELATIONS), trees.form.matches(EDGE_PUNCTUATION)])
+    sentence = trees.sentence_of[corpus.predicates]
+    bounds = trees.offsets[sentence], trees.offsets[sentence + 1]
+    frames = _SpanFrames(corpus.predicates.copy(), corpus.argument_offsets.copy(), *bounds)
     spans = np.stack([corpus.arguments, corpus.arguments + 1], axis=1)
-    _widen(np.array(trees.parent, np.int64), frames, flags, np.full(len(trees.head), -1), spans)
+    _widen(words, frames, np.full(len(trees.head), -1), spans)
     return spans
 
 
 @kernel
-def _widen(
-    parent: np.ndarray, frames: np.ndarray, flags: np.ndarray, taken: np.ndarray, spans: np.ndarray
-) -> None:
-    """Grow each one-word span. `taken[word] == frame` marks the words that stop a span."""
-    of_clause, punctuation = flags[0], flags[1]
-    for frame in range(len(frames)):
-        predicate, first, last, opening, closing, is_copula = frames[frame]
+def _widen(words: _SpanWords, frames: _SpanFrames, taken: np.ndarray, spans: np.ndarray) -> None:
+    """Grow each one-word span by its next word, while that word's ancestors lead into the span.
+
+    `taken[word] == frame` marks the words that stop a span.
+    """
+    parent = words.parent
+    for frame, predicate in enumerate(frames.predicates):
+        first, last = frames.offsets[frame], frames.offsets[frame + 1]
+        opening, closing = frames.openings[frame], frames.closings[frame]
         word = predicate
         while word >= 0:
             taken[word], word = frame, parent[word]
@@ -58,19 +74,19 @@ def _widen(
             taken[spans[argument, 0]] = frame
         for argument in range(first, last):
             head = spans[argument, 0]
-            heads_clause = is_copula and parent[predicate] == head
+            heads_clause = words.is_copula[predicate] and parent[predicate] == head
             for side in range(2):
                 step, edge = 2 * side - 1, head
                 while opening <= edge + step < closing:
                     word = edge + step
                     while word >= 0 and taken[word] != frame:
-                        if heads_clause and parent[word] == head and of_clause[word]:
+                        if heads_clause and parent[word] == head and words.of_clause[word]:
                             break
                         word = head if min(head, edge) <= word <= max(head, edge) else parent[word]
                     if word != head:
                         break
                     edge += step
-                while edge != head and punctuation[edge]:
+                while edge != head and words.is_punctuation[edge]:
                     edge -= step
                 spans[argument, side] = edge + side
 

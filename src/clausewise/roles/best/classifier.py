@@ -8,27 +8,26 @@ import numpy as np
 
 from clausewise.learning.linear import LinearModel, log_softmax
 from clausewise.learning.logistic import Training, train_logistic
-from clausewise.roles.best.kernel_ridge import Examples, Similarity, fit_ridge
-from clausewise.roles.best.knowledge import FEATURES, Knowledge, Views
-from clausewise.roles.best.recipe import Recipe
-from clausewise.roles.best.vectors import evenly
+from clausewise.roles.best.kernel_ridge import Examples, GaussianKernels, fit_ridge
+from clausewise.roles.best.knowledge import FEATURES, BitextKnowledge, Views
+from clausewise.roles.best.recipe import KernelRecipe
 from clausewise.roles.labeller.frames import Frames
 from clausewise.roles.labeller.scorers import specimen_frames, stored_labels
+from clausewise.roles.sampling import evenly
 from clausewise.runtime.threads import one_thread
 from clausewise.store import Bundle
 
-_FRAMES_AT_ONCE = 4096
 _DENSE_SCALE = 2
 
 
 @dataclass(frozen=True)
 class KernelScorer:
-    """The recipe's weights are folded into `coefficients` and `linear`."""
+    """Kernel ridge regression plus a linear model, with the recipe's weights folded into both."""
 
     kind: ClassVar[str] = "kernel"
     labels: list[str]
-    knowledge: Knowledge
-    similarity: Similarity
+    knowledge: BitextKnowledge
+    kernels: GaussianKernels
     coefficients: np.ndarray  # float32[landmarks, labels]
     linear_views: tuple[str, ...]
     linear: LinearModel
@@ -36,40 +35,36 @@ class KernelScorer:
     @classmethod
     def train(
         cls,
-        knowledge: Knowledge,
+        knowledge: BitextKnowledge,
         examples: Examples,
         targets: np.ndarray,
         labels: list[str],
-        recipe: Recipe,
+        recipe: KernelRecipe,
         seed: int,
     ) -> "KernelScorer":
-        """`targets` is a distribution over `labels` for each example."""
+        """A scorer fitted to `targets`, a distribution over `labels` for each example."""
         recipe = recipe.for_size(len(targets))
         chosen = evenly(len(targets), recipe.landmarks)
-        similarity = Similarity.around(recipe.terms, examples, chosen)
-        coefficients = recipe.ridge_weight * fit_ridge(similarity, examples, targets, recipe.noise)
+        kernels = GaussianKernels.with_landmarks(recipe.terms, examples, chosen)
+        coefficients = recipe.ridge_weight * fit_ridge(kernels, examples, targets, recipe.noise)
         training = Training(l2=0.05, rate=0.25, dense_rate=0.2, seed=seed)
         dense = _dense(examples, recipe.linear_views)
         linear = train_logistic(examples[FEATURES], targets, len(labels), training, dense=dense)
         weights = recipe.linear_weight * linear.weights[:, : len(labels)]
         weights[-1] += recipe.count_weight * np.log(targets.sum(axis=0) + 0.01)
         linear = LinearModel.from_weights(linear.keys, weights)
-        return cls(labels, knowledge, similarity, coefficients, recipe.linear_views, linear)
+        return cls(labels, knowledge, kernels, coefficients, recipe.linear_views, linear)
 
     def log_probabilities(self, frames: Frames) -> np.ndarray:
-        scores = np.empty((len(frames.arguments), len(self.labels)), np.float32)
+        scores = [np.empty((0, len(self.labels)), np.float32)]
         with one_thread():
-            for start in range(0, len(frames.predicates), _FRAMES_AT_ONCE):
-                stop = min(start + _FRAMES_AT_ONCE, len(frames.predicates))
-                rows = slice(frames.offsets[start], frames.offsets[stop])
-                if rows.start < rows.stop:
-                    scores[rows] = self._scores(frames.select(np.arange(start, stop)))
-        return log_softmax(scores)
+            scores += [self._scores(chunk) for chunk in frames.in_chunks() if len(chunk.arguments)]
+        return log_softmax(np.concatenate(scores))
 
     def _scores(self, frames: Frames) -> np.ndarray:
         views = Views(self.knowledge, frames)
         scores = self.linear.scores(views[FEATURES], _dense(views, self.linear_views))
-        for rows, block in self.similarity.in_chunks(views, len(scores)):
+        for rows, block in self.kernels.in_chunks(views, len(scores)):
             scores[rows] += block @ self.coefficients
         return scores
 
@@ -79,7 +74,7 @@ class KernelScorer:
             arrays={"coefficients": self.coefficients},
             parts={
                 "knowledge": self.knowledge.to_bundle(),
-                "similarity": self.similarity.to_bundle(),
+                "similarity": self.kernels.to_bundle(),
                 "linear": self.linear.to_bundle(),
             },
         )
@@ -87,14 +82,13 @@ class KernelScorer:
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "KernelScorer":
         labels = stored_labels(bundle)
-        similarity = Similarity.from_bundle(bundle.parts["similarity"])
-        landmarks = len(next(iter(similarity.landmarks.values())))
-        knowledge = Knowledge.from_bundle(bundle.parts["knowledge"])
+        kernels = GaussianKernels.from_bundle(bundle.parts["similarity"])
+        knowledge = BitextKnowledge.from_bundle(bundle.parts["knowledge"])
         scorer = cls(
             labels,
             knowledge,
-            similarity,
-            bundle.array("coefficients", np.float32, [landmarks, len(labels)]),
+            kernels,
+            bundle.array("coefficients", np.float32, [len(kernels), len(labels)]),
             tuple(bundle.value("linear_views", [str])),
             LinearModel.from_bundle(bundle.parts["linear"], len(labels), dense=None),
         )
@@ -103,7 +97,7 @@ class KernelScorer:
             if knowledge.transfer is not None:
                 views.update(knowledge.transfer.blank_views(len(views.frames.arguments)))
             scorer.linear.scores(views[FEATURES], _dense(views, scorer.linear_views))
-            for name, stored in similarity.landmarks.items():
+            for name, stored in kernels.landmarks.items():
                 bundle.require(views[name].shape[1:] == stored.shape[1:], f"similarity {name}")
         return scorer
 

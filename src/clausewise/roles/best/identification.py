@@ -1,4 +1,4 @@
-"""Finding predicates and arguments, with the bitext's guess as evidence beside the features."""
+"""Predicate and argument identification, with the bitext's guess beside the features."""
 
 from dataclasses import dataclass, replace
 from typing import ClassVar
@@ -8,10 +8,9 @@ import numpy as np
 from clausewise.learning.linear import LinearModel
 from clausewise.learning.logistic import Training, train_logistic
 from clausewise.roles.best import templates
-from clausewise.roles.best.atoms import features
-from clausewise.roles.best.vectors import halved_bundle
+from clausewise.roles.best.lexicon import float16_bundle
 from clausewise.roles.labeller import templates as paper
-from clausewise.roles.labeller.arguments import ArgumentFinder, are_arguments
+from clausewise.roles.labeller.arguments import ArgumentFinder, are_arguments, candidate_arguments
 from clausewise.roles.labeller.frames import Frames
 from clausewise.roles.labeller.predicates import PredicateFinder
 from clausewise.roles.labeller.scorers import YES_OR_NO, LinearScorer, stored_templates
@@ -25,16 +24,13 @@ _GUESSER_CLASSES, _GUESS_FEATURES = 3, 4  # what `_guesses` takes and gives
 
 @dataclass(frozen=True)
 class StackedScorer:
-    """Yes or no. The guesser's classes are: not linked, linked to a no, linked to a yes."""
+    """A yes-or-no scorer, stacked on a guesser of: not linked, linked to a no, or to a yes."""
 
     kind: ClassVar[str] = "stacked"
+    labels: ClassVar[list[str]] = YES_OR_NO
     templates: tuple[str, ...]
     guesser: LinearModel
     model: LinearModel
-
-    @property
-    def labels(self) -> list[str]:
-        return YES_OR_NO
 
     @classmethod
     def train(
@@ -45,35 +41,34 @@ class StackedScorer:
         wanted: np.ndarray,
         seed: int,
     ) -> "StackedScorer":
-        described = features(candidates, feature_templates)
-        training, guesses = replace(_TRAINING, seed=seed), _guesses(guesser, described)
-        model = train_logistic(described, wanted, len(YES_OR_NO), training, dense=guesses)
+        features = candidates.features(feature_templates)
+        training, guesses = replace(_TRAINING, seed=seed), _guesses(guesser, features)
+        model = train_logistic(features, wanted, len(YES_OR_NO), training, dense=guesses)
         model.weights[-1, 1] += _LEAN_TO_YES
         return cls(feature_templates, guesser, model)
 
     def log_probabilities(self, frames: Frames) -> np.ndarray:
-        described = features(frames, self.templates)
-        return self.model.log_probabilities(described, _guesses(self.guesser, described))
+        features = frames.features(self.templates)
+        return self.model.log_probabilities(features, _guesses(self.guesser, features))
 
     def to_bundle(self) -> Bundle:
-        parts = {"guesser": halved_bundle(self.guesser), "weights": self.model.to_bundle()}
+        parts = {"guesser": float16_bundle(self.guesser), "weights": self.model.to_bundle()}
         return Bundle(metadata={"templates": list(self.templates)}, parts=parts)
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "StackedScorer":
         return cls(
-            stored_templates(bundle, features),
+            stored_templates(bundle),
             LinearModel.from_bundle(bundle.parts["guesser"], _GUESSER_CLASSES),
             LinearModel.from_bundle(bundle.parts["weights"], len(YES_OR_NO), _GUESS_FEATURES),
         )
 
 
-def _guesses(guesser: LinearModel, described: np.ndarray) -> np.ndarray:
-    unlinked, no, yes = guesser.log_probabilities(described).T
+def _guesses(guesser: LinearModel, features: np.ndarray) -> np.ndarray:
+    unlinked, no, yes = guesser.log_probabilities(features).T
     half_odds = (yes - no) / 2
-    return np.column_stack(
-        [half_odds.clip(-4, 4), np.tanh(half_odds), np.exp(yes), np.exp(unlinked)]
-    )
+    columns = half_odds.clip(-4, 4), np.tanh(half_odds), np.exp(yes), np.exp(unlinked)
+    return np.column_stack(columns)
 
 
 def stacked_predicate_finder(
@@ -93,7 +88,7 @@ def stacked_predicate_finder(
 def stacked_argument_finder(
     initial: ArgumentFinder, guesser: LinearModel, gold: Frames, seed: int
 ) -> ArgumentFinder:
-    candidates = initial.candidates(gold)
+    candidates = candidate_arguments(gold, initial.shapes)
     wanted = are_arguments(candidates, gold)
     scorer = StackedScorer.train(templates.IDENTIFICATION, guesser, candidates, wanted, seed)
     return replace(initial, scorer=scorer)

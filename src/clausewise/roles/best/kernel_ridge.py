@@ -24,7 +24,7 @@ _MODERATE = Between(-1e5, 1e5)  # squared distances must fit a float32
 
 
 class Term(NamedTuple):
-    """`weight * exp(-sum of strength * distance)` over some views.
+    """One Gaussian kernel: `weight * exp(-sum of strength * distance)` over some views.
 
     Two atoms are at distance 0 or 1. Vectors are scaled so that the mean squared distance is 1.
     """
@@ -34,15 +34,17 @@ class Term(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Similarity:
-    """How alike an example is to each of some stored ones, the landmarks."""
+class GaussianKernels:
+    """A sum of Gaussian kernels between an example and each stored one, or landmark."""
 
     terms: list[Term]
     landmarks: dict[str, np.ndarray]
     scalings: dict[str, np.ndarray]  # for each vector view, its centre and then its scale
 
     @classmethod
-    def around(cls, terms: Sequence[Term], examples: Examples, chosen: np.ndarray) -> "Similarity":
+    def with_landmarks(
+        cls, terms: Sequence[Term], examples: Examples, chosen: np.ndarray
+    ) -> "GaussianKernels":
         landmarks = {name: examples[name][chosen] for term in terms for name in term.strengths}
         scalings = {
             name: _scaling(values, name.endswith(_STANDARDISED))
@@ -51,8 +53,11 @@ class Similarity:
         }
         return cls(list(terms), landmarks, scalings)
 
+    def __len__(self) -> int:
+        return len(next(iter(self.landmarks.values())))
+
     def in_chunks(self, examples: Examples, count: int) -> Iterator[tuple[slice, np.ndarray]]:
-        """float32[examples, landmarks], a few rows at a time."""
+        """The Gram matrix, float32[examples, landmarks], a few rows at a time."""
         for start in range(0, count, _CHUNK):
             rows = slice(start, min(start + _CHUNK, count))
             chunk = {name: examples[name][rows] for name in self.landmarks}
@@ -72,11 +77,10 @@ class Similarity:
 
     @cached_property
     def _stored_points(self) -> list[np.ndarray]:
-        """Laid out so that one product gives `log(weight) - |x - landmark|^2`."""
-        count = len(next(iter(self.landmarks.values())))
+        """Each term's landmarks, laid out so that a product is `log(weight) - |x - landmark|^2`."""
         stored = []
         for term in self.terms:
-            points, lengths = self._points(term, self.landmarks, count)
+            points, lengths = self._points(term, self.landmarks, len(self))
             offsets = np.float32(np.log(term.weight)) - lengths
             stored.append(np.vstack([2 * points.T, -np.ones_like(lengths), offsets]))
         return stored
@@ -99,7 +103,7 @@ class Similarity:
         return Bundle({"terms": [list(term) for term in self.terms], "views": names}, arrays)
 
     @classmethod
-    def from_bundle(cls, bundle: Bundle) -> "Similarity":
+    def from_bundle(cls, bundle: Bundle) -> "GaussianKernels":
         views, landmarks, scalings = bundle.value("views", [str]), {}, {}
         count: Length = at_least(1)
         for at, name in enumerate(views):
@@ -119,18 +123,18 @@ class Similarity:
 
 
 def fit_ridge(
-    similarity: Similarity, examples: Examples, targets: np.ndarray, noise: float
+    kernels: GaussianKernels, examples: Examples, targets: np.ndarray, noise: float
 ) -> np.ndarray:
     """The coefficients `A` that minimise `|K A - targets|^2 + noise * trace(A' L A)`.
 
-    `K` is the examples' similarity to the landmarks, and `L` the landmarks' to one another.
+    `K` is the examples' Gram matrix with the landmarks, and `L` the landmarks' own.
     With every example a landmark, this is exact kernel ridge regression.
     """
-    size = len(next(iter(similarity.landmarks.values())))
-    own = np.vstack([block for _, block in similarity.in_chunks(similarity.landmarks, size)])
+    size = len(kernels)
+    own = np.vstack([block for _, block in kernels.in_chunks(kernels.landmarks, size)])
     normal = noise * (own.astype(np.float64) + _JITTER * np.eye(size))
     moments = np.zeros((size, targets.shape[1]))
-    for rows, block in similarity.in_chunks(examples, len(targets)):
+    for rows, block in kernels.in_chunks(examples, len(targets)):
         exact = block.astype(np.float64)
         normal += exact.T @ exact
         moments += exact.T @ targets[rows]
@@ -149,6 +153,7 @@ def _scaling(vectors: np.ndarray, standardised: bool) -> np.ndarray:
 def _subtract_where_unequal(
     atoms: np.ndarray, landmarks: np.ndarray, amount: np.float32, exponents: np.ndarray
 ) -> None:
+    """Add an atom's distance: `exponents[i, j] -= amount * [atoms[i] != landmarks[j]]`."""
     for row in range(min(len(atoms), exponents.shape[0])):
         for column in range(min(len(landmarks), exponents.shape[1])):
             exponents[row, column] -= amount * np.float32(atoms[row] != landmarks[column])

@@ -1,6 +1,6 @@
 """What was learnt from the bitext, and the views that it gives of an argument.
 
-A view is an atom (see `atoms.py`), or a vector named `WHOSE:WHAT`:
+A view is an atom (see `labeller/templates.py`), or a vector named `WHOSE:WHAT`:
 
 - `a:usage`, `p:valency`, `a.introducer:usage` and so on: a word's row in a lexicon;
 - `guess:role`: the square roots of a guesser's probabilities;
@@ -13,26 +13,27 @@ from dataclasses import dataclass
 import numpy as np
 
 from clausewise.learning.linear import LinearModel
-from clausewise.roles.best.atoms import atom, features, sum_over_others
-from clausewise.roles.best.encoder.transfer import Transfer
-from clausewise.roles.best.vectors import WordVectors, halved_bundle
+from clausewise.roles.best.encoder.transfer import ModelTransfer
+from clausewise.roles.best.lexicon import Lexicon, float16_bundle
 from clausewise.roles.labeller.frames import Frames
 from clausewise.roles.labeller.scorers import stored_templates
 from clausewise.store import Bundle
 
 FEATURES = "features"
-"""Names the hashed features of all the templates."""
+"""The name of the view that holds the hashed features of all the templates."""
 
 
 @dataclass(frozen=True)
-class Knowledge:
+class BitextKnowledge:
+    """The models behind the views. None of them has seen a target-language label."""
+
     templates: tuple[str, ...]  # the guessers' features
     guessers: dict[str, LinearModel]
-    lexicons: dict[str, WordVectors]
-    transfer: Transfer | None = None
+    lexicons: dict[str, Lexicon]
+    transfer: ModelTransfer | None = None
 
     def to_bundle(self) -> Bundle:
-        guessers = Bundle(parts={name: halved_bundle(one) for name, one in self.guessers.items()})
+        guessers = Bundle(parts={name: float16_bundle(one) for name, one in self.guessers.items()})
         lexicons = Bundle(parts={name: one.to_bundle() for name, one in self.lexicons.items()})
         parts = {"guessers": guessers, "lexicons": lexicons}
         if self.transfer is not None:
@@ -40,43 +41,45 @@ class Knowledge:
         return Bundle(metadata={"templates": list(self.templates)}, parts=parts)
 
     @classmethod
-    def from_bundle(cls, bundle: Bundle) -> "Knowledge":
+    def from_bundle(cls, bundle: Bundle) -> "BitextKnowledge":
         guessers, lexicons = bundle.parts["guessers"].parts, bundle.parts["lexicons"].parts
         return cls(
-            stored_templates(bundle, features),
+            stored_templates(bundle),
             {name: LinearModel.from_bundle(part) for name, part in guessers.items()},
-            {name: WordVectors.from_bundle(part) for name, part in lexicons.items()},
-            Transfer.from_bundle(bundle.parts["transfer"]) if "transfer" in bundle.parts else None,
+            {name: Lexicon.from_bundle(part) for name, part in lexicons.items()},
+            ModelTransfer.from_bundle(bundle.parts["transfer"])
+            if "transfer" in bundle.parts
+            else None,
         )
 
 
 class Views(dict[str, np.ndarray]):
     """The views of some frames' arguments, each computed when it is first asked for."""
 
-    def __init__(self, knowledge: Knowledge, frames: Frames) -> None:
+    def __init__(self, knowledge: BitextKnowledge, frames: Frames) -> None:
         super().__init__()
         self.knowledge, self.frames = knowledge, frames
         if knowledge.transfer is not None:
             self.update(knowledge.transfer.views(frames))
 
     def __missing__(self, name: str) -> np.ndarray:
-        if name == FEATURES:
-            self[name] = features(self.frames, self.knowledge.templates)
-        else:
-            self[name] = self._vectors(*name.split(":")) if ":" in name else atom(self.frames, name)
-        return self[name]
+        return self.setdefault(name, self._computed(name))
 
-    def _vectors(self, whose: str, what: str) -> np.ndarray:
+    def _computed(self, name: str) -> np.ndarray:
+        if name == FEATURES:
+            return self.frames.features(self.knowledge.templates)
+        whose, _, what = name.partition(":")
+        if not what:
+            return self.frames.atom(name).astype(np.uint64, copy=False)
         if whose == "guess":
             return np.exp(self.knowledge.guessers[what].log_probabilities(self[FEATURES]) / 2)
         if whose == "others":
             return np.sqrt(sum_over_others(self.frames, self[f"guess:{what}"] ** 2).clip(0, 1))
-        return self.knowledge.lexicons[what].of(self.frames.words, self._words(whose))
+        return self.knowledge.lexicons[what].of(self.frames.words, self.frames.reached(whose))
 
-    def _words(self, whose: str) -> np.ndarray:
-        frames = self.frames
-        start, *steps = whose.split(".")
-        words = frames.arguments if start == "a" else frames.predicates[frames.frame_of]
-        for relative in steps:
-            words = frames.words.relative(relative)[words]
-        return words
+
+def sum_over_others(frames: Frames, values: np.ndarray) -> np.ndarray:
+    """For each argument, the sum of `values` over the other arguments of its frame."""
+    sizes = np.diff(frames.offsets)
+    totals = np.add.reduceat(values, frames.offsets[:-1][sizes > 0])
+    return np.repeat(totals, sizes[sizes > 0], axis=0) - values

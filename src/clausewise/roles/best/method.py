@@ -9,13 +9,13 @@ from clausewise.learning.linear import LinearModel
 from clausewise.roles.best import recipe as recipes
 from clausewise.roles.best import templates
 from clausewise.roles.best.bitext import stacking
-from clausewise.roles.best.bitext.projection import project_frames
+from clausewise.roles.best.bitext.annotation_projection import project_frames
 from clausewise.roles.best.bitext.statements import StatedExamples
 from clausewise.roles.best.classifier import KernelScorer
 from clausewise.roles.best.encoder.encoder import Encoder
-from clausewise.roles.best.encoder.transfer import Transfer
+from clausewise.roles.best.encoder.transfer import ModelTransfer
 from clausewise.roles.best.identification import stacked_argument_finder, stacked_predicate_finder
-from clausewise.roles.best.knowledge import Knowledge, Views
+from clausewise.roles.best.knowledge import BitextKnowledge, Views
 from clausewise.roles.bootstrap.pairing import ParallelWords
 from clausewise.roles.bootstrap.procedure import Bootstrapping, Language
 from clausewise.roles.labeller.frames import Frames
@@ -25,28 +25,26 @@ from clausewise.runtime.threads import one_thread
 
 
 @dataclass(frozen=True, eq=False)
-class Prepared:
-    """All that needs no target-language label. Call it with each small corpus."""
+class BestTrainer:
+    """What `best` has learnt with no target-language label. Call it with each small corpus."""
 
-    knowledge: Knowledge
+    knowledge: BitextKnowledge
     predicate_guesser: LinearModel
     argument_guesser: LinearModel
     stated: StatedExamples | None
-    recipe: recipes.Recipe
+    recipe: recipes.KernelRecipe
     seed: int
 
     def __call__(self, target: Language) -> Labeller:
-        initial, gold = target.labeller, Frames.of(target.corpus)
+        initial, gold, seed = target.labeller, Frames.of(target.corpus), self.seed
         predicates = stacked_predicate_finder(
-            initial.predicates, self.predicate_guesser, gold, self.seed
+            initial.predicates, self.predicate_guesser, gold, seed
         )
-        arguments = stacked_argument_finder(
-            initial.arguments, self.argument_guesser, gold, self.seed
-        )
+        arguments = stacked_argument_finder(initial.arguments, self.argument_guesser, gold, seed)
         return replace(self.with_roles(target), predicates=predicates, arguments=arguments)
 
-    def with_transfer(self, transfer: Transfer) -> "Prepared":
-        """The encoder tier."""
+    def with_transfer(self, transfer: ModelTransfer) -> "BestTrainer":
+        """The trainer of the encoder tier."""
         knowledge = replace(self.knowledge, transfer=transfer)
         return replace(self, knowledge=knowledge, recipe=recipes.WITH_ENCODER)
 
@@ -80,7 +78,7 @@ def prepare(
     source_corpus: RoleCorpus | None,
     settings: Bootstrapping,
     encoder: Encoder | None = None,
-) -> Prepared:
+) -> BestTrainer:
     """Learn from the bitext. With an `encoder`, this is `best-encoder`."""
     # SciPy and scikit-learn are slow to import, and `roles train` does without them.
     from clausewise.roles.best.bitext.lexicons import learn_lexicons
@@ -90,8 +88,8 @@ def prepare(
         projection = project_frames(parallel, source)
         guessers = stacking.learn_role_guessers(projection, seed)
         lexicons = learn_lexicons(projection, seed)
-    prepared = Prepared(
-        Knowledge(templates.ROLE, guessers, lexicons),
+    prepared = BestTrainer(
+        BitextKnowledge(templates.ROLE, guessers, lexicons),
         stacking.learn_predicate_guesser(projection, seed),
         stacking.learn_argument_guesser(projection, seed),
         StatedExamples.find(projection, settings.mapping) if settings.mapping.statements else None,

@@ -1,6 +1,6 @@
 """The role classifier's settings: chosen once on development data, the same for every language.
 
-`knowledge.py` explains the names of the views.
+`knowledge.py` explains the names of the views. `benchmarks/fit_kernel_weights.py` refits them.
 """
 
 from collections.abc import Callable
@@ -12,8 +12,8 @@ _LINEAR_GROWTH = 0.65
 
 
 @dataclass(frozen=True)
-class Recipe:
-    """A role's score is the weighted sum of ridge regression, a linear model and its log count."""
+class KernelRecipe:
+    """The kernels, and the weights of ridge regression, a linear model and a role's log count."""
 
     terms: tuple[Term, ...]
     noise: float
@@ -29,8 +29,8 @@ class Recipe:
     )
     landmarks: int = 1500
 
-    def for_size(self, count: int) -> "Recipe":
-        """The linear model gains weight as the examples outgrow the landmarks."""
+    def for_size(self, count: int) -> "KernelRecipe":
+        """The recipe for `count` examples. Beyond the landmarks, the linear model gains weight."""
         linear = self.linear_weight * max(1.0, count / self.landmarks) ** _LINEAR_GROWTH
         total = 1 + linear - self.linear_weight
         return replace(
@@ -40,7 +40,7 @@ class Recipe:
             count_weight=self.count_weight / total,
         )
 
-    def without(self, dropped: Callable[[str], bool]) -> "Recipe":
+    def without(self, dropped: Callable[[str], bool]) -> "KernelRecipe":
         terms = tuple(
             Term(weight, {view: value for view, value in strengths.items() if not dropped(view)})
             for weight, strengths in self.terms
@@ -49,7 +49,7 @@ class Recipe:
         return replace(self, terms=terms, linear_views=kept)
 
 
-BASE = Recipe(
+BASE = KernelRecipe(
     terms=(
         # the source role, alone and with the preposition
         Term(1.0, {"guess:role": 0.13}),
@@ -79,7 +79,7 @@ BASE = Recipe(
     count_weight=0.15,
 )
 
-WITH_ENCODER = Recipe(
+WITH_ENCODER = KernelRecipe(
     terms=(
         # the source role, as the encoder and the bitext guess it
         Term(1.05, {"guess:transfer": 0.13}),

@@ -1,4 +1,4 @@
-"""The features of `best`. `roles.templates` and `atoms.py` explain the syntax."""
+"""The features of `best`. `labeller/templates.py` explains the syntax."""
 
 from clausewise.roles.labeller import templates as paper
 

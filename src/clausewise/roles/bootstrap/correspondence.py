@@ -1,4 +1,4 @@
-"""The role correspondence model (sections 2.1 and 3.4): one projection model for each direction."""
+"""The role correspondence model (sections 2.1 and 3.4): one classifier for each direction."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -24,9 +24,9 @@ TEMPLATES = {
 
 
 def predicate_contexts(pairs: FramePairs) -> np.ndarray:
-    """uint64[frames, 7]; exclusive or with the hash of a source role makes them features."""
+    """The hashed templates, uint64[frames, 7]. Exclusive or with a role's hash gives features."""
     atoms = {
-        f"{side}.{attribute}": frames.atom_of_predicates([attribute])
+        f"{side}.{attribute}": frames.words.attribute(attribute)[frames.predicates]
         for side, frames in (("source", pairs.source), ("target", pairs.target))
         for attribute in ("form", "lemma")
     }
@@ -35,14 +35,14 @@ def predicate_contexts(pairs: FramePairs) -> np.ndarray:
 
 
 def pair_features(pairs: FramePairs, source_roles: Column) -> np.ndarray:
-    """uint64[pairs of arguments, 7]: the features of figure 3."""
+    """The features of figure 3, as uint64[pairs of arguments, 7]."""
     roles = source_roles.take(pairs.source_rows).hashes()
     return predicate_contexts(pairs)[pairs.frame_of] ^ roles[:, None]
 
 
 @dataclass(frozen=True)
-class ProjectionModel:
-    """Predicts an argument's target role from its source role and the two predicates."""
+class CorrespondenceModel:
+    """A classifier of an argument's target role, by its source role and the two predicates."""
 
     labels: list[str]
     model: LinearModel
@@ -55,17 +55,14 @@ class ProjectionModel:
         target_roles: Column,
         labels: list[str],
         seed: int = 0,
-    ) -> "ProjectionModel":
+    ) -> "CorrespondenceModel":
         """Learn from a role for every argument of each side; `labels` holds the target's."""
         targets = target_roles.recode(labels)[pairs.target_rows]
-        training = Training(l2=1.0, seed=seed)
-        return cls(
-            labels,
-            train_logistic(pair_features(pairs, source_roles), targets, len(labels), training),
-        )
+        features, training = pair_features(pairs, source_roles), Training(l2=1.0, seed=seed)
+        return cls(labels, train_logistic(features, targets, len(labels), training))
 
     def log_probabilities(self, pairs: FramePairs, source_roles: Column) -> np.ndarray:
-        """float32[pairs of arguments, labels]."""
+        """The distribution of each pair's target role, as float32[pairs, labels]."""
         return self.model.log_probabilities(pair_features(pairs, source_roles))
 
 

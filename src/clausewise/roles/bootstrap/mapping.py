@@ -19,15 +19,24 @@ _PENALTY = 8.0
 
 
 class Statement(NamedTuple):
-    """An argument with `source_role` has one of `target_roles` in the translation."""
+    """One line of a mapping: `source_role` translates as one of `target_roles`."""
 
     source_role: str
     target_roles: tuple[str, ...]
     source_lemma: str | None = None  # only with this source predicate
 
+    def covers(self, pairs: FramePairs, source_roles: Column) -> np.ndarray:
+        """Whether the statement is about each pair of arguments."""
+        covered = source_roles.matches({self.source_role})[pairs.source_rows]
+        if self.source_lemma is None:
+            return covered
+        return covered & pairs.source_lemmas.matches({self.source_lemma.lower()})
+
 
 @dataclass(frozen=True)
 class StatedMapping:
+    """The user's statements about the role mapping."""
+
     statements: tuple[Statement, ...] = ()
 
     def apply(self, pairs: FramePairs, source_roles: Column, target: RoleScores) -> RoleScores:
@@ -35,15 +44,10 @@ class StatedMapping:
         if not self.statements:
             return target
         target = target.extended([role for one in self.statements for role in one.target_roles])
-        roles = source_roles.take(pairs.source_rows)
-        lemmas = pairs.source.words.lemmas.take(pairs.source.predicates[pairs.frame_of])
         scores = target.scores.copy()
         # Statements about one predicate come last, and so override general ones.
         for statement in sorted(self.statements, key=lambda one: one.source_lemma is not None):
-            applies = roles.matches({statement.source_role})
-            if statement.source_lemma is not None:
-                applies &= lemmas.matches({statement.source_lemma.lower()})
-            rows = pairs.target_rows[applies]
+            rows = pairs.target_rows[statement.covers(pairs, source_roles)]
             ruled_out = ~np.isin(target.labels, statement.target_roles)
             scores[rows] = log_softmax(target.scores[rows] - _PENALTY * ruled_out)
         return replace(target, scores=scores)

@@ -6,7 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from clausewise.corpus.bitext import Bitext
+from clausewise.corpus.column import Column
 from clausewise.corpus.ragged import row_of, select_rows
+from clausewise.errors import ClausewiseError
 from clausewise.roles.labeller.frames import Frames
 from clausewise.roles.labeller.words import NO_WORD, Words
 from clausewise.runtime.kernels import kernel
@@ -52,7 +54,7 @@ class ParallelWords:
 
     @cached_property
     def _argument_links(self) -> tuple[np.ndarray, np.ndarray]:
-        """Sorted `source * target.count + target`, and how many function words each passes."""
+        """The links as sorted `source * target.count + target`, and the detours of each."""
         source = np.stack([self.source_ends, _function_heads(self.source)[self.source_ends]])
         target = np.stack([self.target_ends, _function_heads(self.target)[self.target_ends]])
         ways = [(0, 0), (0, 1), (1, 0), (1, 1)]
@@ -66,7 +68,7 @@ class ParallelWords:
         return keys, detours[first]
 
     def detours(self, source: np.ndarray, target: np.ndarray) -> np.ndarray:
-        """0 for linked words; 1 or 2 if linked by a function word's child; otherwise -1."""
+        """How many function words the link between two words passes; -1 if there is no link."""
         keys, detours = self._argument_links
         wanted = source * self.target.count + target
         at = np.searchsorted(keys, wanted)
@@ -92,9 +94,9 @@ def _function_heads(words: Words) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class FramePairs:
-    """Frame i of `source` is aligned with frame i of `target`.
+    """Aligned frames: frame i of `source` goes with frame i of `target`.
 
-    So is the argument in row `source_rows[k]` with that in `target_rows[k]`, in frame order.
+    So does the argument in row `source_rows[k]` with that in `target_rows[k]`, in frame order.
     """
 
     source: Frames
@@ -109,6 +111,20 @@ class FramePairs:
 
     def flipped(self) -> "FramePairs":
         return FramePairs(self.target, self.source, self.target_rows, self.source_rows)
+
+    @cached_property
+    def source_lemmas(self) -> Column:
+        """The lemma of each pair's source predicate."""
+        return self.source.words.lemmas.take(self.source.predicates[self.frame_of])
+
+    def checked(self) -> "FramePairs":
+        """The same pairs, unless there are none to learn from."""
+        if not len(self.target_rows):
+            raise ClausewiseError(
+                "the bitext has no aligned predicates with aligned arguments; check that its source"
+                " side comes first, and that it is parsed in the same scheme as the role corpora"
+            )
+        return self
 
 
 def pair_predicates(
@@ -129,8 +145,7 @@ def link_predicates(
     parallel: ParallelWords, source: np.ndarray, target: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """All one-to-one pairs, and the share of predicates left unaligned in each one's sentences."""
-    linked = _mask(parallel.source, source)[parallel.source_ends]
-    linked &= _mask(parallel.target, target)[parallel.target_ends]
+    linked = np.isin(parallel.source_ends, source) & np.isin(parallel.target_ends, target)
     left, right = parallel.source_ends[linked], parallel.target_ends[linked]
     kept = _one_to_one(left, right, np.arange(len(left)))
     left, right = left[kept], right[kept]
@@ -150,12 +165,6 @@ def pair_arguments(parallel: ParallelWords, source: Frames, target: Frames) -> F
     return FramePairs(source, target, source_rows[kept], target_rows[kept])
 
 
-def _mask(words: Words, chosen: np.ndarray) -> np.ndarray:
-    mask = np.zeros(words.count, bool)
-    mask[chosen] = True
-    return mask
-
-
 def _by_sentence(words: Words, chosen: np.ndarray) -> np.ndarray:
     return np.bincount(words.trees.sentence_of[chosen], minlength=len(words.trees))
 
@@ -172,6 +181,7 @@ def _one_to_one(left: np.ndarray, right: np.ndarray, order: np.ndarray) -> np.nd
 def _claim(
     left: np.ndarray, right: np.ndarray, order: np.ndarray, taken: np.ndarray, kept: np.ndarray
 ) -> None:
+    """Greedy matching: keep each pair in turn if neither of its ends is taken, and take both."""
     for pair in order:
         if not taken[left[pair], 0] and not taken[right[pair], 1]:
             kept[pair] = taken[left[pair], 0] = taken[right[pair], 1] = True

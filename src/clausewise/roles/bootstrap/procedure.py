@@ -7,10 +7,9 @@ import numpy as np
 
 from clausewise.corpus.column import Column
 from clausewise.corpus.roles import RoleCorpus
-from clausewise.errors import ClausewiseError
 from clausewise.learning.logistic import Training
-from clausewise.roles.bootstrap.correspondence import ProjectionModel
-from clausewise.roles.bootstrap.joint import Inference, JointLabels, infer_jointly
+from clausewise.roles.bootstrap.correspondence import CorrespondenceModel
+from clausewise.roles.bootstrap.joint import JointLabels, infer_jointly
 from clausewise.roles.bootstrap.mapping import StatedMapping
 from clausewise.roles.bootstrap.pairing import (
     FramePairs,
@@ -53,7 +52,7 @@ class Language(NamedTuple):
 def align_frames(
     parallel: ParallelWords, source: Labeller, target: Labeller, settings: Bootstrapping
 ) -> FramePairs:
-    """Find both sides' predicates and arguments with their own models, and pair them."""
+    """Both sides' predicates and arguments, found by their own models, in aligned pairs."""
     parallel = narrowed(parallel, source, target, settings.predicate_pairs)
     source_predicates, target_predicates = pair_predicates(
         parallel,
@@ -64,13 +63,7 @@ def align_frames(
     )
     source_frames, _ = source.identify(parallel.source, source_predicates)
     target_frames, _ = target.identify(parallel.target, target_predicates)
-    pairs = pair_arguments(parallel, source_frames, target_frames)
-    if not len(pairs.target_rows):
-        raise ClausewiseError(
-            "the bitext has no aligned predicates with aligned arguments; check that its source "
-            "side comes first, and that it is parsed in the same scheme as the role corpora"
-        )
-    return pairs
+    return pair_arguments(parallel, source_frames, target_frames).checked()
 
 
 def narrowed(
@@ -93,34 +86,23 @@ def narrowed(
     return parallel.select(np.unique(np.concatenate(sentences)[best]))
 
 
-def project(
+def infer_one_way(
     pairs: FramePairs,
     source: RoleScores,
     target: RoleScores,
     settings: Bootstrapping,
     oracle: Column | None = None,
 ) -> JointLabels:
-    """Joint inference in the projection setup (2.2.1).
+    """One round of joint inference, in which only the target's roles may change.
 
     The correspondence model learns from the target model's own roles, or from an `oracle`'s (4.4).
     """
     target = settings.mapping.apply(pairs, source.best, target)
     teacher = target.best if oracle is None else oracle
     target = target.extended(teacher.vocabulary)
-    forward = ProjectionModel.train(pairs, source.best, teacher, target.labels, settings.seed)
-    inference = Inference(settings.projection_weight, settings.iterations)
-    return infer_jointly(pairs, source, target, forward, None, inference)
-
-
-def reconcile(
-    pairs: FramePairs, source: RoleScores, target: RoleScores, settings: Bootstrapping
-) -> JointLabels:
-    """Joint inference in the symmetric setup (2.2.2)."""
-    seed = settings.seed
-    forward = ProjectionModel.train(pairs, source.best, target.best, target.labels, seed)
-    backward = ProjectionModel.train(pairs.flipped(), target.best, source.best, source.labels, seed)
-    inference = Inference(settings.symmetric_weight, settings.iterations)
-    return infer_jointly(pairs, source, target, forward, backward, inference)
+    forward = CorrespondenceModel.train(pairs, source.best, teacher, target.labels, settings.seed)
+    weight, iterations = settings.projection_weight, settings.iterations
+    return infer_jointly(pairs, source, target, [forward], weight, iterations)
 
 
 def retrain(
@@ -151,44 +133,44 @@ def retrain(
     return replace(initial, roles=RoleClassifier(scorer, initial.roles.unique_roles))
 
 
-def project_in_rounds(
-    pairs: FramePairs,
-    source: RoleScores,
+def bootstrap_one_way(
+    parallel: ParallelWords,
+    source: Labeller,
     target: Language,
     settings: Bootstrapping,
-    oracle: Column | None = None,
+    oracle: Labeller | None = None,
 ) -> JointLabels:
-    """The last round's labels. Each round after the first starts from the one before's COMB."""
-    joint = project(pairs, source, target.labeller.roles.score(pairs.target), settings, oracle)
+    """The bitext's roles in the projection setup (2.2.1). A further round starts from COMB."""
+    pairs, model = align_frames(parallel, source, target.labeller, settings), target.labeller
+    scores = source.roles.score(pairs.source)
+    informed = None if oracle is None else oracle.roles.score(oracle.with_senses(pairs.target)).best
+    joint = infer_one_way(pairs, scores, model.roles.score(pairs.target), settings, informed)
     for _ in range(settings.rounds - 1):
-        scores = _rescored(target, pairs, joint.target, settings)
-        joint = project(pairs, source, scores, settings, oracle)
+        model = train_combined(target, joint, settings)
+        joint = infer_one_way(pairs, scores, model.roles.score(pairs.target), settings, informed)
     return joint
 
 
-def reconcile_in_rounds(
-    pairs: FramePairs, source: Language, target: Language, settings: Bootstrapping
+def bootstrap_both_ways(
+    parallel: ParallelWords, source: Language, target: Language, settings: Bootstrapping
 ) -> JointLabels:
-    source_scores = source.labeller.roles.score(pairs.source)
-    joint = reconcile(pairs, source_scores, target.labeller.roles.score(pairs.target), settings)
+    """The bitext's roles in the symmetric setup (2.2.2). A further round starts from COMB."""
+    pairs, seed = align_frames(parallel, source.labeller, target.labeller, settings), settings.seed
+
+    def infer(source_model: Labeller, target_model: Labeller) -> JointLabels:
+        left, right = source_model.roles.score(pairs.source), target_model.roles.score(pairs.target)
+        forward = CorrespondenceModel.train(pairs, left.best, right.best, right.labels, seed)
+        back = CorrespondenceModel.train(pairs.flipped(), right.best, left.best, left.labels, seed)
+        weight = settings.symmetric_weight
+        return infer_jointly(pairs, left, right, [forward, back], weight, settings.iterations)
+
+    joint = infer(source.labeller, target.labeller)
     for _ in range(settings.rounds - 1):
-        source_scores = _rescored(source, pairs.flipped(), joint.source, settings)
-        target_scores = _rescored(target, pairs, joint.target, settings)
-        joint = reconcile(pairs, source_scores, target_scores, settings)
+        combined = train_combined(source, joint.flipped(), settings)
+        joint = infer(combined, train_combined(target, joint, settings))
     return joint
 
 
-def _rescored(
-    language: Language, pairs: FramePairs, roles: Column, settings: Bootstrapping
-) -> RoleScores:
-    combined = retrain(language.labeller, pairs, roles, settings, language.corpus)
-    return combined.roles.score(pairs.target)
-
-
-def train_combined(
-    parallel: ParallelWords, source: Labeller, target: Language, settings: Bootstrapping
-) -> Labeller:
-    """The paper's method from end to end: COMB in the projection setup."""
-    pairs = align_frames(parallel, source, target.labeller, settings)
-    joint = project_in_rounds(pairs, source.roles.score(pairs.source), target, settings)
-    return retrain(target.labeller, pairs, joint.target, settings, target.corpus)
+def train_combined(target: Language, joint: JointLabels, settings: Bootstrapping) -> Labeller:
+    """COMB: the target's labeller, retrained on the joint labels and on its own corpus."""
+    return retrain(target.labeller, joint.pairs, joint.target, settings, target.corpus)

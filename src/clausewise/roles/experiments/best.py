@@ -10,7 +10,7 @@ from clausewise.corpus.roles import RoleCorpus
 from clausewise.evaluation.role_scores import Counts
 from clausewise.progress import track
 from clausewise.roles.best.encoder.encoder import Encoder
-from clausewise.roles.best.method import Prepared, prepare
+from clausewise.roles.best.method import BestTrainer, prepare
 from clausewise.roles.best.recipe import ABLATIONS
 from clausewise.roles.experiments.measurements import Measurement
 from clausewise.roles.experiments.paper import LanguagePair
@@ -32,13 +32,13 @@ class Identification(NamedTuple):
     f1: float
 
 
-def prepare_pair(pair: LanguagePair, encoder: Encoder | None = None) -> Prepared:
-    """As `roles bootstrap` does, this trains the source model on its whole corpus."""
+def prepare_pair(pair: LanguagePair, encoder: Encoder | None = None) -> BestTrainer:
+    """The pair's trainer. As in `roles bootstrap`, the source model learns its whole corpus."""
     source = train_labeller(pair.source.train, pair.source.partial, pair.settings.seed)
     return prepare(pair.parallel, source, pair.source.train, pair.settings, encoder)
 
 
-def learning_curve(pair: LanguagePair, prepared: Prepared, system: str) -> Iterator[Measurement]:
+def learning_curve(pair: LanguagePair, prepared: BestTrainer, system: str) -> Iterator[Measurement]:
     """Accuracy at the main size, and at each other size that the corpus allows."""
     design, available = pair.target.design, len(pair.target.train.arguments)
     sizes = {design.projection_size, *(size for size in design.curve_sizes if size <= available)}
@@ -47,14 +47,14 @@ def learning_curve(pair: LanguagePair, prepared: Prepared, system: str) -> Itera
         yield from _measure(pair, prepared, system, size)
 
 
-def ablations(pair: LanguagePair, prepared: Prepared) -> Iterator[Measurement]:
+def ablations(pair: LanguagePair, prepared: BestTrainer) -> Iterator[Measurement]:
     for name, recipe in ABLATIONS.items():
         ablated, size = replace(prepared, recipe=recipe), pair.target.design.projection_size
         yield from _measure(pair, ablated, f"best-no-{name}", size)
 
 
 def _measure(
-    pair: LanguagePair, prepared: Prepared, system: str, size: int
+    pair: LanguagePair, prepared: BestTrainer, system: str, size: int
 ) -> Iterator[Measurement]:
     for sample in track(pair.samples, f"Training {system} on {size:,} arguments"):
         labeller = prepared.with_roles(pair.target.initial(size, sample))
@@ -63,7 +63,7 @@ def _measure(
 
 
 def identification(
-    pair: LanguagePair, prepared: Prepared, tests: Mapping[str, RoleCorpus]
+    pair: LanguagePair, prepared: BestTrainer, tests: Mapping[str, RoleCorpus]
 ) -> Iterator[Identification]:
     """INIT and `best` with only the predicates given, and with nothing given."""
     frames = {part: Frames.of(corpus) for part, corpus in tests.items()}

@@ -8,8 +8,9 @@ import numpy as np
 
 from clausewise.corpus.column import Column
 from clausewise.roles.bootstrap.correspondence import role_counts
-from clausewise.roles.bootstrap.pairing import FramePairs, ParallelWords
-from clausewise.roles.bootstrap.procedure import align_frames, narrowed, project_in_rounds
+from clausewise.roles.bootstrap.joint import JointLabels
+from clausewise.roles.bootstrap.pairing import ParallelWords
+from clausewise.roles.bootstrap.procedure import bootstrap_one_way, narrowed
 from clausewise.roles.experiments.measurements import Measurement
 from clausewise.roles.experiments.paper import LanguagePair
 from clausewise.roles.labeller.frames import Frames
@@ -25,23 +26,19 @@ def describe_pair(pair: LanguagePair, measurements: Iterable[Measurement]) -> di
     source, target = pair.source.full.labeller, pair.target.initial(size, 1)
     # The examples show links, so they need the very sentences that the frames point into.
     parallel = narrowed(pair.parallel, source, target.labeller, pair.settings.predicate_pairs)
-    pairs = align_frames(parallel, source, target.labeller, pair.settings)
-    joint = project_in_rounds(pairs, source.roles.score(pairs.source), target, pair.settings)
-    before = target.labeller.roles.score(pairs.target).best
+    joint = bootstrap_one_way(parallel, source, target, pair.settings)
+    before = target.labeller.roles.score(joint.pairs.target).best
     condition = pair.condition("projection", size, 1)
     return {
         "source": pair.source.name,
         "target": pair.target.name,
-        "correspondence": _correspondence(pairs, joint.source, joint.target),
+        "correspondence": _correspondence(joint),
         "confusions": {
             one.system: _confusions(one)
             for one in measurements
             if one.condition == condition and one.test != "ood"
         },
-        "examples": [
-            _example(parallel, pairs, frame, joint.source, before, joint.target)
-            for frame in _changed_frames(pairs, before, joint.target)
-        ],
+        "examples": [_example(parallel, joint, before, at) for at in _changed(joint, before)],
     }
 
 
@@ -50,34 +47,25 @@ def _confusions(measurement: Measurement) -> list[list[Any]]:
     return [[*roles, count] for roles, count in Counter(pairs).most_common()]
 
 
-def _correspondence(pairs: FramePairs, source: Column, target: Column) -> list[dict[str, Any]]:
-    sides = (
-        frames.words.lemmas.take(frames.predicates[pairs.frame_of]).strings()
-        for frames in (pairs.source, pairs.target)
-    )
+def _correspondence(joint: JointLabels) -> list[dict[str, Any]]:
+    """The counts of role pairs: in all, and then for each of the commonest pairs of predicates."""
+    sides = (pairs.source_lemmas.strings() for pairs in (joint.pairs, joint.pairs.flipped()))
     lemmas = list(zip(*sides, strict=True))
-    return [
-        {
-            "source_predicate": chosen[0],
-            "target_predicate": chosen[1],
-            "counts": [
-                [role, other, count]
-                for role, row in role_counts(pairs, source, target, kept).items()
-                for other, count in row.items()
-            ],
-        }
-        for chosen, kept in [
-            ((None, None), None),
-            *(
-                (common, np.array([one == common for one in lemmas]))
-                for common, _ in Counter(lemmas).most_common(_PREDICATE_PAIRS)
-            ),
-        ]
+
+    def entry(source: str | None, target: str | None, kept: np.ndarray | None) -> dict[str, Any]:
+        counts = role_counts(joint.pairs, joint.source, joint.target, kept)
+        cells = [[role, *cell] for role, row in counts.items() for cell in row.items()]
+        return {"source_predicate": source, "target_predicate": target, "counts": cells}
+
+    return [entry(None, None, None)] + [
+        entry(source, target, np.array([one == (source, target) for one in lemmas]))
+        for (source, target), _ in Counter(lemmas).most_common(_PREDICATE_PAIRS)
     ]
 
 
-def _changed_frames(pairs: FramePairs, before: Column, after: Column) -> list[int]:
+def _changed(joint: JointLabels, before: Column) -> list[int]:
     """The first short frames, each with another predicate, in which a role changed."""
+    pairs, after = joint.pairs, joint.target
     frames = np.unique(pairs.target.frame_of[before.recode(after.vocabulary) != after.ids])
     for side in (pairs.source, pairs.target):
         trees = side.words.trees
@@ -85,24 +73,19 @@ def _changed_frames(pairs: FramePairs, before: Column, after: Column) -> list[in
         frames = frames[np.isin(lengths, _EXAMPLE_WORDS)]
     lemmas = pairs.target.words.lemmas.ids[pairs.target.predicates[frames]]
     first = np.sort(np.unique(lemmas, return_index=True)[1])
-    return [int(frame) for frame in frames[first[:_EXAMPLES]]]
+    return frames[first[:_EXAMPLES]].tolist()
 
 
 def _example(
-    parallel: ParallelWords,
-    pairs: FramePairs,
-    frame: int,
-    source: Column,
-    before: Column,
-    after: Column,
+    parallel: ParallelWords, joint: JointLabels, before: Column, frame: int
 ) -> dict[str, Any]:
-    sentence = parallel.source.trees.sentence_of[pairs.source.predicates[frame]]
+    sentence = parallel.source.trees.sentence_of[joint.pairs.source.predicates[frame]]
     linked = parallel.source.trees.sentence_of[parallel.source_ends] == sentence
     source_ends = parallel.source_ends[linked] - parallel.source.trees.offsets[sentence]
     target_ends = parallel.target_ends[linked] - parallel.target.trees.offsets[sentence]
     return {
-        "source": _side(pairs.source, frame, roles=source),
-        "target": _side(pairs.target, frame, before=before, after=after),
+        "source": _side(joint.pairs.source, frame, roles=joint.source),
+        "target": _side(joint.pairs.target, frame, before=before, after=joint.target),
         "links": np.stack([source_ends, target_ends], axis=1).tolist(),
     }
 

@@ -7,7 +7,7 @@ from clausewise.roles.labeller.pipeline import Labeller
 
 
 class Evaluator:
-    """Measures labellers on given arguments, without their senses, in one language's test sets."""
+    """One language's test sets, on which labellers get the arguments but not the senses."""
 
     def __init__(self, corpora: dict[str, RoleCorpus]) -> None:
         self._corpora = corpora

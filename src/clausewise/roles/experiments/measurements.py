@@ -24,6 +24,8 @@ class Condition(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Measurement:
+    """The gold and the predicted role of each argument in a test set."""
+
     condition: Condition
     system: str
     test: str  # test or ood; dev while developing

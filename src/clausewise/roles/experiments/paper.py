@@ -6,22 +6,21 @@ from functools import cached_property
 
 import numpy as np
 
-from clausewise.corpus.column import Column
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.progress import track
 from clausewise.roles.bootstrap.joint import JointLabels
-from clausewise.roles.bootstrap.pairing import FramePairs, ParallelWords
+from clausewise.roles.bootstrap.pairing import ParallelWords
 from clausewise.roles.bootstrap.procedure import (
     Bootstrapping,
     Language,
-    align_frames,
-    project_in_rounds,
-    reconcile_in_rounds,
+    bootstrap_both_ways,
+    bootstrap_one_way,
     retrain,
+    train_combined,
 )
 from clausewise.roles.experiments.evaluator import Evaluator
 from clausewise.roles.experiments.measurements import Condition, Measurement
-from clausewise.roles.labeller.pipeline import Labeller, train_labeller
+from clausewise.roles.labeller.pipeline import train_labeller
 from clausewise.roles.sampling import draw_sample, full_sample
 
 
@@ -61,6 +60,8 @@ class Resources:
 
 @dataclass(frozen=True, eq=False)
 class LanguagePair:
+    """Two languages and their bitext. The experiments measure the `target`."""
+
     source: Resources
     target: Resources
     parallel: ParallelWords
@@ -85,7 +86,7 @@ def projection(pair: LanguagePair) -> Iterator[Measurement]:
         condition = direction.condition("projection", len(full.corpus.arguments), 1)
         yield from direction.target.evaluator.measure(full.labeller, condition, "full")
         for sample in track(pair.samples, f"Projecting into {direction.target.name}"):
-            yield from _project(direction, size, sample, combine=direction is pair)
+            yield from _one_way(direction, size, sample, combine=direction is pair)
 
 
 def curve(pair: LanguagePair) -> Iterator[Measurement]:
@@ -94,7 +95,7 @@ def curve(pair: LanguagePair) -> Iterator[Measurement]:
     for size in design.curve_sizes:
         if size != design.projection_size and size <= len(pair.target.train.arguments):
             for sample in track(pair.samples, f"Projecting with {size:,} arguments"):
-                yield from _project(pair, size, sample, combine=False)
+                yield from _one_way(pair, size, sample, combine=False)
 
 
 def oracle(pair: LanguagePair) -> Iterator[Measurement]:
@@ -104,30 +105,20 @@ def oracle(pair: LanguagePair) -> Iterator[Measurement]:
         source, full = direction.source.full.labeller, direction.target.full.labeller
         for sample in track(pair.samples, f"Projecting into {direction.target.name} by oracle"):
             target = direction.target.initial(size, sample)
-            pairs = align_frames(direction.parallel, source, target.labeller, settings)
-            informed = full.roles.score(full.with_senses(pairs.target)).best
-            scores = source.roles.score(pairs.source)
-            joint = project_in_rounds(pairs, scores, target, settings, informed)
-            model = retrain(target.labeller, pairs, joint.target, settings)
-            condition = direction.condition("projection", size, sample)
-            details = _details(pairs, joint)
+            joint = bootstrap_one_way(direction.parallel, source, target, settings, full)
+            model = retrain(target.labeller, joint.pairs, joint.target, settings)
+            condition, details = direction.condition("projection", size, sample), _details(joint)
             yield from direction.target.evaluator.measure(model, condition, "oracle", **details)
 
 
 def symmetric(pair: LanguagePair) -> Iterator[Measurement]:
     """Table 3: joint inference runs once, then each language trains on its side."""
-    size = pair.target.design.symmetric_size
+    size, flipped = pair.target.design.symmetric_size, pair.flipped()
     for sample in track(pair.samples, "Bootstrapping symmetrically"):
         source, target = pair.source.initial(size, sample), pair.target.initial(size, sample)
-        pairs = align_frames(pair.parallel, source.labeller, target.labeller, pair.settings)
-        joint = reconcile_in_rounds(pairs, source, target, pair.settings)
-        for direction, language, paired, roles in (
-            (pair, target, pairs, joint.target),
-            (pair.flipped(), source, pairs.flipped(), joint.source),
-        ):
-            condition = direction.condition("symmetric", size, sample)
-            details = _details(pairs, joint)
-            yield from _compare(direction, condition, language.labeller, paired, roles, details)
+        joint = bootstrap_both_ways(pair.parallel, source, target, pair.settings)
+        for way, language, labels in ((pair, target, joint), (flipped, source, joint.flipped())):
+            yield from _compare(way, way.condition("symmetric", size, sample), language, labels)
 
 
 EXPERIMENTS: dict[str, Callable[[LanguagePair], Iterator[Measurement]]] = {
@@ -138,37 +129,32 @@ EXPERIMENTS: dict[str, Callable[[LanguagePair], Iterator[Measurement]]] = {
 }
 
 
-def _project(pair: LanguagePair, size: int, sample: int, combine: bool) -> Iterator[Measurement]:
+def _one_way(pair: LanguagePair, size: int, sample: int, combine: bool) -> Iterator[Measurement]:
     source, target = pair.source.full.labeller, pair.target.initial(size, sample)
-    pairs = align_frames(pair.parallel, source, target.labeller, pair.settings)
-    joint = project_in_rounds(pairs, source.roles.score(pairs.source), target, pair.settings)
-    condition, details = pair.condition("projection", size, sample), _details(pairs, joint)
-    yield from _compare(pair, condition, target.labeller, pairs, joint.target, details)
+    joint = bootstrap_one_way(pair.parallel, source, target, pair.settings)
+    condition = pair.condition("projection", size, sample)
+    yield from _compare(pair, condition, target, joint)
     if combine:
-        model = retrain(target.labeller, pairs, joint.target, pair.settings, target.corpus)
+        model = train_combined(target, joint, pair.settings)
         yield from pair.target.evaluator.measure(model, condition, "comb")
 
 
 def _compare(
-    pair: LanguagePair,
-    condition: Condition,
-    initial: Labeller,
-    pairs: FramePairs,
-    refined: Column,
-    details: dict[str, float],
+    pair: LanguagePair, condition: Condition, target: Language, joint: JointLabels
 ) -> Iterator[Measurement]:
-    """INIT, SELF, and JOINT trained on the `refined` roles."""
-    measure, settings = pair.target.evaluator.measure, pair.settings
+    """The measurements of INIT, SELF and JOINT."""
+    measure, initial, pairs = pair.target.evaluator.measure, target.labeller, joint.pairs
     own = initial.roles.score(pairs.target).best
     yield from measure(initial, condition, "init")
-    yield from measure(retrain(initial, pairs, own, settings), condition, "self")
-    yield from measure(retrain(initial, pairs, refined, settings), condition, "joint", **details)
+    yield from measure(retrain(initial, pairs, own, pair.settings), condition, "self")
+    refined = retrain(initial, pairs, joint.target, pair.settings)
+    yield from measure(refined, condition, "joint", **_details(joint))
 
 
-def _details(pairs: FramePairs, joint: JointLabels) -> dict[str, float]:
-    """Convergence counts only the frames with something to agree on."""
+def _details(joint: JointLabels) -> dict[str, float]:
+    """The size of the data, and convergence in the frames that have something to agree on."""
     return {
-        "converged": 100 * float(joint.converged[np.unique(pairs.frame_of)].mean()),
+        "converged": 100 * float(joint.converged[np.unique(joint.pairs.frame_of)].mean()),
         "predicate_pairs": len(joint.converged),
-        "argument_pairs": len(pairs.target_rows),
+        "argument_pairs": len(joint.pairs.target_rows),
     }

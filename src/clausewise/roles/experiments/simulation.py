@@ -22,7 +22,7 @@ class Annotation(NamedTuple):
 
 
 def simulate(language: Resources, annotation: Annotation) -> Iterator[Measurement]:
-    """Measure the monolingual labeller after each round. Suggestion sees only the pool's trees."""
+    """Measurements of the labeller after each round. Suggestion sees only the pool's trees."""
     for sample in track(range(1, language.design.samples + 1), "Simulating annotation"):
         for system in ("random", "suggested"):
             yield from _annotate(language, annotation, sample, system)

@@ -9,15 +9,13 @@ from clausewise.learning.logistic import Training
 from clausewise.roles.labeller import templates
 from clausewise.roles.labeller.frames import Frames
 from clausewise.roles.labeller.scorers import (
-    YES_OR_NO,
     LinearScorer,
     Scorer,
     log_odds,
-    scorer_from_bundle,
-    scorer_to_bundle,
+    stage_bundle,
+    stored_scorer,
 )
-from clausewise.roles.labeller.words import NO_WORD, PUNCTUATION_RELATIONS, Words
-from clausewise.runtime.kernels import kernel
+from clausewise.roles.labeller.words import NO_WORD, Words
 from clausewise.store import Bundle
 
 Shape = tuple[int, int]
@@ -26,26 +24,20 @@ Shape = tuple[int, int]
 _CHILD: Shape = (0, 1)
 _SHAPE_SHARE = 0.005  # rarer shapes are not searched
 _LONGEST_PATH = 6
-_FRAMES_AT_ONCE = 4096
 
 
 @dataclass(frozen=True)
 class ArgumentFinder:
-    """Asks its scorer about each word at the end of a path of one of `shapes`."""
+    """The argument stage: a scorer of the words at the ends of paths of these `shapes`."""
 
     shapes: list[Shape]
     scorer: Scorer
 
-    def candidates(self, frames: Frames) -> Frames:
-        """The same predicates, with every candidate as an argument."""
-        return candidate_arguments(frames, self.shapes)
-
     def find(self, frames: Frames) -> tuple[Frames, np.ndarray]:
         """The same predicates with the arguments found, and the log-odds of each argument."""
         counts, arguments, odds = [np.zeros(1, np.int64)], [np.empty(0, np.int64)], [np.empty(0)]
-        for start in range(0, len(frames.predicates), _FRAMES_AT_ONCE):
-            end = min(start + _FRAMES_AT_ONCE, len(frames.predicates))
-            candidates = self.candidates(frames.select(np.arange(start, end)))
+        for chunk in frames.in_chunks():
+            candidates = candidate_arguments(chunk, self.shapes)
             scores = log_odds(self.scorer, candidates)
             found = candidates.keep_arguments(scores > 0)
             counts.append(np.diff(found.offsets))
@@ -56,17 +48,14 @@ class ArgumentFinder:
         return found, np.concatenate(odds)
 
     def to_bundle(self) -> Bundle:
-        metadata = {"shapes": [list(shape) for shape in self.shapes]}
-        return Bundle(metadata=metadata, parts={"scorer": scorer_to_bundle(self.scorer)})
+        return stage_bundle(self.scorer, shapes=[list(shape) for shape in self.shapes])
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "ArgumentFinder":
         steps = range(_LONGEST_PATH + 1)
         shapes = [(up, down) for up, down in bundle.value("shapes", [(steps, steps)])]
         bundle.require(0 < len(shapes) == len(set(shapes)), "shapes", "is empty or has repeats")
-        scorer = scorer_from_bundle(bundle.parts["scorer"])
-        bundle.require(scorer.labels == YES_OR_NO, "scorer")
-        return cls(shapes, scorer)
+        return cls(shapes, stored_scorer(bundle, binary=True))
 
 
 def train_argument_finder(gold: Frames, training: Training) -> ArgumentFinder:
@@ -83,27 +72,12 @@ def are_arguments(candidates: Frames, gold: Frames) -> np.ndarray:
 
 
 def learn_shapes(gold: Frames) -> list[Shape]:
-    steps = np.zeros((len(gold.arguments), 2), np.int64)
-    ends = np.stack([gold.predicates[gold.frame_of], gold.arguments], axis=1)
-    _measure_paths(gold.words.tree.parent, gold.words.depth, ends, steps)
+    """The shapes of the paths that often lead to an argument."""
+    paths, depth = gold.words.paths(gold.governors, gold.arguments, "relation"), gold.words.depth
+    steps = np.stack([depth[paths.starts], depth[paths.ends]], axis=1) - depth[paths.tops, None]
     shapes, counts = np.unique(steps, axis=0, return_counts=True)
     common = (counts >= max(2, _SHAPE_SHARE * len(steps))) & (shapes.sum(axis=1) <= _LONGEST_PATH)
     return sorted({_CHILD, *((int(up), int(down)) for up, down in shapes[common])})
-
-
-@kernel
-def _measure_paths(
-    parent: np.ndarray, depth: np.ndarray, ends: np.ndarray, steps: np.ndarray
-) -> None:
-    for at in range(len(ends)):
-        predicate, argument = ends[at, 0], ends[at, 1]
-        while predicate != argument:
-            if depth[predicate] >= depth[argument]:
-                predicate = parent[predicate]
-                steps[at, 0] += 1
-            else:
-                argument = parent[argument]
-                steps[at, 1] += 1
 
 
 def candidate_arguments(frames: Frames, shapes: list[Shape]) -> Frames:
@@ -112,7 +86,7 @@ def candidate_arguments(frames: Frames, shapes: list[Shape]) -> Frames:
     reached = [_follow(words, frames.predicates, shape) for shape in shapes]
     size = max(words.count, 1)
     cells = np.sort(np.concatenate([frame * size + word for frame, word in reached]))
-    cells = cells[~words.has_relation(PUNCTUATION_RELATIONS)[cells % size]]
+    cells = cells[words.is_content[cells % size]]
     offsets = np.searchsorted(cells, np.arange(len(frames.predicates) + 1) * size)
     return replace(frames, offsets=offsets, arguments=cells % size)
 

@@ -26,7 +26,7 @@ class Evidence(NamedTuple):
         return cls(role, np.ones(len(role)) if argument_odds is None else _sigmoid(argument_odds))
 
     def design(self) -> np.ndarray:
-        """Columns: the log-odds of both being right, the doubt about the argument, a constant."""
+        """The design matrix: log-odds that both are right, doubt of the argument, a constant."""
         both = np.clip(self.role * self.argument, 1 - _CERTAIN, _CERTAIN)
         return np.stack([np.log(both / (1 - both)), 1 - self.argument, np.ones(len(both))], axis=1)
 
@@ -59,4 +59,5 @@ def fit_coefficients(evidence: Evidence, correct: np.ndarray) -> list[float]:
 
 
 def _sigmoid(odds: np.ndarray) -> np.ndarray:
+    # Labelling would start later if it imported SciPy for `expit`.
     return 0.5 + 0.5 * np.tanh(0.5 * odds)

@@ -10,13 +10,8 @@ from clausewise.corpus.column import Column
 from clausewise.learning.logistic import Training
 from clausewise.roles.labeller import templates
 from clausewise.roles.labeller.frames import Frames
-from clausewise.roles.labeller.scorers import (
-    LinearScorer,
-    Scorer,
-    scorer_from_bundle,
-    scorer_to_bundle,
-)
-from clausewise.roles.labeller.uniqueness import assign_roles, learn_unique_roles
+from clausewise.roles.labeller.scorers import LinearScorer, Scorer, stage_bundle, stored_scorer
+from clausewise.roles.labeller.uniqueness import learn_unique_roles, solve_assignment
 from clausewise.store import Bundle
 
 FEWEST_EPOCHS = 5  # true labels repay more passes than automatic ones
@@ -24,7 +19,7 @@ FEWEST_EPOCHS = 5  # true labels repay more passes than automatic ones
 
 @dataclass(frozen=True, eq=False)
 class RoleScores:
-    """A model's opinion of some frames: scores[arguments, labels], as log-probabilities."""
+    """The log-probabilities of some frames' roles, as scores[arguments, labels]."""
 
     frames: Frames
     labels: list[str]
@@ -38,10 +33,11 @@ class RoleScores:
     @cached_property
     def best(self) -> Column:
         """The best role of each argument under the uniqueness constraint."""
-        return Column(assign_roles(self.scores, self.frames.offsets, self.unique), self.labels)
+        assignment = solve_assignment(self.scores, self.frames.offsets, self.unique)
+        return Column(assignment.roles, self.labels)
 
     def extended(self, labels: Sequence[str]) -> "RoleScores":
-        """With any new `labels` added, each as unlikely as the argument's least likely role."""
+        """The scores with any new `labels`, each as unlikely as the argument's least likely."""
         new = [label for label in dict.fromkeys(labels) if label not in self.labels]
         if not new:
             return self
@@ -52,6 +48,8 @@ class RoleScores:
 
 @dataclass(frozen=True)
 class RoleClassifier:
+    """The role stage: a scorer, and the roles that occur at most once in a frame."""
+
     scorer: Scorer
     unique_roles: frozenset[str]
 
@@ -60,13 +58,11 @@ class RoleClassifier:
         return RoleScores(frames, self.scorer.labels, scores, self.unique_roles)
 
     def to_bundle(self) -> Bundle:
-        metadata = {"unique_roles": sorted(self.unique_roles)}
-        return Bundle(metadata=metadata, parts={"scorer": scorer_to_bundle(self.scorer)})
+        return stage_bundle(self.scorer, unique_roles=sorted(self.unique_roles))
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "RoleClassifier":
-        unique_roles = frozenset(bundle.value("unique_roles", [str]))
-        return cls(scorer_from_bundle(bundle.parts["scorer"]), unique_roles)
+        return cls(stored_scorer(bundle), frozenset(bundle.value("unique_roles", [str])))
 
 
 def train_role_classifier(gold: Frames, roles: Column, training: Training) -> RoleClassifier:

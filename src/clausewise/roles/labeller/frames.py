@@ -1,19 +1,20 @@
 """Predicates with their arguments, or candidates for arguments, and the features of each."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
-from clausewise.corpus.column import Column
+from clausewise.corpus.column import Column, string_hashes
 from clausewise.corpus.ragged import offsets_of, row_of, select_rows
 from clausewise.corpus.roles import RoleCorpus
-from clausewise.learning.hashing import conjoin, mix
+from clausewise.learning.hashing import conjoin
 from clausewise.roles.labeller.words import Words
-from clausewise.runtime.kernels import kernel
 
 _DISTANCE_BINS = np.array([-12, -6, -3, -2, -1, 0, 1, 2, 3, 4, 7, 13])
+_FRAMES_AT_ONCE = 4096
+_UNMARKED = string_hashes([""])[0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,12 +31,10 @@ class Frames:
     )
 
     @classmethod
-    def of(cls, corpus: RoleCorpus, words: Words | None = None) -> "Frames":
+    def of(cls, corpus: RoleCorpus) -> "Frames":
         """A corpus's frames, with its own senses."""
-        words = words or Words(corpus.trees)
-        return cls(
-            words, corpus.predicates, corpus.senses, corpus.argument_offsets, corpus.arguments
-        )
+        words, offsets = Words(corpus.trees), corpus.argument_offsets
+        return cls(words, corpus.predicates, corpus.senses, offsets, corpus.arguments)
 
     @classmethod
     def of_words(cls, words: Words, chosen: np.ndarray) -> "Frames":
@@ -49,19 +48,25 @@ class Frames:
         return row_of(self.offsets)
 
     @property
+    def governors(self) -> np.ndarray:
+        """The predicate of each argument."""
+        return self.predicates[self.frame_of]
+
+    @property
     def edges(self) -> np.ndarray:
         """One number for each argument, the same wherever it has the same predicate."""
-        return self.predicates[self.frame_of] * self.words.count + self.arguments
-
-    def rows_of(self, frames: np.ndarray) -> np.ndarray:
-        """The positions in `arguments` of the given frames' arguments."""
-        return select_rows(self.offsets, frames)[1]
+        return self.governors * self.words.count + self.arguments
 
     def select(self, frames: np.ndarray) -> "Frames":
         """The frames with the given numbers."""
         offsets, rows = select_rows(self.offsets, frames)
         senses, arguments = self.senses.take(frames), self.arguments[rows]
         return Frames(self.words, self.predicates[frames], senses, offsets, arguments)
+
+    def in_chunks(self) -> Iterator["Frames"]:
+        """The frames in order, so few at a time that their features take little memory."""
+        for start in range(0, len(self.predicates), _FRAMES_AT_ONCE):
+            yield self.select(np.arange(start, min(start + _FRAMES_AT_ONCE, len(self.predicates))))
 
     def keep_arguments(self, kept: np.ndarray) -> "Frames":
         """The same predicates, with the arguments that a boolean mask keeps."""
@@ -73,7 +78,7 @@ class Frames:
         return RoleCorpus(trees, self.predicates, self.senses, self.offsets, self.arguments, roles)
 
     def features(self, templates: Sequence[str]) -> np.ndarray:
-        """uint64[arguments, templates], kept for the next caller. `templates.py` has the syntax."""
+        """The hashed features, uint64[arguments, templates], kept for the next caller."""
         key = tuple(templates)
         if key not in self._features:
             names = dict.fromkeys(name for template in key for name in template.split())
@@ -81,54 +86,47 @@ class Frames:
         return self._features[key]
 
     def atom(self, name: str) -> np.ndarray:
-        """One integer for each argument, such as the hash of `a.first.lemma`."""
-        head, *steps = name.split(".")
-        if head == "p":
-            return self.atom_of_predicates(steps)[self.frame_of]
-        if head == "a":
-            return self._walk(self.arguments, steps)
-        if head == "sense":
-            return self.senses.hashes()[self.frame_of]
-        predicates = self.predicates[self.frame_of]
-        if head == "path":
-            paths = np.empty(len(predicates), np.uint64)
-            values = self.words.attribute(steps[0])
-            ends = np.stack([predicates, self.arguments], axis=1)
-            _hash_paths(
-                self.words.tree.parent, self.words.depth, values, ends, steps[0] == "tag", paths
-            )
-            return paths
-        if head == "position":
-            return np.sign(self.arguments - predicates) + 1
-        if head == "distance":
-            return np.searchsorted(_DISTANCE_BINS, self.arguments - predicates, side="right")
-        raise KeyError(name)
+        """One integer for each argument, such as the hash of `a.first.lemma`.
 
-    def atom_of_predicates(self, steps: list[str]) -> np.ndarray:
-        return self._walk(self.predicates, steps)
+        `templates.py` has the syntax. Stored models name atoms, so their meanings never change.
+        """
+        if name in _FRAME_ATOMS:
+            return _FRAME_ATOMS[name](self)
+        whose, _, attribute = name.rpartition(".")
+        if whose == "path":
+            return self.words.paths(self.governors, self.arguments, attribute).hashes
+        return self.words.attribute(attribute)[self.reached(whose)]
 
-    def _walk(self, words: np.ndarray, steps: list[str]) -> np.ndarray:
-        for relative in steps[:-1]:
+    def reached(self, route: str) -> np.ndarray:
+        """For each argument, the word at the end of a route such as `p` or `a.parent.first`."""
+        start, *relatives = route.split(".")
+        words = {"p": self.predicates, "a": self.arguments}[start]
+        for relative in relatives:
             words = self.words.relative(relative)[words]
-        return self.words.attribute(steps[-1])[words]
+        return words[self.frame_of] if start == "p" else words
 
 
-@kernel
-def _hash_paths(
-    parent: np.ndarray,
-    depth: np.ndarray,
-    values: np.ndarray,
-    ends: np.ndarray,
-    with_top: bool,
-    paths: np.ndarray,
-) -> None:
-    """Hash the values on the way up from each end to the lowest ancestor that they share."""
-    for at in range(len(paths)):
-        predicate, argument = ends[at, 0], ends[at, 1]
-        up, down = np.uint64(1), np.uint64(2)
-        while predicate != argument:
-            if depth[predicate] >= depth[argument]:
-                up, predicate = mix(up, values[predicate]), parent[predicate]
-            else:
-                down, argument = mix(down, values[argument]), parent[argument]
-        paths[at] = mix(mix(up, values[predicate] if with_top else np.uint64(0)), down)
+def conjunction(*atoms: np.ndarray) -> np.ndarray:
+    """One hash for each row of several atoms. It is odd, so never taken for an absent feature."""
+    named = {str(number): values for number, values in enumerate(atoms)}
+    return conjoin(named, [" ".join(named)])[:, 0] | np.uint64(1)
+
+
+def _kinship(frames: Frames) -> np.ndarray:
+    parent, predicates = frames.words.tree.parent, frames.governors
+    above, own = parent[frames.arguments], parent[predicates]
+    return np.select([above == predicates, own == frames.arguments, own == above], [1, 2, 3])
+
+
+def _agreement(frames: Frames) -> np.ndarray:
+    argument, verb = frames.atom("a.number"), frames.atom("p.finite.number")
+    return np.where((argument == _UNMARKED) | (verb == _UNMARKED), 2, argument == verb)
+
+
+_FRAME_ATOMS: dict[str, Callable[[Frames], np.ndarray]] = {
+    "sense": lambda frames: frames.senses.hashes()[frames.frame_of],
+    "position": lambda frames: np.sign(frames.arguments - frames.governors) + 1,
+    "distance": lambda frames: np.digitize(frames.arguments - frames.governors, _DISTANCE_BINS),
+    "kinship": _kinship,
+    "agreement": _agreement,
+}

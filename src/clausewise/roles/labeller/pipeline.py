@@ -26,7 +26,6 @@ from clausewise.roles.labeller.predicates import (
     is_partly_annotated,
     train_predicate_finder,
 )
-from clausewise.roles.labeller.scorers import YES_OR_NO
 from clausewise.roles.labeller.senses import SenseChooser, train_sense_chooser
 from clausewise.roles.labeller.words import Words
 from clausewise.runtime.threads import one_thread, thread_stream
@@ -44,7 +43,7 @@ class Labelling(NamedTuple):
 
 @dataclass(frozen=True)
 class Labeller:
-    """Each stage can be swapped with `dataclasses.replace`."""
+    """A semantic role labeller. Each stage can be swapped with `dataclasses.replace`."""
 
     predicates: PredicateFinder
     senses: SenseChooser
@@ -100,15 +99,12 @@ class Labeller:
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "Labeller":
-        bundle.parts["predicates"].value("tags", [str])
         predicates = PredicateFinder.from_bundle(bundle.parts["predicates"])
-        bundle.require(predicates.scorer.labels == YES_OR_NO, "predicates.scorer")
         if "scheme" in bundle.parts:
             scheme = Scheme.from_bundle(bundle.parts["scheme"])
         else:  # Format 1 knows only its predicates' tags, which may show that all are universal.
-            scheme = Scheme(
-                Scheme.universal().tags if {*predicates.tags} <= UD_TAGS else {}, {}, {}
-            )
+            tags = Scheme.universal().tags if {*predicates.tags} <= UD_TAGS else {}
+            scheme = Scheme(tags, {}, {})
         return cls(
             predicates,
             SenseChooser.from_bundle(bundle.parts["senses"]),

@@ -13,8 +13,8 @@ from clausewise.roles.labeller.scorers import (
     LinearScorer,
     Scorer,
     log_odds,
-    scorer_from_bundle,
-    scorer_to_bundle,
+    stage_bundle,
+    stored_scorer,
 )
 from clausewise.roles.labeller.words import Words
 from clausewise.store import Bundle
@@ -29,7 +29,7 @@ _PRIOR_WORDS = 5
 
 @dataclass(frozen=True)
 class PredicateFinder:
-    """Asks its scorer about each word that has one of `tags`."""
+    """The predicate stage: a scorer of the words that have one of these `tags`."""
 
     tags: list[str]
     scorer: Scorer
@@ -43,45 +43,42 @@ class PredicateFinder:
         return candidates.predicates[log_odds(self.scorer, candidates) > 0]
 
     def to_bundle(self) -> Bundle:
-        return Bundle(metadata={"tags": self.tags}, parts={"scorer": scorer_to_bundle(self.scorer)})
+        return stage_bundle(self.scorer, tags=self.tags)
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "PredicateFinder":
-        return cls(bundle.metadata["tags"], scorer_from_bundle(bundle.parts["scorer"]))
+        return cls(bundle.value("tags", [str]), stored_scorer(bundle, binary=True))
 
 
 def is_partly_annotated(gold: Frames) -> bool:
     """Whether even the most predicate-like tag is left unlabelled too often for a full corpus."""
-    return _main_rate(gold) < _COMPLETE_RATE
+    return _predicate_rates(gold)[1] < _COMPLETE_RATE
 
 
 def train_predicate_finder(gold: Frames, partial: bool, training: Training) -> PredicateFinder:
     tags = gold.words.trees.upos
-    likely = _rate_by_tag(gold)[1] >= _CANDIDATE_RATE * _main_rate(gold)
+    rates, main_rate = _predicate_rates(gold)
+    likely = rates >= _CANDIDATE_RATE * main_rate
     candidates = Frames.of_words(gold.words, np.flatnonzero(likely[tags.ids]))
     labelled = np.isin(candidates.predicates, gold.predicates)
     if partial:
-        scorer = _heuristic(candidates, labelled, _HEURISTIC_RATE * _main_rate(gold))
+        scorer = _heuristic(candidates, labelled, _HEURISTIC_RATE * main_rate)
     else:
         scorer = LinearScorer.train_binary(templates.PREDICATE, candidates, labelled, training)
     return PredicateFinder(sorted(tags.vocabulary[tag] for tag in np.flatnonzero(likely)), scorer)
 
 
-def _rate_by_tag(gold: Frames) -> tuple[np.ndarray, np.ndarray]:
-    """For each tag: its share of the predicates, and the share of its words that are predicates."""
+def _predicate_rates(gold: Frames) -> tuple[np.ndarray, float]:
+    """The share of each tag's words that are predicates, and the highest of a main tag."""
     tags = gold.words.trees.upos
     labelled = np.bincount(tags.ids[gold.predicates], minlength=len(tags.vocabulary))
     totals = np.bincount(tags.ids, minlength=len(tags.vocabulary))
-    return labelled / labelled.sum(), labelled / np.maximum(totals, 1)
-
-
-def _main_rate(gold: Frames) -> float:
-    shares, rates = _rate_by_tag(gold)
-    return float(rates[shares >= min(_MAIN_SHARE, shares.max())].max())
+    shares, rates = labelled / labelled.sum(), labelled / np.maximum(totals, 1)
+    return rates, float(rates[shares >= min(_MAIN_SHARE, shares.max())].max())
 
 
 def _heuristic(candidates: Frames, labelled: np.ndarray, threshold: float) -> LinearScorer:
-    """Accept a tag and relation whose words are labelled at a rate above `threshold`.
+    """A scorer that accepts a tag and relation whose words are labelled above a rate.
 
     It never looks at the word itself, so it cannot learn which lemmas the annotators skipped.
     A rare or new relation backs off to its tag.

@@ -1,6 +1,6 @@
 """Scorers: what each stage of the labeller asks for a distribution over its labels."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from typing import ClassVar, Protocol
@@ -27,7 +27,7 @@ SCORER_CLASSES = {
 
 
 class Scorer(Protocol):
-    """Implementations also have the class method `from_bundle`, and a line in SCORER_CLASSES."""
+    """A stage's classifier. Each kind also has `from_bundle`, and a line in SCORER_CLASSES."""
 
     kind: ClassVar[str]
 
@@ -35,22 +35,27 @@ class Scorer(Protocol):
     def labels(self) -> list[str]: ...
 
     def log_probabilities(self, frames: Frames) -> np.ndarray:
-        """float32[len(frames.arguments), len(labels)]."""
+        """The distribution of each argument's label, as float32[arguments, labels]."""
 
     def to_bundle(self) -> Bundle: ...
 
 
-def scorer_to_bundle(scorer: Scorer) -> Bundle:
-    return Bundle(metadata={"kind": scorer.kind}, parts={"model": scorer.to_bundle()})
+def stage_bundle(scorer: Scorer, **metadata: object) -> Bundle:
+    """A stage as it is stored: its scorer, and what else it knows."""
+    stored = Bundle(metadata={"kind": scorer.kind}, parts={"model": scorer.to_bundle()})
+    return Bundle(metadata=metadata, parts={"scorer": stored})
 
 
-def scorer_from_bundle(bundle: Bundle) -> Scorer:
+def stored_scorer(stage: Bundle, binary: bool = False) -> Scorer:
+    """The scorer in a stage's bundle."""
+    bundle = stage.parts["scorer"]
     kind = bundle.value("kind", str)
     if kind not in SCORER_CLASSES:
         cause = f"the model has a scorer of kind {kind!r}, unknown to this release"
         raise InputError(bundle.folder, None, cause)
     module, name = SCORER_CLASSES[kind].split(":")
     scorer: Scorer = getattr(import_module(module), name).from_bundle(bundle.parts["model"])
+    stage.require(not binary or scorer.labels == YES_OR_NO, "scorer")
     return scorer
 
 
@@ -58,13 +63,11 @@ def specimen_frames() -> Frames:
     return Frames.of_words(Words(specimen()), np.arange(2))
 
 
-def stored_templates(
-    bundle: Bundle, features: Callable[[Frames, Sequence[str]], np.ndarray] = Frames.features
-) -> tuple[str, ...]:
-    """A bundle's templates, all of whose atoms `features` knows."""
+def stored_templates(bundle: Bundle) -> tuple[str, ...]:
+    """A bundle's templates, all of whose atoms this release must know."""
     templates = tuple(bundle.value("templates", [str]))
     with bundle.trying("templates"):
-        features(specimen_frames(), templates)
+        specimen_frames().features(templates)
     return templates
 
 

@@ -18,7 +18,7 @@ _MOST_SENSES = 16
 
 @dataclass(frozen=True)
 class SenseChooser:
-    """The scorer's labels are ranks in a lemma's senses, and its features all hold the lemma."""
+    """The sense stage: a scorer of the ranks in a lemma's senses. Every feature has the lemma."""
 
     inventory: dict[str, list[str]]  # each lemma's senses, commonest first
     suffix: str  # makes a sense of a new lemma, as `.01`

@@ -1,4 +1,4 @@
-"""What the features may ask about each word of a treebank, hashed once and then reused."""
+"""The attributes and relatives of each word of a treebank, hashed once and then reused."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -19,6 +19,7 @@ VOICE_RELATIONS = frozenset(
 )
 PUNCTUATION_RELATIONS = frozenset({"punct", "P", "PUNC", "f", "AuxX", "AuxK", "AuxG"})
 COMPLEMENT_RELATIONS = frozenset({"obj", "iobj", "ccomp", "xcomp", "cop"})
+NOMINAL_RELATIONS = frozenset({"nmod", "obj", "compound"})
 INTRODUCING_TAGS = frozenset({"ADP", "SCONJ"})
 PRENOMINAL_TAGS = frozenset({"DET", "ADJ", "NUM"})
 
@@ -34,6 +35,15 @@ class Tree(NamedTuple):
     children: np.ndarray
 
 
+class TreePaths(NamedTuple):
+    """The paths from some words up to a common ancestor, and down to others."""
+
+    starts: np.ndarray
+    ends: np.ndarray
+    tops: np.ndarray  # the lowest common ancestor, or NO_WORD
+    hashes: np.ndarray  # of one attribute of the words on the way
+
+
 class Words:
     """A treebank with its hashed attributes and each word's relatives, computed on demand.
 
@@ -45,7 +55,6 @@ class Words:
         self.count = len(trees.head)
         self._attributes: dict[str, np.ndarray] = {}
         self._relatives: dict[str, np.ndarray] = {}
-        self._masks: dict[frozenset[str], np.ndarray] = {}
 
     @cached_property
     def tree(self) -> Tree:
@@ -54,7 +63,7 @@ class Words:
 
     @cached_property
     def depth(self) -> np.ndarray:
-        """1 for a root; 0 for `NO_WORD`, which stands above all of a sentence's roots."""
+        """Each word's depth: 1 for a root, and 0 for `NO_WORD`, which stands above all roots."""
         depth = np.append(np.ones(self.count, np.int32), np.int32(0))
         ancestor = self.relative("parent")
         while (ancestor != NO_WORD).any():
@@ -75,10 +84,13 @@ class Words:
         both = Column.concatenate([self.trees.lemma, self.trees.form])
         return both.take(np.arange(self.count) + missing * self.count).compacted().lowered()
 
+    @cached_property
+    def is_content(self) -> np.ndarray:
+        """Whether each word is other than punctuation."""
+        return ~self.has_relation(PUNCTUATION_RELATIONS)
+
     def has_relation(self, relations: frozenset[str]) -> np.ndarray:
-        if relations not in self._masks:
-            self._masks[relations] = self.trees.deprel.matches(relations)
-        return self._masks[relations]
+        return self.trees.deprel.matches(relations)
 
     def attribute(self, name: str) -> np.ndarray:
         """A hash for each word; `name` is a key of `ATTRIBUTES`."""
@@ -91,6 +103,30 @@ class Words:
         if name not in self._relatives:
             self._relatives[name] = np.append(RELATIVES[name](self), NO_WORD).astype(np.int32)
         return self._relatives[name]
+
+    def paths(self, starts: np.ndarray, ends: np.ndarray, attribute: str) -> TreePaths:
+        """The path from each start to its end. The top's relation is no part of the path."""
+        tops, hashes = np.empty(len(ends), np.int64), np.empty(len(ends), np.uint64)
+        paths = TreePaths(np.array(starts, np.int64), np.array(ends, np.int64), tops, hashes)
+        _trace(self.tree.parent, self.depth, self.attribute(attribute), attribute == "tag", paths)
+        return paths
+
+
+@kernel
+def _trace(
+    parent: np.ndarray, depth: np.ndarray, values: np.ndarray, with_top: bool, paths: TreePaths
+) -> None:
+    """Find tops and hashes. The deeper end climbs, with `hash = mix(hash, value)`, to the other."""
+    for at in range(len(paths.ends)):
+        start, end = paths.starts[at], paths.ends[at]
+        up, down = np.uint64(1), np.uint64(2)
+        while start != end:
+            if depth[start] >= depth[end]:
+                up, start = mix(up, values[start]), parent[start]
+            else:
+                down, end = mix(down, values[end]), parent[end]
+        paths.tops[at] = start
+        paths.hashes[at] = mix(mix(up, values[start] if with_top else np.uint64(0)), down)
 
 
 def _features_named(*prefixes: str) -> Callable[[Words], np.ndarray]:
@@ -110,7 +146,10 @@ def _over_children(
 
 @kernel
 def _hash_children(tree: Tree, values: np.ndarray, ordered: bool, hashes: np.ndarray) -> None:
-    """Hash the non-zero values of each word's children: as a set, or with their order and side."""
+    """Hash the non-zero values of each word's children.
+
+    As a set, `hash += value` for each new value. In order, `hash = mix(hash, value + is_left)`.
+    """
     for word in range(len(hashes)):
         state = np.uint64(1)
         first = tree.child_offsets[word]
@@ -129,9 +168,8 @@ def _hash_children(tree: Tree, values: np.ndarray, ordered: bool, hashes: np.nda
         hashes[word] = state
 
 
-def _child_relations(words: Words, ordered: bool) -> np.ndarray:
-    content = ~words.has_relation(PUNCTUATION_RELATIONS)
-    return _over_children(words, words.trees.deprel, content, ordered)
+def _child_relations(words: Words, relations: frozenset[str]) -> np.ndarray:
+    return _over_children(words, words.trees.deprel, words.has_relation(relations))
 
 
 def _child_lemmas(words: Words, relations: frozenset[str]) -> np.ndarray:
@@ -139,22 +177,18 @@ def _child_lemmas(words: Words, relations: frozenset[str]) -> np.ndarray:
 
 
 def _voice(words: Words) -> np.ndarray:
-    marked = _over_children(words, words.trees.deprel, words.has_relation(VOICE_RELATIONS))
+    marked = _child_relations(words, VOICE_RELATIONS)
     atoms = {"marked": marked, "inflected": _features_named("voi")(words)}
     return conjoin(atoms, ["marked inflected"])[:, 0]
 
 
-def _outer_child(words: Words, last: bool, wanted: np.ndarray) -> np.ndarray:
+def _outer_child(words: Words, wanted: np.ndarray, last: bool = False) -> np.ndarray:
     children = words.tree.children[wanted[words.tree.children]]
     parents = words.tree.parent[children]
     outer = np.diff(parents, append=-2) != 0 if last else np.diff(parents, prepend=-2) != 0
     relatives = np.full(words.count, NO_WORD)
     relatives[parents[outer]] = children[outer]
     return relatives
-
-
-def _dependent(words: Words, last: bool) -> np.ndarray:
-    return _outer_child(words, last, ~words.has_relation(PUNCTUATION_RELATIONS))
 
 
 def _sibling(words: Words, step: int) -> np.ndarray:
@@ -166,12 +200,9 @@ def _sibling(words: Words, step: int) -> np.ndarray:
 
 
 def _neighbour(words: Words, step: int) -> np.ndarray:
-    sentence = words.trees.sentence_of
+    sentence = np.append(words.trees.sentence_of, -1)
     others = np.arange(words.count) + step
-    inside = (others >= words.trees.offsets[sentence]) & (
-        others < words.trees.offsets[sentence + 1]
-    )
-    return np.where(inside, others, NO_WORD)
+    return np.where(sentence[others] == sentence[:-1], others, NO_WORD)
 
 
 def _introducer(words: Words) -> np.ndarray:
@@ -182,13 +213,13 @@ def _introducer(words: Words) -> np.ndarray:
     nearest = previous[:-1]
     for _ in range(_LONGEST_PRENOMINAL_RUN):
         nearest = np.where(skipped[nearest], previous[nearest], nearest)
-    marker = _outer_child(words, False, words.has_relation(MARKER_RELATIONS))
+    marker = _outer_child(words, words.has_relation(MARKER_RELATIONS))
     return np.where((marker == NO_WORD) & introduces[nearest], nearest, marker)
 
 
 def _finite(words: Words) -> np.ndarray:
     """The word that agrees with a predicate's subject: its first auxiliary, or itself."""
-    auxiliary = _outer_child(words, False, words.has_relation(AUXILIARY_RELATIONS))
+    auxiliary = _outer_child(words, words.has_relation(AUXILIARY_RELATIONS))
     return np.where(auxiliary == NO_WORD, np.arange(words.count), auxiliary)
 
 
@@ -215,8 +246,10 @@ ATTRIBUTES: dict[str, Callable[[Words], np.ndarray]] = {
     "case": _features_named("cas", "nom", "acc", "dat"),
     "verbform": _features_named("verbform", "mood"),
     "relation": lambda words: words.trees.deprel.hashes(),
-    "childset": lambda words: _child_relations(words, ordered=False),
-    "childsequence": lambda words: _child_relations(words, ordered=True),
+    "childset": lambda words: _over_children(words, words.trees.deprel, words.is_content),
+    "childsequence": lambda words: _over_children(
+        words, words.trees.deprel, words.is_content, True
+    ),
     "marker": lambda words: _child_lemmas(words, MARKER_RELATIONS),
     "auxiliaries": lambda words: _child_lemmas(words, AUXILIARY_RELATIONS),
     "voice": _voice,
@@ -227,22 +260,18 @@ ATTRIBUTES: dict[str, Callable[[Words], np.ndarray]] = {
     "prontype": _features_named("prontype"),
     "reflexives": _reflexives,
     "determiners": lambda words: _child_lemmas(words, frozenset({"det"})),
-    "complements": lambda words: _over_children(
-        words, words.trees.deprel, words.has_relation(COMPLEMENT_RELATIONS)
-    ),
+    "complements": lambda words: _child_relations(words, COMPLEMENT_RELATIONS),
 }
 
 RELATIVES: dict[str, Callable[[Words], np.ndarray]] = {
     "parent": lambda words: words.tree.parent,
-    "first": lambda words: _dependent(words, last=False),
-    "last": lambda words: _dependent(words, last=True),
+    "first": lambda words: _outer_child(words, words.is_content),
+    "last": lambda words: _outer_child(words, words.is_content, last=True),
     "left": lambda words: _sibling(words, -1),
     "right": lambda words: _sibling(words, 1),
     "previous": lambda words: _neighbour(words, -1),
     "next": lambda words: _neighbour(words, 1),
     "introducer": _introducer,
     "finite": _finite,
-    "noun": lambda words: _outer_child(
-        words, False, words.has_relation(frozenset({"nmod", "obj", "compound"}))
-    ),
+    "noun": lambda words: _outer_child(words, words.has_relation(NOMINAL_RELATIONS)),
 }

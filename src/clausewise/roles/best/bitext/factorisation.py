@@ -1,4 +1,4 @@
-"""From counts of contexts to word vectors. A rare word leans on its stem and its ending."""
+"""Word vectors from counts of contexts. A rare word leans on its stem and its ending."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -9,9 +9,8 @@ from sklearn.utils.extmath import randomized_svd
 
 from clausewise.learning.hashing import FeatureIndex
 from clausewise.learning.linear import LinearModel
-from clausewise.roles.best.atoms import combined
-from clausewise.roles.best.vectors import WordVectors, halved, unit_rows
-from clausewise.roles.labeller.frames import Frames
+from clausewise.roles.best.lexicon import Lexicon, to_float16, unit_rows
+from clausewise.roles.labeller.frames import Frames, conjunction
 from clausewise.roles.labeller.words import Words
 
 # Each key of a word, and the weight of its row in the word's vector.
@@ -23,13 +22,13 @@ _FACTORISED_LEMMAS = 8000  # the commonest; other keys are folded into their spa
 
 
 class Contexts(NamedTuple):
-    """Occurrence `occurrences[i]` of some word was seen in the context `hashes[i]`."""
+    """Sightings of words in context: occurrence `occurrences[i]` had the context `hashes[i]`."""
 
     occurrences: np.ndarray
     hashes: np.ndarray
 
 
-class _Counts(NamedTuple):
+class _Cooccurrences(NamedTuple):
     keys: np.ndarray
     frequencies: np.ndarray
     contexts: sparse.csr_array  # float32[keys, contexts]
@@ -37,12 +36,12 @@ class _Counts(NamedTuple):
 
 def factorised_vectors(
     words: Words, chosen: np.ndarray, contexts: Iterable[Contexts], dimensions: int, seed: int
-) -> WordVectors:
+) -> Lexicon:
     """The truncated SVD of how strongly each lemma of the `chosen` words goes with each context."""
     counts = _count(words, chosen, contexts)
     lemmas = counts[0]
     background = (lemmas.contexts.sum(axis=0) + 1e-9) ** 0.75
-    associations = [_associations(one.contexts, background / background.sum()) for one in counts]
+    associations = [_positive_pmi(one.contexts, background / background.sum()) for one in counts]
     common = np.argsort(-lemmas.frequencies, kind="stable")[:_FACTORISED_LEMMAS]
     weights = np.minimum(lemmas.frequencies[common], 300).astype(np.float32) ** 0.35
     basis = _basis(sparse.diags_array(weights) @ associations[0][common], dimensions, seed)
@@ -51,7 +50,7 @@ def factorised_vectors(
     return _table(counts, [unit_rows(one - centre) for one in rows], normalised=True)
 
 
-def profile_vectors(words: Words, chosen: np.ndarray, contexts: Iterable[Contexts]) -> WordVectors:
+def profile_vectors(words: Words, chosen: np.ndarray, contexts: Iterable[Contexts]) -> Lexicon:
     """The square root of each key's distribution over a few common contexts."""
     counts = _count(words, chosen, contexts)
     rows = [unit_rows(np.sqrt(one.contexts.toarray())) for one in counts]
@@ -61,11 +60,10 @@ def profile_vectors(words: Words, chosen: np.ndarray, contexts: Iterable[Context
 
 def averaged_vectors(
     words: Words, chosen: np.ndarray, partners: np.ndarray, vectors: np.ndarray
-) -> WordVectors:
+) -> Lexicon:
     """The mean of `vectors[partners[i]]` over each key's occurrences `i`."""
-    counts = _by_key(
-        words, chosen, _tally(np.arange(len(chosen)), partners, len(chosen), len(vectors))
-    )
+    seen = _tally(np.arange(len(chosen)), partners, len(chosen), len(vectors))
+    counts = _by_key(words, chosen, seen)
     rows = [unit_rows(one.contexts.sqrt() @ vectors) for one in counts]
     return _table(counts, rows, normalised=True)
 
@@ -75,21 +73,21 @@ def _tally(rows: np.ndarray, columns: np.ndarray, height: int, width: int) -> sp
     return sparse.csr_array((np.ones(len(rows), np.float32), cells), shape=(height, width))
 
 
-def _count(words: Words, chosen: np.ndarray, contexts: Iterable[Contexts]) -> list[_Counts]:
+def _count(words: Words, chosen: np.ndarray, contexts: Iterable[Contexts]) -> list[_Cooccurrences]:
     # One context that nothing has keeps the matrix from being empty.
     blocks = [sparse.csr_array((len(chosen), 1), dtype=np.float32)]
     for occurrences, hashes in contexts:
-        _, _, ids = FeatureIndex.build(combined(hashes))
+        _, _, ids = FeatureIndex.build(conjunction(hashes))
         common = np.bincount(ids) >= _FEWEST_IN_CONTEXT
         kept, columns = common[ids], np.cumsum(common)[ids] - 1
         blocks.append(_tally(occurrences[kept], columns[kept], len(chosen), int(common.sum())))
     return _by_key(words, chosen, sparse.hstack(blocks, format="csr"))
 
 
-def _by_key(words: Words, chosen: np.ndarray, seen: sparse.csr_array) -> list[_Counts]:
+def _by_key(words: Words, chosen: np.ndarray, seen: sparse.csr_array) -> list[_Cooccurrences]:
     """Sum the rows of `seen`, one for each occurrence, by each kind of key."""
     keyed = Frames.of_words(words, chosen).features(list(KEYS))
-    _, types, type_of = FeatureIndex.build(combined(*keyed.T))
+    _, types, type_of = FeatureIndex.build(conjunction(*keyed.T))
     by_type = _tally(type_of, np.arange(len(chosen)), len(types), len(chosen)) @ seen
     frequency, example = np.bincount(type_of), np.zeros(len(types), np.int64)
     example[type_of] = np.arange(len(chosen))
@@ -102,12 +100,12 @@ def _by_key(words: Words, chosen: np.ndarray, seen: sparse.csr_array) -> list[_C
         kept = np.flatnonzero(frequencies >= _FEWEST_OCCURRENCES)
         members = _tally(key_of, np.arange(len(types)), len(keys), len(types))[kept]
         counts.append(
-            _Counts(keys[kept], frequencies[kept], members @ (damped if kind else by_type))
+            _Cooccurrences(keys[kept], frequencies[kept], members @ (damped if kind else by_type))
         )
     return counts
 
 
-def _associations(counts: sparse.csr_array, background: np.ndarray) -> sparse.csr_array:
+def _positive_pmi(counts: sparse.csr_array, background: np.ndarray) -> sparse.csr_array:
     """A smooth positive PMI that discounts single sightings, in rows of length one."""
     rows = np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr))
     ratios = counts.data / counts.sum(axis=1)[rows] / background[counts.indices]
@@ -119,7 +117,7 @@ def _associations(counts: sparse.csr_array, background: np.ndarray) -> sparse.cs
 
 
 def _basis(matrix: sparse.csr_array, dimensions: int, seed: int) -> np.ndarray:
-    """float32[contexts, dimensions]; the last columns are zero if the matrix is too small."""
+    """Scaled singular vectors, float32[contexts, dimensions]; zeros beyond the matrix's rank."""
     basis = np.zeros((matrix.shape[1], dimensions), np.float32)
     if matrix.nnz:
         rank = min(dimensions, *matrix.shape)
@@ -132,7 +130,9 @@ def _mean(rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return weights @ rows / max(weights.sum(), 1)
 
 
-def _table(counts: Sequence[_Counts], rows: Sequence[np.ndarray], normalised: bool) -> WordVectors:
+def _table(
+    counts: Sequence[_Cooccurrences], rows: Sequence[np.ndarray], normalised: bool
+) -> Lexicon:
     trusted = [
         vectors * (weight * one.frequencies / (one.frequencies + _HALF_TRUST))[:, None]
         for one, vectors, weight in zip(counts, rows, KEYS.values(), strict=True)
@@ -140,4 +140,4 @@ def _table(counts: Sequence[_Counts], rows: Sequence[np.ndarray], normalised: bo
     no_bias = np.zeros((1, rows[0].shape[1]))
     keys = np.concatenate([one.keys for one in counts])
     table = LinearModel.from_weights(keys, np.vstack([*trusted, no_bias]))
-    return WordVectors(tuple(KEYS), halved(table), normalised)
+    return Lexicon(tuple(KEYS), to_float16(table), normalised)

@@ -1,47 +1,44 @@
-"""What the bitext says of each target word: four tables of vectors."""
+"""The four lexicons of target words that `best` learns from the bitext."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from clausewise.roles.best.atoms import combined
+from clausewise.roles.best.bitext.annotation_projection import AnnotationProjection
 from clausewise.roles.best.bitext.factorisation import (
     Contexts,
     averaged_vectors,
     factorised_vectors,
     profile_vectors,
 )
-from clausewise.roles.best.bitext.projection import Projection
-from clausewise.roles.best.vectors import WordVectors
-from clausewise.roles.labeller.frames import Frames
-from clausewise.roles.labeller.words import NO_WORD, PUNCTUATION_RELATIONS, Words
+from clausewise.roles.best.lexicon import Lexicon
+from clausewise.roles.bootstrap.pairing import ParallelWords
+from clausewise.roles.labeller.frames import Frames, conjunction
+from clausewise.roles.labeller.words import NO_WORD, Words
 
-_WORD_DIMENSIONS = 96
-_FRAME_DIMENSIONS = 48
+_WORD_SIZE = 96  # dimensions
+_FRAME_SIZE = 48
 _PROFILE_SHARE = 0.003  # rarer contexts stay out of a predicate's valency
 
 
-def learn_lexicons(projection: Projection, seed: int) -> dict[str, WordVectors]:
+def learn_lexicons(projection: AnnotationProjection, seed: int) -> dict[str, Lexicon]:
     words, frames = projection.parallel.target, projection.pairs.target
+    everything, predicates = np.arange(words.count), frames.predicates
     return {
-        "usage": factorised_vectors(
-            words, np.arange(words.count), _usage(projection), _WORD_DIMENSIONS, seed
-        ),
-        "translation": _translations(projection, seed),
-        "frames": factorised_vectors(
-            words, frames.predicates, _frames(projection), _FRAME_DIMENSIONS, seed
-        ),
-        "valency": profile_vectors(words, frames.predicates, map(_common, _valency(projection))),
+        "usage": factorised_vectors(words, everything, _usage(projection), _WORD_SIZE, seed),
+        "translation": _translations(projection.parallel, seed),
+        "frames": factorised_vectors(words, predicates, _frames(projection), _FRAME_SIZE, seed),
+        "valency": profile_vectors(words, predicates, map(_common, _valency(projection))),
     }
 
 
 def _dependencies(words: Words) -> Iterator[Contexts]:
     lemma, relation, marker = map(words.attribute, ("lemma", "relation", "marker"))
     has_head = words.tree.parent != NO_WORD
-    children = np.flatnonzero(has_head & ~words.has_relation(PUNCTUATION_RELATIONS))
-    heads, link = words.tree.parent[children], combined(relation[children], marker[children])
-    yield Contexts(children, combined(link, lemma[heads]))
-    yield Contexts(heads, combined(relation[children], lemma[children]))
+    children = np.flatnonzero(has_head & words.is_content)
+    heads, link = words.tree.parent[children], conjunction(relation[children], marker[children])
+    yield Contexts(children, conjunction(link, lemma[heads]))
+    yield Contexts(heads, conjunction(relation[children], lemma[children]))
     yield Contexts(children, link)
     yield Contexts(heads, link)
 
@@ -52,7 +49,7 @@ def _monolingual(words: Words) -> Iterator[Contexts]:
         yield Contexts(np.arange(words.count), words.attribute("form")[words.relative(side)[:-1]])
 
 
-def _usage(projection: Projection) -> Iterator[Contexts]:
+def _usage(projection: AnnotationProjection) -> Iterator[Contexts]:
     """A word's own contexts, and its translation with the contexts and role of that."""
     parallel = projection.parallel
     yield from _monolingual(parallel.target)
@@ -60,43 +57,44 @@ def _usage(projection: Projection) -> Iterator[Contexts]:
         targets = projection.translation[sources]
         yield Contexts(targets[targets != NO_WORD], hashes[targets != NO_WORD])
     yield Contexts(parallel.target_ends, parallel.source.attribute("lemma")[parallel.source_ends])
-    marked_roles = combined(projection.best_roles.ids, projection.source_atom("a.marker"))
+    marked_roles = conjunction(projection.best_roles.ids, projection.pairs.source.atom("a.marker"))
     yield Contexts(projection.pairs.target.arguments, marked_roles)
 
 
-def _translations(projection: Projection, seed: int) -> WordVectors:
+def _translations(parallel: ParallelWords, seed: int) -> Lexicon:
     """The mean vector of a word's translations, which are often commoner than the word."""
-    parallel, source = projection.parallel, projection.parallel.source
-    everything = np.arange(source.count)
-    vectors = factorised_vectors(source, everything, _monolingual(source), _WORD_DIMENSIONS, seed)
+    source, everything = parallel.source, np.arange(parallel.source.count)
+    vectors = factorised_vectors(source, everything, _monolingual(source), _WORD_SIZE, seed)
     _, examples, lemma_of = np.unique(source.lemmas.ids, return_index=True, return_inverse=True)
     partners = lemma_of[parallel.source_ends]
     by_lemma = vectors.of(source, examples)
     return averaged_vectors(parallel.target, parallel.target_ends, partners, by_lemma)
 
 
-def _frames(projection: Projection) -> Iterator[Contexts]:
+def _frames(projection: AnnotationProjection) -> Iterator[Contexts]:
     """A predicate's source senses, and how each source role is expressed beside it."""
     frames, roles = projection.pairs.target, projection.best_roles.ids
     for expression in (
         [frames.atom("a.relation")],
         [frames.atom("a.introducer.lemma"), frames.atom("a.case")],
-        [projection.source_atom("a.relation"), projection.source_atom("a.marker")],
+        [projection.pairs.source.atom("a.relation"), projection.pairs.source.atom("a.marker")],
         [frames.atom("a.lemma")],
     ):
-        yield Contexts(frames.frame_of, combined(roles, *expression))
+        yield Contexts(frames.frame_of, conjunction(roles, *expression))
     yield Contexts(np.arange(len(frames.predicates)), frames.senses.hashes())
     yield _constructions(frames, "complements", "reflexives")
 
 
-def _valency(projection: Projection) -> Iterator[Contexts]:
+def _valency(projection: AnnotationProjection) -> Iterator[Contexts]:
     frames = projection.pairs.target
-    yield Contexts(frames.frame_of, combined(projection.best_roles.ids, frames.atom("a.relation")))
+    yield Contexts(
+        frames.frame_of, conjunction(projection.best_roles.ids, frames.atom("a.relation"))
+    )
     yield _constructions(frames, "complements", "reflexives", "voice")
 
 
 def _constructions(frames: Frames, *attributes: str) -> Contexts:
-    hashes = combined(*(frames.atom_of_predicates([name]) for name in attributes))
+    hashes = conjunction(*(frames.words.attribute(name)[frames.predicates] for name in attributes))
     return Contexts(np.arange(len(frames.predicates)), hashes)
 
 

@@ -1,4 +1,4 @@
-"""Classifiers that read a target-language tree and guess what its translation would show."""
+"""Stacking: classifiers that guess from a target-language tree what its translation shows."""
 
 from dataclasses import replace
 
@@ -7,12 +7,11 @@ import numpy as np
 from clausewise.learning.linear import LinearModel
 from clausewise.learning.logistic import Training, train_logistic
 from clausewise.roles.best import templates
-from clausewise.roles.best.atoms import combined, features
-from clausewise.roles.best.bitext.projection import Projection
-from clausewise.roles.best.vectors import evenly, halved
+from clausewise.roles.best.bitext.annotation_projection import AnnotationProjection
+from clausewise.roles.best.lexicon import to_float16
 from clausewise.roles.labeller.arguments import are_arguments, candidate_arguments, learn_shapes
-from clausewise.roles.labeller.frames import Frames
-from clausewise.roles.labeller.words import NO_WORD
+from clausewise.roles.labeller.frames import Frames, conjunction
+from clausewise.roles.sampling import evenly
 
 _TRAINING = Training(l2=0.3, rate=0.15, min_count=4)
 _SYNTAX_CLASSES = 48
@@ -20,38 +19,35 @@ _MOST_CANDIDATE_FRAMES = 40_000
 _MOST_CANDIDATE_WORDS = 500_000
 
 
-def learn_role_guessers(projection: Projection, seed: int) -> dict[str, LinearModel]:
-    """For an argument: its translation's role, and its translation's relation and preposition."""
-    described = features(projection.pairs.target, templates.ROLE)
-    syntax = combined(projection.source_atom("a.relation"), projection.source_atom("a.marker"))
+def learn_role_guessers(projection: AnnotationProjection, seed: int) -> dict[str, LinearModel]:
+    """Classifiers of the role of an argument's translation, and of its relation and preposition."""
+    # Frames keep their features, and these are large, so they are asked of a copy.
+    source, target = projection.pairs.source, replace(projection.pairs.target)
+    features = target.features(templates.ROLE)
+    syntax = conjunction(source.atom("a.relation"), source.atom("a.marker"))
     return {
-        "role": _train(described, projection.distributions, len(projection.roles), seed),
-        "syntax": _train(described, _commonest(syntax, _SYNTAX_CLASSES), _SYNTAX_CLASSES, seed),
+        "role": _train(features, projection.distributions, len(projection.roles), seed),
+        "syntax": _train(features, _commonest(syntax, _SYNTAX_CLASSES), _SYNTAX_CLASSES, seed),
     }
 
 
-def learn_argument_guesser(projection: Projection, seed: int) -> LinearModel:
-    """Whether a candidate's translation is an argument, no argument, or not there."""
+def learn_argument_guesser(projection: AnnotationProjection, seed: int) -> LinearModel:
+    """A classifier of a candidate's translation: not there, no argument, or an argument."""
     projected = projection.pairs.target
     frames = projected.select(evenly(len(projected.predicates), _MOST_CANDIDATE_FRAMES))
     candidates = candidate_arguments(frames, learn_shapes(projected))
-    outcomes = _linked(projection)[candidates.arguments] * (1 + are_arguments(candidates, frames))
-    return _train(features(candidates, templates.IDENTIFICATION), outcomes, 3, seed)
+    linked = np.isin(candidates.arguments, projection.translation)
+    outcomes = linked * (1 + are_arguments(candidates, frames))
+    return _train(candidates.features(templates.IDENTIFICATION), outcomes, 3, seed)
 
 
-def learn_predicate_guesser(projection: Projection, seed: int) -> LinearModel:
-    """Whether a word's translation is a predicate, no predicate, or not there."""
+def learn_predicate_guesser(projection: AnnotationProjection, seed: int) -> LinearModel:
+    """A classifier of a word's translation: not there, no predicate, or a predicate."""
     words = projection.parallel.target
     chosen = evenly(words.count, _MOST_CANDIDATE_WORDS)
     translates = np.isin(chosen, projection.translation[projection.source_predicates])
-    outcomes = _linked(projection)[chosen] * (1 + translates)
-    return _train(features(Frames.of_words(words, chosen), templates.PREDICATE), outcomes, 3, seed)
-
-
-def _linked(projection: Projection) -> np.ndarray:
-    linked = np.zeros(projection.parallel.target.count, np.int32)
-    linked[projection.translation[projection.translation != NO_WORD]] = 1
-    return linked
+    outcomes = np.isin(chosen, projection.translation) * (1 + translates)
+    return _train(Frames.of_words(words, chosen).features(templates.PREDICATE), outcomes, 3, seed)
 
 
 def _commonest(hashes: np.ndarray, classes: int) -> np.ndarray:
@@ -61,5 +57,5 @@ def _commonest(hashes: np.ndarray, classes: int) -> np.ndarray:
     return np.minimum(ranks[kind_of], classes - 1)
 
 
-def _train(described: np.ndarray, targets: np.ndarray, classes: int, seed: int) -> LinearModel:
-    return halved(train_logistic(described, targets, classes, replace(_TRAINING, seed=seed)))
+def _train(features: np.ndarray, targets: np.ndarray, classes: int, seed: int) -> LinearModel:
+    return to_float16(train_logistic(features, targets, classes, replace(_TRAINING, seed=seed)))

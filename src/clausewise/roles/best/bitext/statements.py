@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clausewise.roles.best.bitext.projection import Projection
-from clausewise.roles.best.vectors import evenly
+from clausewise.corpus.ragged import select_rows
+from clausewise.roles.best.bitext.annotation_projection import AnnotationProjection
 from clausewise.roles.bootstrap.mapping import StatedMapping
 from clausewise.roles.labeller.classification import RoleScores
 from clausewise.roles.labeller.frames import Frames
 from clausewise.roles.labeller.scorers import Scorer
+from clausewise.roles.sampling import evenly
 
 _EXAMPLES_PER_STATEMENT = 50
 _SURE_OF_SOURCE_ROLE = 0.8
@@ -19,27 +20,23 @@ _SURE_OF_SOURCE_ROLE = 0.8
 class StatedExamples:
     """A few of the bitext's arguments for each statement: `frames.arguments[places]`."""
 
-    projection: Projection
+    projection: AnnotationProjection
     mapping: StatedMapping
     rows: np.ndarray  # among all the projected arguments
     frames: Frames
     places: np.ndarray
 
     @classmethod
-    def find(cls, projection: Projection, mapping: StatedMapping) -> "StatedExamples":
+    def find(cls, projection: AnnotationProjection, mapping: StatedMapping) -> "StatedExamples":
         pairs = projection.pairs
-        lemmas = pairs.source.words.lemmas.take(pairs.source.predicates[pairs.frame_of])
         sure = projection.distributions.max(axis=1) >= _SURE_OF_SOURCE_ROLE
         chosen = [np.empty(0, np.int64)]
         for statement in mapping.statements:
-            applies = sure & projection.best_roles.matches({statement.source_role})
-            if statement.source_lemma is not None:
-                applies &= lemmas.matches({statement.source_lemma.lower()})
-            found = np.flatnonzero(applies)
+            found = np.flatnonzero(sure & statement.covers(pairs, projection.best_roles))
             chosen.append(found[evenly(len(found), _EXAMPLES_PER_STATEMENT)])
         rows = np.unique(np.concatenate(chosen))
         frames = np.unique(pairs.frame_of[rows])
-        places = np.searchsorted(pairs.target.rows_of(frames), rows)
+        places = np.searchsorted(select_rows(pairs.target.offsets, frames)[1], rows)
         return cls(projection, mapping, rows, pairs.target.select(frames), places)
 
     def targets(self, scorer: Scorer) -> tuple[list[str], np.ndarray]:

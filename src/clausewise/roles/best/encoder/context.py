@@ -5,14 +5,14 @@ import numpy as np
 from clausewise.corpus.ragged import row_of, select_rows
 from clausewise.roles.best.encoder.encoder import Encoder
 from clausewise.roles.labeller.frames import Frames
-from clausewise.roles.labeller.words import NO_WORD, PUNCTUATION_RELATIONS
+from clausewise.roles.labeller.words import NO_WORD
 
 VIEWS = ("a:encoder", "p:encoder", "a.introducer:encoder", "phrase:encoder")
 
 
 def contextual_views(encoder: Encoder, frames: Frames) -> dict[str, np.ndarray]:
-    """float32[arguments, dimensions] for each of `VIEWS`. Only sentences with some are encoded."""
-    trees, predicates = frames.words.trees, frames.predicates[frames.frame_of]
+    """Each of `VIEWS`, as float32[arguments, dimensions]. Only their sentences are encoded."""
+    trees, predicates = frames.words.trees, frames.governors
     sentences = np.unique(trees.sentence_of[frames.arguments])
     vectors = encoder.vectors(trees.tokens().select(sentences))
     _, encoded = select_rows(trees.offsets, sentences)
@@ -20,7 +20,7 @@ def contextual_views(encoder: Encoder, frames: Frames) -> dict[str, np.ndarray]:
     def of(words: np.ndarray) -> np.ndarray:
         return vectors[np.searchsorted(encoded, words)].astype(np.float32)
 
-    introducers = frames.words.relative("introducer")[frames.arguments]
+    introducers = frames.reached("a.introducer")
     introducers = np.where(introducers == NO_WORD, frames.arguments, introducers)
     phrases, sizes = of(frames.arguments), np.ones(len(predicates), np.float32)
     owners, children = _dependents(frames, predicates)
@@ -38,6 +38,5 @@ def _dependents(frames: Frames, predicates: np.ndarray) -> tuple[np.ndarray, np.
     tree = frames.words.tree
     offsets, places = select_rows(tree.child_offsets, frames.arguments)
     owners, children = row_of(offsets), tree.children[places]
-    kept = ~frames.words.has_relation(PUNCTUATION_RELATIONS)[children]
-    kept &= children != predicates[owners]
+    kept = frames.words.is_content[children] & (children != predicates[owners])
     return owners[kept], children[kept]

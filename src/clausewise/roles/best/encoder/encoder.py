@@ -29,7 +29,7 @@ Window = list[list[int]]  # the pieces of some consecutive words of a sentence
 
 
 class Encoder:
-    """`name` is a model on the Hugging Face hub, or a folder. It is loaded at its first use."""
+    """A frozen encoder from the Hugging Face hub or a folder, loaded at its first use."""
 
     def __init__(self, name: str = DEFAULT_ENCODER, depths: Sequence[float] = DEPTHS) -> None:
         for module in ("torch", "transformers"):
@@ -39,7 +39,7 @@ class Encoder:
         self._lock = threading.RLock()  # the tokeniser cannot be shared, and PyTorch has threads
 
     def vectors(self, sentences: Tokens) -> np.ndarray:
-        """float16[words, dimensions]. A sentence too long for the encoder is read in windows."""
+        """Each word's vector, as float16[words, dimensions]. Long sentences are read in windows."""
         with self._lock:
             return self._encode(list(self._windows(sentences)))
 
@@ -54,7 +54,7 @@ class Encoder:
 
     @property
     def fingerprint(self) -> str:
-        """Changes with any weight of the layers that are read, and is the same on every machine."""
+        """A hash of every weight in the layers that are read, the same on every machine."""
         return self._network.fingerprint
 
     def to_metadata(self) -> dict[str, Any]:
@@ -130,7 +130,7 @@ def best_device() -> str:
 
 
 def precision(device: str) -> Any:
-    """Half precision is faster where the hardware has it, and far slower elsewhere."""
+    """The type to compute in: bfloat16 where the hardware has it, since it is slow elsewhere."""
     import torch
 
     if device == "cuda":
@@ -141,7 +141,7 @@ def precision(device: str) -> Any:
 
 
 def _fingerprint(layers: list[int], tensors: Iterable[Any]) -> str:
-    """Of float32 weights, before they are rounded for a device."""
+    """A hash of float32 weights, before they are rounded for a device."""
     checksums = [isal_zlib.crc32(tensor.contiguous().numpy()) for tensor in tensors]
     return hashlib.blake2b(repr((layers, checksums)).encode(), digest_size=8).hexdigest()
 

@@ -1,4 +1,4 @@
-"""A source-language role classifier over an encoder's vectors, applied to the target language.
+"""Model transfer: a source-language role classifier over an encoder, applied to the target.
 
 It adds the views `guess:transfer`, as for any guesser, and `hidden:transfer`, its hidden layer.
 """
@@ -16,15 +16,18 @@ from clausewise.store import Bundle
 
 
 @dataclass(frozen=True)
-class Transfer:
-    """Each language is standardised on its own, which removes much of what sets them apart."""
+class ModelTransfer:
+    """A network trained on the source language, with one hidden layer.
+
+    Each language is standardised on its own, which removes much of what sets them apart.
+    """
 
     encoder: Encoder
     scaling: np.ndarray  # float32[2, inputs]: the centre, then the scale
     hidden: np.ndarray  # float32[inputs + 1, units], with the bias last
     output: np.ndarray  # float32[units + 1, source roles]
 
-    def adapted(self, target: Frames) -> "Transfer":
+    def adapted(self, target: Frames) -> "ModelTransfer":
         """The same classifier, standardised for the language of `target`."""
         return replace(self, scaling=scaling_of(inputs_of(contextual_views(self.encoder, target))))
 
@@ -47,7 +50,7 @@ class Transfer:
         return Bundle(metadata=self.encoder.to_metadata(), arrays=arrays)
 
     @classmethod
-    def from_bundle(cls, bundle: Bundle) -> "Transfer":
+    def from_bundle(cls, bundle: Bundle) -> "ModelTransfer":
         scaling = bundle.array("scaling", np.float32, [2, None])
         hidden = bundle.array("hidden", np.float32, [scaling.shape[1] + 1, None])
         output = bundle.array("output", np.float32, [hidden.shape[1] + 1, None])

@@ -8,11 +8,11 @@ from clausewise.corpus.roles import RoleCorpus
 from clausewise.corpus.treebank import Treebank
 from clausewise.roles.best.encoder.context import contextual_views
 from clausewise.roles.best.encoder.encoder import Encoder
-from clausewise.roles.best.encoder.transfer import Transfer, inputs_of, scaling_of
-from clausewise.roles.best.vectors import evenly
+from clausewise.roles.best.encoder.transfer import ModelTransfer, inputs_of, scaling_of
 from clausewise.roles.labeller.frames import Frames
 from clausewise.roles.labeller.pipeline import Labeller
 from clausewise.roles.labeller.scorers import used_labels
+from clausewise.roles.sampling import thinned_sentences
 from clausewise.runtime.repeatable import repeatable
 
 _MOST_WORDS = 150_000  # of the source language, since encoding is the slow part
@@ -23,27 +23,23 @@ _FEWEST_STEPS = 100
 
 
 def labelled_by(source: Labeller, trees: Treebank) -> RoleCorpus:
-    """Stands in for the source corpus when there is only a model."""
-    return source.label(_thinned(RoleCorpus.unlabelled(trees))).corpus
+    """A stand-in for the source corpus, when there is only a model."""
+    chosen = trees.select(thinned_sentences(trees, _MOST_WORDS))
+    return source.label(RoleCorpus.unlabelled(chosen)).corpus
 
 
-def learn_transfer(encoder: Encoder, source_corpus: RoleCorpus, seed: int) -> Transfer:
-    examples = _thinned(source_corpus)
+def learn_transfer(encoder: Encoder, source_corpus: RoleCorpus, seed: int) -> ModelTransfer:
+    examples = source_corpus.select(thinned_sentences(source_corpus.trees, _MOST_WORDS))
     inputs = inputs_of(contextual_views(encoder, Frames.of(examples)))
     scaling = scaling_of(inputs)
     inputs -= scaling[0]
     inputs *= scaling[1]
     with repeatable(seed):
-        return Transfer(encoder, scaling, *_fit(torch.from_numpy(inputs), examples.roles))
-
-
-def _thinned(corpus: RoleCorpus) -> RoleCorpus:
-    most = max(1, len(corpus) * _MOST_WORDS // len(corpus.trees.head))
-    return corpus.select(evenly(len(corpus), most))
+        return ModelTransfer(encoder, scaling, *_fit(torch.from_numpy(inputs), examples.roles))
 
 
 def _fit(inputs: torch.Tensor, roles: Column) -> list[np.ndarray]:
-    """One hidden layer, by AdamW with a rate that falls in a line to zero."""
+    """The weights of both layers, fitted by AdamW with a rate that falls in a line to zero."""
     labels = used_labels(roles)
     targets = torch.from_numpy(roles.recode(labels).astype(np.int64))
     hidden, output = torch.nn.Linear(inputs.shape[1], _UNITS), torch.nn.Linear(_UNITS, len(labels))

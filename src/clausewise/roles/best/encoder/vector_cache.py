@@ -15,7 +15,7 @@ _KIND = "word vectors"
 
 
 class CachedEncoder(Encoder):
-    """Each batch of new sentences becomes one shard, so jobs can share a folder."""
+    """An encoder with a cache. Each batch of new sentences is a shard, so jobs can share it."""
 
     def __init__(self, name: str, folder: Path | None = None) -> None:
         super().__init__(name)

@@ -1,4 +1,4 @@
-"""Word vectors, as a model keeps them."""
+"""A table of word vectors, as a model keeps it."""
 
 from dataclasses import dataclass
 
@@ -12,15 +12,15 @@ from clausewise.store import Bundle
 
 
 @dataclass(frozen=True)
-class WordVectors:
-    """A word's vector is the sum of one row for each of its keys."""
+class Lexicon:
+    """Word vectors. A word's vector is the sum of one row for each of its keys."""
 
     templates: tuple[str, ...]
     table: LinearModel
     normalised: bool
 
     def of(self, words: Words, chosen: np.ndarray) -> np.ndarray:
-        """float32[len(chosen), dimensions], with zeros for `NO_WORD`."""
+        """The vectors of some words, float32[len(chosen), dimensions]; zeros for `NO_WORD`."""
         distinct, place = np.unique(chosen, return_inverse=True)
         vectors = self.table.scores(Frames.of_words(words, distinct).features(self.templates))
         vectors[distinct == NO_WORD] = 0
@@ -28,29 +28,24 @@ class WordVectors:
 
     def to_bundle(self) -> Bundle:
         metadata = {"templates": list(self.templates), "normalised": self.normalised}
-        return Bundle(metadata=metadata, parts={"table": halved_bundle(self.table)})
+        return Bundle(metadata=metadata, parts={"table": float16_bundle(self.table)})
 
     @classmethod
-    def from_bundle(cls, bundle: Bundle) -> "WordVectors":
+    def from_bundle(cls, bundle: Bundle) -> "Lexicon":
         table = LinearModel.from_bundle(bundle.parts["table"])
         return cls(stored_templates(bundle), table, bundle.value("normalised", bool))
-
-
-def evenly(count: int, most: int) -> np.ndarray:
-    """At most `most` evenly spaced numbers below `count`."""
-    return np.arange(min(count, most)) * count // max(min(count, most), 1)
 
 
 def unit_rows(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
 
 
-def halved(model: LinearModel) -> LinearModel:
+def to_float16(model: LinearModel) -> LinearModel:
     """The model rounded to the precision that it is stored in, so that storing changes nothing."""
-    return LinearModel.from_weights(**halved_bundle(model).arrays)
+    return LinearModel.from_weights(**float16_bundle(model).arrays)
 
 
-def halved_bundle(model: LinearModel) -> Bundle:
+def float16_bundle(model: LinearModel) -> Bundle:
     bundle = model.to_bundle()
     bundle.arrays["weights"] = bundle.arrays["weights"].astype(np.float16)
     return bundle

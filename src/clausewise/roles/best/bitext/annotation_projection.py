@@ -1,4 +1,4 @@
-"""The source model's frames, carried across the links. No target-language label takes part."""
+"""Annotation projection: the source model's frames, carried across the links to the target."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,12 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from clausewise.corpus.column import Column
-from clausewise.errors import ClausewiseError
-from clausewise.roles.best.vectors import evenly
 from clausewise.roles.bootstrap.pairing import FramePairs, ParallelWords
 from clausewise.roles.labeller.frames import Frames
 from clausewise.roles.labeller.pipeline import Labeller
 from clausewise.roles.labeller.words import NO_WORD, Words
+from clausewise.roles.sampling import thinned_sentences
 
 MOST_WORDS = 4_000_000  # of the target side; beyond them a bitext is thinned evenly
 # A tag can head a frame if this share of its linked words translate a source predicate.
@@ -20,8 +19,8 @@ _RARE_ROLE_SHARE = 0.001
 
 
 @dataclass(frozen=True, eq=False)
-class Projection:
-    """Argument `i` of `pairs.target` is the translation of argument `i` of `pairs.source`."""
+class AnnotationProjection:
+    """Projected frames. Argument `i` of `pairs.target` translates that of `pairs.source`."""
 
     parallel: ParallelWords
     translation: np.ndarray  # of each source word, or NO_WORD
@@ -34,39 +33,23 @@ class Projection:
     def best_roles(self) -> Column:
         return Column(self.distributions.argmax(axis=1).astype(np.int32), self.roles)
 
-    def source_atom(self, name: str) -> np.ndarray:
-        """For each target argument, an atom of the source argument that it translates."""
-        return self.pairs.source.atom(name)
 
-
-def project_frames(parallel: ParallelWords, source: Labeller) -> Projection:
-    parallel = thinned(parallel, MOST_WORDS)
+def project_frames(parallel: ParallelWords, source: Labeller) -> AnnotationProjection:
+    if parallel.target.count > MOST_WORDS:
+        parallel = parallel.select(thinned_sentences(parallel.target.trees, MOST_WORDS))
     translation = _translations(parallel)
     predicates = source.predicates.find(parallel.source)
     usable = _can_be_predicates(parallel, translation[predicates])
     frames, _ = source.identify(parallel.source, predicates[usable])
     linked = translation[frames.arguments] != NO_WORD
     pairs = _carry_over(frames.keep_arguments(linked), translation, parallel.target)
-    if not len(pairs.source_rows):
-        raise ClausewiseError(
-            "the bitext has no aligned predicates with aligned arguments; check that its source "
-            "side comes first, and that it is parsed in the same scheme as the role corpora"
-        )
     scores = source.roles.score(frames)
     chances = np.exp(scores.scores[linked])
     common = np.flatnonzero(chances.mean(axis=0) >= min(_RARE_ROLE_SHARE, 0.5 / chances.shape[1]))
     chances = chances[:, common] + np.float32(1e-6)
     chances /= chances.sum(axis=1, keepdims=True)
     roles = [scores.labels[role] for role in common]
-    return Projection(parallel, translation, predicates, pairs, roles, chances)
-
-
-def thinned(parallel: ParallelWords, most_words: int) -> ParallelWords:
-    """Evenly spaced sentence pairs with about `most_words` target words, if there are more."""
-    if parallel.target.count <= most_words:
-        return parallel
-    total = len(parallel.target.trees)
-    return parallel.select(evenly(total, max(1, total * most_words // parallel.target.count)))
+    return AnnotationProjection(parallel, translation, predicates, pairs, roles, chances)
 
 
 def _translations(parallel: ParallelWords) -> np.ndarray:
@@ -95,4 +78,4 @@ def _carry_over(source: Frames, translation: np.ndarray, words: Words) -> FrameP
     predicates, arguments = translation[source.predicates], translation[source.arguments]
     rows = np.arange(len(arguments))
     target = Frames(words, predicates, source.senses, source.offsets, arguments)
-    return FramePairs(source, target, rows, rows)
+    return FramePairs(source, target, rows, rows).checked()

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.kernel_ridge import KernelRidge
 
-from clausewise.roles.best.kernel_ridge import Similarity, Term, fit_ridge
+from clausewise.roles.best.kernel_ridge import GaussianKernels, Term, fit_ridge
 
 TERMS = [
     Term(0.7, {"a:vector": 0.5, "atom": 0.3}),
@@ -43,7 +43,7 @@ def matrix(similarity, examples):
 
 def test_similarity_follows_its_definition():
     landmarks, examples = random_examples(40, 0), random_examples(300, 1)
-    similarity = Similarity.around(TERMS, landmarks, np.arange(40))
+    similarity = GaussianKernels.with_landmarks(TERMS, landmarks, np.arange(40))
     assert matrix(similarity, examples) == pytest.approx(
         by_definition(examples, landmarks), abs=1e-5
     )
@@ -52,7 +52,7 @@ def test_similarity_follows_its_definition():
 def test_ridge_agrees_with_scikit_learn_when_every_example_is_a_landmark():
     train, test = random_examples(300, 2), random_examples(50, 3)
     targets = np.eye(4, dtype=np.float32)[train["atom"]] + train["a:vector"][:, :1] / 10
-    similarity = Similarity.around(TERMS, train, np.arange(300))
+    similarity = GaussianKernels.with_landmarks(TERMS, train, np.arange(300))
     ours = matrix(similarity, test) @ fit_ridge(similarity, train, targets, noise=0.1)
     library = KernelRidge(alpha=0.1, kernel="precomputed").fit(by_definition(train, train), targets)
     assert ours == pytest.approx(library.predict(by_definition(test, train)), abs=5e-3)
@@ -61,7 +61,7 @@ def test_ridge_agrees_with_scikit_learn_when_every_example_is_a_landmark():
 def test_examples_that_are_not_landmarks_still_teach():
     train = random_examples(600, 4)
     targets = (train["atom"] == 1).astype(np.float32)[:, None]
-    similarity = Similarity.around(TERMS, train, np.arange(30))
+    similarity = GaussianKernels.with_landmarks(TERMS, train, np.arange(30))
     targets[:30] = 1 - targets[:30]
     fitted = matrix(similarity, train) @ fit_ridge(similarity, train, targets, noise=0.1)
     assert ((fitted[:, 0] > 0.5) == (train["atom"] == 1)).mean() > 0.95
@@ -70,6 +70,6 @@ def test_examples_that_are_not_landmarks_still_teach():
 def test_identical_examples_give_the_mean_of_their_targets():
     same = {name: np.repeat(values, 20, axis=0) for name, values in random_examples(1, 5).items()}
     targets = np.eye(2, dtype=np.float32)[[0] * 15 + [1] * 5]
-    similarity = Similarity.around(TERMS, same, np.arange(20))
+    similarity = GaussianKernels.with_landmarks(TERMS, same, np.arange(20))
     fitted = matrix(similarity, same) @ fit_ridge(similarity, same, targets, noise=0.01)
     assert fitted[0] == pytest.approx([0.75, 0.25], abs=0.01)
