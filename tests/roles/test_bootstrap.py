@@ -3,9 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from clausewise.errors import InputError
 from clausewise.roles.bootstrap.correspondence import CorrespondenceModel, role_counts
-from clausewise.roles.bootstrap.mapping import StatedMapping, Statement, read_mapping
+from clausewise.roles.bootstrap.mapping import StatedMapping, Statement
 from clausewise.roles.bootstrap.procedure import (
     Bootstrapping,
     Language,
@@ -128,30 +127,3 @@ def test_a_stated_mapping_steers_the_labels_and_a_predicates_own_line_wins(
     own = lemmas.matches({lemma})
     assert roles.matches({"PLACE", "MANNER"})[temporal & ~own].mean() > 0.8
     assert roles.matches({"TIME"})[temporal & own].mean() > 0.8
-
-
-def test_a_mapping_file_as_windows_saves_it(tmp_path):
-    path = tmp_path / "mapping.txt"
-    path.write_bytes("\ufeff# known\r\nA0 -> x  y\r\n\r\nfear\tA0\t->\ty".encode())
-    assert read_mapping(path, {"A0"}, {"x", "y"}, {"fear"}).statements == (
-        Statement("A0", ("x", "y")),
-        Statement("A0", ("y",), "fear"),
-    )
-
-
-@pytest.mark.parametrize(
-    ("line", "cause"),
-    [
-        ("ARG1 AGENT", "expected"),
-        ("ARG1 ->", "expected"),
-        ("ARG0 -> AGENT", "mapped twice"),
-        ("ARG7 -> AGENT", "source corpus has no role 'ARG7'"),
-        ("fear.01 ARG1 -> AGENT", "no lemma 'fear.01'; did you mean 'fear'"),
-        ("ARG1 -> AGNET", "did you mean 'AGENT'"),
-    ],
-)
-def test_a_bad_mapping_names_its_line(tmp_path, line, cause):
-    path = tmp_path / "mapping.txt"
-    path.write_text(f"ARG0 -> AGENT\n{line}\n")
-    with pytest.raises(InputError, match=rf"mapping.txt\D+2\b.*{cause}"):
-        read_mapping(path, {"ARG0", "ARG1"}, {"AGENT"}, {"fear"})

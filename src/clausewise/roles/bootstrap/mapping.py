@@ -59,23 +59,24 @@ def read_mapping(
     target_roles: Collection[str],
     lemmas: Collection[str],
 ) -> StatedMapping:
-    """Lines of `[LEMMA] SOURCE_ROLE -> TARGET_ROLE...`. Lines that start with `#` are comments."""
+    """The mapping in lines of `[LEMMA] SOURCE_ROLE -> TARGET_ROLE...`, and `#` comment lines."""
     statements: dict[tuple[str, ...], Statement] = {}
     for number, line in enumerate(read_lines(path), 1):
         if not line.strip() or line.lstrip().startswith("#"):
             continue
         left, _, right = (part.split() for part in line.partition("->"))
-        if len(left) not in (1, 2) or not right:
+        if len(left) not in (1, 2) or not right or line.count("->") > 1:
             raise InputError(path, number, "expected `[LEMMA] SOURCE_ROLE -> TARGET_ROLE...`")
-        if tuple(left) in statements:
+        key = (*map(str.lower, left[:-1]), left[-1])  # A lemma's case does not count.
+        if key in statements:
             cause = f"`{' '.join(left)}` is mapped twice; list its target roles on one line"
             raise InputError(path, number, cause)
-        for lemma in left[:-1]:
-            _check_name(path, number, lemma.lower(), lemmas, "the source language has no lemma")
+        for lemma in key[:-1]:
+            _check_name(path, number, lemma, lemmas, "the source language has no lemma")
         _check_name(path, number, left[-1], source_roles, "the source corpus has no role")
         for role in right:
             _check_name(path, number, role, target_roles, "the target corpus has no role")
-        statements[tuple(left)] = Statement(left[-1], tuple(right), *left[:-1])
+        statements[key] = Statement(left[-1], tuple(right), *left[:-1])
     return StatedMapping(tuple(statements.values()))
 
 
