@@ -14,7 +14,7 @@ from clausewise.corpus.bitext import Bitext
 from clausewise.corpus.formats.io import read_tokens, read_treebank, write_treebank
 from clausewise.corpus.links import write_links
 from clausewise.corpus.tokens import Tokens
-from clausewise.evaluation.bleu import Scorer
+from clausewise.evaluation.bleu import TranslationScorer
 from clausewise.files import read_lines, write_lines
 from clausewise.progress import note
 from clausewise.translation.detokeniser import detokenise
@@ -96,7 +96,7 @@ def _compare_decoders(options: Namespace, folder: Path) -> Iterator[Comparison]:
     write_treebank(trees, german)
     write_treebank(folder / "warm.conllu", german.select([0]))
     _write_text(source, german.tokens())
-    scorer = Scorer(read_lines(options.data / f"bitext/en-de/{options.gold}.en.txt.xz"))
+    scorer = TranslationScorer(read_lines(options.data / f"bitext/en-de/{options.gold}.en.txt.xz"))
 
     weights, config = _tuned_weights(options, folder), _filtered(options, folder, source)
     config.write_text(config.read_text().partition("[weight]")[0] + weights)

@@ -6,7 +6,7 @@ import pytest
 import sacrebleu
 from scipy.stats import binomtest
 
-from clausewise.evaluation.bleu import Scorer, randomisation_p
+from clausewise.evaluation.bleu import TranslationScorer, randomisation_p
 from clausewise.evaluation.sign_test import Votes, bleu_votes
 from clausewise.files import read_lines, write_lines
 from clausewise.report.table import read_table, read_tsv
@@ -30,13 +30,13 @@ def bleu(lines):
 
 def test_scores_are_sacrebleus_even_with_an_empty_line():
     lines = ["", *damaged(0.2, 0)[1:]]
-    scored = Scorer(REFERENCES).score(lines)
+    scored = TranslationScorer(REFERENCES).score(lines)
     assert 20 < scored.bleu < 80 and scored.bleu == bleu(lines)
     assert scored.chrf == sacrebleu.CHRF(lowercase=True).corpus_score(lines, [REFERENCES]).score
 
 
 def test_mosess_known_scores(shared_data):
-    scorer = Scorer(read_lines(shared_data / "bitext/en-de/test.en.txt.xz"))
+    scorer = TranslationScorer(read_lines(shared_data / "bitext/en-de/test.en.txt.xz"))
     scored = scorer.score(read_lines(shared_data / "peers/moses.test.txt"))
     assert (round(scored.bleu, 2), round(scored.chrf, 1)) == (24.60, 52.7)
 
@@ -51,7 +51,7 @@ def test_randomisation_is_close_to_trying_every_swap():
         for sides in product((0, 1), repeat=7)
     ]
     exact = sum(gap >= gaps[0] for gap in gaps) / len(gaps)
-    first, second = (Scorer(REFERENCES[:7]).score(lines).statistics for lines in systems)
+    first, second = (TranslationScorer(REFERENCES[:7]).score(lines).statistics for lines in systems)
     assert 0.01 < exact < 0.9
     assert randomisation_p(first, second, 1) == pytest.approx(exact, abs=0.015)
     assert randomisation_p(first, first, 1) == 1
@@ -60,7 +60,9 @@ def test_randomisation_is_close_to_trying_every_swap():
 def test_votes_equal_rescoring_the_corpus_for_each_sentence():
     base, other = damaged(0.2, 3), damaged(0.2, 3)[:5] + damaged(0.15, 4)[5:]
     changes = [bleu([*base[:n], other[n], *base[n + 1 :]]) - bleu(base) for n in range(40)]
-    votes = bleu_votes(*(Scorer(REFERENCES).score(lines).statistics for lines in (base, other)))
+    votes = bleu_votes(
+        *(TranslationScorer(REFERENCES).score(lines).statistics for lines in (base, other))
+    )
     assert votes == (sum(c > 0 for c in changes), sum(c < 0 for c in changes), changes.count(0))
 
 

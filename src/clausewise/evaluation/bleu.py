@@ -25,7 +25,7 @@ class Scored:
     statistics: Statistics
 
 
-class Scorer:
+class TranslationScorer:
     """BLEU and chrF of detokenised translations, against one reference for each sentence."""
 
     def __init__(self, references: Sequence[str]) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from clausewise.evaluation.bleu import TRIALS, Scored, Scorer, randomisation_p
+from clausewise.evaluation.bleu import TRIALS, Scored, TranslationScorer, randomisation_p
 from clausewise.evaluation.sign_test import bleu_votes
 from clausewise.report.cells import Joined
 from clausewise.report.names import INGREDIENTS
@@ -32,7 +32,7 @@ def bleu_table(
 
     With `aep_shares`, the systems are a run's, and stand beside the published figures.
     """
-    scorer = Scorer(references)
+    scorer = TranslationScorer(references)
     scores = {system: scorer.score(lines) for system, lines in outputs.items()}
     baseline = next(iter(scores))
     frame = _compare(scores, baseline, seed)
@@ -74,7 +74,7 @@ def ablation_table(
     references: list[str], outputs: Outputs, seed: int, synthetic: bool = False
 ) -> Table:
     """The table of each variant against `best`, with the spread of `best` over tuning seeds."""
-    scorer = Scorer(references)
+    scorer = TranslationScorer(references)
     scores = {system: scorer.score(lines) for system, lines in outputs.items()}
     notes = _method_notes(scorer, len(references), BEST)
     reseeded = [scored.bleu for system, scored in scores.items() if seed_of(system) is not None]
@@ -136,7 +136,7 @@ def _add(frame: pd.DataFrame, column: str, values: Mapping[str, Any]) -> None:
     frame[column] = [values.get(system) for system in frame["system"]]
 
 
-def _method_notes(scorer: Scorer, sentences: int, baseline: str) -> list[str]:
+def _method_notes(scorer: TranslationScorer, sentences: int, baseline: str) -> list[str]:
     signatures = "; ".join(f"{name} {text}" for name, text in scorer.signatures().items())
     return [
         f"{sentences:,} sentences, detokenised, ignoring case. {signatures}.",
