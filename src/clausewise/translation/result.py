@@ -5,6 +5,8 @@ from typing import Any
 
 from clausewise.aep.generation.explanation import ClauseRecord, format_explanation
 
+_HINTS = "hints (the best AEPs, which did not build this sentence; the decoder may overrule them):"
+
 
 @dataclass(frozen=True)
 class PhrasePair:
@@ -30,7 +32,10 @@ class Result:
 
     def explained(self) -> str:
         """The translation, then indented lines for a person to read."""
-        lines = [f"source: {self.source}", *format_explanation(self.clauses)]
+        clauses = list(format_explanation(self.clauses))
+        if clauses and not self.used_aeps:
+            clauses = [_HINTS, *(f"  {line}" for line in clauses)]
+        lines = [f"source: {self.source}", *clauses]
         lines += [f"fallback: {self.fallback}"] if self.fallback else []
         lines.append("phrases:")
         lines += [f"  {phrase.source}  ->  {phrase.target}" for phrase in self.phrases]
