@@ -97,7 +97,7 @@ class Decoder:
         use: Callable[[int, Candidates], Result],
         threads: int = 1,
     ) -> list[Result]:
-        """`use` of each sentence's number and candidates, which are too large to keep."""
+        """What `use` makes of each sentence's number and candidates, which are too big to keep."""
         names = self.feature_names(sentences)
         weights = np.array([self.weights.get(name, 0.0) for name in names])
         nodes = (self.target.words.nodes, self.target.classes.nodes, self.table.bilingual_model)

@@ -86,7 +86,7 @@ def new_problem(source: Input, options: Options, scorers: Scorers, limit: int) -
 
 @lean_step
 def score_word(scorers: Scorers, stream: int, state: int, word: int) -> tuple[int, int]:
-    """`advance`, remembered: the search asks the same few questions many times."""
+    """A word's stored log probability and the next state, cached: the search often asks again."""
     slot = ((state * 0x9E3779B1 + word) * 0x85EBCA6B >> 20) & (_CACHE_SLOTS - 1)
     known = scorers.cache[stream, slot]
     if known.state != state or known.word != word:

@@ -56,18 +56,24 @@ class _Alignment(NamedTuple):
     rightmost: np.ndarray  # -1 for a word with no link
 
 
+class _Blocks(NamedTuple):
+    corners: np.ndarray  # of the current sentence's blocks
+    found: np.ndarray  # occurrences
+    max_length: int
+    most_per_sentence: int
+
+
 def extract(text: AlignedText, max_length: int) -> np.ndarray:
     """Every occurrence of a phrase pair with at most `max_length` words a side."""
     alignment = _summarise(text)
     longest = int(max(text.source.lengths.max(initial=0), text.target.lengths.max(initial=0)))
-    corners = np.zeros((longest + 1, longest + 1), np.uint8)
-    most_per_sentence = longest * max_length * max_length * (max_length + 1) // 2
-    buffer = np.empty(_CHUNK_WORDS * max_length + most_per_sentence, OCCURRENCE)
-    chunks = [buffer[:0].copy()]
-    sentence = 0
+    most = longest * max_length * max_length * (max_length + 1) // 2
+    found = np.empty(_CHUNK_WORDS * max_length + most, OCCURRENCE)
+    blocks = _Blocks(np.zeros((longest + 1, longest + 1), np.uint8), found, max_length, most)
+    chunks, sentence = [found[:0].copy()], 0
     while sentence < len(text.source):
-        sentence, count = _fill(alignment, sentence, max_length, corners, buffer, most_per_sentence)
-        chunks.append(buffer[:count].copy())
+        sentence, count = _fill(alignment, blocks, sentence)
+        chunks.append(found[:count].copy())
     return np.concatenate(chunks)
 
 
@@ -89,39 +95,25 @@ def _summarise(text: AlignedText) -> _Alignment:
 
 
 @lean_kernel
-def _fill(
-    alignment: _Alignment,
-    sentence: int,
-    max_length: int,
-    corners: np.ndarray,
-    buffer: np.ndarray,
-    reserve: int,
-) -> tuple[int, int]:
+def _fill(alignment: _Alignment, blocks: _Blocks, sentence: int) -> tuple[int, int]:
     """Extract from `sentence` on while a sentence is sure to fit; return the next and the count."""
-    count = int64(0)
-    while sentence + 1 < len(alignment.source_offsets) and count + reserve <= len(buffer):
-        first = count
-        count = _find_blocks(alignment, sentence, max_length, corners, buffer, count)
+    count, room = int64(0), len(blocks.found) - blocks.most_per_sentence
+    while sentence + 1 < len(alignment.source_offsets) and count <= room:
+        first, count = count, _find_blocks(alignment, blocks, sentence, count)
         for index in range(first, count):
-            _orient(alignment, sentence, corners, buffer[index])
+            _orient(alignment, sentence, blocks.corners, blocks.found[index])
         sentence += 1
     return sentence, count
 
 
 @lean_step
-def _find_blocks(
-    alignment: _Alignment,
-    sentence: int,
-    max_length: int,
-    corners: np.ndarray,
-    buffer: np.ndarray,
-    count: int,
-) -> int:
-    """Mark the corners of all consistent blocks, and append the short ones to the buffer.
+def _find_blocks(alignment: _Alignment, blocks: _Blocks, sentence: int, count: int) -> int:
+    """Mark the corners of all consistent blocks, and append the short ones to `blocks.found`.
 
     A block is consistent when its source span has as many links as its target span.
     """
     source_offsets, target_offsets, source_links, target_links, leftmost, rightmost = alignment
+    corners, max_length = blocks.corners, blocks.max_length
     source_first, source_stop = source_offsets[sentence], source_offsets[sentence + 1]
     target_first, target_stop = target_offsets[sentence], target_offsets[sentence + 1]
     for row in range(target_stop - target_first + 1):
@@ -145,7 +137,7 @@ def _find_blocks(
                     corners[top - target_first, left - source_first] |= _STARTS_STARTS
                     corners[top - target_first, right - source_first] |= _STARTS_ENDS
                     if right - left <= max_length and bottom - top <= max_length:
-                        found = buffer[count]
+                        found = blocks.found[count]
                         found.source, found.source_length = left, right - left
                         found.target, found.target_length = top, bottom - top
                         count += 1

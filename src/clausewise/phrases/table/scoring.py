@@ -112,15 +112,13 @@ def _group_starts(sorted_keys: np.ndarray) -> np.ndarray:
 def _over(sums: np.ndarray, found: np.ndarray, side: str) -> np.ndarray:
     """The total of a word score over one side of each occurrence."""
     start = found[side].astype(np.intp)
-    total: np.ndarray = sums[start + found[f"{side}_length"]] - sums[start]
-    return total
+    return sums[start + found[f"{side}_length"]] - sums[start]
 
 
 def _edge_word(text: Tokens, found: np.ndarray, side: str, direction: str) -> np.ndarray:
     """The word of each phrase that faces the previous or the next phrase."""
     inset = 0 if direction == "previous" else found[f"{side}_length"] - 1
-    words: np.ndarray = text.words.ids[found[side] + inset]
-    return words
+    return text.words.ids[found[side] + inset]
 
 
 def _orientation_counts(groups: np.ndarray, orientations: np.ndarray, size: int) -> np.ndarray:
@@ -130,8 +128,7 @@ def _orientation_counts(groups: np.ndarray, orientations: np.ndarray, size: int)
 
 
 def _normalised(rows: np.ndarray) -> np.ndarray:
-    shares: np.ndarray = rows / np.einsum("ij->i", rows)[:, None]
-    return shares
+    return rows / np.einsum("ij->i", rows)[:, None]
 
 
 class _OrientationModel:
@@ -159,8 +156,7 @@ class _OrientationModel:
             for side, tokens in self.sides.items()
         )
         prior = _normalised(source * target / self.overall)
-        logs: np.ndarray = np.log(_normalised(counts + np.float32(ORIENTATION_PRIOR) * prior))
-        return logs
+        return np.log(_normalised(counts + np.float32(ORIENTATION_PRIOR) * prior))
 
 
 class _Scorer:
@@ -263,5 +259,4 @@ class _Scorer:
         pairs = pairs[np.argsort((sources[pairs].astype(np.int64) << 32) + cost, kind="stable")]
         starts = _group_starts(sources[pairs])
         ranks = np.arange(len(pairs)) - np.repeat(starts[:-1], np.diff(starts))
-        best: np.ndarray = pairs[ranks < self.settings.max_translations]
-        return best
+        return pairs[ranks < self.settings.max_translations]

@@ -58,7 +58,7 @@ def _sums(words: Column, linked: np.ndarray, partners: np.ndarray, names: np.nda
 
 
 def _digit_hashes(vocabulary: list[str]) -> np.ndarray:
-    """Equal for the same digits, however they are grouped into words."""
+    """A hash of each word's digits. Sums are equal however the digits are grouped into words."""
     counts = np.zeros((len(vocabulary), 10), np.uint64)
     for row, word in enumerate(vocabulary):
         if not word.isalpha():

@@ -23,8 +23,7 @@ def log_bleu(rows: np.ndarray) -> np.ndarray:
     """The log BLEU of each row of statistics, lightly smoothed."""
     precisions = np.log((rows[..., MATCHES] + 0.1) / (rows[..., TOTALS] + 0.1))
     shortfall = 1 - rows[..., REFERENCE_LENGTH] / (rows[..., ORDER] + 1e-9)
-    scores: np.ndarray = precisions.mean(axis=-1) + np.minimum(shortfall, 0)
-    return scores
+    return precisions.mean(axis=-1) + np.minimum(shortfall, 0)
 
 
 @lean_kernel

@@ -50,8 +50,7 @@ class Pool(NamedTuple):
         return np.repeat(values, np.diff(self.offsets), axis=0)
 
     def below_best(self, scores: np.ndarray) -> np.ndarray:
-        below: np.ndarray = scores - self.spread(np.maximum.reduceat(scores, self.offsets[:-1]))
-        return below
+        return scores - self.spread(np.maximum.reduceat(scores, self.offsets[:-1]))
 
     def log_bleu(self, scores: np.ndarray) -> float:
         """The log BLEU of each sentence's best-scoring candidate."""

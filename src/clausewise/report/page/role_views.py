@@ -50,7 +50,7 @@ def heat_map(correspondence: Record) -> HeatMap:
 
 
 def role_table(confusions: dict[str, Counts]) -> Table:
-    """Each role's accuracy under each system, and what the last system mistakes it for."""
+    """Each role's accuracy under each system, and what best, or else JOINT, mistakes it for."""
     systems = [system for system in ROLE_SYSTEMS if system in confusions]
     guesses: dict[str, dict[str, Counter[str]]] = {}
     for system in systems:

@@ -2,7 +2,6 @@
 
 import statistics
 from collections.abc import Mapping
-from typing import Any
 
 import pandas as pd
 
@@ -47,18 +46,15 @@ def bleu_table(
         for system, scored in scores.items()
         if system != baseline
     }
-    _add(
-        frame,
-        "better / worse / tied",
-        {s: Joined(list(map(int, v)), " / ") for s, v in votes.items()},
-    )
-    _add(frame, "sign p", {s: max(vote.p, _SMALLEST_P) for s, vote in votes.items()})
+    tallies = {s: Joined(list(map(int, vote)), " / ") for s, vote in votes.items()}
+    frame["better / worse / tied"] = tallies
+    frame["sign p"] = {s: max(vote.p, _SMALLEST_P) for s, vote in votes.items()}
     if BEST in scores and baseline != BEST:
         notes += _add_lead_of_best(frame, scores, seed)
     if aep_shares is not None:
-        _add(frame, "by AEPs (%)", {system: 100 * share for system, share in aep_shares.items()})
+        frame["by AEPs (%)"] = {system: 100 * share for system, share in aep_shares.items()}
         published = {name: list(SYSTEMS[name].published) for name in aep_shares if name in SYSTEMS}
-        _add(frame, "published", {s: Joined(bleu, " vs ") for s, bleu in published.items() if bleu})
+        frame["published"] = {s: Joined(bleu, " vs ") for s, bleu in published.items() if bleu}
         notes += [
             "by AEPs: the share of sentences that AEPs built; phrases alone took the rest. In"
             f" {BEST}, AEPs build no sentence: at most they favour some phrases.",
@@ -67,7 +63,8 @@ def bleu_table(
             " compare. Their AEPs took 1,335 sentences of 2,000.",
         ]
     bold = {(int(frame["BLEU"].argmax()), "BLEU")}
-    return Table("Translation quality", frame, [_SYNTHETIC] * synthetic + notes, bold, _DECIMALS)
+    notes = [_SYNTHETIC] * synthetic + notes
+    return Table("Translation quality", frame.reset_index(), notes, bold, _DECIMALS)
 
 
 def ablation_table(
@@ -92,48 +89,30 @@ def ablation_table(
         + f"A {BEST}-seed row is {BEST} tuned again with another seed."
     )
     title = "Ablations of the default translator, best"
-    frame = _compare(scores, BEST, seed)
+    frame = _compare(scores, BEST, seed).reset_index()
     return Table(title, frame, [_SYNTHETIC] * synthetic + notes, decimals=_DECIMALS)
 
 
 def _compare(scores: Mapping[str, Scored], baseline: str, seed: int) -> pd.DataFrame:
-    frame = pd.DataFrame(
-        [(system, scored.bleu, scored.chrf) for system, scored in scores.items()],
-        columns=["system", "BLEU", "chrF"],
-    )
-    gains, chances = _gaps(scores, baseline, seed)
-    _add(frame, "gain", gains)
-    _add(frame, "p", chances)
-    return frame
-
-
-def _gaps(
-    scores: Mapping[str, Scored], baseline: str, seed: int
-) -> tuple[dict[str, float], dict[str, float]]:
-    """How far each other system is over the baseline, and the p value of that."""
+    """Each system's scores, and for all but the baseline the gain over it and its p value."""
     base = scores[baseline]
-    others = {system: scored for system, scored in scores.items() if system != baseline}
-    return (
-        {system: scored.bleu - base.bleu for system, scored in others.items()},
-        {s: randomisation_p(base.statistics, o.statistics, seed) for s, o in others.items()},
-    )
+    rows = {system: {"BLEU": own.bleu, "chrF": own.chrf} for system, own in scores.items()}
+    for system in scores.keys() - {baseline}:
+        p = randomisation_p(base.statistics, scores[system].statistics, seed)
+        rows[system] |= {"gain": scores[system].bleu - base.bleu, "p": p}
+    return pd.DataFrame(rows.values(), pd.Index(rows, name="system"), ["BLEU", "chrF", "gain", "p"])
 
 
 def _add_lead_of_best(frame: pd.DataFrame, scores: Mapping[str, Scored], seed: int) -> list[str]:
-    gains, chances = _gaps(scores, BEST, seed)
-    _add(frame, "lead of best", {system: 0 - gain for system, gain in gains.items()})
-    _add(frame, "lead p", chances)
+    against_best = _compare(scores, BEST, seed)
+    frame["lead of best"], frame["lead p"] = 0 - against_best["gain"], against_best["p"]
     notes = [f"lead of best: the BLEU of {BEST} less the row's, with the same test as p."]
     if CONTROL in scores:
         notes.append(
             f"{CONTROL} is {BEST} with no clause order and no AEPs, so clause structure is worth"
-            f" {0 - gains[CONTROL]:+.2f} BLEU (p = {chances[CONTROL]:.4f})."
+            f" {frame['lead of best'][CONTROL]:+.2f} BLEU (p = {frame['lead p'][CONTROL]:.4f})."
         )
     return notes
-
-
-def _add(frame: pd.DataFrame, column: str, values: Mapping[str, Any]) -> None:
-    frame[column] = [values.get(system) for system in frame["system"]]
 
 
 def _method_notes(scorer: TranslationScorer, sentences: int, baseline: str) -> list[str]:
