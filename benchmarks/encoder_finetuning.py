@@ -17,6 +17,7 @@ from clausewise.corpus.bitext import read_bitext
 from clausewise.corpus.column import Column
 from clausewise.corpus.formats.io import read_roles
 from clausewise.corpus.roles import RoleCorpus
+from clausewise.evaluation.role_scores import same_roles
 from clausewise.roles.best.encoder.encoder import DEFAULT_ENCODER, best_device, precision
 from clausewise.roles.best.encoder.transfer_training import learn_transfer
 from clausewise.roles.best.encoder.vector_cache import CachedEncoder
@@ -139,7 +140,7 @@ class Comparison:
         gold = gold.select(np.arange(min(len(gold), self.options.sentences)))
         for system, predict, cost in self._systems(language):
             roles, labelling = time_call(partial(predict, gold))
-            accuracy = 100 * (roles.recode(gold.roles.vocabulary) == gold.roles.ids).mean()
+            accuracy = 100 * same_roles(gold.roles, roles).mean()
             speed = len(gold.trees.head) / labelling.cpu
             yield [language, system, f"{accuracy:.1f}", f"{cost.cpu:.1f}", f"{speed:,.0f}"]
 

@@ -20,6 +20,7 @@ from clausewise.corpus.bitext import read_bitext
 from clausewise.corpus.column import Column
 from clausewise.corpus.formats.io import read_roles
 from clausewise.corpus.roles import RoleCorpus
+from clausewise.evaluation.role_scores import same_roles
 from clausewise.learning.hashing import FeatureIndex
 from clausewise.learning.linear import log_softmax
 from clausewise.progress import track
@@ -180,7 +181,7 @@ class Trial:
         return self._accuracy(self.initial.roles.score(self.dev))
 
     def _accuracy(self, scores: RoleScores) -> float:
-        return 100 * float(np.mean(self.truth.recode(scores.labels) == scores.best.ids))
+        return 100 * float(same_roles(self.truth, scores.best).mean())
 
 
 def trials(run: Path, language: str, samples: int, seed: int) -> Iterator[Trial]:

@@ -65,6 +65,14 @@ def test_a_partly_annotated_corpus_does_not_teach_that_other_verbs_are_no_predic
     assert recall(train_labeller(some, partial=False)) < 50 < 95 < recall(trained.labeller)
 
 
+def test_the_estimate_reads_a_cell_as_a_set_of_roles(german):
+    sample = draw_sample(german, 200, 1, 0)
+    cells = np.random.default_rng(0).choice(["X|Y", "Y|X"], len(sample.arguments))
+    estimate = train(replace(sample, roles=Column.from_strings(cells.tolist()))).without_bitext
+    assert estimate["arguments"].f1 == 100
+    assert estimate["predicates"].gold == 2 * len(cells)
+
+
 def test_odd_trees(german_labeller, trees_of):
     chain = " ".join(f"sehen/VERB/{head}/ccomp" for head in range(2000))
     flat = "sehen/VERB/0/root " + "Haus/NOUN/1/obj " * 1999

@@ -1,29 +1,33 @@
-"""The paper's accuracy on given arguments, and the CoNLL-2009 scorer's precision, recall and F1."""
+"""The role scorer: the paper's accuracy, and the CoNLL-2009 scorer's precision, recall and F1.
 
-from dataclasses import dataclass
+A predicate and an argument make a cell, which holds a set of roles such as `A0|A1`. Accuracy counts
+the cells that have just the right roles. Precision and recall count each role.
+"""
+
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from clausewise.corpus.column import Column
 from clausewise.corpus.formats.conll.misc_roles import annotated_sentences
+from clausewise.corpus.ragged import row_of
 from clausewise.corpus.roles import RoleCorpus
+from clausewise.corpus.tokens import Tokens
 from clausewise.errors import InputError
 from clausewise.files import StrPath
 
 
 @dataclass(frozen=True)
 class Counts:
-    """Scores are in percent, and zero where there is nothing to count."""
+    """Counts of items, and their scores in percent: zero where there is nothing to count."""
 
     correct: int
     gold: int
     system: int
 
     def __add__(self, other: "Counts") -> "Counts":
-        return Counts(
-            self.correct + other.correct, self.gold + other.gold, self.system + other.system
-        )
+        return Counts(*(count + vars(other)[name] for name, count in vars(self).items()))
 
     @property
     def precision(self) -> float:
@@ -43,11 +47,21 @@ class Counts:
 
 @dataclass(frozen=True)
 class RoleReport:
-    accuracy: float  # of the gold arguments, the percentage that the system gives their role
+    """A system's scores against a gold corpus."""
+
+    cells: Counts
     predicates: Counts
     senses: Counts
     unlabelled_arguments: Counts
     arguments: Counts
+    # For each of the system's arguments: whether the gold corpus speaks of it, and agrees.
+    judged: np.ndarray = field(compare=False, repr=False)
+    right: np.ndarray = field(compare=False, repr=False)
+
+    @property
+    def accuracy(self) -> float:
+        """The percentage of the gold arguments that have just the right roles."""
+        return self.cells.recall
 
     @property
     def conll2009(self) -> Counts:
@@ -75,48 +89,72 @@ class RoleReport:
 
 
 def score_roles(
-    gold: RoleCorpus, system: RoleCorpus, system_name: StrPath = "the system's corpus"
+    gold: RoleCorpus,
+    system: RoleCorpus,
+    system_name: StrPath = "the system's corpus",
+    partial: bool = False,
 ) -> RoleReport:
-    """Compare two labellings of the same sentences."""
-    _check_same_words(gold, system, system_name)
-    judged = annotated_sentences(gold)
-    gold, system = gold.select(judged), system.select(judged)
-    gold_cells, system_cells = _cells(gold), _cells(system)
-    agreed = sum(system_cells.get(edge) == roles for edge, roles in gold_cells.items())
+    """The scores of a labelling of the gold sentences.
+
+    A `partial` gold corpus labels only some of its predicates, and says nothing of the others.
+    """
+    if system.trees is not gold.trees:
+        _check_same_words(gold, system, system_name)
+    known = annotated_sentences(gold)[gold.trees.sentence_of[system.predicates]]
+    if partial:
+        known &= np.isin(system.predicates, gold.predicates)
+    judged, system = known[system.predicate_of], system.select_predicates(known)
+
+    cells, cell_of = np.unique(np.append(_edges(gold), _edges(system)), return_inverse=True)
+    gold_cells, system_cells = np.split(cell_of, [len(gold.arguments)])
+    gold_sets, system_sets = _role_sets(gold.roles, system.roles)
+    wanted, found = np.zeros((2, len(cells), gold_sets.shape[1]), np.uint8)
+    # In the MISC column a word can have two entries for one predicate. They make one cell.
+    np.bitwise_or.at(wanted, gold_cells, gold_sets)
+    np.bitwise_or.at(found, system_cells, system_sets)
+    agreed, right = (wanted == found).all(axis=1), judged.copy()
+    right[judged] = agreed[system_cells]
+    unlabelled = _overlap(wanted.any(axis=1), found.any(axis=1))
+
+    _, ours, theirs = np.intersect1d(gold.predicates, system.predicates, return_indices=True)
+    gold_senses, senses = (corpus.senses.map(_sense_number) for corpus in (gold, system))
+    same_sense = gold_senses.ids[ours] == senses.recode(gold_senses.vocabulary)[theirs]
+    totals = len(gold.predicates), len(system.predicates)
     return RoleReport(
-        100 * agreed / max(len(gold_cells), 1),
-        _overlap(set(_senses(gold)), set(_senses(system))),
-        _overlap(set(_senses(gold).items()), set(_senses(system).items())),
-        _overlap(set(gold_cells), set(system_cells)),
-        _overlap(_links(gold_cells), _links(system_cells)),
+        Counts(int(agreed.sum()), unlabelled.gold, unlabelled.system),
+        Counts(len(ours), *totals),
+        Counts(int(same_sense.sum()), *totals),
+        unlabelled,
+        _overlap(wanted, found),
+        judged,
+        right,
     )
 
 
-def _overlap(gold: set[Any], system: set[Any]) -> Counts:
-    return Counts(len(gold & system), len(gold), len(system))
+def same_roles(gold: Column, system: Column) -> np.ndarray:
+    """Whether each of some given arguments has just the right roles."""
+    return np.equal(*_role_sets(gold, system)).all(axis=1)
 
 
-def _cells(corpus: RoleCorpus) -> dict[tuple[int, int], frozenset[str]]:
-    """The roles of each predicate and argument: a cell may join several with `|`."""
-    options = [frozenset(cell.split("|")) for cell in corpus.roles.vocabulary]
-    predicates = corpus.predicates[corpus.predicate_of].tolist()
-    edges = zip(predicates, corpus.arguments.tolist(), strict=True)
-    return {
-        edge: options[role] for edge, role in zip(edges, corpus.roles.ids.tolist(), strict=True)
-    }
+def _edges(corpus: RoleCorpus) -> np.ndarray:
+    return corpus.predicates[corpus.predicate_of] * len(corpus.trees.head) + corpus.arguments
 
 
-def _links(cells: dict[tuple[int, int], frozenset[str]]) -> set[tuple[int, int, str]]:
-    return {(*edge, role) for edge, roles in cells.items() for role in roles}
+def _role_sets(gold: Column, system: Column) -> list[np.ndarray]:
+    """Each side's sets of roles, as uint8[arguments, bytes] with a bit for each role."""
+    both = Column.concatenate([gold, system])
+    roles = Tokens.from_sentences(cell.split("|") for cell in both.vocabulary)
+    has_role = np.zeros((len(roles), len(roles.words.vocabulary)), bool)
+    has_role[row_of(roles.offsets), roles.words.ids] = True
+    return np.split(np.packbits(has_role, axis=1)[both.ids], [len(gold)])
 
 
-def _senses(corpus: RoleCorpus) -> dict[int, str]:
-    senses = corpus.senses.map(_sense_number).strings()
-    return dict(zip(corpus.predicates.tolist(), senses, strict=True))
+def _overlap(gold: np.ndarray | np.bool_, system: np.ndarray | np.bool_) -> Counts:
+    return Counts(*(int(np.bitwise_count(bits).sum()) for bits in (gold & system, gold, system)))
 
 
 def _sense_number(sense: str) -> str:
-    """With exactly one dot only what follows it counts, and `01` equals `1`."""
+    """The part of a sense that is scored: what follows its only dot, with `01` as `1`."""
     number = sense.partition(".")[2] if sense.count(".") == 1 else sense
     return str(int(number)) if number.isascii() and number.isdigit() else number
 
@@ -127,8 +165,7 @@ def _check_same_words(gold: RoleCorpus, system: RoleCorpus, system_name: StrPath
         raise InputError(system_name, None, cause)
     different = np.flatnonzero(gold.trees.lengths != system.trees.lengths)
     if not len(different):
-        forms: Column = system.trees.form
-        same = forms.recode(gold.trees.form.vocabulary) == gold.trees.form.ids
+        same = system.trees.form.recode(gold.trees.form.vocabulary) == gold.trees.form.ids
         different = gold.trees.sentence_of[~same]
     if len(different):
         cause = f"sentence {different[0] + 1:,} does not have the same words as in the gold corpus"

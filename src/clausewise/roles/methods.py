@@ -7,6 +7,7 @@ from functools import partial as bind
 from clausewise.corpus.bitext import Bitext
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.errors import ClausewiseError
+from clausewise.evaluation.role_scores import Counts
 from clausewise.roles.best.encoder.encoder import DEFAULT_ENCODER
 from clausewise.roles.best.encoder.vector_cache import CachedEncoder
 from clausewise.roles.best.method import prepare as prepare_best
@@ -22,15 +23,7 @@ from clausewise.roles.bootstrap.procedure import (
 from clausewise.roles.labeller.frames import Frames
 from clausewise.roles.labeller.pipeline import Labeller, train_labeller
 from clausewise.roles.labeller.predicates import is_partly_annotated
-from clausewise.roles.validation import (
-    HeldOut,
-    calibration_of,
-    pooled,
-    stands_for_new_text,
-    try_on,
-    validation_folds,
-)
-from clausewise.runtime.threads import thread_map
+from clausewise.roles.validation import cross_validate, stands_for_new_text
 
 Fit = Callable[[Language], Labeller]
 """A function that improves a monolingual model, given with its corpus."""
@@ -79,8 +72,9 @@ class Trained:
     labeller: Labeller
     partial: bool  # whether the corpus was taken to label only some of its predicates
     stands_for_new_text: bool  # false if the parser had been trained on nearly all of the corpus
-    without_bitext: HeldOut
-    with_bitext: HeldOut = field(default_factory=dict)
+    # The cross-validated scores, for each thing that can be given.
+    without_bitext: dict[str, Counts]
+    with_bitext: dict[str, Counts] = field(default_factory=dict)
     # In the bitext, how often each source role met each target role.
     mapping: dict[str, dict[str, int]] = field(default_factory=dict)
 
@@ -89,18 +83,10 @@ def train(corpus: RoleCorpus, partial: bool | None = None, seed: int = 0) -> Tra
     """The monolingual labeller, with confidence calibrated by cross-validation."""
     labeller = train_labeller(corpus, partial, seed)
     partial = is_partly_annotated(Frames.of(corpus)) if partial is None else partial
-    held_out = pooled(
-        [
-            try_on(train_labeller(rest, partial, seed), fold, partial)
-            for rest, fold in validation_folds(corpus, seed)
-        ]
-    )
-    return Trained(
-        replace(labeller, calibration=calibration_of(held_out)),
-        partial,
-        stands_for_new_text(corpus),
-        held_out,
-    )
+    fit = bind(train_labeller, partial=partial, seed=seed)
+    counts, calibration = cross_validate(fit, corpus, partial, seed)
+    labeller = replace(labeller, calibration=calibration)
+    return Trained(labeller, partial, stands_for_new_text(corpus), counts)
 
 
 def bootstrap(
@@ -125,23 +111,11 @@ def bootstrap(
     fit = prepare(parallel, teacher, source_corpus, settings)
     labeller = fit(Language(alone.labeller, corpus))
 
-    def validate(split: tuple[RoleCorpus, RoleCorpus]) -> HeldOut:
-        rest, fold = split
-        initial = Language(train_labeller(rest, alone.partial, settings.seed), rest)
-        return try_on(fit(initial), fold, alone.partial)
+    def refit(rest: RoleCorpus) -> Labeller:
+        return fit(Language(train_labeller(rest, alone.partial, settings.seed), rest))
 
-    held_out = pooled(thread_map(validate, validation_folds(corpus, settings.seed), threads))
-    return replace(
-        alone,
-        labeller=replace(labeller, calibration=calibration_of(held_out)),
-        with_bitext=held_out,
-        mapping=_learnt_mapping(parallel, teacher, labeller, settings),
-    )
-
-
-def _learnt_mapping(
-    parallel: ParallelWords, source: Labeller, target: Labeller, settings: Bootstrapping
-) -> dict[str, dict[str, int]]:
-    pairs = align_frames(parallel, source, target, settings)
-    source_roles = source.roles.score(pairs.source).best
-    return role_counts(pairs, source_roles, target.roles.score(pairs.target).best)
+    counts, calibration = cross_validate(refit, corpus, alone.partial, settings.seed, threads)
+    labeller = replace(labeller, calibration=calibration)
+    pairs = align_frames(parallel, teacher, labeller, settings)
+    roles = teacher.roles.score(pairs.source).best, labeller.roles.score(pairs.target).best
+    return replace(alone, labeller=labeller, with_bitext=counts, mapping=role_counts(pairs, *roles))

@@ -31,11 +31,11 @@ def _estimates(trained: Trained) -> list[str]:
         ]
     columns = {"without bitext": trained.without_bitext, "with bitext": trained.with_bitext}
     columns = {name: held_out for name, held_out in columns.items() if held_out}
-    count = trained.without_bitext["arguments"].gold_count
+    count = trained.without_bitext["arguments"].gold
     lines = [f"Cross-validated estimate, on {count:,} held-out arguments:"]
     lines.append(" " * 28 + "".join(f"{name:>16}" for name in columns))
     for given, title in _ESTIMATES.items():
-        cells = (f"{held_out[given].counts.f1:16.1f}" for held_out in columns.values())
+        cells = (f"{held_out[given].f1:16.1f}" for held_out in columns.values())
         lines.append(f"  {title:26}{''.join(cells)}")
     return lines
 

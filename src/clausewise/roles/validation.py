@@ -1,6 +1,6 @@
 """Cross-validation on the user's own corpus: an estimate of accuracy, and calibrated confidence."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from itertools import islice
 from typing import NamedTuple, get_args
 
@@ -8,11 +8,12 @@ import numpy as np
 
 from clausewise.corpus.repeats import seen_by_parser
 from clausewise.corpus.roles import RoleCorpus
-from clausewise.evaluation.role_scores import Counts
+from clausewise.evaluation.role_scores import Counts, score_roles
 from clausewise.roles.labeller.calibration import Calibration, Evidence, fit_coefficients
 from clausewise.roles.labeller.frames import Frames
 from clausewise.roles.labeller.pipeline import Given, Labeller
 from clausewise.roles.sampling import arguments_by_sentence, folds
+from clausewise.runtime.threads import thread_map
 
 _FOLDS = 5
 # On a large corpus, further folds would cost much and tell little.
@@ -20,20 +21,15 @@ _ENOUGH_HELD_OUT = 3000
 _FEWEST_UNSEEN = 300
 
 
-class Outcome(NamedTuple):
-    """What a labeller said about held-out sentences, and whether it was right."""
-
-    evidence: Evidence
-    correct: np.ndarray
-    gold_count: int
-
-    @property
-    def counts(self) -> Counts:
-        return Counts(int(self.correct.sum()), self.gold_count, len(self.correct))
+_Outcome = tuple[Counts, np.ndarray]
+"""A fold's counts, and a column for each judged argument: its `Evidence`, and if it was right."""
 
 
-HeldOut = dict[str, Outcome]
-"""An outcome for each thing that can be given."""
+class Estimate(NamedTuple):
+    """For each thing that can be given, the scores on held-out sentences and their calibration."""
+
+    counts: dict[str, Counts]
+    calibration: Calibration
 
 
 def stands_for_new_text(corpus: RoleCorpus) -> bool:
@@ -52,37 +48,29 @@ def validation_folds(corpus: RoleCorpus, seed: int) -> list[tuple[RoleCorpus, Ro
     )
 
 
-def try_on(labeller: Labeller, held_out: RoleCorpus, partial: bool) -> HeldOut:
-    gold = Frames.of(held_out)
-    roles = dict(zip(gold.edges.tolist(), held_out.roles.strings(), strict=True))
-    outcomes: HeldOut = {}
-    for given in get_args(Given):
-        scores, evidence = labeller.analyse(gold, given)
-        found = scores.frames
-        answers = zip(found.edges.tolist(), scores.best.strings(), strict=True)
-        correct = np.array([roles.get(edge) == role for edge, role in answers], bool)
-        # In a partly annotated corpus nothing is known of the other predicates.
-        judged = np.isin(found.predicates[found.frame_of], gold.predicates) | (not partial)
-        evidence = Evidence(evidence.role[judged], evidence.argument[judged])
-        outcomes[given] = Outcome(evidence, correct[judged], len(roles))
-    return outcomes
+def cross_validate(
+    fit: Callable[[RoleCorpus], Labeller],
+    corpus: RoleCorpus,
+    partial: bool,
+    seed: int,
+    threads: int = 1,
+) -> Estimate:
+    """The estimate for the labellers that `fit` trains; empty if the corpus has no folds."""
 
+    def evaluate(split: tuple[RoleCorpus, RoleCorpus]) -> list[_Outcome]:
+        labeller, gold = fit(split[0]), split[1]
+        frames, outcomes = Frames.of(gold), []
+        for given in get_args(Given):
+            scores, evidence = labeller.analyse(frames, given)
+            report = score_roles(gold, scores.labelled(), partial=partial)
+            counts = report.cells if given == "arguments" else report.arguments
+            outcomes.append((counts, np.stack([*evidence, report.right])[:, report.judged]))
+        return outcomes
 
-def pooled(parts: Sequence[HeldOut]) -> HeldOut:
-    """The folds' outcomes together; empty if there were no folds."""
-    return {given: _joined([part[given] for part in parts]) for given in get_args(Given) if parts}
-
-
-def _joined(outcomes: list[Outcome]) -> Outcome:
-    evidence = zip(*(outcome.evidence for outcome in outcomes), strict=True)
-    return Outcome(
-        Evidence(*(np.concatenate(arrays) for arrays in evidence)),
-        np.concatenate([outcome.correct for outcome in outcomes]),
-        sum(outcome.gold_count for outcome in outcomes),
-    )
-
-
-def calibration_of(held_out: HeldOut) -> Calibration:
-    return Calibration(
-        {given: fit_coefficients(one.evidence, one.correct) for given, one in held_out.items()}
-    )
+    totals, coefficients = {}, {}
+    by_fold = thread_map(evaluate, validation_folds(corpus, seed), threads)
+    for given, outcomes in zip(get_args(Given), zip(*by_fold, strict=True), strict=False):
+        totals[given] = sum((counts for counts, _ in outcomes), Counts(0, 0, 0))
+        role, argument, right = np.hstack([judged for _, judged in outcomes])
+        coefficients[given] = fit_coefficients(Evidence(role, argument), right)
+    return Estimate(totals, Calibration(coefficients))

@@ -4,10 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
 from clausewise.corpus.roles import RoleCorpus
-from clausewise.evaluation.role_scores import Counts
+from clausewise.evaluation.role_scores import score_roles
 from clausewise.progress import track
 from clausewise.roles.best.encoder.encoder import Encoder
 from clausewise.roles.best.method import BestTrainer, prepare
@@ -15,7 +13,7 @@ from clausewise.roles.best.recipe import ABLATIONS
 from clausewise.roles.experiments.measurements import Measurement
 from clausewise.roles.experiments.paper import LanguagePair
 from clausewise.roles.labeller.frames import Frames
-from clausewise.roles.labeller.pipeline import Given, Labeller, train_labeller
+from clausewise.roles.labeller.pipeline import Given, train_labeller
 
 
 class Identification(NamedTuple):
@@ -74,19 +72,8 @@ def identification(
         for system, labeller in (("init", initial.labeller), ("best", prepared(initial))):
             for part, gold in tests.items():
                 for given in stages:
-                    scores = _found(labeller, frames[part], gold, given, partial)
+                    found = labeller.analyse(frames[part], given)[0].labelled()
+                    report = score_roles(gold, found, partial=partial)
+                    roles = report.arguments
+                    scores = report.unlabelled_arguments.f1, roles.precision, roles.recall, roles.f1
                     yield Identification(pair.target.name, part, given, system, sample, *scores)
-
-
-def _found(
-    labeller: Labeller, frames: Frames, gold: RoleCorpus, given: Given, partial: bool
-) -> tuple[float, float, float, float]:
-    scores, _ = labeller.analyse(frames, given)
-    found = scores.frames
-    _, ours, theirs = np.intersect1d(found.edges, frames.edges, return_indices=True)
-    right = scores.best.recode(gold.roles.vocabulary)[ours] == gold.roles.ids[theirs]
-    # In a partly annotated corpus nothing is known of the other predicates.
-    judged = np.isin(found.predicates[found.frame_of], gold.predicates) | (not partial)
-    totals = len(gold.arguments), int(judged.sum())
-    labelled = Counts(int(right.sum()), *totals)
-    return Counts(len(ours), *totals).f1, labelled.precision, labelled.recall, labelled.f1

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from clausewise.corpus.column import Column
+from clausewise.evaluation.role_scores import same_roles
 from clausewise.files import StrPath, atomic_path
 
 
@@ -34,13 +36,13 @@ class Measurement:
     sentences: np.ndarray  # of each argument
     details: dict[str, float] = field(default_factory=dict)  # such as the convergence rate
 
-    @property
+    @cached_property
     def correct(self) -> np.ndarray:
-        return self.predicted.recode(self.gold.vocabulary) == self.gold.ids
+        return same_roles(self.gold, self.predicted)
 
     @property
     def accuracy(self) -> float:
-        """In percent."""
+        """The share of right arguments, in percent."""
         return 100 * float(self.correct.mean())
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from clausewise.corpus.column import Column
+from clausewise.corpus.roles import RoleCorpus
 from clausewise.learning.logistic import Training
 from clausewise.roles.labeller import templates
 from clausewise.roles.labeller.frames import Frames
@@ -35,6 +36,10 @@ class RoleScores:
         """The best role of each argument under the uniqueness constraint."""
         assignment = solve_assignment(self.scores, self.frames.offsets, self.unique)
         return Column(assignment.roles, self.labels)
+
+    def labelled(self) -> RoleCorpus:
+        """The frames with their best roles."""
+        return self.frames.labelled(self.best)
 
     def extended(self, labels: Sequence[str]) -> "RoleScores":
         """The scores with any new `labels`, each as unlikely as the argument's least likely."""

@@ -75,7 +75,7 @@ class Labeller:
     def label(self, corpus: RoleCorpus, given: Given = "nothing") -> Labelling:
         scores, evidence = self.analyse(Frames.of(corpus), given)
         layout = Layout.UP_ENGLISH if corpus.layout == Layout.CONLLU else corpus.layout
-        labelled = replace(scores.frames.labelled(scores.best), layout=layout)
+        labelled = replace(scores.labelled(), layout=layout)
         return Labelling(labelled, self.calibration.confidence(evidence, given))
 
     def label_batches(
