@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo install test lint lock
+.PHONY: demo install test test-bounds lint settings lock
 
 demo: install
 	$(BIN)/snakemake --cores all
@@ -18,12 +18,25 @@ $(VENV)/installed: envs/requirements.txt pyproject.toml
 test: install
 	$(BIN)/pytest
 
+# Numba checks no index unless it is asked to, so the kernels' tests run once more with checks.
+KERNEL_TESTS = $(wildcard tests/learning tests/clauses tests/phrases tests/alignment/test_[dhps]*.py \
+	tests/aep/test_[me]*.py tests/stored/test_stored_models.py tests/best/test_kernel_ridge.py \
+	tests/roles/test_uniqueness.py tests/roles/test_joint.py tests/roles/test_spans.py \
+	tests/roles/test_frames.py tests/syntax/test_eisner.py tests/corpus/test_conll.py)
+
+test-bounds: install
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest $(KERNEL_TESTS)
+
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 	$(BIN)/snakefmt --check Snakefile rules
 	$(BIN)/snakemake --lint
+
+settings: install
+	$(BIN)/python -m clausewise.workflow.settings_page > docs/settings.md
 
 # Needs uv.
 lock:

@@ -1,6 +1,7 @@
 """Language model, tables and decoding beside Moses, on the German bitext and the same links."""
 
 import html
+import json
 import shutil
 from argparse import Namespace
 from collections.abc import Iterator
@@ -73,8 +74,10 @@ def _compare_language_models(options: Namespace, folder: Path) -> Comparison:
 
 
 def _compare_tables(options: Namespace, folder: Path) -> Comparison:
-    files = [folder / name for name in ("train.en.conllu", "train.de.conllu", "links", "table")]
-    step = [*CLAUSEWISE, "step", "train-phrases", *files, "--threads", options.cores]
+    bitext = [str(folder / name) for name in ("train.en.conllu", "train.de.conllu", "links")]
+    job = {"bitext": bitext, "table": str(folder / "table"), "german": "original"}
+    arguments = json.dumps(job | {"order_model": [], "settings": {}})
+    step = [*CLAUSEWISE, "step", "translation.train_phrases", arguments, "--threads", options.cores]
     time_command(*step)
     ours = time_command(*step)
     (folder / "model").mkdir()

@@ -1,6 +1,8 @@
 """Time the training steps on a run's German bitext, and on synthetic text grown from it."""
 
 import argparse
+import json
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,19 +10,32 @@ from tempfile import TemporaryDirectory
 
 from timing import CLAUSEWISE, print_table, time_command, use_cores
 
-# Each is the arguments of `clausewise step`, with files in the folder of one size.
+# Each is a step of the workflow and its arguments. `@name` is a file in the folder of one size.
+SIDES = {"english": "@en", "other": "@de"}
+BITEXT = {"bitext": ["@en", "@de", "@links"]}
+PHRASES = BITEXT | {"table": "@table"}
 ALIGNMENT = {
-    "train the aligner": "train-aligner {en} {de} {aligner} --threads {cores}",
-    "link words": "link-words {en} {de} {intersection} {links} --aligner {aligner}"
-    " --threads {cores}",
+    "train the aligner": ("alignment.train_aligner", SIDES | {"aligner": "@aligner"}),
+    "link words": (
+        "alignment.link_words",
+        SIDES | {"aligner": ["@aligner"], "intersection": "@intersection", "grown": "@links"},
+    ),
 }
 LATER_STEPS = {
-    "language-model": "train-english {en} --model {language_model} --caser {caser} --prune-from 4",
-    "phrases": "train-phrases {en} {de} {links} {table} --threads {cores}",
-    "clause-order": "train-clause-order {en} {de} {links} {order}",
-    "learnt-phrases": "train-phrases {en} {de} {links} {table} --threads {cores}"
-    " --version learnt-simplified --order-model {order}",
-    "aeps": "train-aeps {en} {de} {links} --model full={aeps}",
+    "language-model": (
+        "translation.train_english",
+        {"trees": ["@en"], "arpa": [], "model": "@language_model", "caser": "@caser"},
+    ),
+    "phrases": ("translation.train_phrases", PHRASES | {"german": "original", "order_model": []}),
+    "clause-order": ("translation.train_clause_order", BITEXT | {"model": "@order"}),
+    "learnt-phrases": (
+        "translation.train_phrases",
+        PHRASES | {"german": "learnt-simplified", "order_model": ["@order"]},
+    ),
+    "aeps": (
+        "translation.train_aeps",
+        BITEXT | {"monolingual": [], "models": ["@aeps"], "variants": ["full"]},
+    ),
 }
 PARQUET = ("en", "de", "intersection", "links")
 MODELS = ("aligner", "language_model", "caser", "table", "order", "aeps")
@@ -44,9 +59,11 @@ def measure(options: argparse.Namespace, times: int, folder: Path) -> Iterator[l
     size = (folder / "size").read_text().strip()
     files = {name: folder / f"{name}.parquet" for name in PARQUET}
     files |= {name: folder / name for name in MODELS}
-    for name, command in (ALIGNMENT | {step: LATER_STEPS[step] for step in options.steps}).items():
-        arguments = [word.format(cores=options.cores, **files) for word in command.split()]
-        cost = time_command(*CLAUSEWISE, "step", *arguments)
+    steps = ALIGNMENT | {name: LATER_STEPS[name] for name in options.steps}
+    for name, (step, given) in steps.items():
+        text = json.dumps(given | {"settings": {}})
+        arguments = re.sub(r'"@(\w+)"', lambda file: json.dumps(str(files[file[1]])), text)
+        cost = time_command(*CLAUSEWISE, "step", step, arguments, "--threads", options.cores)
         yield [size, name, f"{cost.wall:.0f}", f"{cost.cpu:.0f}", f"{cost.megabytes / 1024:.1f}"]
 
 

@@ -6,6 +6,7 @@ dependencies:
   - python=3.11
   - pip
   - pip:
+      - annotated-types==0.9.0
       - isal==1.9.1
       - jinja2==3.1.6
       - llvmlite==0.50.0
@@ -16,6 +17,7 @@ dependencies:
       - pandas==3.1.2
       - psutil==7.2.2
       - pyarrow==27.0.0
+      - pydantic==2.14.4
       - pyyaml==6.0.5
       - regex==2026.12.32
       - rich==15.0.0
@@ -23,5 +25,4 @@ dependencies:
       - scikit-learn==1.9.1
       - scipy==1.17.1
       - threadpoolctl==3.8.0
-      - typer==0.35.0
       - xopen==2.1.0

@@ -1,13 +1,13 @@
-import re
+from clausewise.workflow.translation import alignment_settings
 
-FAST_ALIGN = config["alignment"]["fast_align"]
-ALIGNER = str(RESULTS / "models" / "aligners" / "{language}")
+ALIGNER = PATHS.result("models/aligners/{language}")
+FAST_ALIGN = CONFIG.alignment.fast_align
 
 
 rule train_aligner:
     input:
-        english=lambda w: bitext_trees(w.language, "en"),
-        other=lambda w: bitext_trees(w.language, w.language),
+        english=lambda w: PATHS.bitext_trees(w.language, "en"),
+        other=lambda w: PATHS.bitext_trees(w.language, w.language),
     output:
         aligner=directory(ALIGNER),
     log:
@@ -21,21 +21,19 @@ rule train_aligner:
         mem_mb=scaled(600, 11),
         runtime=scaled(5, 0.05),
     params:
-        code=code("clausewise.cli.align:train"),
-        model=config["alignment"]["model"],
+        **step("alignment.train_aligner", methods.Alignment(CONFIG.alignment.model)),
     shell:
-        "clausewise step train-aligner {input.english:q} {input.other:q} {output.aligner:q}"
-        " --model {params.model} --threads {threads} 2> {log:q}"
+        STEP
 
 
 rule link_words:
     input:
-        english=lambda w: bitext_trees(w.language, "en", w.part),
-        other=lambda w: bitext_trees(w.language, w.language, w.part),
-        aligner=lambda w: [] if FAST_ALIGN and w.part == "train" else ALIGNER.format(**w),
+        english=lambda w: PATHS.bitext_trees(w.language, "en", w.part),
+        other=lambda w: PATHS.bitext_trees(w.language, w.language, w.part),
+        aligner=lambda w: [] if FAST_ALIGN and w.part == "train" else [ALIGNER.format(**w)],
     output:
-        intersection=bitext_links("{language}", "intersection", "{part}"),
-        grown=bitext_links("{language}", "grow-diag-final-and", "{part}"),
+        intersection=PATHS.bitext_links("{language}", "intersection", "{part}"),
+        grown=PATHS.bitext_links("{language}", "grow-diag-final-and", "{part}"),
     log:
         log_path("link_words", "language", "part"),
     benchmark:
@@ -47,40 +45,34 @@ rule link_words:
         mem_mb=scaled(600, 15 if FAST_ALIGN else 6),
         runtime=scaled(5, 1 if FAST_ALIGN else 0.02),
     params:
-        code=code("clausewise.cli.align:link_words"),
-        linker=lambda w, input: (
-            ["--aligner", input.aligner] if input.aligner else ["--fast-align", FAST_ALIGN]
-        ),
+        **step("alignment.link_words", alignment_settings(PATHS)),
     shell:
-        "clausewise step link-words {input.english:q} {input.other:q} {output.intersection:q}"
-        " {output.grown:q} {params.linker:q} --threads {threads} 2> {log:q}"
+        STEP
 
 
-if with_links := [re.escape(language) for language in BITEXT_LANGUAGES if user_links(language)]:
+rule import_links:
+    input:
+        english=lambda w: PATHS.bitext_trees(w.language, "en"),
+        other=lambda w: PATHS.bitext_trees(w.language, w.language),
+        links=lambda w: PATHS.user_links(w.language),
+    output:
+        intersection=PATHS.bitext_links("{language}", "intersection"),
+        grown=PATHS.bitext_links("{language}", "grow-diag-final-and"),
+    log:
+        log_path("import_links", "language"),
+    benchmark:
+        benchmark_path("import_links", "language")
+    wildcard_constraints:
+        language=one_of(filter(PATHS.user_links, PATHS.bitexts)),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=scaled(400, 10),
+        runtime=scaled(5, 0.01),
+    params:
+        **step("alignment.import_links"),
+    shell:
+        STEP
 
-    ruleorder: import_links > link_words
 
-    rule import_links:
-        input:
-            english=lambda w: bitext_trees(w.language, "en"),
-            other=lambda w: bitext_trees(w.language, w.language),
-            links=lambda w: user_links(w.language),
-        output:
-            intersection=bitext_links("{language}", "intersection"),
-            grown=bitext_links("{language}", "grow-diag-final-and"),
-        log:
-            log_path("import_links", "language"),
-        benchmark:
-            benchmark_path("import_links", "language")
-        wildcard_constraints:
-            language="|".join(with_links),
-        conda:
-            ENVIRONMENT
-        resources:
-            mem_mb=scaled(400, 10),
-            runtime=scaled(5, 0.01),
-        params:
-            code=code("clausewise.cli.align:import_links"),
-        shell:
-            "clausewise step import-links {input.english:q} {input.other:q} {input.links:q}"
-            " {output.intersection:q} {output.grown:q} 2> {log:q}"
+ruleorder: import_links > link_words

@@ -1,12 +1,9 @@
-from clausewise.workflow import best, roles
-
-
 rule measure_best:
     input:
-        corpora=lambda w: roles.pair_inputs(PATHS, w.language),
+        lambda w: ROLES.pair(w.language).files,
     output:
-        measurements=roles.measurement_file(PATHS, "{language}", "best"),
-        identification=best.identification_file(PATHS, "{language}"),
+        measurements=ROLES.measurement("{language}", "best"),
+        identification=ROLES.identification("{language}"),
     log:
         log_path("measure_best", "language"),
     benchmark:
@@ -17,17 +14,39 @@ rule measure_best:
         mem_mb=scaled(1700, 12, per_featured_mb=40),
         runtime=scaled(15, 0.2),
     params:
-        code=code("clausewise.cli.best:measure_best"),
-        job=lambda w: roles.pair_job(PATHS, w.language, "curve"),
+        **step("roles.measure_best", ROLES.settings("curve"), pair=lambda w: ROLES.pair(w.language)),
     shell:
-        "clausewise step measure-best --job {params.job:q} --output {output.measurements:q}"
-        " --identification {output.identification:q} 2> {log:q}"
+        STEP
+
+
+rule ablate_best:
+    input:
+        lambda w: ROLES.pair(w.language).files,
+    output:
+        measurements=ROLES.measurement("{language}", "best-ablations"),
+    log:
+        log_path("ablate_best", "language"),
+    benchmark:
+        benchmark_path("ablate_best", "language")
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=scaled(1700, 12, per_featured_mb=40),
+        runtime=scaled(15, 0.2),
+    params:
+        **step(
+            "roles.ablate_best",
+            ROLES.settings("projection"),
+            pair=lambda w: ROLES.pair(w.language),
+        ),
+    shell:
+        STEP
 
 
 # Local, so that compute nodes need no network and no two jobs download at once.
 rule fetch_encoder:
     input:
-        files=best.encoder_files(PATHS),
+        ROLES.encoder_files(),
     output:
         receipt=RESULTS / "models/encoder.json",
     log:
@@ -41,90 +60,34 @@ rule fetch_encoder:
         mem_mb=scaled(3000),
         runtime=scaled(60),
     params:
-        code=code("clausewise.cli.best:fetch_encoder"),
-        encoder=config["best"]["encoder"]["name"],
+        **step("roles.fetch_encoder", methods.Encoding(name=ROLES.encoder)),
     shell:
-        "clausewise step fetch-encoder {params.encoder:q} --output {output.receipt:q} 2> {log:q}"
+        STEP
 
 
 rule measure_best_encoder:
     input:
-        corpora=lambda w: roles.pair_inputs(PATHS, w.language),
-        fetched=rules.fetch_encoder.output.receipt,
+        lambda w: ROLES.pair(w.language).files,
+        rules.fetch_encoder.output.receipt,
     output:
-        measurements=roles.measurement_file(PATHS, "{language}", "best-encoder"),
+        measurements=ROLES.measurement("{language}", "best-encoder"),
     log:
         log_path("measure_best_encoder", "language"),
     benchmark:
         benchmark_path("measure_best_encoder", "language")
     conda:
         ENVIRONMENT
-    threads: config["best"]["encoder"]["threads"]
+    threads: CONFIG.best.encoder.threads
     resources:
         mem_mb=scaled(4000, 12, per_featured_mb=40),
         runtime=scaled(60, 0.5),
     params:
-        code=code("clausewise.cli.best:measure_best_encoder"),
-        job=lambda w: best.encoder_job(PATHS, w.language),
-        encoder=config["best"]["encoder"]["name"],
-        cache=best.vector_cache(PATHS),
+        **step(
+            "roles.measure_best_encoder",
+            ROLES.encoder_settings(),
+            pair=lambda w: ROLES.pair(w.language),
+            encoder=ROLES.encoder,
+            cache=ROLES.vector_cache,
+        ),
     shell:
-        "HF_HUB_OFFLINE=1 clausewise step measure-best-encoder --job {params.job:q}"
-        " --encoder {params.encoder:q} --cache {params.cache:q}"
-        " --output {output.measurements:q} 2> {log:q}"
-
-
-rule ablate_best:
-    input:
-        corpora=lambda w: roles.pair_inputs(PATHS, w.language),
-    output:
-        measurements=roles.measurement_file(PATHS, "{language}", "best-ablations"),
-    log:
-        log_path("ablate_best", "language"),
-    benchmark:
-        benchmark_path("ablate_best", "language")
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=scaled(1700, 12, per_featured_mb=40),
-        runtime=scaled(15, 0.2),
-    params:
-        code=code("clausewise.cli.best:ablate_best"),
-        job=lambda w: roles.pair_job(PATHS, w.language, "projection"),
-    shell:
-        "clausewise step ablate-best --job {params.job:q} --output {output.measurements:q}"
-        " 2> {log:q}"
-
-
-for table, files in best.table_inputs(PATHS).items() if MEASURED_LANGUAGES else ():
-
-    rule:
-        name:
-            table
-        input:
-            measurements=files,
-        output:
-            files=table_files(table),
-        log:
-            log_path(table),
-        benchmark:
-            benchmark_path(table)
-        conda:
-            ENVIRONMENT
-        resources:
-            mem_mb=scaled(500, 30),
-            runtime=scaled(5),
-        params:
-            code=code("clausewise.cli.best:best_table"),
-            table=table,
-            size=config["roles"]["projection_size"],
-        shell:
-            "clausewise step best-table {params.table} {input.measurements:q}"
-            " --size {params.size} --output {output.files[0]:q} 2> {log:q}"
-
-    on_request = table == "table_role_ablations"
-    (ABLATION_TARGETS if on_request else DEFAULT_TARGETS).extend(table_files(table))
-    (OPTIONAL_TABLES if on_request else REPORT_TABLES).append(table)
-
-
-ROLE_MEASUREMENTS.extend(best.measurement_files(PATHS))
+        "HF_HUB_OFFLINE=1 " + STEP

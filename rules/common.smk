@@ -1,52 +1,43 @@
-import json
 import os
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from snakemake.settings.types import DeploymentMethod
 
 from clausewise.errors import ClausewiseError
-from clausewise.runtime.fingerprint import command_fingerprint as code
+from clausewise.settings import methods, run as run_settings
+from clausewise.settings.methods import select
+from clausewise.workflow.checks.folders import check_folders
 from clausewise.workflow.config import load_config
-from clausewise.workflow.folders import check_folders
+from clausewise.workflow.jobs import STEP, one_of, step
 from clausewise.workflow.launch import run_checks, shell_prefix
 from clausewise.workflow.paths import RunPaths
 from clausewise.workflow.record import record_run
 from clausewise.workflow.resources import machine_memory_mb, scaled
+from clausewise.workflow.roles import RoleJobs
+from clausewise.workflow.targets import Targets
+from clausewise.workflow.translation import TranslationJobs
 
+# All that the rule files share is defined here, and none of them changes it.
 ROOT = Path(workflow.basedir)
-ON_CLUSTER = bool(workflow.resource_settings.nodes or workflow.remote_exec)
 try:
-    config.update(load_config(config, workflow.overwrite_configfiles, ROOT / "config"))
-    PATHS = RunPaths(config)
+    CONFIG = load_config(config, workflow.overwrite_configfiles, ROOT / "config")
+    PATHS = RunPaths(CONFIG)
+    ROLES, TRANSLATION, TARGETS = RoleJobs(PATHS), TranslationJobs(PATHS), Targets(PATHS)
     # A submitted job reads this again, while others are writing to the folders.
     if workflow.is_main_process:
         check_folders(PATHS)
 except ClausewiseError as error:
     sys.exit(f"error: {error}")
+RESULTS, ENVIRONMENT = PATHS.results, str(ROOT / "envs" / "clausewise.yaml")
+LABELLING = select(run_settings.Labelling, CONFIG)
+ON_CLUSTER = bool(workflow.resource_settings.nodes or workflow.remote_exec)
 
 if not ON_CLUSTER:
     # Snakemake cuts a larger request down to this, so that job runs alone.
     workflow.global_resources.setdefault("mem_mb", machine_memory_mb())
-
 shell.prefix(shell_prefix(DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method))
-ENVIRONMENT = str(ROOT / "envs" / "clausewise.yaml")
-RESULTS, DATA, SYNTHETIC = PATHS.results, PATHS.data, config["synthetic"]
-ROLE_LANGUAGES, BITEXT_LANGUAGES = PATHS.role_languages, list(PATHS.bitexts)
-TRANSLATES, MONOLINGUAL = PATHS.translates, PATHS.monolingual()
-DATA_SUMMARIES = PATHS.summaries()
-MISSING_FILES = PATHS.missing_files()
-# Each stage adds its own.
-DEFAULT_TARGETS, ABLATION_TARGETS = [], []
-REPORT_TABLES, OPTIONAL_TABLES, ROLE_DETAILS, REPORT_INPUTS = [], [], [], {}
-
-data_path, table_files = PATHS.data_path, PATHS.table_files
-role_parts, role_corpus = PATHS.role_parts, PATHS.role_corpus
-given_roles, reparsed_roles = PATHS.given_roles, PATHS.reparsed_roles
-bitext_trees, bitext_text = PATHS.bitext_trees, PATHS.bitext_text
-bitext_links, user_links = PATHS.bitext_links, PATHS.user_links
-raw_text, parsed_text = PATHS.raw_text, PATHS.parsed_text
-treebank_file, parser_model = PATHS.treebank_file, PATHS.parser_model
 
 
 wildcard_constraints:
@@ -55,8 +46,8 @@ wildcard_constraints:
 
 
 onstart:
-    if not SYNTHETIC:
-        run_checks(config)
+    if not CONFIG.synthetic:
+        run_checks(CONFIG)
 
 
 onsuccess:
@@ -84,11 +75,10 @@ def existing(files):
 
     def checked(wildcards):
         paths = list(files(wildcards) if callable(files) else files)
-        for path in paths:
-            if path in MISSING_FILES:
-                print(f"error: {MISSING_FILES[path]}", file=sys.stderr, flush=True)
-                # Snakemake would wrap any exception in a traceback.
-                os._exit(1)
+        for error in filter(None, map(PATHS.missing, paths)):
+            print(f"error: {error}", file=sys.stderr, flush=True)
+            # Snakemake would wrap any exception in a traceback.
+            os._exit(1)
         return paths
 
     return checked

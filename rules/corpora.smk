@@ -1,11 +1,35 @@
+from clausewise.demo.layout import DEMO_FILES
 from clausewise.workflow import corpora
 
-# On one machine the checks go first and take every core, so bad input stops the run before any
+# On one machine the imports go first and take every core, so bad input stops the run before any
 # long job has started.
 CHECKS_FIRST = 100
 CHECK_THREADS = 2 if ON_CLUSTER else (workflow.resource_settings.cores or 1)
 
+
+if CONFIG.synthetic:
+
+    rule demo_data:
+        output:
+            [PATHS.data / name for name in DEMO_FILES],
+        log:
+            log_path("demo_data"),
+        benchmark:
+            benchmark_path("demo_data")
+        conda:
+            ENVIRONMENT
+        resources:
+            mem_mb=500,
+            runtime=5,
+        params:
+            **step("corpora.demo_data", select(methods.Seeded, CONFIG), folder=PATHS.data),
+        shell:
+            STEP
+
+
 for number, (name, files) in enumerate(corpora.pending_downloads(PATHS).items(), 1):
+    members = tuple(os.path.relpath(file, PATHS.data_path(name)) for file in files)
+    download = CONFIG.downloads[name]
 
     rule:
         name:
@@ -24,19 +48,21 @@ for number, (name, files) in enumerate(corpora.pending_downloads(PATHS).items(),
             mem_mb=1500,
             runtime=240,
         params:
-            options=corpora.download_options(PATHS, name, files),
-            config=lambda w: json.dumps(config),
+            **step(
+                "corpora.download",
+                replace(download, members=download.members and members),
+                place=PATHS.data_path(name),
+                config=CONFIG,
+            ),
         shell:
-            # The checks at the start of the run could not read these files.
-            "clausewise step download {params.options} 2> {log:q};"
-            " clausewise step check-corpora {params.config:q} 2>> {log:q}"
+            STEP
 
 
 rule import_roles:
     input:
         files=existing(lambda w: PATHS.role_files(w.language, w.part)),
     output:
-        corpus=given_roles("{language}", "{part}"),
+        corpus=PATHS.given_roles("{language}", "{part}"),
         summary=PATHS.summary("roles", "{language}", "{part}"),
     log:
         log_path("import_roles", "language", "part"),
@@ -49,22 +75,27 @@ rule import_roles:
         mem_mb=scaled(500, 60),
         runtime=scaled(5, 0.05),
     params:
-        code=code("clausewise.cli.corpus:import_roles"),
+        **step(
+            "corpora.import_roles",
+            lambda w: select(run_settings.RoleReading, PATHS.roles[w.language]),
+            language=lambda w: w.language,
+            part=lambda w: w.part,
+        ),
         stamps=lambda w: PATHS.stamps(PATHS.role_files(w.language, w.part)),
-        options=lambda w: corpora.role_options(PATHS, w.language, w.part),
     shell:
-        "clausewise step import-roles {input.files:q} {params.options}"
-        " --output {output.corpus:q} --summary {output.summary:q} 2> {log:q}"
+        STEP
 
 
 for language, parts in PATHS.bitexts.items():
-    for part in parts:
+    for part, given in parts.items():
+        files = PATHS.bitext_files(language, part)
+        max_words = CONFIG.max_words if part == "train" else None
 
         rule:
             name:
                 f"import_bitext_{language.replace('-', '_')}_{part}"
             input:
-                existing(PATHS.bitext_files(language, part).values()),
+                existing(files.values()),
             output:
                 **corpora.bitext_outputs(PATHS, language, part),
             log:
@@ -76,14 +107,18 @@ for language, parts in PATHS.bitexts.items():
                 ENVIRONMENT
             threads: CHECK_THREADS if part == "train" else 1
             resources:
-                mem_mb=scaled(600, 30, most_input_mb=corpora.slice_megabytes(parts[part])),
+                mem_mb=scaled(600, 30, most_input_mb=corpora.slice_megabytes(given)),
                 runtime=scaled(5, 0.05),
             params:
-                code=code("clausewise.cli.corpus:import_bitext"),
-                stamps=PATHS.stamps(PATHS.bitext_files(language, part).values()),
-                options=corpora.bitext_options(PATHS, language, part),
+                **step(
+                    "corpora.import_bitext",
+                    select(run_settings.BitextReading, given, max_words=max_words),
+                    files=files,
+                    name=f"en-{language} bitext, {part}",
+                ),
+                stamps=PATHS.stamps(files.values()),
             shell:
-                "clausewise step import-bitext {params.options} 2> {log:q}"
+                STEP
 
 
 for name, (imported, files) in corpora.texts_to_import(PATHS).items():
@@ -107,17 +142,17 @@ for name, (imported, files) in corpora.texts_to_import(PATHS).items():
             mem_mb=scaled(600, 30),
             runtime=scaled(5, 0.05),
         params:
-            code=code("clausewise.cli.corpus:import_text"),
+            **step("corpora.import_text"),
             stamps=PATHS.stamps(files),
         shell:
-            "clausewise step import-text {input.files:q} --output {output.text:q} 2> {log:q}"
+            STEP
 
 
 rule sentence_text:
     input:
-        trees=lambda w: bitext_trees(w.language, w.side, w.part),
+        trees=lambda w: PATHS.bitext_trees(w.language, w.side, w.part),
     output:
-        text=str(RESULTS / "corpora/text/{language}/{part}.{side}.txt"),
+        text=RESULTS / "corpora/text/{language}/{part}.{side}.txt",
     log:
         log_path("sentence_text", "language", "part", "side"),
     benchmark:
@@ -128,12 +163,12 @@ rule sentence_text:
         mem_mb=scaled(500, 20),
         runtime=scaled(5, 0.02),
     params:
-        code=code("clausewise.cli.corpus:sentence_text"),
+        **step("corpora.sentence_text"),
     shell:
-        "clausewise step sentence-text {input.trees:q} --output {output.text:q} 2> {log:q}"
+        STEP
 
 
 rule corpora:
     input:
-        DATA_SUMMARIES,
+        PATHS.summaries(),
         [imported for imported, _ in corpora.texts_to_import(PATHS).values()],

@@ -1,15 +1,13 @@
 from clausewise.workflow import syntax
-from clausewise.workflow.options import repeated
-from clausewise.workflow.roles import one_of
 
-PARSING = config["parsing"]
 SHARDS = RESULTS / "corpora/shards/{language}/{name}"
+STANZA = RESULTS / "models/stanza/{language}"
 
 
 # Local, so that compute nodes need no network and no two jobs download at once.
 rule fetch_stanza:
     output:
-        model=directory(syntax.stanza_folder(PATHS, "{language}")),
+        model=directory(STANZA),
     log:
         log_path("fetch_stanza", "language"),
     benchmark:
@@ -21,17 +19,17 @@ rule fetch_stanza:
         mem_mb=scaled(3000),
         runtime=scaled(60),
     params:
-        code=code("clausewise.cli.parse:fetch_stanza"),
+        **step("syntax.fetch_stanza", language=lambda w: w.language),
     shell:
-        "clausewise step fetch-stanza {wildcards.language:q} --output {output.model:q} 2> {log:q}"
+        STEP
 
 
 rule teacher_trees:
     input:
-        model=syntax.stanza_folder(PATHS, "{language}"),
+        model=STANZA,
         texts=lambda w: PATHS.parser_texts(w.language),
     output:
-        trees=syntax.teacher_treebank(PATHS, "{language}"),
+        trees=RESULTS / "corpora/teacher/{language}.parquet",
     log:
         log_path("teacher_trees", "language"),
     benchmark:
@@ -40,15 +38,12 @@ rule teacher_trees:
         ENVIRONMENT
     resources:
         mem_mb=scaled(6000, 4),
-        runtime=scaled(10 + PARSING["teacher_lines"] / 100),
-        gpu=PARSING["gpus"],
+        runtime=scaled(10 + CONFIG.parsing.teacher_lines / 100),
+        gpu=CONFIG.parsing.gpus,
     params:
-        code=code("clausewise.cli.parse:teach"),
-        lines=PARSING["teacher_lines"],
-        seed=config["seed"],
+        **step("syntax.teacher_trees", select(methods.Teaching, CONFIG.parsing, CONFIG)),
     shell:
-        "clausewise parser teach {input.texts:q} --model {input.model:q} --lines {params.lines}"
-        " --seed {params.seed} --output {output.trees:q} 2> {log:q}"
+        STEP
 
 
 rule train_parser:
@@ -63,28 +58,21 @@ rule train_parser:
     benchmark:
         benchmark_path("train_parser", "language")
     wildcard_constraints:
-        language=one_of(PATHS.trained_parsers()),
+        language=one_of(PATHS.parsed_by("trained", "distilled")),
     conda:
         ENVIRONMENT
     resources:
         mem_mb=scaled(3000, 4),
-        runtime=scaled(10 + PARSING["max_training_words"] / 200_000),
+        runtime=scaled(10 + CONFIG.parsing.max_training_words / 200_000),
     params:
-        code=code("clausewise.cli.parse:train"),
-        texts=lambda w, input: repeated("--text", input.texts),
-        held_out=lambda w, input: repeated("--leave-out", input.held_out),
-        passes=PARSING["max_passes"],
-        words=PARSING["max_training_words"],
-        seed=config["seed"],
+        **step("syntax.train_parser", select(methods.ParserSettings, CONFIG.parsing, CONFIG)),
     shell:
-        "clausewise parser train {input.trees:q} {params.texts:q} {params.held_out:q}"
-        " --max-passes {params.passes} --max-training-words {params.words} --seed {params.seed}"
-        " --output {output.model:q} 2> {log:q}"
+        STEP
 
 
 checkpoint split_text:
     input:
-        text=raw_text("{language}", "{name}"),
+        text=PATHS.raw_text("{language}", "{name}"),
     output:
         shards=directory(SHARDS / "text"),
     log:
@@ -97,16 +85,14 @@ checkpoint split_text:
         mem_mb=scaled(400, 4),
         runtime=scaled(5, 0.01),
     params:
-        code=code("clausewise.cli.parse:split_text"),
-        lines=PARSING["shard_lines"],
+        **step("syntax.split_text", select(methods.Shards, CONFIG.parsing)),
     shell:
-        "clausewise step split-text {input.text:q} --lines {params.lines}"
-        " --output {output.shards:q} 2> {log:q}"
+        STEP
 
 
 rule parse_shard:
     input:
-        model=lambda w: syntax.parser_folder(PATHS, w.language),
+        model=lambda w: PATHS.parser_folder(w.language),
         text=lambda w: f"{syntax.shard_folder(checkpoints, w)}/{w.shard}.txt",
     output:
         trees=SHARDS / "trees/{shard}.parquet",
@@ -117,21 +103,18 @@ rule parse_shard:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=syntax.by_parser(PATHS, stanza=scaled(6000, 50), trained=scaled(600, 10)),
-        runtime=syntax.by_parser(PATHS, stanza=scaled(10, 60), trained=scaled(5, 0.3)),
-        gpu=lambda w: PARSING["gpus"] if syntax.parser_kind(PATHS, w.language) == "stanza" else 0,
+        **syntax.parsing_resources(PATHS, trained_mb_per_mb=10),
     params:
-        code=code("clausewise.cli.parse:parse_shard"),
+        **step("syntax.parse_shard"),
     shell:
-        "clausewise step parse-shard {input.model:q} {input.text:q} --output {output.trees:q}"
-        " 2> {log:q}"
+        STEP
 
 
 rule join_shards:
     input:
         shards=lambda w: syntax.parsed_shards(syntax.shard_folder(checkpoints, w)),
     output:
-        trees=parsed_text("{language}", "{name}"),
+        trees=PATHS.parsed_text("{language}", "{name}"),
     log:
         log_path("join_shards", "language", "name"),
     benchmark:
@@ -142,17 +125,17 @@ rule join_shards:
         mem_mb=scaled(500, 15),
         runtime=scaled(5, 0.02),
     params:
-        code=code("clausewise.cli.parse:join_shards"),
+        **step("syntax.join_shards"),
     shell:
-        "clausewise step join-shards {input.shards:q} --output {output.trees:q} 2> {log:q}"
+        STEP
 
 
 rule reparse_roles:
     input:
-        model=lambda w: syntax.parser_folder(PATHS, w.language),
-        corpus=given_roles("{language}", "{part}"),
+        model=lambda w: PATHS.parser_folder(w.language),
+        given=PATHS.given_roles("{language}", "{part}"),
     output:
-        corpus=reparsed_roles("{language}", "{part}"),
+        corpus=PATHS.reparsed_roles("{language}", "{part}"),
     log:
         log_path("reparse_roles", "language", "part"),
     benchmark:
@@ -160,11 +143,8 @@ rule reparse_roles:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=syntax.by_parser(PATHS, stanza=scaled(6000, 50), trained=scaled(600, 15)),
-        runtime=syntax.by_parser(PATHS, stanza=scaled(10, 60), trained=scaled(5, 0.3)),
-        gpu=lambda w: PARSING["gpus"] if syntax.parser_kind(PATHS, w.language) == "stanza" else 0,
+        **syntax.parsing_resources(PATHS, trained_mb_per_mb=15),
     params:
-        code=code("clausewise.cli.parse:parse"),
+        **step("syntax.reparse_roles"),
     shell:
-        "clausewise parse {input.corpus:q} --model {input.model:q} --threads {threads}"
-        " --output {output.corpus:q} 2> {log:q}"
+        STEP

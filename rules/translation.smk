@@ -1,90 +1,119 @@
-from clausewise.translation.recipes import SYSTEMS
+from clausewise.translation.recipes import PACKAGED_SYSTEMS, SYSTEMS
 
-TRANSLATION_SYSTEMS = list(SYSTEMS) if TRANSLATES else []
-ABLATION_SYSTEMS = TRANSLATION_PATHS.ablations() if TRANSLATES else []
-TRANSLATION_OUTPUT = str(RESULTS / "translations" / "{system}.test")
+if PATHS.translates:
+    ARPA = CONFIG.translation.language_model.arpa
 
-if TRANSLATES:
-    TRANSLATOR = str(RESULTS / "models" / "translator")
-    TRANSLATOR_PARTS = TRANSLATION_PATHS.parts()
-    if parser_model("de"):
-        TRANSLATOR_PARTS["parser"] = parser_model("de")
-    ANY_SYSTEM = "|".join(TRANSLATION_SYSTEMS + ABLATION_SYSTEMS)
-    DEFAULT_TARGETS.append(TRANSLATOR)
-    ABLATION_TARGETS.extend(expand(TRANSLATION_OUTPUT + ".txt", system=ABLATION_SYSTEMS))
+    rule train_english:
+        input:
+            trees=[PATHS.bitext_trees("de", "en"), *PATHS.monolingual()],
+            arpa=existing([PATHS.data_path(ARPA)] if ARPA else []),
+        output:
+            model=directory(TRANSLATION.part("language-model")),
+            caser=directory(TRANSLATION.part("true-caser")),
+        log:
+            log_path("train_english"),
+        benchmark:
+            benchmark_path("train_english")
+        conda:
+            ENVIRONMENT
+        resources:
+            mem_mb=scaled(500, 25),
+            runtime=scaled(5, 0.02),
+        params:
+            **step("translation.train_english", CONFIG.translation.language_model),
+        shell:
+            STEP
+
+    rule train_phrases:
+        input:
+            bitext=TRANSLATION.bitext("train"),
+            sample=PATHS.bitext_trees("de", "en", "dev"),
+            order_model=lambda w: TRANSLATION.order_model(w.german),
+        output:
+            table=directory(TRANSLATION.part("phrase-table@{german}")),
+        log:
+            log_path("train_phrases", "german"),
+        benchmark:
+            benchmark_path("train_phrases", "german")
+        wildcard_constraints:
+            german="(original|restructured|learnt)(-simplified)?",
+        conda:
+            ENVIRONMENT
+        resources:
+            mem_mb=scaled(700, 23),
+            runtime=scaled(5, 1.1 if CONFIG.alignment.fast_align else 0.1),
+        params:
+            **step(
+                "translation.train_phrases",
+                TRANSLATION.phrase_settings(),
+                german=lambda w: w.german,
+            ),
+        shell:
+            STEP
 
     rule tune_system:
         input:
-            german=bitext_trees("de", "de", "dev"),
-            english=bitext_trees("de", "en", "dev"),
-            parts=lambda w: TRANSLATION_PATHS.parts([w.system]).values(),
-            tuned=lambda w: TRANSLATION_PATHS.tuned_before(w.system),
+            lambda w: TRANSLATION.parts(w.system).values(),
+            german=PATHS.bitext_trees("de", "de", "dev"),
+            english=PATHS.bitext_trees("de", "en", "dev"),
+            tuned=lambda w: TRANSLATION.tuned_before(w.system),
         output:
-            system=system_weights("{system}"),
+            system=TRANSLATION.weights("{system}"),
         log:
             log_path("tune_system", "system"),
         benchmark:
             benchmark_path("tune_system", "system")
         wildcard_constraints:
-            system=ANY_SYSTEM,
+            system=one_of([*SYSTEMS, *TRANSLATION.ablations]),
         conda:
             ENVIRONMENT
         resources:
             mem_mb=scaled(1700, 1),
-            runtime=scaled(5 + 3 * TRANSLATION["tuning"]["rounds"]),
+            runtime=scaled(5 + 3 * CONFIG.translation.tuning.rounds),
         params:
-            code=code("clausewise.cli.translate:tune"),
-            parts=lambda w: part_options(TRANSLATION_PATHS.parts([w.system])),
-            tuned=lambda w, input: repeated("--tuned", input.tuned),
-            without=lambda w: repeated(
-                "--without", TRANSLATION["without"] if w.system.startswith("best") else []
+            **step(
+                "translation.tune_system",
+                lambda w: TRANSLATION.tuning_settings(w.system),
+                name=lambda w: w.system,
+                parts=lambda w: TRANSLATION.parts(w.system),
             ),
-            sentences=TRANSLATION["tuning"]["sentences"],
-            rounds=TRANSLATION["tuning"]["rounds"],
-            n_best=TRANSLATION["tuning"]["n_best"],
-            pop_limit=TRANSLATION["search"]["pop_limit"],
-            distortion_limit=TRANSLATION["search"]["distortion_limit"],
-            seed=config["seed"],
         shell:
-            "clausewise step tune {wildcards.system} {input.german:q} {input.english:q}"
-            " {output.system:q} {params.parts:q} {params.tuned:q} {params.without}"
-            " --sentences {params.sentences} --rounds {params.rounds} --n-best {params.n_best}"
-            " --pop-limit {params.pop_limit} --distortion-limit {params.distortion_limit}"
-            " --seed {params.seed} 2> {log:q}"
+            STEP
 
     rule translate_test:
         input:
-            german=bitext_trees("de", "de", "test"),
-            parts=lambda w: TRANSLATION_PATHS.parts([w.system]).values(),
-            tuned=lambda w: TRANSLATION_PATHS.tuned([w.system]),
+            lambda w: TRANSLATION.parts(w.system).values(),
+            german=PATHS.bitext_trees("de", "de", "test"),
+            tuned=lambda w: TRANSLATION.tuned(w.system),
         output:
-            text=TRANSLATION_OUTPUT + ".txt",
-            details=TRANSLATION_OUTPUT + ".jsonl",
+            text=RESULTS / "translations/{system}.test.txt",
+            details=RESULTS / "translations/{system}.test.jsonl",
         log:
             log_path("translate_test", "system"),
         benchmark:
             benchmark_path("translate_test", "system")
         wildcard_constraints:
-            system=ANY_SYSTEM,
+            system=one_of([*SYSTEMS, *TRANSLATION.ablations]),
         conda:
             ENVIRONMENT
         resources:
             mem_mb=scaled(800, 1),
             runtime=scaled(10),
         params:
-            code=code("clausewise.cli.translate:translate_test"),
-            parts=lambda w: part_options(TRANSLATION_PATHS.parts([w.system])),
-            tuned=lambda w, input: repeated("--tuned", input.tuned),
+            **step(
+                "translation.translate_test",
+                name=lambda w: w.system,
+                parts=lambda w: TRANSLATION.parts(w.system),
+            ),
         shell:
-            "clausewise step translate-test {wildcards.system} {input.german:q} {output.text:q}"
-            " {output.details:q} {params.parts:q} {params.tuned:q} 2> {log:q}"
+            STEP
 
     rule package_translator:
         input:
-            parts=TRANSLATOR_PARTS.values(),
-            tuned=TRANSLATION_PATHS.tuned(),
+            TRANSLATION.packaged_parts().values(),
+            tuned=TRANSLATION.tuned(*PACKAGED_SYSTEMS),
         output:
-            translator=directory(TRANSLATOR),
+            translator=directory(RESULTS / "models/translator"),
         log:
             log_path("package_translator"),
         benchmark:
@@ -95,9 +124,6 @@ if TRANSLATES:
             mem_mb=scaled(500, 1),
             runtime=scaled(5, 0.001),
         params:
-            code=code("clausewise.cli.translate:package"),
-            parts=lambda w: part_options(TRANSLATOR_PARTS),
-            tuned=lambda w, input: repeated("--tuned", input.tuned),
+            **step("translation.package_translator", parts=TRANSLATION.packaged_parts()),
         shell:
-            "clausewise step package-translator {output.translator:q} {params.parts:q}"
-            " {params.tuned:q} 2> {log:q}"
+            STEP

@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -36,6 +37,17 @@ def clausewise():
         # Decoded here because text mode would turn a CR inside a sentence into a line break.
         result.stdout, result.stderr = result.stdout.decode(), result.stderr.decode()
         return result
+
+    return run
+
+
+@pytest.fixture
+def step(clausewise, tmp_path):
+    """Runs one step of the workflow in the test's folder, as a rule would."""
+
+    def run(function, /, **arguments):
+        result = clausewise("step", function, json.dumps(arguments, default=str), cwd=tmp_path)
+        assert result.returncode == 0, result.stderr
 
     return run
 

@@ -107,6 +107,6 @@ def test_a_bitext_with_no_clause_is_refused(pairs):
 def test_any_trees_can_be_trained_on(tangled_trees, em):
     links = Links.from_pairs([(word, word) for word in range(n)] for n in tangled_trees.lengths)
     data = TrainingData(Bitext(tangled_trees, tangled_trees, links))
-    model = train_aep_model(data, AepSettings(em=em, passes=1))
+    model = train_aep_model(data, AepSettings(without=() if em else ("em",), passes=1))
     assert 0 < sum(model.settings["dropped"].values()) < model.settings["clauses"]
     assert model.weights.any()

@@ -62,7 +62,7 @@ def test_the_search_lists_exactly_the_legal_aeps(pairs):
         ),
     )
     data = TrainingData(bitext)
-    model = train_aep_model(data, AepSettings(em=False))
+    model = train_aep_model(data, AepSettings(without=("em",)))
     found = [aep for aep, _ in model.aeps(model.predict(data.atoms, 1000), 0)]
     transitive = [(0, 1, (Position.NULL,) * 2), (1, 0, (Position.NULL,) * 2)]
     intransitive = [

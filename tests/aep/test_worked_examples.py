@@ -31,7 +31,7 @@ DIFFERENCES = (
     legislation/NN/14/nmod""",
     "0-10 1-11 1-12 2-13 2-15 3-2 4-0 5-3 6-4 7-5 8-6 9-7 10-8 11-9",
 )
-SLIDES = AepSettings(em=False, prior=False, larger=False, passes=20, min_verb_count=1)
+SLIDES = AepSettings(without=("em", "prior", "larger"), passes=20, min_verb_count=1)
 
 
 def extracted(bitext):

@@ -37,8 +37,9 @@ def test_options_that_contradict_each_other(clausewise):
     assert result.returncode == 1 and "--aligner" in result.stderr
 
 
-def test_the_users_own_links_are_kept_as_they_are(clausewise, tmp_path):
+def test_the_users_own_links_are_kept_as_they_are(step, tmp_path):
     write_lines(tmp_path / "own", ["0-1", "", "1-0 1-1", "", ""])
     output = tmp_path / "links.parquet"
-    clausewise("step", "import-links", *write_sides(tmp_path), tmp_path / "own", output)
+    sides = dict(zip(("english", "other"), write_sides(tmp_path), strict=True))
+    step("alignment.import_links", **sides, links="own", intersection=output, grown=output)
     assert list(read_links(output)) == [[(0, 1)], [], [(1, 0), (1, 1)], [], []]

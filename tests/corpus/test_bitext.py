@@ -94,11 +94,11 @@ def test_fuzzed_text_and_links_agree_with_a_plain_reading(tmp_path):
                 read_links(path)
 
 
-def test_unusable_pairs_are_dropped_from_both_sides_and_counted(tmp_path, clausewise):
+def test_unusable_pairs_are_dropped_from_both_sides_and_counted(tmp_path, step):
     save(tmp_path / "en", "one\n\n  \nfour\nf i v e\nsix")
     save(tmp_path / "de", "eins\nzwei\n\n\nfünf\nsechs\n")
-    options = "--english out.en --other out.de --summary summary --name x --max-words 3"
-    clausewise("step", "import-bitext", "en", "de", *options.split(), cwd=tmp_path)
+    files = {"files": {"english": "en", "other": "de"}, "english": "out.en", "other": "out.de"}
+    step("corpora.import_bitext", **files, summary="summary", name="x", settings={"max_words": 3})
     assert (tmp_path / "out.en").read_text() == "one\nsix\n"
     assert (tmp_path / "out.de").read_text() == "eins\nsechs\n"
     dropped = json.loads((tmp_path / "summary").read_text())["dropped"]

@@ -75,7 +75,7 @@ def test_only_ties_prove_nothing():
     assert Votes(0, 0, 9).p == 1
 
 
-def test_a_runs_table(clausewise, tmp_path):
+def test_a_runs_table(step, tmp_path):
     outputs = {"phrase": damaged(0.3, 1), "best-no-clauses": damaged(0.25, 2)}
     outputs |= {"best": damaged(0.05, 3), "other": damaged(0.4, 4)}
     for name, lines in {"reference": REFERENCES, **outputs}.items():
@@ -83,8 +83,9 @@ def test_a_runs_table(clausewise, tmp_path):
     for name, used in (("phrase", 0), ("best", 30)):
         details = (json.dumps({"used_aeps": n < used}) for n in range(40))
         write_lines(tmp_path / f"{name}.jsonl", details)
-    options = "--details", "best=best.jsonl", "--details", "phrase=phrase.jsonl", "-o", "t.tsv"
-    clausewise("step", "table-bleu", "reference", *outputs, *options, cwd=tmp_path)
+    files = {"systems": {name: name for name in outputs}, "reference": "reference"}
+    files["details"] = {name: f"{name}.jsonl" for name in ("best", "phrase")}
+    step("tables.table_bleu", **files, table=["t.tsv"], settings={})
     rows = read_tsv(tmp_path / "t.tsv").set_index("system")
     assert rows["BLEU"].tolist() == pytest.approx([bleu(lines) for lines in outputs.values()])
     assert rows.loc["best", "by AEPs (%)"] == 75 and rows.loc["best", "p"] < 0.01

@@ -56,4 +56,6 @@ def test_tuning_recovers_planted_preferences(small_models, noisy_text):
     weights = tune(start, sentences, references, TuningSettings(rounds=5, n_best=30))
     assert weights.keys() == {*planted, "backwards"}
     assert agreement(start) < 0.5 < 0.85 < agreement(start.reweighted(weights))
-    assert weights == tune(start, sentences, references, TuningSettings(5, 30), threads=2)
+    assert weights == tune(
+        start, sentences, references, TuningSettings(rounds=5, n_best=30), threads=2
+    )

@@ -1,7 +1,7 @@
 import pytest
 
 from clausewise.aep.model.training import AepSettings, TrainingData, train_aep_model
-from clausewise.aep.variants import ABLATIONS, switches
+from clausewise.aep.variants import ABLATIONS, of_variant
 from clausewise.corpus.bitext import read_bitext
 from clausewise.corpus.formats.io import read_treebank
 from clausewise.report.tables.aep import aep_table
@@ -17,7 +17,9 @@ def corpora(demo_data):
 
 
 def table_of(data, variants, without=()):
-    settings = {name: AepSettings(*switches(name, without), passes=1) for name in variants}
+    settings = {
+        name: of_variant(name, AepSettings(without=tuple(without), passes=1)) for name in variants
+    }
     return aep_table({name: train_aep_model(data, settings[name]) for name in variants}, data)
 
 

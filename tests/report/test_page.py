@@ -1,4 +1,3 @@
-import json
 import re
 from dataclasses import asdict
 
@@ -152,10 +151,8 @@ def test_a_short_translation_file_is_refused(run, tmp_path):
     assert not (tmp_path / "report.html").exists()
 
 
-def test_the_results_page_has_every_table_and_no_paths(run, tmp_path, clausewise):
-    manifest = json.dumps(asdict(run), default=str)
-    result = clausewise("step", "results-page", manifest, "-o", tmp_path / "results.md")
-    assert result.returncode == 0, result.stderr
+def test_the_results_page_has_every_table_and_no_paths(run, tmp_path, step):
+    step("tables.results_page", run=asdict(run), page="results.md")
     text = (tmp_path / "results.md").read_text("utf-8")
     assert re.findall(r"^### (.*)", text, re.M) == [
         "Table 1",

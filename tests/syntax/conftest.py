@@ -49,7 +49,7 @@ def toy_trees():
 @pytest.fixture(scope="session")
 def toy_settings():
     pytest.importorskip("torch", reason="needs the train-parser extra")
-    from clausewise.syntax.settings import ParserSettings
+    from clausewise.settings.methods import ParserSettings
 
     sizes = {"spelling_size": 12, "vector_size": 8, "hidden_size": 16, "projection_size": 16}
     return ParserSettings(**sizes, max_passes=12, batch_words=150, learning_rate=0.02, dropout=0.1)

@@ -4,12 +4,12 @@ import pytest
 import yaml
 
 from clausewise.errors import ClausewiseError
-from clausewise.translation.recipes import INGREDIENTS, WORD_INGREDIENTS, recipe_of, seed_of
+from clausewise.translation.recipes import INGREDIENTS, recipe_of, seed_of
 
 
 def test_the_control_has_everything_but_clause_structure():
     control = recipe_of("best-no-clauses")
-    assert (control.ingredients, control.german) == (WORD_INGREDIENTS, "original-simplified")
+    assert (control.ingredients, control.german) == (INGREDIENTS[3:], "original-simplified")
     assert not {"aep-model", "clause-order"} & set(control.parts())
 
 

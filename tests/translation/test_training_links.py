@@ -7,8 +7,9 @@ from clausewise.alignment.aligner import align
 from clausewise.corpus.bitext import Bitext
 from clausewise.corpus.formats.io import read_treebank
 from clausewise.corpus.links import Links
+from clausewise.settings.methods import PhraseTraining
 from clausewise.translation.morphology import Simplifier
-from clausewise.translation.training import LinkOrigin, training_text
+from clausewise.translation.training import training_text
 
 
 def backwards(trees):
@@ -24,7 +25,7 @@ def unlinked(demo_data):
 @pytest.mark.parametrize("model", ["hmm", "diagonal"])
 def test_changed_german_is_aligned_by_the_runs_model(unlinked, model):
     german, english, links = training_text(
-        unlinked, backwards(unlinked.source), None, 80, LinkOrigin(model)
+        unlinked, backwards(unlinked.source), None, PhraseTraining(model)
     )
     assert list(links) == list(align(english, german, model=model).flipped())
 
@@ -33,8 +34,8 @@ def test_or_by_the_runs_program(unlinked, tmp_path):
     program = tmp_path / "fast_align"
     program.write_text(f"#!{sys.executable}\nimport sys\nfor _ in open(sys.argv[2]): print('0-1')")
     program.chmod(0o755)
-    origin = LinkOrigin(fast_align=str(program))
-    _, _, links = training_text(unlinked, backwards(unlinked.source), None, 80, origin)
+    origin = PhraseTraining(fast_align=str(program))
+    _, _, links = training_text(unlinked, backwards(unlinked.source), None, origin)
     assert list(links) == [[(1, 0)]] * len(unlinked)
 
 
@@ -57,7 +58,7 @@ def test_the_users_links_go_with_their_words(tmp_path, simplifier, expected):
         (tmp_path / "side").write_text(("".join(rows) + "\n") * 2, encoding="utf-8")
         sides.append(read_treebank(tmp_path / "side"))
     bitext = Bitext(*sides, Links.from_pairs([[(0, 2), (0, 3), (1, 0), (2, 1)]] * 2))
-    order, origin = np.array([1, 0, 2, 5, 3, 4]), LinkOrigin(users_own=True)
-    german, english, links = training_text(bitext, order, simplifier, 80, origin)
+    order, origin = np.array([1, 0, 2, 5, 3, 4]), PhraseTraining(users_links=True)
+    german, english, links = training_text(bitext, order, simplifier, origin)
     words = [[f"{german[n][i]} {english[n][j]}" for i, j in links[n]] for n in (0, 1)]
     assert words == [expected, [expected[-1], *expected[1:-1], expected[0]]]

@@ -11,7 +11,7 @@ from clausewise.corpus.repeats import sentence_keys
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.errors import ClausewiseError
 from clausewise.files import read_lines, write_lines
-from clausewise.workflow.checks import check_corpora
+from clausewise.workflow.checks.corpora import check_corpora
 
 V1 = {"obj": "dobj", "obl": "nmod"}
 
@@ -44,7 +44,7 @@ def raw(part, **more):
 
 def test_the_demo_passes_and_is_not_read_twice(check, monkeypatch):
     check()
-    monkeypatch.setattr("clausewise.workflow.checks.read_role_part", None)
+    monkeypatch.setattr("clausewise.workflow.checks.corpora.read_role_part", None)
     check()
 
 

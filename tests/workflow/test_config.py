@@ -1,12 +1,17 @@
+import random
 import re
 
 import pytest
 import yaml
 
 from clausewise.errors import ClausewiseError
-from clausewise.workflow.config import load_config, read_schema, read_yaml
+from clausewise.workflow.config import load_config, read_yaml
 from clausewise.workflow.launch import workflow_folder
 from clausewise.workflow.paths import RunPaths
+from clausewise.workflow.roles import RoleJobs
+from clausewise.workflow.settings_page import settings_page
+from clausewise.workflow.targets import Targets
+from clausewise.workflow.translation import alignment_settings
 
 FOLDER = workflow_folder() / "config"
 OWN = """\
@@ -30,21 +35,20 @@ def load(tmp_path, text):
 
 @pytest.mark.parametrize("path", sorted(FOLDER.glob("*.yaml")), ids=lambda path: path.stem)
 def test_shipped_configs_are_valid(path):
-    if path.stem != "schema":
-        assert "en" in load_config(read_yaml(path), [path], FOLDER)["languages"]
+    assert "en" in load_config(read_yaml(path), [path], FOLDER).languages
 
 
 def test_nothing_of_the_demo_leaks_into_another_run(tmp_path):
     config = load(tmp_path, OWN)
-    assert set(config["languages"]) == {"en", "es"}
-    assert config["languages"]["en"]["monolingual"] == []
-    assert (config["synthetic"], config["results_dir"]) == (False, "results/own")
-    assert config["roles"] != load(tmp_path, "seed: 1")["roles"]
+    assert set(config.languages) == {"en", "es"}
+    assert config.languages["en"].monolingual == ()
+    assert (config.synthetic, str(RunPaths(config).results)) == (False, "results/own")
+    assert config.roles != load(tmp_path, "seed: 1").roles
 
 
 def test_a_config_without_corpora_adjusts_the_demo(tmp_path):
     config = load(tmp_path, "seed: 7")
-    assert (config["seed"], config["synthetic"]) == (7, True)
+    assert (config.seed, config.synthetic) == (7, True)
 
 
 @pytest.mark.parametrize(
@@ -52,7 +56,12 @@ def test_a_config_without_corpora_adjusts_the_demo(tmp_path):
     [
         ("train: es", "trian: es", r"my.yaml:7: languages.es.roles.trian: .*mean `train`"),
         ("name: own", "sead: 2", r"my.yaml:1: sead: unknown setting; did you mean `seed`"),
-        ("name: own", "seed: soon", r"my.yaml:1: seed: 'soon' is not of type 'integer'"),
+        ("name: own", "seed: soon", r"my.yaml:1: seed: 'soon' will not do: .*valid integer"),
+        ("name: own", "seed: yes", r"my.yaml:1: seed: True is not a number"),
+        ("name: own", "roles: {samples: 0}", r"my.yaml:1: roles.samples: 0 .*equal to 1"),
+        ("name: own", "aep: {without: [prio]}", r"aep.without.0: 'prio' .*'em', 'prior' or"),
+        ("train: es.conllu", "train: 5", r"my.yaml:7: languages.es.roles.train: 5 will not do"),
+        ("train: es.conllu", "test: es.conllu", r"my.yaml:6: .*roles: `train` is required"),
         ("  es:", "  en:", r"my.yaml:5: `en` is set twice"),
         ("  es:", "  no:", r"write the code in quotes"),
         ("other: b", "other: b, both: c", r"my.yaml:9: .*`english` and `other`, or `both`"),
@@ -85,18 +94,36 @@ def test_init_never_overwrites(clausewise, tmp_path):
     assert "exists already" in clausewise("init", cwd=tmp_path).stderr
 
 
-def test_the_manual_lists_every_setting():
-    def names(schema):
-        for name, setting in schema.get("properties", {}).items():
-            yield name
-            yield from names(setting)
-        if isinstance(schema.get("additionalProperties"), dict):
-            yield from names(schema["additionalProperties"])
+def test_the_settings_page_is_that_of_the_records():
+    page = (workflow_folder() / "docs" / "settings.md").read_text()
+    assert page == settings_page(), "run `make settings`"
+    assert "| `pop_limit` | `200` | Hypotheses" in page
 
-    page = (workflow_folder() / "docs" / "configuration.md").read_text()
-    assert {
-        name for name in names(read_schema(FOLDER)) if not re.search(rf"[`.]{name}[`.]", page)
-    } == set()
+
+def test_values_from_the_command_line_are_strings(tmp_path):
+    given = {"roles": {"samples": "3", "only_fully_aligned": "True", "curve_sizes": ["60"]}}
+    roles = load_config(given, [], FOLDER).roles
+    assert (roles.samples, roles.only_fully_aligned, roles.curve_sizes) == (3, True, (60,))
+
+
+def test_fuzzed_configs_are_refused_with_a_cause_or_give_a_run(tmp_path):
+    generator, outcomes = random.Random(0), set()
+    texts = [OWN, *((FOLDER / f"{name}.yaml").read_text() for name in ("config", "raw"))]
+    pieces = [":", ": ", "\n", "  ", "- ", "[", "]", "{", "}", "&a ", "*a", "!!", "~", "null", "no"]
+    pieces += ["-1", "1e9", "2027-13-01", "? ", "<<: ", "'", "#", "\t", "\x01", "é", ""]
+    for _ in range(400):
+        text = generator.choice(texts)
+        for _ in range(generator.randint(1, 2)):
+            at = generator.choice([m.end() for m in re.finditer(r"[ :\n]", text)])
+            rest = re.sub(r"^[\w./]*", "", text[at:]) if generator.random() < 0.6 else text[at:]
+            text = text[:at] + generator.choice(pieces) + rest
+        try:
+            assert Targets(RunPaths(load(tmp_path, text))).manifest({})["name"]
+            outcomes.add("read")
+        except ClausewiseError as error:
+            assert "my.yaml" in str(error), text
+            outcomes.add("refused")
+    assert outcomes == {"read", "refused"}
 
 
 def test_a_tilde_is_the_home_folder_in_every_path(tmp_path, monkeypatch):
@@ -108,10 +135,10 @@ alignment: {fast_align: ~/fast_align}
 best: {encoder: {name: ~/encoder, cache: ~/cache}}
 """
     config = load(tmp_path, OWN.replace("es.conllu", "~/es.conllu") + paths)
-    assert config["alignment"]["fast_align"] == "/home/me/fast_align"
-    encoder = config["best"]["encoder"]
-    assert (encoder["name"], encoder["cache"]) == ("/home/me/encoder", "/home/me/cache")
     paths = RunPaths(config)
+    assert alignment_settings(paths).fast_align == "/home/me/fast_align"
+    jobs = RoleJobs(paths)
+    assert (jobs.encoder, jobs.vector_cache) == ("/home/me/encoder", "/home/me/cache")
     assert paths.given_roles("en", "train").startswith("/home/me/results/")
     assert list(paths.user_files())[:2] == ["/home/me/data/en.conllu", "/home/me/es.conllu"]
 

@@ -119,4 +119,27 @@ def test_the_encoder_is_fetched_once_and_then_used_offline(clausewise, tmp_path)
     options = ["-n", "-p", "--config", "best={'encoder': {'enabled': True}}"]
     result = clausewise("run", "table_roles", *options, cwd=tmp_path)
     assert {"fetch_encoder", "measure_best_encoder"} <= planned_rules(result)
-    assert "HF_HUB_OFFLINE=1 clausewise step measure-best-encoder" in result.stdout
+    assert "HF_HUB_OFFLINE=1 clausewise step roles.measure_best_encoder" in result.stdout
+
+
+def test_the_targets_that_are_built_on_request(demo_run, clausewise, tmp_path):
+    shutil.copytree(demo_run.parent.parent, tmp_path, dirs_exist_ok=True)
+    # Few enough ingredients and seeds to be quick, and only the new jobs.
+    words = "morphology, unknown-words, class-model, bilingual-model, table-features"
+    change = f"translation={{without: [{words}, soft-order], tuning: {{seeds: 1, rounds: 1}}}}"
+    options = "--config", change, "--rerun-triggers", "mtime"
+    result = clausewise("run", *options, "--", "ablations", "table_suggest", cwd=tmp_path)
+    assert result.returncode == 0, result.stderr[-3000:]
+    tables = {
+        name: (tmp_path / f"results/demo/tables/{name}.md").read_text()
+        for name in (
+            "ablations_translation",
+            "ablations_aep",
+            "table_role_ablations",
+            "table_suggest",
+        )
+    }
+    assert "aep-guidance" in tables["ablations_translation"]
+    assert "no-prior" in tables["ablations_aep"]
+    assert "stacking" in tables["table_role_ablations"]
+    assert "German" in tables["table_suggest"]

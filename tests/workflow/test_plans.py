@@ -6,8 +6,9 @@ import pytest
 
 from clausewise.errors import InputError
 from clausewise.files import write_lines
+from clausewise.settings.run import Slice
+from clausewise.workflow.checks.folders import check_folders
 from clausewise.workflow.corpora import slice_megabytes
-from clausewise.workflow.folders import check_folders
 from clausewise.workflow.resources import machine_memory_mb, scaled
 
 TREES = {"english": "en.conllu", "other": "de.conllu"}
@@ -36,7 +37,7 @@ def test_roles_are_reparsed_when_a_parser_is_at_hand(run_paths, corpora, expecte
 
 def test_the_papers_setting_keeps_the_corpuss_syntax(run_paths, shipped_config):
     paths = run_paths(shipped_config("paper"))
-    assert not any(corpora["roles"]["reparse"] for corpora in paths.languages.values())
+    assert not any(map(paths.reparses, paths.roles))
 
 
 @pytest.mark.parametrize("train", [RAW, TREES])
@@ -99,7 +100,9 @@ def test_a_slice_asks_for_memory_by_its_own_size(tmp_path):
         sparse.truncate(600_000_000)
 
     def asked(**ends):
-        return scaled(600, 30, most_input_mb=slice_megabytes(ends))(None, [tmp_path / "large"], 1)
+        return scaled(600, 30, most_input_mb=slice_megabytes(Slice(**ends)))(
+            None, [tmp_path / "large"], 1
+        )
 
     assert asked(start=-2000) == asked(stop=2000) == asked(start=5000, stop=7000) < 1000
     assert asked(stop=-2000) == asked(start=2000) == asked() > 18_000

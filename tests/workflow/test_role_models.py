@@ -1,15 +1,14 @@
 """The config's settings reach the shipped labeller, and mean the same as in the tables."""
 
-import json
-
 import numpy as np
 import pytest
 
 from clausewise.corpus.formats.io import read_roles, read_treebank, write_roles, write_treebank
 from clausewise.corpus.links import read_links, write_links
 from clausewise.roles.experiments.loading import load_resources
-from clausewise.roles.shipping import train_model
-from clausewise.workflow import roles
+from clausewise.roles.labeller.pipeline import Labeller
+from clausewise.workflow.roles import RoleJobs
+from clausewise.workflow.steps.roles import role_model
 
 
 @pytest.fixture
@@ -34,12 +33,15 @@ def imported(run_paths, demo_data):
 
 
 def shipped(paths, language):
-    return train_model(json.loads(roles.model_job(paths, language)))
+    jobs, folder = RoleJobs(paths), paths.results / "model"
+    files = jobs.pair(language) if language != "en" else jobs.language(language)
+    role_model(files, [], folder, jobs.model_settings(), 1)
+    return Labeller.load(folder)
 
 
 def test_each_setting_of_the_papers_method_changes_the_model(imported):
     def weights(**settings):
-        labeller = shipped(imported(roles={"method": "paper", **settings}), "de").labeller
+        labeller = shipped(imported(roles={"method": "paper", **settings}), "de")
         return labeller.roles.scorer.model.weights
 
     usual = weights()
@@ -64,12 +66,16 @@ def test_each_setting_of_the_papers_method_changes_the_model(imported):
         ({"partial": True}, 1, True),
     ],
 )
-def test_partial_means_the_same_to_the_tables_and_the_model(imported, setting, labelled, expected):
-    paths = imported()
-    paths.languages["en"]["roles"].update(setting)
+def test_partial_means_the_same_to_the_tables_and_the_model(
+    imported, shipped_config, capsys, setting, labelled, expected
+):
+    languages = shipped_config("config")["languages"]
+    languages["en"]["roles"].update(setting)
+    paths = imported(languages=languages)
     corpus = read_roles(paths.role_corpus("en", "train"))
     kept = np.random.default_rng(0).random(len(corpus.predicates)) < labelled
     write_roles(paths.role_corpus("en", "train"), corpus.select_predicates(kept))
-    job = json.loads(roles.pair_job(paths, "de", "projection"))
-    assert load_resources(job["source"], job["settings"]).partial == expected
-    assert shipped(paths, "en").partial == expected
+    jobs = RoleJobs(paths)
+    assert load_resources(jobs.language("en"), jobs.settings("projection")).partial == expected
+    shipped(paths, "en")
+    assert ("Only some predicates are labelled" in capsys.readouterr().out) == expected

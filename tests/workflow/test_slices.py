@@ -4,12 +4,13 @@ import tracemalloc
 
 import pytest
 
-from clausewise.cli.corpus import import_bitext
 from clausewise.corpus.formats.io import read_treebank
 from clausewise.corpus.formats.slices import stream_side, take_slice
 from clausewise.corpus.links import read_links
 from clausewise.errors import InputError
 from clausewise.files import read_lines, write_lines
+from clausewise.settings.run import BitextFiles, BitextReading
+from clausewise.workflow.steps.corpora import import_bitext
 
 
 def test_a_streamed_slice_is_pythons_slice():
@@ -30,9 +31,13 @@ def test_a_slice_holds_little_of_its_file(tmp_path, monkeypatch, wanted):
     assert peak < (tmp_path / "text").stat().st_size / 5
 
 
-def imported(folder, files, suffix, **options):
+def imported(folder, files, suffix, links=None, reference=None, **settings):
     english, other = folder / f"en.{suffix}", folder / f"de.{suffix}"
-    import_bitext(files, english, other, folder / "summary.json", "name", **options)
+    sides = files if len(files) == 2 else [None, None]
+    given = BitextFiles(*sides, None if sides[0] else files[0], links, reference)
+    outputs = links and folder / "links", reference and folder / "reference"
+    summary = folder / "summary.json"
+    import_bitext(given, english, other, summary, "name", BitextReading(**settings), *outputs)
     return english, other
 
 
@@ -40,8 +45,7 @@ def test_trees_links_and_reference_are_sliced_alike(demo_data, tmp_path, monkeyp
     monkeypatch.setattr("clausewise.files.BLOCK_BYTES", 50_000)
     given = demo_data / "bitext/en-de"
     files = [given / "train.en.conllu", given / "train.de.conllu"]
-    options = {"links": given / "train.links", "links_output": tmp_path / "links"}
-    options |= {"reference": given / "train.en.txt", "reference_output": tmp_path / "reference"}
+    options = {"links": given / "train.links", "reference": given / "train.en.txt"}
     sides = imported(tmp_path, files, "parquet", start=-300, stop=-20, **options)
     for file, side in zip(files, sides, strict=True):
         assert list(read_treebank(side)) == list(read_treebank(file))[-300:-20]

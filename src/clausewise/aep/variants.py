@@ -1,18 +1,16 @@
 """The AEP models that the workflow trains. It reads this too, so this imports little."""
 
-from collections.abc import Iterable
+from dataclasses import replace
+from typing import get_args
 
-from clausewise.errors import ClausewiseError
+from clausewise.settings.methods import AepIngredient, AepSettings
 
-INGREDIENTS = ("em", "prior", "larger")
-SLIDES, FULL = "slides", "full"
-ABLATIONS = tuple(f"no-{name}" for name in INGREDIENTS)
+SLIDES, FULL = STANDARD = "slides", "full"
+_LACKS = {SLIDES: get_args(AepIngredient), FULL: ()}
+_LACKS |= {f"no-{name}": (name,) for name in get_args(AepIngredient)}
+ABLATIONS = tuple(variant for variant in _LACKS if variant not in STANDARD)
 
 
-def switches(variant: str, without: Iterable[str] = ()) -> tuple[bool, bool, bool]:
-    """Whether a variant has each ingredient. No variant has those in `without`."""
-    lacking = {SLIDES: INGREDIENTS, FULL: ()}.get(variant, (variant.removeprefix("no-"),))
-    off = {*lacking, *without}
-    for name in sorted(off.difference(INGREDIENTS)):
-        raise ClausewiseError(f"no AEP ingredient {name!r}; choose from {', '.join(INGREDIENTS)}")
-    return "em" not in off, "prior" not in off, "larger" not in off
+def of_variant(variant: str, settings: AepSettings) -> AepSettings:
+    """The settings, also without the ingredients that a variant lacks."""
+    return replace(settings, without=(*settings.without, *_LACKS[variant]))

@@ -1,51 +1,12 @@
-"""The `clausewise` command."""
+"""The `clausewise` program: it sets the process up, and turns errors into messages."""
 
 import gc
 import os
 import sys
-from importlib import import_module
 from io import TextIOWrapper
-from typing import Annotated, cast
+from typing import cast
 
-import typer
-
-from clausewise.cli.guard import guarded
 from clausewise.errors import ClausewiseError
-from clausewise.version import VERSION
-
-_AREAS = "workflow parse align roles best translate evaluation phrases aep corpus demo report"
-
-app = typer.Typer(
-    help="Learn clause structure across languages from parsed, word-aligned parallel text.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-steps = typer.Typer(help="Single steps of the workflow.", no_args_is_help=True)
-
-
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        print(VERSION)
-        raise typer.Exit
-
-
-@app.callback()
-def _options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
-    ] = False,
-) -> None:
-    pass
-
-
-for _area in _AREAS.split():
-    import_module(f"clausewise.cli.{_area}").register(app, steps)
-for _group in (app, *(group.typer_instance for group in app.registered_groups)):
-    for _command in _group.registered_commands if _group else ():
-        _command.callback = _command.callback and guarded(_command.callback)
-app.add_typer(steps, name="step")
 
 
 def main() -> None:
@@ -58,7 +19,15 @@ def main() -> None:
     sys.setswitchinterval(1e-4)
     cast(TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8")
     try:
-        app(prog_name="clausewise")
+        # A run has hundreds of steps, and they need none of the users' commands.
+        if sys.argv[1:2] == ["step"]:
+            from clausewise.workflow.steps.runner import run_step
+
+            run_step(sys.argv[2:])
+        else:
+            from clausewise.cli.commands import app
+
+            app(prog_name="clausewise")
     except ClausewiseError as error:
         sys.exit(f"error: {error}")
     except OSError as error:

@@ -7,13 +7,20 @@ from typing import Annotated, Literal
 import typer
 
 import clausewise as cw
-from clausewise.cli import roles_steps
-from clausewise.cli.parse import Check
+from clausewise.cli.options import (
+    STANDARD,
+    Check,
+    Lang,
+    NewModel,
+    Output,
+    ParserFolder,
+    Seed,
+    Threads,
+)
+from clausewise.settings.methods import JointInference
 
 Corpus = Annotated[Path, typer.Argument(help="Trees with roles, in any supported layout.")]
 Model = Annotated[Path, typer.Argument(help="A model's folder.")]
-NewModel = Annotated[Path, typer.Option("--output", "-o", help="The folder for the model.")]
-Output = Annotated[Path, typer.Option("--output", "-o", help="By default, standard output.")]
 Given = Annotated[
     Literal["arguments", "predicates", "nothing"],
     typer.Option(help="What to keep of the input's own marks. Its senses and roles never count."),
@@ -25,14 +32,6 @@ Partial = Annotated[
         help="Whether only some predicates are labelled. By default the corpus itself tells.",
     ),
 ]
-ParserFolder = Annotated[
-    Path | None,
-    typer.Option(help="A trained parser. A new model learns from its trees, and keeps it."),
-]
-Lang = Annotated[str | None, typer.Option(help="Or: the language, to parse with Stanza.")]
-Seed = Annotated[int, typer.Option(min=0)]
-Threads = Annotated[int | None, typer.Option(min=1, help="By default, all cores.")]
-STANDARD = Path("-")
 
 
 def train(
@@ -45,7 +44,7 @@ def train(
     threads: Threads = None,
     check: Check = True,
 ) -> None:
-    """Train a labeller on a corpus alone."""
+    """Train a labeller on a corpus alone. A parser parses it again, and is kept in the model."""
     _check_target(output)
     model = cw.train(corpus, partial, seed, parser=parser, lang=lang, threads=threads, check=check)
     model.save(output)
@@ -73,7 +72,9 @@ def bootstrap(
     mapping: Annotated[
         Path | None, typer.Option(help="Known lines of `[LEMMA] SOURCE_ROLE -> TARGET_ROLE...`.")
     ] = None,
-    rounds: Annotated[int, typer.Option(min=1, help="Rounds of the paper's method.")] = 1,
+    rounds: Annotated[
+        int, typer.Option(min=1, help="Rounds of the paper's method.")
+    ] = JointInference.rounds,
     partial: Partial = None,
     parser: ParserFolder = None,
     lang: Lang = None,
@@ -88,7 +89,7 @@ def bootstrap(
     model = cw.bootstrap(
         *(corpus, source, bitext, links, method, mapping, partial, seed, threads),
         encoder=encoder,
-        rounds=rounds,
+        joint=JointInference(rounds=rounds),
         parser=parser,
         lang=lang,
         source_parser=source_parser,
@@ -106,7 +107,7 @@ def _check_target(output: Path) -> None:
     check_model_target(output, MODEL_KIND)
 
 
-def check_corpus(corpus: Corpus) -> None:
+def check(corpus: Corpus) -> None:
     """List a corpus's faults and likely typing errors by line, and count its roles."""
     report = cw.check(corpus)
     print(report)
@@ -162,12 +163,3 @@ def suggest(
         model, pool, count, given, parser=parser, lang=lang, threads=threads, check=check
     )
     chosen.write(output)
-
-
-def register(app: typer.Typer, steps: typer.Typer) -> None:
-    roles = typer.Typer(help="Train, use and score semantic role labellers.", no_args_is_help=True)
-    for command in (train, bootstrap, label, score, suggest):
-        roles.command()(command)
-    roles.command("check")(check_corpus)
-    app.add_typer(roles, name="roles")
-    roles_steps.register(steps)

@@ -1,19 +1,14 @@
-"""Running the workflow from an installed package."""
+"""`clausewise run`, `init` and `demo`."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
-from clausewise.errors import InputError
-
-
-class Start(StrEnum):
-    template = "template"
-    open = "open"
-    paper = "paper"
-    benchmark = "benchmark"
+import clausewise as cw
+from clausewise.cli.options import Seed
+from clausewise.progress import note
+from clausewise.settings.methods import Seeded
 
 
 def run(context: typer.Context) -> None:
@@ -26,21 +21,18 @@ def run(context: typer.Context) -> None:
 def init(
     path: Annotated[Path, typer.Argument(help="The config to write.")] = Path("config.yaml"),
     start: Annotated[
-        Start, typer.Option("--from", help="Copy one of the shipped configs.")
-    ] = Start.template,
+        Literal["template", "open", "paper", "benchmark"],
+        typer.Option("--from", help="Copy one of the shipped configs."),
+    ] = "template",
 ) -> None:
     """Write a commented config to start from."""
-    from clausewise.files import read_lines, write_lines
-    from clausewise.progress import note
-    from clausewise.workflow.launch import workflow_folder
-
-    if path.exists():
-        raise InputError(path, None, "exists already; name another file")
-    write_lines(path, read_lines(workflow_folder() / "config" / f"{start}.yaml"))
+    cw.write_config(path, start)
     note(f"Wrote {path}. Name your corpora in it, then: clausewise run --configfile {path}")
 
 
-def register(app: typer.Typer, steps: typer.Typer) -> None:
-    passes_on = {"allow_extra_args": True, "ignore_unknown_options": True}
-    app.command(context_settings=passes_on | {"allow_interspersed_args": False})(run)
-    app.command()(init)
+def demo(
+    folder: Annotated[Path, typer.Argument(help="Where to write the corpus.", file_okay=False)],
+    seed: Seed = Seeded.seed,
+) -> None:
+    """Write a synthetic German-English corpus with trees, roles and word links."""
+    cw.write_demo(folder, seed)

@@ -35,7 +35,7 @@ def score_links(gold: Links, system: Links, possible: Links | None = None) -> Al
     )
 
 
-def score_files(
+def score_link_files(
     gold: StrPath, system: StrPath, gold_from_one: bool = False, system_from_one: bool = False
 ) -> AlignmentScore:
     """Score a file of links, unless it plainly counts or orders the words otherwise than `gold`."""

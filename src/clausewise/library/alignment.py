@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Literal
 
 from clausewise.corpus.bitext import read_parallel_tokens
 from clausewise.corpus.checks.bitext import check_bitext
@@ -15,6 +14,7 @@ from clausewise.files import StrPath
 from clausewise.library.corpora import Corpus, name_of
 from clausewise.outputs import check_outputs
 from clausewise.runtime.threads import available_cores, thread_map
+from clausewise.settings.methods import Alignment, AlignmentModel, Symmetrisation
 from clausewise.store import check_model_target
 
 Words = StrPath | Corpus | Sequence[Sequence[str]]
@@ -24,10 +24,10 @@ Words = StrPath | Corpus | Sequence[Sequence[str]]
 def align(
     source: Words,
     target: Words | None = None,
-    method: Literal["grow-diag-final-and", "intersection"] = "grow-diag-final-and",
+    method: Symmetrisation = "grow-diag-final-and",
     threads: int | None = None,
     *,
-    model: Literal["hmm", "diagonal"] | None = None,
+    model: AlignmentModel | None = None,
     save: StrPath | None = None,
     aligner: StrPath | None = None,
     fast_align: StrPath | None = None,
@@ -51,7 +51,7 @@ def align(
     sides = _read(source, target, cores)
     if fast_align:
         return run_fast_align(fast_align, *sides, cores).symmetrised(method)
-    trained = saved or train_aligner(*sides, model or "hmm", cores)
+    trained = saved or train_aligner(*sides, model or Alignment.model, cores)
     if save:
         trained.save(save)
     names = (

@@ -27,6 +27,7 @@ from clausewise.roles.labeller.scorers import used_labels
 from clausewise.roles.labeller.words import Words
 from clausewise.roles.summary import training_summary
 from clausewise.runtime.threads import available_cores, thread_map
+from clausewise.settings.methods import JointInference, select
 
 if TYPE_CHECKING:
     import pandas as pd  # slow to import, so only where a frame is made
@@ -98,7 +99,7 @@ def bootstrap(
     threads: int | None = None,
     *,
     encoder: str | None = None,
-    rounds: int = 1,
+    joint: JointInference = JointInference(),
     parser: StrPath | None = None,
     lang: str | None = None,
     source_parser: StrPath | None = None,
@@ -108,9 +109,10 @@ def bootstrap(
     """A labeller from a small corpus, a source language's corpus or model, and their bitext.
 
     The bitext has the source language first. It is aligned if `links` is not given. Where a
-    language has a parser, its corpus is parsed again, so that all its trees are alike.
+    language has a parser, its corpus is parsed again, so that all its trees are alike. `joint`
+    has the settings of the method `paper`.
     """
-    chosen, cores = methods.choose(method, encoder, rounds), threads or available_cores()
+    chosen, cores = methods.choose(method, encoder, joint.rounds), threads or available_cores()
     given, teacher = _checked(corpus), _teacher(source)
     stored = teacher.parser if isinstance(teacher, Labeller) else None
     parsers = (
@@ -142,7 +144,7 @@ def bootstrap(
     first, second = map(_Side.trees, sides, schemes, owners)
     parallel = Bitext(first, second, _links(links, first, second, cores))
     note("Training and cross-validating")
-    settings = Bootstrapping(rounds=rounds, mapping=stated, seed=seed)
+    settings = select(Bootstrapping, joint, mapping=stated, seed=seed)
     trained = methods.bootstrap(given, teacher, parallel, chosen, settings, partial, cores)
     labeller = replace(trained.labeller, parser=parsers[1].to_bundle())
     return RoleModel(labeller, trained, sources_of(corpus, source, *bitext))

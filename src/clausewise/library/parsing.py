@@ -20,13 +20,12 @@ from clausewise.library.corpora import Batch, Corpus, Text, batches_of, name_of,
 from clausewise.outputs import check_outputs
 from clausewise.progress import note, track
 from clausewise.runtime.threads import available_cores
+from clausewise.settings.methods import ParserSettings, Teaching
 from clausewise.store import Bundle, check_model_target
-from clausewise.syntax.settings import ParserSettings
 
 if TYPE_CHECKING:
     from clausewise.syntax.parser import Parser
 
-TEACHER_LINES = 20_000
 _SAMPLE_LINES = 500
 _OVERRULE = "--no-check uses it all the same"
 
@@ -174,7 +173,7 @@ def teach_parser(
     texts: Sequence[StrPath],
     lang: str | None = None,
     model: StrPath | None = None,
-    lines: int = TEACHER_LINES,
+    lines: int = Teaching.teacher_lines,
     seed: int = ParserSettings.seed,
 ) -> Corpus:
     """A sample of the texts, parsed as a treebank for `train_parser`."""

@@ -8,12 +8,25 @@ from hashlib import sha256
 from pathlib import Path
 
 PACKAGE = Path(__file__).parent.parent
+
 _IMPORT = re.compile(r"^\s*(?:from|import) clausewise([\w.]*)(?: import (\([^)]*\)|.*))?", re.M)
+# Parsing the whole package would add a second to every start of Snakemake. Strings are matched so
+# that they are kept whole; the rest is docstrings, comments and blank lines.
+_STRING = r'''"""(?s:.*?)"""|\'\'\'(?s:.*?)\'\'\'|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*\''''
+_PROSE = re.compile(rf'''(?m)^ *"""(?s:(?!""").)*"""\n|({_STRING})|^ *(?:#.*)?\n|(?<=\S) +#.*''')
+# How a notebook draws a result changes nothing that a step makes.
+_DRAWING = re.compile(r"(?m)^    def _repr_html_\(.*\n(?:        .*\n)*")
 
 
 @cache
 def source_of(path: Path) -> str:
-    return path.read_text(encoding="utf-8")
+    """A file's text; for Python, only what can change a result."""
+    text = path.read_text(encoding="utf-8")
+    return _DRAWING.sub("", without_prose(text)) if path.suffix == ".py" else text
+
+
+def without_prose(source: str) -> str:
+    return _PROSE.sub(r"\1", source)
 
 
 def imported_files(source: str) -> set[Path]:
@@ -43,11 +56,9 @@ def digest(texts: Iterable[str]) -> str:
 
 
 @cache
-def command_fingerprint(command: str) -> str:
-    """A hash of `module:function`, all that it imports, and the templates that those name."""
-    module, _, function = command.partition(":")
-    path = PACKAGE.joinpath(*module.split(".")[1:]).with_suffix(".py")
-    used = _definitions_used(path, function) if function else source_of(path)
+def function_fingerprint(module: str, function: str) -> str:
+    """A hash of a function, all that it imports, and the templates that those modules name."""
+    used = _definitions_used(PACKAGE.joinpath(*module.split(".")[1:]).with_suffix(".py"), function)
     modules = with_imports(imported_files(used))
     resources = sorted({resource for file in modules for resource in _resources(file)})
     return digest([used, *map(source_of, modules + resources)])
@@ -61,12 +72,12 @@ def _definitions_used(path: Path, function: str) -> str:
         names = {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
         used = (definitions[name] for name in sorted(names & definitions.keys()))
         statements += [other for other in used if other not in statements]
-    return "\n".join(map(ast.unparse, statements))
+    return without_prose("\n".join(map(ast.unparse, statements)) + "\n")
 
 
 @cache
 def _definitions(path: Path) -> dict[str, ast.stmt]:
-    body = ast.parse(source_of(path)).body
+    body = ast.parse(path.read_text(encoding="utf-8")).body
     return {name: statement for statement in body for name in _defined(statement)}
 
 

@@ -3,14 +3,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import starmap
-from pathlib import Path
 
 import numpy as np
 
 from clausewise.corpus.repeats import sentence_keys
 from clausewise.corpus.tokens import Tokens
 from clausewise.corpus.treebank import Treebank
-from clausewise.files import write_lines
 from clausewise.syntax.parser import Parser, clean_line
 
 
@@ -48,9 +46,3 @@ def with_comments(trees: Treebank, first_number: int, lines: Sequence[str] = ())
 
     comments = starmap(completed, enumerate(trees.other_lines))
     return replace(trees, other_lines=Tokens.from_sentences(comments))
-
-
-def write_shards(folder: Path, lines: Sequence[str], size: int) -> None:
-    """At least one file, named so that the names sort in the order of the text."""
-    for number, start in enumerate(range(0, max(1, len(lines)), size)):
-        write_lines(folder / f"{number:06}.txt", lines[start : start + size])

@@ -1,6 +1,6 @@
 """Putting a translator together from a run's files, and tuning its systems."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,17 +9,18 @@ import numpy as np
 from clausewise.corpus.tokens import Tokens
 from clausewise.corpus.treebank import Treebank
 from clausewise.files import read_json
-from clausewise.phrases.tuning.expected_bleu import TuningSettings, tune
+from clausewise.phrases.decoder.decoder import SearchSettings
+from clausewise.phrases.tuning.expected_bleu import tune
 from clausewise.progress import note
+from clausewise.settings.methods import TuningSettings, select
 from clausewise.store import load_model
-from clausewise.translation.recipes import AEP_SYSTEMS, BASELINE, recipe_of
+from clausewise.translation.recipes import AEP_SYSTEMS, BASELINE, recipe_of, seed_of
 from clausewise.translation.system import System
 from clausewise.translation.translator import Translator
 
 
-def assemble(parts: Sequence[str], tuned: Sequence[Path]) -> Translator:
-    """From models given as `name=folder`, and systems stored as `<system>.json`."""
-    folders = dict(part.split("=", 1) for part in parts)
+def assemble(folders: Mapping[str, Path], tuned: Sequence[Path]) -> Translator:
+    """From models in named folders, and systems stored as `<system>.json`."""
     bundles = {name: load_model(folders[name], name.partition("@")[0]) for name in folders}
     systems = {path.stem: System.from_json(read_json(path)) for path in tuned}
     for name in AEP_SYSTEMS:
@@ -33,13 +34,15 @@ def tune_system(
     name: str,
     trees: Treebank,
     references: Tokens,
-    most_sentences: int,
     settings: TuningSettings,
     threads: int = 1,
 ) -> System:
     """The system with weights tuned on evenly spaced sentences, of those that it can take."""
+    search = select(SearchSettings, settings.search)
+    translator.systems[name] = System.untuned(recipe_of(name, settings.without), search)
+    settings = replace(settings, seed=settings.seed + (seed_of(name) or 0))
     usable = np.flatnonzero((trees.lengths > 0) & (references.lengths > 0))
-    rows = usable[np.linspace(0, len(usable) - 1, min(most_sentences, len(usable)), dtype=int)]
+    rows = usable[np.linspace(0, len(usable) - 1, min(settings.sentences, len(usable)), dtype=int)]
     inputs = translator.inputs(trees.select(rows), name)
     english = [references[row] for row, taken in zip(rows.tolist(), inputs, strict=True) if taken]
     if not english:

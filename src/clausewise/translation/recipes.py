@@ -2,20 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from clausewise.errors import ClausewiseError
+from clausewise.settings.methods import ClauseIngredient, WordIngredient
 
 BASELINE, CONTROL, DEFAULT_SYSTEM = "phrase", "best-no-clauses", "best"
 
-CLAUSE_INGREDIENTS = ("clause-order", "soft-order", "aep-guidance")
-WORD_INGREDIENTS = (
-    "morphology",
-    "unknown-words",
-    "class-model",
-    "bilingual-model",
-    "table-features",
-)
+CLAUSE_INGREDIENTS = get_args(ClauseIngredient)
+WORD_INGREDIENTS = get_args(WordIngredient)
 INGREDIENTS = (*CLAUSE_INGREDIENTS, *WORD_INGREDIENTS)
 
 ORIGINAL, RESTRUCTURED, LEARNT = "original", "restructured", "learnt"

@@ -6,8 +6,8 @@ from typing import Any, Self
 from clausewise.aep.generation.guidance import GUIDANCE_WEIGHTS
 from clausewise.aep.generation.systems import LATTICE_WEIGHTS
 from clausewise.patterns import NOT_NEGATIVE, NUMBER
-from clausewise.phrases.decoder.coverage import MAX_DISTORTION_LIMIT
 from clausewise.phrases.decoder.decoder import SearchSettings
+from clausewise.settings.methods import MAX_DISTORTION_LIMIT
 from clausewise.translation.recipes import (
     AEP_SYSTEMS,
     INGREDIENTS,
@@ -57,17 +57,18 @@ INGREDIENT_WEIGHTS = {
 }
 
 # What `to_json` gives, in the notation of `patterns.py`.
+_STORED_SEARCH = {
+    "pop_limit": range(1, 10**6 + 1),
+    "beam": NOT_NEGATIVE,
+    "distortion_limit": range(MAX_DISTORTION_LIMIT + 1),
+}
 STORED_SYSTEM = {
     "recipe": {
         "order": {ORIGINAL, RESTRUCTURED, LEARNT},
         "aeps": {None, *AEP_SYSTEMS},
         "ingredients": [set(INGREDIENTS)],
     },
-    "search": {
-        "pop_limit": range(1, 10**6 + 1),
-        "beam": NOT_NEGATIVE,
-        "distortion_limit": range(MAX_DISTORTION_LIMIT + 1),
-    },
+    "search": _STORED_SEARCH,
     "weights": {str: NUMBER},
     "orders": range(1, 10**4),
 }
@@ -91,7 +92,7 @@ class System:
         return cls(recipe, search, weights)
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return asdict(self) | {"search": {key: getattr(self.search, key) for key in _STORED_SEARCH}}
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:

@@ -1,54 +1,68 @@
-"""From a parsed bitext to the aligned text of one version of its German."""
+"""From a parsed bitext to the phrase table of one version of its German."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from clausewise.alignment.aligner import ModelName, align
+from clausewise.alignment.aligner import align
 from clausewise.alignment.external import run_fast_align
+from clausewise.clauses.order import OrderModel
 from clausewise.corpus.bitext import Bitext
 from clausewise.corpus.links import Links
 from clausewise.corpus.ragged import row_of, select_rows
+from clausewise.corpus.scheme import Scheme
 from clausewise.corpus.tokens import Tokens
 from clausewise.errors import ClausewiseError
 from clausewise.phrases.table.extraction import AlignedText
+from clausewise.phrases.table.scoring import build_table
 from clausewise.progress import note
+from clausewise.settings.methods import PhraseTraining
+from clausewise.store import Bundle
 from clausewise.translation.morphology import Simplifier
+from clausewise.translation.orders import word_order
+from clausewise.translation.recipes import SIMPLIFIED
 
 
-@dataclass(frozen=True)
-class LinkOrigin:
-    """Where a bitext's links came from. Systems compare only if all get theirs the same way."""
-
-    model: ModelName = "hmm"
-    fast_align: str | None = None
-    users_own: bool = False
-
-    def align(self, english: Tokens, german: Tokens, threads: int) -> Links:
-        if self.fast_align:
-            return run_fast_align(self.fast_align, english, german, threads).symmetrised()
-        return align(english, german, model=self.model, threads=threads)
+def train_phrase_table(
+    bitext: Bitext,
+    version: str,
+    order_model: OrderModel | None,
+    sample: Tokens | None,
+    settings: PhraseTraining,
+    threads: int = 1,
+) -> Bundle:
+    """The table of one `version` of the German, which is first, favouring `sample`'s domain."""
+    simplifier = Simplifier.train(bitext.source) if version.endswith(SIMPLIFIED) else None
+    order = word_order(bitext.source, version.removesuffix(SIMPLIFIED), order_model)
+    text = training_text(bitext, order, simplifier, settings, threads)
+    parts = {"scheme": Scheme.of(bitext.source).to_bundle()}
+    del bitext, order  # before the table, which needs the most memory
+    bundle = build_table(text, settings, sample and sample.lowered()).to_bundle()
+    bundle.parts |= parts | ({"simplifier": simplifier.to_bundle()} if simplifier else {})
+    return bundle
 
 
 def training_text(
     bitext: Bitext,
     order: np.ndarray,
     simplifier: Simplifier | None,
-    max_words: int,
-    origin: LinkOrigin,
+    settings: PhraseTraining,
     threads: int = 1,
 ) -> AlignedText:
-    """Lower-case pairs, German first like the bitext. Changed German gets links from `origin`."""
+    """Lower-case pairs, German first. Changed German gets its links as the original did."""
+    max_words = settings.max_sentence_words
     trees, english, links = bitext.source, bitext.target.tokens(), bitext.links
     if simplifier:
         german = simplifier.simplify(trees, order)
     else:
         german = Tokens(trees.offsets, trees.form.take(order))
     if simplifier or (order != np.arange(len(order))).any():
-        if origin.users_own:
+        if settings.users_links:
             links = _carried_links(bitext, order, simplifier)
+        elif program := settings.fast_align:
+            links = run_fast_align(program, english, german, threads).symmetrised().flipped()
         else:
-            links = origin.align(english, german, threads).flipped()
+            links = align(english, german, model=settings.model, threads=threads).flipped()
     lengths = np.stack([trees.lengths, english.lengths])
     kept = (lengths.min(axis=0) > 0) & (lengths.max(axis=0) <= max_words)
     if not kept.any():

@@ -1,6 +1,5 @@
 """Starting Snakemake on our workflow, and starting our steps from its rules."""
 
-import json
 import os
 import re
 import shlex
@@ -9,8 +8,12 @@ import sys
 from itertools import pairwise
 from pathlib import Path
 
+from clausewise.errors import InputError
+from clausewise.files import StrPath, read_lines, write_lines
 from clausewise.runtime.fingerprint import PACKAGE
-from clausewise.workflow.config import Config, read_yaml
+from clausewise.settings.run import Config
+from clausewise.workflow.config import read_yaml
+from clausewise.workflow.jobs import as_json
 
 _SETS_CORES = re.compile(r"--(cores|jobs|profile|executor)\b|-[cje]")
 
@@ -29,6 +32,13 @@ def workflow_folder() -> Path:
     return packaged if (packaged / "Snakefile").exists() else PACKAGE.parent.parent
 
 
+def write_config(path: StrPath, start: str = "template") -> None:
+    """Write a copy of a shipped config: `template`, `open`, `paper` or `benchmark`."""
+    if Path(path).exists():
+        raise InputError(path, None, "exists already; name another file")
+    write_lines(path, read_lines(workflow_folder() / "config" / f"{start}.yaml"))
+
+
 def shell_prefix(in_conda: bool) -> str:
     """Makes `clausewise` in a rule mean this package, whatever is on the PATH."""
     command = [sys.executable, "-P", "-m", "clausewise"]
@@ -40,8 +50,8 @@ def shell_prefix(in_conda: bool) -> str:
 
 def run_checks(config: Config) -> None:
     """Stop if the corpora do not suit each other. A process of its own gives the memory back."""
-    command = [sys.executable, "-P", "-m", "clausewise", "step", "check-corpora"]
-    if status := subprocess.run([*command, json.dumps(config)]).returncode:
+    command = [sys.executable, "-P", "-m", "clausewise", "step", "corpora.check_corpora"]
+    if status := subprocess.run([*command, as_json({"config": config})]).returncode:
         sys.exit(status)
 
 

@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Container, Iterable, Iterator
+from dataclasses import fields
 from functools import cache
 from pathlib import Path
 
 from clausewise.errors import InputError
-from clausewise.workflow.config import Config
+from clausewise.settings.run import BitextFiles, Config, ParserSource
 
-_BITEXT_FILES = ("english", "other", "both", "links", "reference")
+_STANZA = ParserSource("stanza")
 
 
 @cache
@@ -21,66 +22,68 @@ def _is_raw(path: Path) -> bool:
 
 
 class RunPaths:
-    """A bitext goes by its language other than English; `side` is that language or `en`."""
+    """A run's files. A bitext goes by its language other than English; `side` is that or `en`."""
 
     def __init__(self, config: Config) -> None:
-        self.config = config
-        self.languages: Config = config["languages"]
-        self.results, self.data = Path(config["results_dir"]), Path(config["data_dir"])
-        self.bitexts: Config = {
-            language: corpora["bitext"]
-            for language, corpora in self.languages.items()
-            if "bitext" in corpora
-        }
-        self.labelled = [code for code, corpora in self.languages.items() if "roles" in corpora]
-        self.role_languages = [
-            code for code in self.labelled if code in self.bitexts and "en" in self.labelled
-        ]
+        self.config, languages = config, config.languages.items()
+        self.results = Path(os.path.expanduser(config.results_dir or f"results/{config.name}"))
+        own_data = self.results / "data" if config.synthetic else "."
+        self.data = Path(os.path.expanduser(config.data_dir or own_data))
+        self.bitexts = {code: own.bitext.parts for code, own in languages if own.bitext}
+        self.roles = {code: own.roles for code, own in languages if own.roles}
+        self.parsers = {code: own.parser or _STANZA for code, own in languages}
+        # The languages that are bootstrapped from English.
+        self.role_languages = [c for c in self.roles if c in self.bitexts and "en" in self.roles]
         self.translates = "test" in self.bitexts.get("de", {})
-        for language, corpora in self.languages.items():
-            if roles := corpora.get("roles"):
-                # Who asks for a corpus's gold columns does not want them parsed away.
-                roles.setdefault("reparse", self.parses(language) and roles["syntax"] != "gold")
 
-    def _result(self, name: str) -> str:
+    def result(self, name: str) -> str:
         return str(self.results / name)
 
     def data_path(self, path: str) -> str:
         return str(self.data / os.path.expanduser(path))
 
     def role_parts(self, language: str) -> list[str]:
-        roles = self.languages[language]["roles"]
-        derived = ("dev", "test") if "train_arguments" in roles else ()
-        return [part for part in ("train", "dev", "test", "ood") if part in (*roles, *derived)]
+        roles = self.roles[language]
+        derived = ("dev", "test") if roles.train_arguments else ()
+        return [p for p in ("train", "dev", "test", "ood") if getattr(roles, p) or p in derived]
 
     def role_files(self, language: str, part: str) -> list[str]:
-        roles = self.languages[language]["roles"]
-        files = roles.get(part, roles["train"])
+        files = getattr(self.roles[language], part) or self.roles[language].train
         return [self.data_path(file) for file in ([files] if isinstance(files, str) else files)]
 
     def given_roles(self, language: str, part: str) -> str:
-        return self._result(f"corpora/roles/{language}.{part}.parquet")
+        return self.result(f"corpora/roles/{language}.{part}.parquet")
 
     def reparsed_roles(self, language: str, part: str) -> str:
-        return self._result(f"corpora/reparsed/{language}.{part}.parquet")
+        return self.result(f"corpora/reparsed/{language}.{part}.parquet")
 
     def role_corpus(self, language: str, part: str) -> str:
-        reparse = self.languages[language]["roles"]["reparse"]
-        return (self.reparsed_roles if reparse else self.given_roles)(language, part)
+        return (self.reparsed_roles if self.reparses(language) else self.given_roles)(
+            language, part
+        )
 
-    def raw_text(self, language: str, name: str) -> str:
-        return self._result(f"corpora/raw/{language}/{name}.txt")
-
-    def parsed_text(self, language: str, name: str) -> str:
-        return self._result(f"corpora/parsed/{language}/{name}.parquet")
+    def reparses(self, language: str) -> bool:
+        """Whether the language's role corpus is parsed again."""
+        if (roles := self.roles.get(language)) is None or roles.reparse is not None:
+            return bool(roles and roles.reparse)
+        # Who asks for a corpus's gold columns does not want them parsed away.
+        return self.parses(language) and roles.syntax != "gold"
 
     def parses(self, language: str) -> bool:
         """Whether the config gives the language a parser, or a training bitext needs one."""
         sides = (self.imported_side(other, language, "train") for other in self._with(language))
-        return "parser" in self.languages[language] or any(side.endswith(".txt") for side in sides)
+        return bool(self.config.languages[language].parser) or any(
+            s.endswith(".txt") for s in sides
+        )
 
     def _with(self, language: str) -> list[str]:
         return [other for other in self.bitexts if language in ("en", other)]
+
+    def raw_text(self, language: str, name: str) -> str:
+        return self.result(f"corpora/raw/{language}/{name}.txt")
+
+    def parsed_text(self, language: str, name: str) -> str:
+        return self.result(f"corpora/parsed/{language}/{name}.parquet")
 
     def raw_texts(
         self, language: str, parts: Container[str] = ("train", "dev", "test")
@@ -104,34 +107,41 @@ class RunPaths:
         return self.parsed_text(path.parent.name, path.stem) if path.suffix == ".txt" else imported
 
     def bitext_files(self, language: str, part: str) -> dict[str, str]:
-        files = self.bitexts[language][part]
-        return {key: self.data_path(files[key]) for key in _BITEXT_FILES if key in files}
+        files = {f.name: getattr(self.bitexts[language][part], f.name) for f in fields(BitextFiles)}
+        return {key: self.data_path(file) for key, file in files.items() if file}
 
     def imported_side(self, language: str, side: str, part: str) -> str:
         files = self.bitext_files(language, part)
         if "both" in files or _is_raw(Path(files["english" if side == "en" else "other"])):
             return self.raw_text(side, f"en-{language}.{part}")
-        return self._result(f"corpora/bitext/{language}/{part}.{side}.parquet")
+        return self.result(f"corpora/bitext/{language}/{part}.{side}.parquet")
 
     def bitext_trees(self, language: str, side: str, part: str = "train") -> str:
         return self._trees(self.imported_side(language, side, part))
 
     def bitext_text(self, language: str, side: str, part: str) -> str:
         folder = "references" if side == "en" and part != "train" else "text"
-        return self._result(f"corpora/{folder}/{language}/{part}.{side}.txt")
+        return self.result(f"corpora/{folder}/{language}/{part}.{side}.txt")
 
     def bitext_links(self, language: str, method: str, part: str = "train") -> str:
-        return self._result(f"alignments/{language}/{part}.{method}.parquet")
+        return self.result(f"alignments/{language}/{part}.{method}.parquet")
+
+    def aligned(self, language: str, method: str, part: str = "train") -> tuple[str, str, str]:
+        """A bitext's English trees, its other trees, and their links."""
+        english, other = (self.bitext_trees(language, side, part) for side in ("en", language))
+        return english, other, self.bitext_links(language, method, part)
 
     def user_links(self, language: str) -> str | None:
-        given = "links" in self.bitexts[language]["train"]
-        return self._result(f"corpora/bitext/{language}/train.links.parquet") if given else None
+        given = self.bitexts[language]["train"].links
+        return self.result(f"corpora/bitext/{language}/train.links.parquet") if given else None
 
     def imported_monolingual(self) -> dict[str, str]:
         """The user's file for each imported one."""
         imported = {}
-        for number, file in enumerate(map(self.data_path, self.languages["en"]["monolingual"]), 1):
-            as_trees = self._result(f"corpora/monolingual/{number}.parquet")
+        for number, file in enumerate(
+            map(self.data_path, self.config.languages["en"].monolingual), 1
+        ):
+            as_trees = self.result(f"corpora/monolingual/{number}.parquet")
             as_text = self.raw_text("en", f"monolingual-{number}")
             imported[as_text if _is_raw(Path(file)) else as_trees] = file
         return imported
@@ -140,75 +150,58 @@ class RunPaths:
         return list(map(self._trees, self.imported_monolingual()))
 
     def given_treebanks(self, language: str) -> list[str]:
-        parser = self.languages[language].get("parser", {})
-        return list(map(self.data_path, parser.get("treebanks", [])))
+        return list(map(self.data_path, self.parsers[language].treebanks))
 
     def treebank_file(self, language: str) -> str:
-        return self._result(f"corpora/treebanks/{language}.parquet")
+        return self.result(f"corpora/treebanks/{language}.parquet")
 
-    def parser_model(self, language: str) -> str | None:
-        parser = self.languages[language].get("parser", {"kind": "stanza"})
-        if parser["kind"] == "model":
-            return self.data_path(parser["path"])
-        return None if parser["kind"] == "stanza" else self._result(f"models/parsers/{language}")
+    def parser_folder(self, language: str) -> str:
+        if (parser := self.parsers[language]).kind == "model":
+            return self.data_path(parser.path)
+        return self.result(
+            f"models/{'stanza' if parser.kind == 'stanza' else 'parsers'}/{language}"
+        )
 
-    def trained_parsers(self) -> list[str]:
-        """The languages whose parser the run trains."""
-        return self._parsed_by("trained", "distilled")
-
-    def given_parsers(self) -> dict[str, str]:
-        """The folder of each language's own parser."""
-        return {
-            language: self.data_path(self.languages[language]["parser"]["path"])
-            for language in self._parsed_by("model")
-        }
-
-    def _parsed_by(self, *kinds: str) -> list[str]:
-        parsers = {code: corpora.get("parser", {}) for code, corpora in self.languages.items()}
-        return [code for code, parser in parsers.items() if parser.get("kind") in kinds]
+    def parsed_by(self, *kinds: str) -> list[str]:
+        return [code for code, parser in self.parsers.items() if parser.kind in kinds]
 
     def summary(self, kind: str, language: str, part: str) -> str:
-        return self._result(f"corpora/summaries/{kind}.{language}.{part}.json")
+        return self.result(f"corpora/summaries/{kind}.{language}.{part}.json")
 
     def summaries(self) -> list[str]:
-        return [
-            self.summary("bitext", language, part)
-            for language, parts in self.bitexts.items()
-            for part in parts
-        ] + [
-            self.summary("roles", language, part)
-            for language in self.labelled
-            for part in self.role_parts(language)
-        ]
+        bitexts = [("bitext", code, part) for code in self.bitexts for part in self.bitexts[code]]
+        roles = [("roles", code, part) for code in self.roles for part in self.role_parts(code)]
+        return [self.summary(*corpus) for corpus in bitexts + roles]
 
     def table_files(self, name: str) -> list[str]:
-        return [self._result(f"tables/{name}.{kind}") for kind in ("tsv", "md", "tex", "json")]
+        return [self.result(f"tables/{name}.{kind}") for kind in ("tsv", "md", "tex", "json")]
 
     def downloaded_files(self, name: str) -> list[str]:
-        members = self.config["downloads"][name]["members"]
+        members = self.config.downloads[name].members
         return [self.data_path(f"{name}/{member}") for member in members] or [self.data_path(name)]
 
     def user_files(self) -> Iterator[str]:
-        for language in self.labelled:
+        for language in self.roles:
             for part in self.role_parts(language):
                 yield from self.role_files(language, part)
         for language, parts in self.bitexts.items():
             for part in parts:
                 yield from self.bitext_files(language, part).values()
-        for language in self.languages:
+        for language in self.parsers:
             yield from self.given_treebanks(language)
         yield from self.imported_monolingual().values()
-        yield from map(self.data_path, self.config["evaluation"]["outside"].values())
-        if arpa := self.config["translation"]["language_model"]["arpa"]:
+        yield from map(self.data_path, self.config.evaluation.outside.values())
+        if arpa := self.config.translation.language_model.arpa:
             yield self.data_path(arpa)
 
-    def missing_files(self) -> dict[str, InputError]:
-        """An error for each corpus that is neither there nor made by the workflow."""
-        return {
-            file: InputError(file, None, f"no such file. {self._origin(file)}")
-            for file in self.user_files()
-            if not self._is_made(file) and not Path(file).exists()
-        }
+    def missing(self, file: str) -> InputError | None:
+        """The error for a corpus that is neither there nor made by the workflow."""
+        if self._is_made(file) or Path(file).exists():
+            return None
+        sources = self.config.sources
+        prefixes = [prefix for prefix in sources if file.startswith(self.data_path(prefix))]
+        origin = sources[max(prefixes, key=len)] if prefixes else "Check the path and `data_dir`."
+        return InputError(file, None, f"no such file. {origin}")
 
     def stamps(self, files: Iterable[str]) -> list[tuple[int, int]]:
         """Sizes and times. Snakemake alone would miss a corpus replaced by an older file."""
@@ -216,10 +209,5 @@ class RunPaths:
         return [(file.stat().st_size, file.stat().st_mtime_ns) for file in given if file.exists()]
 
     def _is_made(self, file: str) -> bool:
-        downloads = map(self.downloaded_files, self.config["downloads"])
-        return self.config["synthetic"] or any(file in files for files in downloads)
-
-    def _origin(self, file: str) -> str:
-        sources = self.config["sources"]
-        prefixes = [prefix for prefix in sources if file.startswith(self.data_path(prefix))]
-        return sources[max(prefixes, key=len)] if prefixes else "Check the path and `data_dir`."
+        downloads = map(self.downloaded_files, self.config.downloads)
+        return self.config.synthetic or any(file in files for files in downloads)

@@ -2,6 +2,7 @@
 
 import hashlib
 import platform
+from dataclasses import asdict
 from datetime import UTC, datetime
 from importlib.metadata import distributions
 from pathlib import Path
@@ -18,7 +19,7 @@ def record_run(paths: RunPaths, outcome: str) -> None:
     record = {
         "finished": finished.isoformat(timespec="seconds"),
         "outcome": outcome,
-        "config": paths.config,
+        "config": asdict(paths.config),
         "input_sha256": {
             file: _sha256(file) for file in sorted(set(paths.user_files())) if Path(file).is_file()
         },

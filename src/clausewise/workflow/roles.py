@@ -1,126 +1,100 @@
-"""Inputs and parameters of the role rules."""
+"""The files and settings of a run's role jobs."""
 
-import json
-from collections.abc import Iterable, Sequence
-from typing import Any
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
 
+from clausewise.settings.methods import RoleExperiment, RoleTraining
+from clausewise.settings.run import LanguageFiles, PairFiles
 from clausewise.workflow.paths import RunPaths
-from clausewise.workflow.syntax import parser_folder
-
-TABLE_EXPERIMENTS = {
-    "table1": ["projection"],
-    "table2": ["projection"],
-    "table3": ["symmetric"],
-    "table4": ["projection", "oracle"],
-}
-LIST_EXPERIMENTS = {
-    "scores": ["projection", "curve", "oracle", "symmetric"],
-    "curves": ["projection", "curve"],
-}
 
 # A job is told only the settings that it uses, so that changing another does not rerun it.
 _METHOD = ["predicate_pairs", "only_fully_aligned", "iterations", "initial_share", "rounds"]
-_PAPER_MODEL = [*_METHOD, "projection_weight"]
-_SHARED = ["samples", *_METHOD]
-_PROJECTING = [*_SHARED, "projection_size", "full_size", "projection_weight"]
-SETTINGS = {
+_PROJECTING = ["samples", *_METHOD, "projection_size", "full_size", "projection_weight"]
+_USED = {
     "projection": _PROJECTING,
     "oracle": _PROJECTING,
     "curve": [*_PROJECTING, "curve_sizes"],
-    "symmetric": [*_SHARED, "symmetric_size", "symmetric_weight"],
+    "symmetric": ["samples", *_METHOD, "symmetric_size", "symmetric_weight"],
     "annotation": ["samples", "projection_size", "annotation"],
+    "paper": ["method", *_METHOD, "projection_weight"],
+    "best": ["method"],
 }
 
 
-def one_of(names: Iterable[str]) -> str:
-    """A wildcard constraint, which matches nothing if there are no names."""
-    return "|".join(sorted(names)) or "(?!)"
+class RoleJobs:
+    """The role jobs of one run. A pair goes by its language other than English."""
 
+    def __init__(self, paths: RunPaths) -> None:
+        self._paths, self._config = paths, paths.config
+        self.encoder = os.path.expanduser(self._config.best.encoder.name)
+        cache = self._config.best.encoder.cache or paths.result("cache/vectors")
+        self.vector_cache = os.path.expanduser(cache)
+        # The languages that get rows in the tables.
+        self.measured = [code for code in paths.role_languages if self.language(code).evaluation]
+        self.tiers = ["best", "best-encoder"] if self._config.best.encoder.enabled else ["best"]
 
-def evaluation_parts(paths: RunPaths, language: str) -> list[str]:
-    wanted = ["dev"] if paths.config["roles"]["evaluate_on"] == "dev" else ["test", "ood"]
-    return [part for part in wanted if part in paths.role_parts(language)]
+    def language(self, code: str, evaluated: bool = True) -> LanguageFiles:
+        paths, roles = self._paths, self._paths.roles[code]
+        wanted = ["dev"] if self._config.roles.evaluate_on == "dev" else ["test", "ood"]
+        parts = [part for part in paths.role_parts(code) if evaluated and part in wanted]
+        return LanguageFiles(
+            code,
+            paths.role_corpus(code, "train"),
+            {part: paths.role_corpus(code, part) for part in parts},
+            True if roles.predicates == "heuristic" else roles.partial,
+        )
 
+    def pair(self, code: str, evaluated: bool = True) -> PairFiles:
+        bitext = self._paths.aligned(code, self._config.roles.links)
+        return PairFiles(self.language("en", evaluated), self.language(code, evaluated), bitext)
 
-def measured_languages(paths: RunPaths) -> list[str]:
-    """The languages that get rows in the tables."""
-    return [language for language in paths.role_languages if evaluation_parts(paths, language)]
+    def parser(self, code: str) -> list[str]:
+        """The parser that a language's model keeps, if it has one."""
+        paths = self._paths
+        has_parser = paths.parses(code) or paths.raw_texts(code) or paths.reparses(code)
+        return [paths.parser_folder(code)] if has_parser else []
 
+    def measurement(self, code: str, experiment: str) -> str:
+        return self._paths.result(f"roles/{code}/{experiment}.parquet")
 
-def measurement_files(paths: RunPaths, experiments: Sequence[str]) -> list[str]:
-    languages = measured_languages(paths)
-    return [
-        measurement_file(paths, language, name) for language in languages for name in experiments
-    ]
+    def measurements(self, experiments: Sequence[str]) -> list[str]:
+        return [self.measurement(code, name) for code in self.measured for name in experiments]
 
+    def identification(self, code: str) -> str:
+        return self._paths.result(f"roles/{code}/identification.tsv")
 
-def measurement_file(paths: RunPaths, language: str, experiment: str) -> str:
-    return str(paths.results / "roles" / language / f"{experiment}.parquet")
-
-
-def bitext_inputs(paths: RunPaths, language: str) -> list[str]:
-    links = paths.bitext_links(language, paths.config["roles"]["links"])
-    return [paths.bitext_trees(language, "en"), paths.bitext_trees(language, language), links]
-
-
-def corpus_inputs(paths: RunPaths, language: str) -> list[str]:
-    parts = ["train", *evaluation_parts(paths, language)]
-    return [paths.role_corpus(language, part) for part in parts]
-
-
-def pair_inputs(paths: RunPaths, language: str) -> list[str]:
-    corpora = corpus_inputs(paths, "en") + corpus_inputs(paths, language)
-    return corpora + bitext_inputs(paths, language)
-
-
-def pair_job(paths: RunPaths, language: str, experiment: str) -> str:
-    """The JSON that `load_pair` takes; its files are `pair_inputs`."""
-    settings = {name: paths.config["roles"][name] for name in SETTINGS[experiment]}
-    job = {
-        "source": _language(paths, "en"),
-        "target": _language(paths, language),
-        "bitext": bitext_inputs(paths, language),
-        "settings": {**settings, "seed": paths.config["seed"]},
-    }
-    return json.dumps(job)
-
-
-def _language(paths: RunPaths, language: str) -> dict[str, Any]:
-    parts = evaluation_parts(paths, language)
-    evaluation = {part: paths.role_corpus(language, part) for part in parts}
-    return {"name": language, "evaluation": evaluation, **_training(paths, language)}
-
-
-def _training(paths: RunPaths, language: str) -> dict[str, Any]:
-    return {"train": paths.role_corpus(language, "train"), "partial": _partial(paths, language)}
-
-
-def _partial(paths: RunPaths, language: str) -> bool | None:
-    """None leaves it to the training corpus."""
-    roles = paths.languages[language]["roles"]
-    return True if roles["predicates"] == "heuristic" else roles.get("partial")
-
-
-def parser_inputs(paths: RunPaths, language: str) -> list[str]:
-    corpora = paths.languages[language]
-    has_parser = "parser" in corpora or paths.raw_texts(language) or corpora["roles"]["reparse"]
-    return [parser_folder(paths, language)] if has_parser else []
-
-
-def model_job(paths: RunPaths, language: str) -> str:
-    """The JSON that `clausewise.roles.shipping.train_model` takes."""
-    settings = paths.config["roles"]
-    job: dict[str, Any] = {
-        "target": _training(paths, language),
-        "parser": next(iter(parser_inputs(paths, language)), None),
-        "settings": {"seed": paths.config["seed"]},
-    }
-    if language in paths.role_languages:
-        used = _PAPER_MODEL if settings["method"] == "paper" else []
-        job |= {
-            "source": _training(paths, "en"),
-            "bitext": bitext_inputs(paths, language),
-            "method": settings["method"],
-            "settings": {name: settings[name] for name in used} | {"seed": paths.config["seed"]},
+    def tables(self) -> dict[str, list[str]]:
+        """The files that each table is computed from; none if no language is measured."""
+        measured, best = self.measurements, self.measurements(self.tiers)
+        tables = {
+            "table1": measured(["projection"]),
+            "table2": measured(["projection"]),
+            "table3": measured(["symmetric"]),
+            "table4": measured(["projection", "oracle"]),
+            "table_roles": measured(["projection"]) + best,
+            "table_role_sizes": measured(["projection", "curve"]) + best,
+            "table_identification": list(map(self.identification, self.measured)),
+            "table_suggest": measured(["annotation"]),
+            "table_role_ablations": measured(["best", "best-ablations"]),
         }
-    return json.dumps(job)
+        return tables if self.measured else {}
+
+    def settings(self, experiment: str) -> RoleExperiment:
+        used = {name: getattr(self._config.roles, name) for name in _USED[experiment]}
+        return RoleExperiment(seed=self._config.seed, **used)
+
+    def encoder_settings(self) -> RoleExperiment:
+        settings, largest = self.settings("curve"), self._config.best.encoder.largest_size
+        return replace(settings, curve_sizes=tuple(s for s in settings.curve_sizes if s <= largest))
+
+    def model_settings(self) -> RoleTraining:
+        used = {
+            name: getattr(self._config.roles, name) for name in _USED[self._config.roles.method]
+        }
+        return RoleTraining(seed=self._config.seed, **used)
+
+    def encoder_files(self) -> list[str]:
+        """The files of an encoder that is given as a folder."""
+        return sorted(str(file) for file in Path(self.encoder).glob("*") if file.is_file())

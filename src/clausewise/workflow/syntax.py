@@ -4,45 +4,36 @@ from pathlib import Path
 from typing import Any
 
 from clausewise.workflow.paths import RunPaths
-from clausewise.workflow.resources import Resource
-
-
-def parser_kind(paths: RunPaths, language: str) -> str:
-    return paths.languages[language].get("parser", {"kind": "stanza"})["kind"]
-
-
-def stanza_folder(paths: RunPaths, language: str) -> str:
-    return str(paths.results / "models" / "stanza" / language)
-
-
-def parser_folder(paths: RunPaths, language: str) -> str:
-    return paths.parser_model(language) or stanza_folder(paths, language)
-
-
-def teacher_treebank(paths: RunPaths, language: str) -> str:
-    return str(paths.results / "corpora" / "teacher" / f"{language}.parquet")
+from clausewise.workflow.resources import Resource, scaled
 
 
 def training_trees(paths: RunPaths, language: str) -> str:
-    if parser_kind(paths, language) == "distilled":
-        return teacher_treebank(paths, language)
+    if paths.parsers[language].kind == "distilled":
+        return paths.result(f"corpora/teacher/{language}.parquet")
     return paths.treebank_file(language)
 
 
 def held_out_roles(paths: RunPaths, language: str) -> list[str]:
-    """A parser that will parse a role corpus must not have seen the parts that are scored."""
-    if not paths.languages[language].get("roles", {}).get("reparse"):
-        return []
-    parts = [part for part in paths.role_parts(language) if part != "train"]
+    """The scored parts of a role corpus, which the parser that parses them must not have seen."""
+    parts = paths.role_parts(language)[1:] if paths.reparses(language) else []
     return [paths.given_roles(language, part) for part in parts]
 
 
-def by_parser(paths: RunPaths, stanza: Resource, trained: Resource) -> Resource:
-    def resource(wildcards: Any, input: Any, attempt: int) -> int:
-        chosen = stanza if parser_kind(paths, wildcards.language) == "stanza" else trained
-        return chosen(wildcards, input, attempt)
+def parsing_resources(paths: RunPaths, trained_mb_per_mb: int) -> dict[str, Resource]:
+    """What a job that parses asks for, by its language's kind of parser."""
 
-    return resource
+    def by_parser(stanza: Resource, trained: Resource) -> Resource:
+        def resource(wildcards: Any, input: Any, attempt: int) -> int:
+            chosen = stanza if wildcards.language in paths.parsed_by("stanza") else trained
+            return chosen(wildcards, input, attempt)
+
+        return resource
+
+    return {
+        "mem_mb": by_parser(scaled(6000, 50), scaled(600, trained_mb_per_mb)),
+        "runtime": by_parser(scaled(10, 60), scaled(5, 0.3)),
+        "gpu": by_parser(lambda *_: paths.config.parsing.gpus, lambda *_: 0),
+    }
 
 
 def shard_folder(checkpoints: Any, wildcards: Any) -> str:

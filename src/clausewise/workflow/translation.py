@@ -1,58 +1,93 @@
-"""Which files each translation system needs, for the workflow's rules."""
+"""The files and settings of a run's translation jobs."""
 
+import os
 from collections.abc import Iterable
-from pathlib import Path
+from dataclasses import replace
 
-from clausewise.translation.recipes import (
-    BASELINE,
-    INGREDIENTS,
-    LEARNT,
-    PACKAGED_SYSTEMS,
-    Recipe,
-    recipe_of,
-)
-from clausewise.workflow.config import Config
-from clausewise.workflow.options import repeated
+from clausewise.aep.variants import FULL
+from clausewise.errors import ClausewiseError
+from clausewise.settings.methods import Alignment, PhraseTraining, TuningSettings, select
+from clausewise.translation import recipes
+from clausewise.workflow.paths import RunPaths
 
 
-class TranslationPaths:
-    def __init__(self, config: Config) -> None:
-        self.settings: Config = config["translation"]
-        self.folder = Path(config["results_dir"]) / "models" / "translation"
+def alignment_settings(paths: RunPaths) -> Alignment:
+    settings = paths.config.alignment
+    return replace(
+        settings, fast_align=settings.fast_align and os.path.expanduser(settings.fast_align)
+    )
 
-    def recipe(self, system: str) -> Recipe:
-        return recipe_of(system, self.settings["without"])
 
-    def ablations(self) -> list[str]:
-        """`best` without each ingredient in turn, and tuned again from other seeds."""
-        used = [name for name in INGREDIENTS if name not in self.settings["without"]]
-        seeds = range(1, self.settings["tuning"]["seeds"])
-        return [f"best-no-{name}" for name in used] + [f"best-seed-{seed}" for seed in seeds]
+class TranslationJobs:
+    """The translation jobs of one run."""
+
+    def __init__(self, paths: RunPaths) -> None:
+        self._paths, self._settings = paths, paths.config.translation
+        # `best` without each ingredient in turn, and tuned again from other seeds.
+        used = [name for name in recipes.INGREDIENTS if name not in self._settings.without]
+        seeds = range(1, self._settings.tuning.seeds)
+        self.ablations = [f"best-no-{name}" for name in used] + [f"best-seed-{n}" for n in seeds]
+
+    def recipe(self, system: str) -> recipes.Recipe:
+        return recipes.recipe_of(system, self._settings.without)
+
+    def bitext(self, part: str) -> tuple[str, str, str]:
+        return self._paths.aligned("de", "grow-diag-final-and", part)
 
     def part(self, name: str) -> str:
         """The folder of a model that `Recipe.parts` names."""
-        return str(self.folder / name.replace("@", "."))
+        return self._paths.result(f"models/translation/{name.replace('@', '.')}")
 
-    def system_file(self, system: str) -> str:
-        return str(self.folder / "systems" / f"{system}.json")
+    def aep_models(self, variants: Iterable[str]) -> list[str]:
+        return [self.part("aep-model" + f"@{one}" * (one != FULL)) for one in variants]
 
     def order_model(self, german: str) -> list[str]:
-        return [self.part("clause-order")] if german.startswith(LEARNT) else []
+        return [self.part("clause-order")] if german.startswith(recipes.LEARNT) else []
 
-    def parts(self, systems: Iterable[str] = PACKAGED_SYSTEMS) -> dict[str, str]:
+    def parts(self, *systems: str) -> dict[str, str]:
         return {name: self.part(name) for s in systems for name in self.recipe(s).parts()}
 
-    def tuned_before(self, system: str) -> list[str]:
-        """AEP systems lean on the baseline, for modifiers and for sentences that they refuse."""
-        return [self.system_file(BASELINE)] if self.recipe(system).aeps else []
+    def packaged_parts(self) -> dict[str, str]:
+        parts = self.parts(*recipes.PACKAGED_SYSTEMS)
+        is_own = "de" not in self._paths.parsed_by("stanza")
+        return parts | ({"parser": self._paths.parser_folder("de")} if is_own else {})
 
-    def tuned(self, systems: Iterable[str] = PACKAGED_SYSTEMS) -> list[str]:
+    def weights(self, system: str) -> str:
+        return self._paths.result(f"models/translation/systems/{system}.json")
+
+    def tuned_before(self, system: str) -> list[str]:
+        """The baseline's weights, if the system leans on it for modifiers and refused sentences."""
+        return [self.weights(recipes.BASELINE)] if self.recipe(system).aeps else []
+
+    def tuned(self, *systems: str) -> list[str]:
         files = []
         for system in systems:
             files += self.tuned_before(system)
-            files += [self.system_file(system)] if self.recipe(system).is_tuned else []
+            files += [self.weights(system)] if self.recipe(system).is_tuned else []
         return list(dict.fromkeys(files))
 
+    def phrase_settings(self) -> PhraseTraining:
+        sources = self._settings.phrases, alignment_settings(self._paths)
+        return select(PhraseTraining, *sources, users_links=bool(self._paths.user_links("de")))
 
-def part_options(parts: dict[str, str]) -> list[str]:
-    return repeated("--part", (f"{name}={folder}" for name, folder in parts.items()))
+    def tuning_settings(self, system: str) -> TuningSettings:
+        without = self._settings.without if system.startswith(recipes.DEFAULT_SYSTEM) else ()
+        sources = self._settings.tuning, self._settings, self._paths.config
+        return select(TuningSettings, *sources, without=without)
+
+    def outputs(self, systems: Iterable[str], suffix: str = "txt") -> dict[str, str]:
+        return {one: self._paths.result(f"translations/{one}.test.{suffix}") for one in systems}
+
+    def scored(self) -> dict[str, str]:
+        """The run's own translations and then the outside ones, once their names are checked."""
+        files, settings = self.outputs(recipes.SYSTEMS), self._paths.config.evaluation
+        for name, path in settings.outside.items():
+            if name in files:
+                raise ClausewiseError(
+                    f"evaluation.outside: {name!r} is one of the run's own systems"
+                )
+            files[name] = self._paths.data_path(path)
+        for name in set(settings.human_systems) - files.keys():
+            cause = f"{name!r} is not one of {', '.join(files)}"
+            raise ClausewiseError(f"evaluation.human_systems: {cause}")
+        return files

@@ -1,8 +1,9 @@
 """Training the AEP model with the perceptron algorithm."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import replace
 from functools import cached_property
+from typing import get_args
 
 import numpy as np
 
@@ -24,6 +25,7 @@ from clausewise.corpus.column import Column
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import ClausewiseError
 from clausewise.progress import track
+from clausewise.settings.methods import AepIngredient, AepSettings
 
 # The search relies on these numbers.
 _FIRST_VALUES = {
@@ -33,20 +35,6 @@ _FIRST_VALUES = {
     Decision.MOD: [str(position) for position in Position],
     Decision.PREP: [""],
 }
-
-
-@dataclass(frozen=True)
-class AepSettings:
-    """With `em`, `prior` and `larger` off, this is the slides' model."""
-
-    em: bool = True
-    prior: bool = True
-    larger: bool = True
-    beam: int = 4
-    passes: int = 3
-    seed: int = 0
-    temperature: float = 12.0  # perceptron points to one nat
-    min_verb_count: int = 3  # a rarer verb is safer with the phrase-based system
 
 
 class TrainingData:
@@ -65,7 +53,7 @@ class TrainingData:
 
 
 def train_aep_model(data: TrainingData, settings: AepSettings) -> AepModel:
-    examples = extract(data.linked, settings.em, settings.larger)
+    examples = extract(data.linked, "em" not in settings.without, "larger" not in settings.without)
     if not examples.kept.any():
         raise ClausewiseError("no German clause of the bitext could be paired with an English one")
     model = _untrained_model(data, examples, settings)
@@ -118,7 +106,7 @@ def _untrained_model(data: TrainingData, examples: Examples, settings: AepSettin
         contexts = menu_contexts(data.atoms, decision, template)[rows]
         built = Menus.build(contexts, seen.recode(values[-1]), size)
         menus.append(_without_default(built) if decision is Decision.PREP else built)
-    english = [data.linked.english, *(data.monolingual if settings.prior else [])]
+    english = [data.linked.english, *([] if "prior" in settings.without else data.monolingual)]
     forms = commonest_forms(
         occurrence
         for side in english
@@ -139,7 +127,7 @@ def _untrained_model(data: TrainingData, examples: Examples, settings: AepSettin
         "deletion_templates": list(EVIDENCE),
     }
     return AepModel(
-        {**asdict(settings), **summary, "commonest": _commonest(table, examples, values)},
+        {**_stored(settings), **summary, "commonest": _commonest(table, examples, values)},
         [TEMPLATES[decision] for decision in Decision],
         [MENUS[decision][0] for decision in Decision],
         values, menus, prior, forms,
@@ -169,3 +157,10 @@ def _commonest(table: ClauseTable, examples: Examples, values: list[list[str]]) 
         distinct, counts = np.unique(gold[gold >= 0], return_counts=True)
         commonest.append(int(distinct[counts.argmax()]) if len(counts) else 0)
     return commonest
+
+
+def _stored(settings: AepSettings) -> dict[str, object]:
+    """The settings as a model keeps them, with a switch for each ingredient."""
+    switches = {name: name not in settings.without for name in get_args(AepIngredient)}
+    names = ("beam", "passes", "seed", "temperature", "min_verb_count")
+    return {**switches, **{name: getattr(settings, name) for name in names}}

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from clausewise.corpus.formats.slices import Side, side_text
 from clausewise.corpus.repeats import sentence_keys
 from clausewise.errors import InputError
-from clausewise.workflow.steps.ingest import Side, side_text
 
 # Separate corpora share greetings and formulas, which are short. So the overlap is measured in
 # bytes of text, not in sentences. In EWT it is 1%, though 6% of the sentences.

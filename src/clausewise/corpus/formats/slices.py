@@ -13,12 +13,14 @@ import numpy as np
 from clausewise.corpus.checks.bitext import check_parallel
 from clausewise.corpus.formats.conll.reader import read_conll
 from clausewise.corpus.formats.faults import Faults
-from clausewise.corpus.formats.io import read_treebank, sniff
+from clausewise.corpus.formats.io import read_treebank, sniff, write_treebank
 from clausewise.corpus.formats.parquet import is_parquet
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import InputError
-from clausewise.files import Block, StrPath, read_blocks
-from clausewise.workflow.steps.ingest import Side, select_side, write_side
+from clausewise.files import Block, StrPath, read_blocks, write_lines
+
+Side = Treebank | list[str]
+"""Trees or raw lines."""
 
 
 class Slice(NamedTuple):
@@ -92,3 +94,20 @@ def sliced_files(
             if skipped := wholes[0][wanted].start:
                 cause += f" (the slice's sentence 1 is the file's {skipped + 1:,})"
             raise InputError(name, error.line and error.line + skipped, cause) from None
+
+
+def write_side(path: Path, side: Side) -> None:
+    if isinstance(side, Treebank):
+        write_treebank(path, side)
+    else:
+        write_lines(path, side)
+
+
+def side_text(side: Side) -> list[str]:
+    return [sentence.text() for sentence in side] if isinstance(side, Treebank) else side
+
+
+def select_side(side: Side, sentences: np.ndarray) -> Side:
+    if isinstance(side, Treebank):
+        return side.select(sentences)
+    return [side[index] for index in sentences.tolist()]

@@ -8,8 +8,7 @@ import numpy as np
 
 from clausewise.phrases.table.extraction import JUMP_LEFT, JUMP_RIGHT, MONOTONE, SWAP
 from clausewise.runtime.kernels import lean_step
-
-MAX_DISTORTION_LIMIT = 30
+from clausewise.settings.methods import MAX_DISTORTION_LIMIT
 
 
 @lean_step

@@ -10,7 +10,6 @@ import numpy as np
 
 from clausewise.files import StrPath, read_json
 from clausewise.phrases.decoder.candidates import Candidates, Decoded, pool
-from clausewise.phrases.decoder.coverage import MAX_DISTORTION_LIMIT
 from clausewise.phrases.decoder.nbest import best_derivations
 from clausewise.phrases.decoder.options import (
     BILINGUAL_STREAM,
@@ -33,6 +32,7 @@ from clausewise.phrases.lm.target_models import TargetModels
 from clausewise.phrases.table import phrase_table
 from clausewise.phrases.table.phrase_table import PhraseTable
 from clausewise.runtime.threads import thread_map
+from clausewise.settings.methods import MAX_DISTORTION_LIMIT, Search
 from clausewise.store import load_model
 
 Result = TypeVar("Result")
@@ -40,10 +40,10 @@ _CHUNK_SENTENCES = 50
 
 
 @dataclass(frozen=True)
-class SearchSettings:
-    pop_limit: int = 200
-    beam: float = 16.0  # in the language models' log probability
-    distortion_limit: int = 6
+class SearchSettings(Search):
+    """The search's limits, and the beam's width in the language models' log probability."""
+
+    beam: float = 16.0
 
     def __post_init__(self) -> None:
         if self.pop_limit < 1 or not 0 <= self.distortion_limit <= MAX_DISTORTION_LIMIT:

@@ -1,7 +1,6 @@
 """From an aligned corpus to the phrase table: counting, smoothing and pruning."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -24,6 +23,7 @@ from clausewise.phrases.table.phrase_table import (
 )
 from clausewise.phrases.table.word_scores import bilingual_words, domain_scores, side_sums
 from clausewise.runtime.kernels import read_only
+from clausewise.settings.methods import TableSettings
 
 _COLUMNS = FIRST_FEATURE + len(FEATURES)
 # A pair that changes a number or a name ("15 Uhr", "3 p.m.") must be seen this often.
@@ -33,13 +33,8 @@ ORIENTATION_PRIOR = 4.0
 _SLICE = 100_000  # occurrences scored at once
 
 
-@dataclass(frozen=True)
-class TableSettings:
-    max_length: int = 7
-    max_translations: int = 20
-    # Longer source phrases are kept only if they occur twice.
-    max_singleton_length: int = 3
-    bilingual_order: int = 4
+MAX_SINGLETON_LENGTH = 3  # longer source phrases are kept only if they occur twice
+BILINGUAL_ORDER = 4
 
 
 class _Entries(NamedTuple):
@@ -59,7 +54,7 @@ def build_table(
         bilingual,
         text.target.offsets,
         int(bilingual.max(initial=0)) + 1,
-        settings.bilingual_order,
+        BILINGUAL_ORDER,
         prune_from=3,
     )
     arrays = (nodes, rows, examples, corpus)
@@ -85,7 +80,7 @@ def _score_levels(
         words.ids, text.source.offsets, len(words.vocabulary), settings.max_length
     )
     for length, level in enumerate(levels, 1):
-        kept = level.counts >= (0 if length <= settings.max_singleton_length else 2)
+        kept = level.counts >= (0 if length <= MAX_SINGLETON_LENGTH else 2)
         level_sizes = np.zeros(len(kept), np.int32)
         for entries in scorer.entries(length, level, kept):
             starts = _group_starts(entries.sources)

@@ -5,7 +5,6 @@ The objective is the corpus BLEU of the statistics expected under the model (Smi
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -24,19 +23,13 @@ from clausewise.phrases.tuning.bleu_statistics import (
     statistics,
 )
 from clausewise.progress import note
+from clausewise.settings.methods import TuningSettings
 
 # The posterior is exp(SHARPNESS * score), with the language models' weights summing to 1.
 SHARPNESS = 3.0
 # The cost of moving away from the last round's weights, in squared standard deviations of score.
 CAUTION = 0.002
 START_NOISE = 0.1
-
-
-@dataclass(frozen=True)
-class TuningSettings:
-    rounds: int = 4
-    n_best: int = 100
-    seed: int = 0
 
 
 class Pool(NamedTuple):

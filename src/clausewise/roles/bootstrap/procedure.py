@@ -23,23 +23,16 @@ from clausewise.roles.labeller.classification import RoleClassifier, RoleScores
 from clausewise.roles.labeller.frames import Frames
 from clausewise.roles.labeller.pipeline import Labeller
 from clausewise.roles.labeller.scorers import LinearScorer
+from clausewise.settings.methods import JointInference, Seeded
 
 BLOCK_WORDS = 4_000_000  # of the target side; the features of more would fill the memory
 
 
 @dataclass(frozen=True)
-class Bootstrapping:
-    """The procedure's settings. The defaults are the paper's, but for the filter."""
+class Bootstrapping(JointInference, Seeded):
+    """The procedure's settings, and what the user has stated of the mapping."""
 
-    predicate_pairs: int = 50_000
-    only_fully_aligned: bool = False
-    projection_weight: float = 0.7
-    symmetric_weight: float = 0.5
-    iterations: int = 1000
-    initial_share: float = 0.3
-    rounds: int = 1
     mapping: StatedMapping = StatedMapping()  # noqa: RUF009
-    seed: int = 0
 
 
 class Language(NamedTuple):

@@ -1,6 +1,6 @@
 """The paper's experiments (section 4) on one language pair."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -22,17 +22,7 @@ from clausewise.roles.experiments.evaluator import Evaluator
 from clausewise.roles.experiments.measurements import Condition, Measurement
 from clausewise.roles.labeller.pipeline import train_labeller
 from clausewise.roles.sampling import draw_sample, full_sample
-
-
-@dataclass(frozen=True)
-class Design:
-    """How much labelled data each experiment has, in arguments."""
-
-    samples: int = 5
-    projection_size: int = 600
-    symmetric_size: int = 1400
-    full_size: int = 20_000
-    curve_sizes: Sequence[int] = (200, 1400, 5000)
+from clausewise.settings.methods import Design
 
 
 @dataclass(frozen=True, eq=False)

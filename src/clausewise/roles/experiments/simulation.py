@@ -1,7 +1,6 @@
 """Annotation simulated on a labelled corpus: suggested sentences against random ones."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
@@ -12,13 +11,7 @@ from clausewise.roles.labeller.frames import Frames
 from clausewise.roles.labeller.pipeline import train_labeller
 from clausewise.roles.sampling import arguments_by_sentence, sample_sentences
 from clausewise.roles.suggestion import choose_sentences
-
-
-class Annotation(NamedTuple):
-    """From the projection setup's sample, `rounds` batches of about `batch` labelled arguments."""
-
-    rounds: int = 8
-    batch: int = 300
+from clausewise.settings.methods import Annotation
 
 
 def simulate(language: Resources, annotation: Annotation) -> Iterator[Measurement]:

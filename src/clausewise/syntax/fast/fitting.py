@@ -10,9 +10,9 @@ from torch.nn import functional
 
 from clausewise.progress import track
 from clausewise.runtime.repeatable import repeatable
+from clausewise.settings.methods import ParserSettings
 from clausewise.syntax.fast.network import DISTANCE_CLASSES, Network, distance_classes
 from clausewise.syntax.fast.tagset import UNLABELLED
-from clausewise.syntax.settings import ParserSettings
 
 WARM_UP = 0.03
 TASK_WEIGHTS = {"heads": 1.0, "relations": 1.0, "upos": 0.5, "morphology": 0.5, "xpos": 0.25}

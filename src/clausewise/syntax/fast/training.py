@@ -13,6 +13,7 @@ from clausewise.errors import ClausewiseError
 from clausewise.evaluation.attachment import attachment_scores
 from clausewise.progress import note
 from clausewise.runtime.extras import require_extra
+from clausewise.settings.methods import ParserSettings
 from clausewise.syntax.fast.analyser import Analyser
 from clausewise.syntax.fast.lemmas import learn_lemmatiser
 from clausewise.syntax.fast.parser import TrainedParser
@@ -22,7 +23,6 @@ from clausewise.syntax.fast.tokeniser.tokeniser import Tokeniser
 from clausewise.syntax.fast.tokeniser.training import learn_tokeniser
 from clausewise.syntax.fast.vectors import WordVectors, learn_vectors
 from clausewise.syntax.parser import clean_line
-from clausewise.syntax.settings import ParserSettings
 
 TEXT_CHUNK_LINES = 5_000
 LARGE_TREEBANK_WORDS = 100_000

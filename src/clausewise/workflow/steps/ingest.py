@@ -7,14 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from clausewise.corpus.bitext import OTHER_SIDE, read_joined_lines
-from clausewise.corpus.checks.bitext import check_bitext
+from clausewise.corpus.checks.bitext import check_bitext, check_english_first, check_in_step
 from clausewise.corpus.formats.conll.misc_roles import annotated_sentences
-from clausewise.corpus.formats.conll.reader import Syntax
 from clausewise.corpus.formats.io import (
     read_roles,
+    read_text,
     read_trees_or_text,
-    write_treebank,
 )
+from clausewise.corpus.formats.slices import Side, select_side, side_text, sliced_files
 from clausewise.corpus.formats.text import word_count
 from clausewise.corpus.links import Links, read_links
 from clausewise.corpus.roles import RoleCorpus
@@ -22,8 +22,7 @@ from clausewise.corpus.treebank import Treebank
 from clausewise.errors import InputError
 from clausewise.files import write_json, write_lines
 from clausewise.runtime.threads import thread_map
-
-Side = Treebank | list[str]
+from clausewise.settings.run import BitextFiles, BitextReading, RoleReading
 
 
 @dataclass
@@ -36,23 +35,6 @@ class Summary:
 
     def write(self, path: Path) -> None:
         write_json(path, asdict(self))
-
-
-def write_side(path: Path, side: Side) -> None:
-    if isinstance(side, Treebank):
-        write_treebank(path, side)
-    else:
-        write_lines(path, side)
-
-
-def side_text(side: Side) -> list[str]:
-    return [sentence.text() for sentence in side] if isinstance(side, Treebank) else side
-
-
-def select_side(side: Side, sentences: np.ndarray) -> Side:
-    if isinstance(side, Treebank):
-        return side.select(sentences)
-    return [side[index] for index in sentences.tolist()]
 
 
 def _lengths(side: Side) -> np.ndarray:
@@ -114,34 +96,48 @@ class ParallelText:
         return np.flatnonzero(usable), {cause: count for cause, count in dropped.items() if count}
 
 
-def read_labelled(paths: list[Path], syntax: Syntax) -> RoleCorpus:
-    parts = [read_roles(path, syntax) for path in paths]
-    for path, part in zip(paths, parts, strict=True):
-        if not len(part.arguments):
-            raise InputError(path, None, "has no semantic roles in any layout that we read")
-    return RoleCorpus.concatenate([part.select(annotated_sentences(part)) for part in parts])
+def read_bitext_part(
+    files: BitextFiles, settings: BitextReading, folder: Path, reference: Path | None
+) -> ParallelText:
+    """One part of a bitext, checked. Its English is written to `reference`, if that is given."""
+    named = {key: Path(file) for key, file in vars(files).items() if file}
+    sides = [named[key] for key in ("english", "other") if key in named]
+    lines = [named[key] for key in ("both", "links", "reference") if key in named]
+    with sliced_files(sides, lines, slice(settings.start, settings.stop), folder) as copies:
+        cut = {key: copies[path] for key, path in named.items()}
+        if files.both:
+            training = settings.max_words is not None
+            given = ParallelText.from_one_file(cut["both"], settings.english_first, training)
+            place = "first" if settings.english_first else "second"
+            names = f"{files.both}, {place} column (see `english_first`)", "its other column"
+        else:
+            given = ParallelText.from_two_files(cut["english"], cut["other"], cut.get("links"))
+            names = str(files.english), str(files.other)
+        check_english_first(names[0], given.english, names[1], given.other)
+        if reference:
+            text = side_text(given.english)
+            if files.reference:
+                english, text = text, read_text(cut["reference"])
+                check_in_step(names[0], english, files.reference, text)
+            write_lines(reference, text)
+    return given
 
 
-def read_role_part(
-    paths: list[Path], syntax: Syntax, predicate_tags: str, train_arguments: int, part: str
-) -> tuple[RoleCorpus, int]:
+def read_role_part(paths: list[Path], part: str, settings: RoleReading) -> tuple[RoleCorpus, int]:
     """One part of a role corpus, and how many predicates `predicate_tags` cost it."""
-    given = read_labelled(paths, syntax)
-    corpus = keep_predicates_tagged(given, predicate_tags)
+    parts = [read_roles(path, settings.syntax) for path in paths]
+    for path, read in zip(paths, parts, strict=True):
+        if not len(read.arguments):
+            raise InputError(path, None, "has no semantic roles in any layout that we read")
+    given = RoleCorpus.concatenate([read.select(annotated_sentences(read)) for read in parts])
+    tags = given.trees.upos.take(given.predicates)
+    corpus = given.select_predicates(tags.satisfies(re.compile(settings.predicate_tags).match))
     dropped = len(given.predicates) - len(corpus.predicates)
-    if train_arguments:
-        corpus, dropped = split_by_arguments(corpus, train_arguments)[part], 0
+    if settings.words_from_lemmas:
+        corpus = replace(corpus, trees=replace(corpus.trees, form=corpus.trees.lemma))
+    if settings.train_arguments and part != "ood":
+        return split_by_arguments(corpus, settings.train_arguments)[part], 0
     return corpus, dropped
-
-
-def keep_predicates_tagged(corpus: RoleCorpus, pattern: str) -> RoleCorpus:
-    """Only the predicates whose part of speech starts with a match of `pattern`."""
-    tags = corpus.trees.upos.take(corpus.predicates)
-    return corpus.select_predicates(tags.satisfies(re.compile(pattern).match))
-
-
-def with_lemmas_as_words(corpus: RoleCorpus) -> RoleCorpus:
-    return replace(corpus, trees=replace(corpus.trees, form=corpus.trees.lemma))
 
 
 def split_by_arguments(corpus: RoleCorpus, train_arguments: int) -> dict[str, RoleCorpus]:

@@ -16,9 +16,10 @@ from clausewise.errors import ClausewiseError, InputError
 from clausewise.patterns import Between
 from clausewise.progress import track
 from clausewise.runtime.extras import require_extra
+from clausewise.settings.methods import Encoding
 from clausewise.store import Bundle
 
-DEFAULT_ENCODER = "FacebookAI/xlm-roberta-base"
+DEFAULT_ENCODER = Encoding.name
 # A word's vector is the mean over its pieces in the layers at these shares of the encoder's depth.
 DEPTHS = (2 / 3, 5 / 6)
 _BATCH_PIECES = {"cpu": 1024, "cuda": 16384}

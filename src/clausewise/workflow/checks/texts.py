@@ -7,10 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from clausewise.corpus.bitext import read_joined_lines
-from clausewise.corpus.formats.slices import stream_side, take_slice
+from clausewise.corpus.formats.slices import Side, stream_side, take_slice
 from clausewise.corpus.repeats import sentence_keys
 from clausewise.workflow.paths import RunPaths
-from clausewise.workflow.steps.ingest import Side
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,9 +48,9 @@ class Text:
 def bitext_sides(paths: RunPaths, language: str, part: str) -> tuple[Text, Text]:
     """English, and the other side."""
     settings, files = paths.bitexts[language][part], paths.bitext_files(language, part)
-    wanted = slice(settings.get("start"), settings.get("stop"))
+    wanted = slice(settings.start, settings.stop)
     if "both" in files:
-        english = int(not settings["english_first"])
+        english = int(not settings.english_first)
         return (
             Text(files["both"], f"{part}, en", wanted, english),
             Text(files["both"], f"{part}, {language}", wanted, 1 - english),

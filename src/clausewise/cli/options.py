@@ -1,11 +1,24 @@
-"""The check of a command's outputs, before any work starts."""
+"""The options that several commands share, and the check of a command's outputs."""
 
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+import typer
 
 from clausewise.outputs import check_outputs
+
+STANDARD = Path("-")
+Output = Annotated[Path, typer.Option("--output", "-o", help="By default, standard output.")]
+NewModel = Annotated[Path, typer.Option("--output", "-o", help="The folder for the model.")]
+Threads = Annotated[int | None, typer.Option(min=1, help="By default, all cores.")]
+Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same result.")]
+ParserFolder = Annotated[Path | None, typer.Option(help="Parse with this trained parser.")]
+Lang = Annotated[str | None, typer.Option(help="Or parse with Stanza's models for this language.")]
+Check = Annotated[
+    bool, typer.Option(help="Refuse input in another language or scheme than a model knows.")
+]
 
 _OUTPUTS = {"output", "save", "new_key"}
 

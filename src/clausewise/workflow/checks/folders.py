@@ -23,15 +23,15 @@ _SIGNS_OF_A_RUN = (
 def check_folders(paths: RunPaths) -> None:
     """Snakemake deletes a job's outputs before it starts, so a job could not check this itself."""
     results = paths.results
-    if paths.config["synthetic"]:
+    if paths.config.synthetic:
         # The demo of release 0.2.0 wrote no checksums.
         is_own = paths.data == results / "data" and (results / "logs/demo_data.log").exists()
         if (paths.data / CHECKSUMS).exists() or not is_own:
             check_demo_folder(paths.data)
     places = [results / name for name in _RESULTS]
-    parsers = [Path(folder) for folder in paths.given_parsers().values()]
+    parsers = [Path(paths.parser_folder(language)) for language in paths.parsed_by("model")]
     # The run writes in `models/parsers` only the parsers that it trains.
-    trained = [results / "models/parsers" / language for language in paths.trained_parsers()]
+    trained = [Path(paths.parser_folder(code)) for code in paths.parsed_by("trained", "distilled")]
     beside = [folder for folder in parsers if _is_in(folder, [results / "models/parsers"])]
     _refuse_inputs(beside, trained)
     _refuse_inputs([*map(Path, paths.user_files()), *(set(parsers) - set(beside))], places)

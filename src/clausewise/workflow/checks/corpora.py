@@ -4,7 +4,6 @@ They read the user's own files before any job starts. If they were a job, every 
 depend on it, and an edited test line would rerun them all.
 """
 
-import json
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -21,13 +20,12 @@ from clausewise.corpus.scheme import Scheme
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import ClausewiseError, InputError
 from clausewise.files import write_lines
-from clausewise.runtime.fingerprint import command_fingerprint, digest
+from clausewise.runtime.fingerprint import digest, function_fingerprint
 from clausewise.runtime.threads import available_cores, thread_map
 from clausewise.syntax.loading import load_parser
+from clausewise.workflow.checks.texts import Text, bitext_sides
 from clausewise.workflow.paths import RunPaths
-from clausewise.workflow.steps.ingest import read_role_part, with_lemmas_as_words
-from clausewise.workflow.syntax import parser_kind
-from clausewise.workflow.texts import Text, bitext_sides
+from clausewise.workflow.steps.ingest import read_role_part
 
 Faults = Iterator[InputError | None]
 
@@ -39,10 +37,11 @@ _REPARSE = "give the language a `parser` in the bitext's scheme, and leave `role
 def check_corpora(paths: RunPaths) -> None:
     """Name every fault. A check waits for files that are not there, and is passed only once."""
     faults: list[str] = []
+    code = function_fingerprint(__name__, "check_corpora")
     for name, (check, files) in _checks(paths).items():
         present = [path for path in map(Path, files) if path.exists()]
         stamps = [(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in present]
-        state = digest([json.dumps([paths.languages, stamps]), command_fingerprint(__name__)])
+        state = digest([repr([paths.config.languages, stamps]), code])
         passed = paths.results / "cache" / "checked" / name
         if passed.exists() and passed.read_text().strip() == state:
             continue
@@ -63,7 +62,7 @@ def _checks(paths: RunPaths) -> dict[str, tuple[Callable[[], Faults], list[str]]
         if language == "de" and paths.translates:
             monolingual = paths.imported_monolingual().values()
             checks["translation"] = partial(_translation_leaks, paths), [*files, *monolingual]
-    for language in paths.labelled:
+    for language in paths.roles:
         files = [f for part in paths.role_parts(language) for f in paths.role_files(language, part)]
         files += [side.file for side in _role_bitexts(paths, language)]
         files += _parser_files(paths, language)
@@ -108,14 +107,11 @@ def _translation_leaks(paths: RunPaths) -> Faults:
 
 
 def _role_faults(paths: RunPaths, language: str) -> Faults:
-    roles = paths.languages[language]["roles"]
     parts, names = {}, {}
     for part in paths.role_parts(language):
         files = list(map(Path, paths.role_files(language, part)))
         if all(file.exists() for file in files):
-            split = 0 if part == "ood" else roles.get("train_arguments", 0)
-            corpus, _ = read_role_part(files, roles["syntax"], roles["predicate_tags"], split, part)
-            corpus = with_lemmas_as_words(corpus) if roles["words_from_lemmas"] else corpus
+            corpus, _ = read_role_part(files, part, paths.roles[language])
             parts[part], names[part] = corpus.trees, ", ".join(map(str, files))
     if not (train := parts.pop("train", None)):
         return
@@ -123,7 +119,7 @@ def _role_faults(paths: RunPaths, language: str) -> Faults:
     for part, trees in parts.items():
         yield find_leak(f"{names[part]} ({part})", trees, owner, seen)
         found = scheme.mismatch(trees)
-        if found and (found.of_language or not roles["reparse"]):
+        if found and (found.of_language or not paths.reparses(language)):
             advice = _advice(found.of_language, "give the language a `parser` to reparse them all")
             yield found.error(names[part], owner, advice)
     yield from _bitext_mismatches(paths, language, names["train"], train)
@@ -131,7 +127,7 @@ def _role_faults(paths: RunPaths, language: str) -> Faults:
 
 def _bitext_mismatches(paths: RunPaths, language: str, name: str, train: Treebank) -> Faults:
     """The role corpus and each bitext side must end with trees of one scheme and language."""
-    reparse = paths.languages[language]["roles"]["reparse"]
+    reparse = paths.reparses(language)
     given = []  # the trees that must be like the parser's
     if paths.parses(language) and not reparse:
         given.append((name, train, "set `roles.reparse: true`, or use a parser of its scheme"))
@@ -164,12 +160,12 @@ def _role_bitexts(paths: RunPaths, language: str) -> list[Text]:
 
 
 def _parser_files(paths: RunPaths, language: str) -> list[str]:
-    folder = paths.given_parsers().get(language)
-    return [folder] if folder else paths.given_treebanks(language)
+    is_given = language in paths.parsed_by("model")
+    return [paths.parser_folder(language)] if is_given else paths.given_treebanks(language)
 
 
 def _parser_scheme(paths: RunPaths, language: str, trees: Treebank) -> Scheme:
-    kind, files = parser_kind(paths, language), _parser_files(paths, language)
+    kind, files = paths.parsers[language].kind, _parser_files(paths, language)
     if kind == "model":
         sample = trees.select(np.arange(len(trees))[:_SAMPLE])
         return Scheme.of(load_parser(files[0]).reparse(sample))

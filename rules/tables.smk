@@ -1,0 +1,160 @@
+from clausewise.aep import variants
+from clausewise.translation.recipes import CONTROL, DEFAULT_SYSTEM, SYSTEMS
+
+LISTED = {
+    "scores": ["projection", "curve", "oracle", "symmetric"],
+    "curves": ["projection", "curve"],
+}
+
+
+for name, files in ROLES.tables().items():
+
+    rule:
+        name:
+            name
+        input:
+            measurements=files,
+        output:
+            table=PATHS.table_files(name),
+        log:
+            log_path(name),
+        benchmark:
+            benchmark_path(name)
+        conda:
+            ENVIRONMENT
+        resources:
+            mem_mb=scaled(500, 30),
+            runtime=scaled(5),
+        params:
+            **step(
+                "tables.role_table",
+                methods.Design(projection_size=CONFIG.roles.projection_size),
+                name=name,
+            ),
+        shell:
+            STEP
+
+
+rule role_scores:
+    input:
+        measurements=lambda w: ROLES.measurements(LISTED[w.list]) + ROLES.measurements(ROLES.tiers),
+    output:
+        scores=RESULTS / "tables/role_{list}.tsv",
+    log:
+        log_path("role_scores", "list"),
+    benchmark:
+        benchmark_path("role_scores", "list")
+    wildcard_constraints:
+        list=one_of(LISTED),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=scaled(500, 30),
+        runtime=scaled(5),
+    params:
+        **step("tables.role_scores"),
+    shell:
+        STEP
+
+
+if PATHS.translates:
+    SCORED, DETAILS = TRANSLATION.scored(), TRANSLATION.outputs(SYSTEMS, "jsonl")
+    ABLATED = TRANSLATION.outputs([DEFAULT_SYSTEM, CONTROL, *TRANSLATION.ablations])
+    JUDGED = {system: SCORED[system] for system in CONFIG.evaluation.human_systems}
+    SHEET, KEY = RESULTS / "human_eval/sheet.csv", RESULTS / "human_eval/key.json"
+
+    for name, shown in (
+        ("table_aep", variants.STANDARD),
+        ("ablations_aep", variants.STANDARD + variants.ABLATIONS),
+    ):
+
+        rule:
+            name:
+                name
+            input:
+                bitext=TRANSLATION.bitext("dev"),
+                models=TRANSLATION.aep_models(shown),
+            output:
+                table=PATHS.table_files(name),
+            log:
+                log_path(name),
+            benchmark:
+                benchmark_path(name)
+            conda:
+                ENVIRONMENT
+            resources:
+                mem_mb=scaled(600, 3),
+                runtime=scaled(5),
+            params:
+                **step("tables.table_aep", variants=shown),
+            shell:
+                STEP
+
+    rule table_bleu:
+        input:
+            [*SCORED.values(), *DETAILS.values()],
+            reference=PATHS.bitext_text("de", "en", "test"),
+        output:
+            table=PATHS.table_files("table_bleu"),
+        log:
+            log_path("table_bleu"),
+        benchmark:
+            benchmark_path("table_bleu")
+        conda:
+            ENVIRONMENT
+        resources:
+            mem_mb=scaled(600, 5),
+            runtime=scaled(5),
+        params:
+            **step("tables.table_bleu", LABELLING, systems=SCORED, details=DETAILS),
+        shell:
+            STEP
+
+    rule ablations_translation:
+        input:
+            ABLATED.values(),
+            reference=PATHS.bitext_text("de", "en", "test"),
+        output:
+            table=PATHS.table_files("ablations_translation"),
+        log:
+            log_path("ablations_translation"),
+        benchmark:
+            benchmark_path("ablations_translation")
+        conda:
+            ENVIRONMENT
+        resources:
+            mem_mb=scaled(600, 5),
+            runtime=scaled(5),
+        params:
+            **step("tables.ablations_translation", LABELLING, systems=ABLATED),
+        shell:
+            STEP
+
+    rule human_eval:
+        input:
+            JUDGED.values(),
+            source=PATHS.bitext_text("de", "de", "test"),
+            reference=PATHS.bitext_text("de", "en", "test"),
+        output:
+            touch(RESULTS / "human_eval/.drawn"),
+            # Snakemake deletes a job's outputs first, so these two are outputs only while absent.
+            [path for path in (SHEET, KEY) if not path.exists()],
+        log:
+            log_path("human_eval"),
+        benchmark:
+            benchmark_path("human_eval")
+        conda:
+            ENVIRONMENT
+        resources:
+            mem_mb=scaled(400),
+            runtime=scaled(5),
+        params:
+            **step(
+                "tables.human_eval",
+                select(methods.Sheet, CONFIG.evaluation, CONFIG),
+                systems=JUDGED,
+                sheet=SHEET,
+                key=KEY,
+            ),
+        shell:
+            STEP

@@ -1,0 +1,57 @@
+"""The table of the users' commands."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+import typer
+
+from clausewise.cli import align, evaluation, parse, roles, translate, workflow
+from clausewise.cli.options import guarded
+from clausewise.version import VERSION
+
+_COMMANDS: list[Callable[..., None]] = [
+    *(workflow.init, workflow.demo, parse.parse, align.align),
+    *(translate.translate, translate.language_model),
+]
+_GROUPS: dict[tuple[str, str], list[Callable[..., None]]] = {
+    ("parser", "Train and score the fast parser."): [parse.train, parse.teach, parse.score],
+    ("roles", "Check corpora, and train, use and score semantic role labellers."): [
+        *(roles.check, roles.train, roles.bootstrap, roles.label, roles.score, roles.suggest)
+    ],
+    ("evaluate", "Score translations and word links."): [
+        *(evaluation.bleu, evaluation.sheet, evaluation.judgements, evaluation.links)
+    ],
+}
+
+app = typer.Typer(
+    help="Learn clause structure across languages from parsed, word-aligned parallel text.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(VERSION)
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
+
+
+_PASSES_ON = {"allow_extra_args": True, "ignore_unknown_options": True}
+app.command(context_settings=_PASSES_ON | {"allow_interspersed_args": False})(workflow.run)
+for _command in _COMMANDS:
+    app.command()(guarded(_command))
+for (_name, _help), _commands in _GROUPS.items():
+    app.add_typer(_group := typer.Typer(help=_help, no_args_is_help=True), name=_name)
+    for _command in _commands:
+        _group.command()(guarded(_command))

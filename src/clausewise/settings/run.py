@@ -1,0 +1,246 @@
+"""The records of a run's config. A record's `faults` are what its types cannot express."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import field
+from typing import Annotated, Literal
+
+from annotated_types import MinLen
+
+from clausewise.settings import methods
+from clausewise.settings.methods import Positive, record
+
+Faults = Iterator[tuple[tuple[str, ...], str]]
+"""The keys that lead to each fault, and its cause."""
+
+Files = str | Annotated[tuple[str, ...], MinLen(1)]
+
+
+@record
+class Download:
+    """A file to fetch into `data_dir` if it is not there, under the name to save it as."""
+
+    url: str
+    """The address."""
+    checksum: str | None = None
+    """`sha256:HEX` or `md5:HEX`."""
+    members: tuple[str, ...] = ()
+    """Members of a tar archive to keep, in a folder of the download's name."""
+
+    def faults(self) -> Faults:
+        if not self.url.startswith(("http://", "https://")):
+            yield ("url",), "an address starts with http:// or https://"
+        if self.checksum and not re.fullmatch(
+            "sha256:[0-9a-f]{64}|md5:[0-9a-f]{32}", self.checksum
+        ):
+            yield ("checksum",), "write `sha256:HEX` or `md5:HEX`"
+
+
+@record
+class RoleReading:
+    train_arguments: Positive | None = None
+    """Train on this many arguments of `train`, and halve the rest into dev and test."""
+    syntax: Literal["predicted", "gold"] = "predicted"
+    """Which columns of CoNLL-2009 to read."""
+    predicate_tags: str = ""
+    """Keep only predicates whose part of speech starts with this regular expression."""
+    words_from_lemmas: bool = False
+    """Take each word from the lemma column. UP Chinese has its simplified spelling there."""
+
+
+@record
+class RoleParts:
+    train: Files
+    """The training set."""
+    dev: Files | None = None
+    """The development set."""
+    test: Files | None = None
+    """The test set."""
+    ood: Files | None = None
+    """An out-of-domain test set."""
+
+
+@record
+class RoleCorpora(RoleReading, RoleParts):
+    """A role corpus. Each part is a file or a list of files."""
+
+    partial: bool | None = None
+    """Only some of the predicates are labelled. By default the whole of `train` tells."""
+    predicates: Literal["classifier", "heuristic"] = "classifier"
+    """How to find predicates in the bitext."""
+    reparse: bool | None = None
+    """Parse the corpus again with the language's parser, keeping its roles. By default it is true
+    if the language has a `parser` or a raw training bitext, unless `syntax` is `gold`."""
+
+    def faults(self) -> Faults:
+        if self.train_arguments and (self.dev or self.test):
+            yield ("train_arguments",), "this makes `dev` and `test` itself"
+        try:
+            re.compile(self.predicate_tags)
+        except re.error as error:
+            yield ("predicate_tags",), f"not a regular expression: {error}"
+
+
+@record
+class Slice:
+    english_first: bool = True
+    """The order of the sides in `both`."""
+    start: int | None = None
+    """Skip this many lines; if negative, keep this many last ones."""
+    stop: int | None = None
+    """Stop after this line; if negative, leave out this many last ones."""
+
+
+@record
+class BitextReading(Slice):
+    max_words: int | None = None  # set for training text, whose unusable pairs are dropped
+
+
+@record
+class BitextFiles:
+    english: str | None = None
+    """The English side: CoNLL-U or raw text."""
+    other: str | None = None
+    """The other side: CoNLL-U or raw text."""
+    both: str | None = None
+    """Raw text, with a tab or ` ||| ` between the sides."""
+    links: str | None = None
+    """Your own i-j links, English first. `train` only."""
+    reference: str | None = None
+    """The English text to score against, if not that of `english`."""
+
+
+@record
+class BitextPart(Slice, BitextFiles):
+    """Two line-aligned files, or one with both sides."""
+
+    def faults(self) -> Faults:
+        if not bool(self.english) == bool(self.other) != bool(self.both):
+            yield (), "give `english` and `other`, or `both`"
+        if self.links and self.both:
+            yield ("links",), "links need CoNLL-U in `english` and `other`"
+
+
+@record
+class BitextParts:
+    """Parallel text with English. German `dev` and `test` switch translation on."""
+
+    train: BitextPart
+    dev: BitextPart | None = None
+    """The development set, with the settings of `train`."""
+    test: BitextPart | None = None
+    """The test set, likewise."""
+
+    @property
+    def parts(self) -> dict[str, BitextPart]:
+        return {name: part for name, part in vars(self).items() if part}
+
+    def faults(self) -> Faults:
+        if bool(self.dev) != bool(self.test):
+            yield (), "`dev` and `test` go together"
+        for name, part in self.parts.items():
+            if part.links and name != "train":
+                yield (name, "links"), "only `train` takes links"
+
+
+@record
+class ParserSource:
+    """What parses this language's raw text. The default is Stanza."""
+
+    kind: Literal["stanza", "trained", "distilled", "model"]
+    """`trained` on `treebanks`; `distilled` from Stanza; a `model` at `path`; or `stanza`."""
+    treebanks: tuple[str, ...] = ()
+    """CoNLL-U or CoNLL-2009 files."""
+    path: str = ""
+    """A trained parser's folder."""
+
+    def faults(self) -> Faults:
+        for kind, needed in (("trained", "treebanks"), ("model", "path")):
+            if self.kind == kind and not getattr(self, needed):
+                yield ("kind",), f"`{kind}` needs `{needed}`"
+
+
+@record
+class Language:
+    """The corpora of one language, under its code. English is `en`."""
+
+    roles: RoleCorpora | None = None
+    bitext: BitextParts | None = None
+    monolingual: tuple[str, ...] = ()
+    """More English, for the language model and the prior over AEPs."""
+    parser: ParserSource | None = None
+
+
+@record
+class Labelling(methods.Seeded):
+    """What tables and pages need to know of their run."""
+
+    name: str = "run"
+    """Names the run and its default folder."""
+    synthetic: bool = False
+    """Generate the demo corpus into `data_dir`, and label the results as synthetic."""
+
+
+@record
+class Config(Labelling):
+    """The settings at the top of a config."""
+
+    results_dir: str | None = None
+    """The run's folder. The default is `results/<name>`."""
+    data_dir: str | None = None
+    """The folder that corpus paths start from. The default is the working directory."""
+    max_words: Positive = 250
+    """Training pairs with a longer side are dropped."""
+    sources: dict[str, str] = field(default_factory=dict)
+    """For a path prefix, where those files come from. Shown when one is missing."""
+    downloads: dict[str, Download] = field(default_factory=dict)
+    languages: dict[str, Language] = field(default_factory=dict)
+    parsing: methods.Parsing = methods.Parsing()
+    alignment: methods.Alignment = methods.Alignment()
+    roles: methods.Roles = methods.Roles()
+    best: methods.Best = methods.Best()
+    translation: methods.Translation = methods.Translation()
+    aep: methods.Aep = methods.Aep()
+    evaluation: methods.Evaluation = methods.Evaluation()
+    report: methods.Report = methods.Report()
+
+    def faults(self) -> Faults:
+        if not re.fullmatch(r"[\w.-]+", self.name):
+            yield ("name",), "use only letters, digits, `.`, `_` and `-`"
+        if "en" not in self.languages:
+            yield ("languages",), "`en` is required"
+        for code, language in self.languages.items():
+            if not re.fullmatch("[a-z][a-z0-9_-]*", code):
+                yield ("languages", code), "a code is lower-case letters, digits, `_` and `-`"
+            if code == "en" and language.bitext:
+                yield ("languages", code, "bitext"), "list a bitext under its other language"
+            if code != "en" and language.monolingual:
+                yield ("languages", code, "monolingual"), "only English text is used"
+        for name in self.evaluation.outside:
+            if not re.fullmatch("[A-Za-z0-9][A-Za-z0-9 ._+-]*", name):
+                yield ("evaluation", "outside", name), "use only letters, digits, spaces and `._+-`"
+
+
+@record
+class LanguageFiles:
+    """One language's role corpora, as a run has imported them."""
+
+    name: str
+    train: str
+    evaluation: dict[str, str]
+    partial: bool | None  # None leaves it to the training corpus
+
+    @property
+    def files(self) -> list[str]:
+        return [self.train, *self.evaluation.values()]
+
+
+@record
+class PairFiles:
+    source: LanguageFiles
+    target: LanguageFiles
+    bitext: tuple[str, str, str]  # the source's trees, the target's, and the links
+
+    @property
+    def files(self) -> list[str]:
+        return [*self.source.files, *self.target.files, *self.bitext]

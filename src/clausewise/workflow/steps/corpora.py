@@ -1,0 +1,91 @@
+"""The steps that bring corpora in."""
+
+from pathlib import Path
+
+from clausewise.errors import InputError
+from clausewise.files import write_lines
+from clausewise.settings.methods import Seeded
+from clausewise.settings.run import BitextFiles, BitextReading, Config, Download, RoleReading
+
+
+def demo_data(folder: Path, settings: Seeded) -> None:
+    from clausewise.demo.generate import write_demo
+
+    write_demo(folder, settings.seed)
+
+
+def download(place: Path, settings: Download, config: Config) -> None:
+    from clausewise.corpus.formats.download import download_corpus
+
+    download_corpus(settings.url, place, list(settings.members), settings.checksum)
+    check_corpora(config)  # The checks at the start of the run could not read these files.
+
+
+def check_corpora(config: Config) -> None:
+    from clausewise.workflow.checks import corpora
+    from clausewise.workflow.paths import RunPaths
+
+    corpora.check_corpora(RunPaths(config))
+
+
+def import_roles(
+    files: list[Path], corpus: Path, summary: Path, language: str, part: str, settings: RoleReading
+) -> None:
+    from clausewise.corpus.formats.io import write_roles
+    from clausewise.workflow.steps import ingest
+
+    read, dropped = ingest.read_role_part(files, part, settings)
+    if not len(read.arguments):
+        cause = f"no arguments are left for `{part}` after `predicate_tags` and `train_arguments`"
+        raise InputError(files[0], None, cause)
+    write_roles(corpus, read)
+    kept, causes = len(read.predicates), {"other part of speech": dropped} if dropped else {}
+    name = f"{language} roles, {part}"
+    ingest.Summary(name, "predicates", kept + dropped, kept, causes).write(summary)
+
+
+def import_bitext(
+    files: BitextFiles,
+    english: Path,
+    other: Path,
+    summary: Path,
+    name: str,
+    settings: BitextReading,
+    links: Path | None = None,
+    reference: Path | None = None,
+) -> None:
+    """Check a bitext, and store each side as Parquet or as clean lines."""
+    from clausewise.corpus.formats.slices import write_side
+    from clausewise.corpus.links import write_links
+    from clausewise.workflow.steps import ingest
+
+    given = ingest.read_bitext_part(files, settings, summary.parent, reference)
+    bitext, dropped = given, dict[str, int]()
+    if settings.max_words:
+        usable, dropped = given.usable_pairs(settings.max_words)
+        bitext = given.select(usable) if dropped else given
+    if not len(bitext.english):
+        raise InputError(files.english or str(files.both), None, "has no usable sentence pairs")
+    if links and bitext.links is not None:
+        write_links(links, bitext.links)
+    write_side(english, bitext.english)
+    write_side(other, bitext.other)
+    counts = len(given.english), len(bitext.english)
+    ingest.Summary(name, "sentence pairs", *counts, dropped).write(summary)
+
+
+def import_text(files: list[Path], text: Path) -> None:
+    """Check treebanks, or one monolingual text, and store them as Parquet or as clean lines."""
+    from clausewise.corpus.formats.io import read_raw_text, read_treebank, write_treebank
+    from clausewise.corpus.treebank import Treebank
+
+    if text.suffix == ".parquet":
+        write_treebank(text, Treebank.concatenate([read_treebank(f, "gold") for f in files]))
+    else:
+        write_lines(text, (line for f in files for line in read_raw_text(f) if line.strip()))
+
+
+def sentence_text(trees: Path, text: Path) -> None:
+    from clausewise.corpus.formats.io import read_text
+
+    write_lines(text, read_text(trees))

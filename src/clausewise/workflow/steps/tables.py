@@ -1,0 +1,102 @@
+"""The steps that write tables, figures and pages. A `table` is its files, the TSV first."""
+
+import json
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from clausewise.files import read_lines
+from clausewise.report.table import read_tsv, write_table, write_tsv
+from clausewise.settings.methods import Design, Sheet
+from clausewise.settings.run import Labelling
+
+
+def role_table(name: str, measurements: list[Path], table: list[Path], settings: Design) -> None:
+    from clausewise.report.tables import best, roles
+    from clausewise.roles.experiments.measurements import read_measurements
+
+    if name in best.TABLES:
+        drawn = best.TABLES[name](measurements, settings.projection_size)
+    elif name == "table_suggest":
+        drawn = roles.savings_table(read_measurements(measurements))
+    else:
+        drawn = roles.paper_table(name, read_measurements(measurements))
+    write_table(drawn, table[0])
+
+
+def role_scores(measurements: list[Path], scores: Path) -> None:
+    from clausewise.report.tables.role_comparison import score_rows
+    from clausewise.roles.experiments.measurements import read_measurements
+
+    write_tsv(score_rows(read_measurements(measurements)), scores)
+
+
+def learning_curves(scores: Path, svg: Path, pdf: Path, settings: Labelling) -> None:
+    from clausewise.report.page.curves import write_figure
+
+    write_figure(read_tsv(scores), [svg, pdf], settings.synthetic)
+
+
+def table_aep(
+    bitext: list[Path], models: list[Path], variants: list[str], table: list[Path]
+) -> None:
+    from clausewise.aep.model.predictor import KIND, AepModel
+    from clausewise.aep.model.training import TrainingData
+    from clausewise.corpus.bitext import read_bitext
+    from clausewise.report.tables.aep import aep_table
+    from clausewise.store import load_model
+
+    loaded = (AepModel.from_bundle(load_model(folder, KIND)) for folder in models)
+    held_out = TrainingData(read_bitext(*bitext).flipped())
+    write_table(aep_table(dict(zip(variants, loaded, strict=True)), held_out), table[0])
+
+
+def table_bleu(
+    reference: Path,
+    systems: dict[str, Path],
+    details: dict[str, Path],
+    table: list[Path],
+    settings: Labelling,
+) -> None:
+    """Score a run's systems beside the published figures. `details` are their JSON Lines."""
+    from clausewise.library.evaluation import read_translations
+    from clausewise.report.tables.bleu import bleu_table
+
+    shares = {
+        system: fmean(json.loads(line)["used_aeps"] for line in read_lines(path))
+        for system, path in details.items()
+    }
+    texts = read_translations(reference, systems)
+    write_table(bleu_table(*texts, settings.seed, shares, settings.synthetic), table[0])
+
+
+def ablations_translation(
+    reference: Path, systems: dict[str, Path], table: list[Path], settings: Labelling
+) -> None:
+    from clausewise.library.evaluation import read_translations
+    from clausewise.report.tables.bleu import ablation_table
+
+    texts = read_translations(reference, systems)
+    write_table(ablation_table(*texts, settings.seed, settings.synthetic), table[0])
+
+
+def human_eval(
+    source: Path, reference: Path, systems: dict[str, Path], sheet: Path, key: Path, settings: Sheet
+) -> None:
+    from clausewise.library.evaluation import write_sheet
+
+    write_sheet(source, reference, systems, sheet, key, settings.human_sentences, settings.seed)
+
+
+def report(run: dict[str, Any], page: Path) -> None:
+    from clausewise.report.page.html import write_page
+    from clausewise.report.page.run import Run
+
+    write_page(Run.from_manifest(run), page)
+
+
+def results_page(run: dict[str, Any], page: Path) -> None:
+    from clausewise.report.page.markdown import write_results_page
+    from clausewise.report.page.run import Run
+
+    write_results_page(Run.from_manifest(run), page)

@@ -1,0 +1,87 @@
+"""What a run builds by default and on request, and which of its files its pages read."""
+
+from collections.abc import Collection, Iterable
+from pathlib import Path
+from typing import Any
+
+from clausewise.errors import ClausewiseError
+from clausewise.workflow.paths import RunPaths
+from clausewise.workflow.roles import RoleJobs
+from clausewise.workflow.translation import TranslationJobs
+
+_TRANSLATION_TABLES = ("table_aep", "table_bleu", "ablations_aep", "ablations_translation")
+_EXPLAINED_SYSTEMS = ("aep", "best")
+
+
+class Targets:
+    """The targets that the config has data for."""
+
+    def __init__(self, paths: RunPaths) -> None:
+        self._paths, self._roles = paths, RoleJobs(paths)
+        self._translations = TranslationJobs(paths).scored() if paths.translates else {}
+        tables = [*self._roles.tables(), *_TRANSLATION_TABLES * paths.translates]
+        ablations = [name for name in tables if "ablations" in name]
+        self._optional = [name for name in tables if name in (*ablations, "table_suggest")]
+        standard = [name for name in tables if name not in self._optional]
+        for name in set(paths.config.report.extra_tables) - set(self._optional):
+            choices = ", ".join(self._optional) or "none"
+            raise ClausewiseError(f"report.extra_tables: no table `{name}`; this run has {choices}")
+        self._shown = [*standard, *paths.config.report.extra_tables]
+        others = [f"models/roles/{language}" for language in paths.roles]
+        if self._roles.measured:
+            others += ["tables/role_scores.tsv", "figures/figure4.svg", "figures/figure4.pdf"]
+        if paths.translates:
+            others += ["models/translator", "human_eval/.drawn"]
+        # All of the default run but its report, which gives the time and memory of these.
+        self.before_report = self._files(standard) + list(map(paths.result, others))
+        self.ablations = self._files(ablations)
+
+    def _files(self, tables: Iterable[str]) -> list[str]:
+        return [file for name in tables for file in self._paths.table_files(name)]
+
+    def report_sources(self) -> dict[str, Any]:
+        """The file fields of `clausewise.report.page.run.Run`."""
+        paths, sources = self._paths, self._sources(self._shown)
+        details = [paths.result(f"roles/{code}/details.json") for code in self._roles.measured]
+        if self._translations:
+            explained = TranslationJobs(paths).outputs(_EXPLAINED_SYSTEMS, "jsonl")
+            sources |= {
+                "source_file": paths.bitext_text("de", "de", "test"),
+                "reference_file": paths.bitext_text("de", "en", "test"),
+                "explanation_files": list(explained.values()),
+            }
+        return sources | {"role_detail_files": details}
+
+    def results_page_sources(self, asked: Collection[str]) -> dict[str, Any]:
+        """The same for the results page, which also shows tables that exist or are `asked` for."""
+        stems = {Path(target).stem for target in asked}
+        built = [
+            name
+            for name in self._optional
+            if name in stems
+            or ("ablations" in stems and "ablations" in name)
+            or Path(self._paths.table_files(name)[0]).exists()
+        ]
+        return self._sources(self._shown + built)
+
+    def _sources(self, tables: list[str]) -> dict[str, Any]:
+        sources = {
+            "table_files": [self._paths.table_files(name)[-1] for name in dict.fromkeys(tables)],
+            "summary_files": self._paths.summaries(),
+            "translation_files": self._translations,
+        }
+        scores = {"role_score_file": self._paths.result("tables/role_scores.tsv")}
+        return sources | (scores if self._roles.measured else {})
+
+    def page_inputs(self, sources: dict[str, Any]) -> list[str]:
+        found = list(self.before_report)
+        for files in sources.values():
+            listed = files.values() if isinstance(files, dict) else files
+            found += [listed] if isinstance(listed, str) else listed
+        return found
+
+    def manifest(self, sources: dict[str, Any]) -> dict[str, Any]:
+        config = self._paths.config
+        run = {"name": config.name, "synthetic": config.synthetic}
+        run |= {"data_notes": config.report.data_notes}
+        return run | sources | {"benchmark_folder": self._paths.result("benchmarks")}
