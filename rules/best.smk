@@ -90,4 +90,4 @@ rule measure_best_encoder:
             cache=ROLES.vector_cache,
         ),
     shell:
-        "HF_HUB_OFFLINE=1 " + STEP
+        OFFLINE_STEP

@@ -10,7 +10,7 @@ from clausewise.settings import methods, run as run_settings
 from clausewise.settings.methods import select
 from clausewise.workflow.checks.folders import check_folders
 from clausewise.workflow.config import load_config
-from clausewise.workflow.jobs import STEP, one_of, step
+from clausewise.workflow.jobs import OFFLINE_STEP, STEP, one_of, step
 from clausewise.workflow.launch import run_checks, shell_prefix
 from clausewise.workflow.paths import RunPaths
 from clausewise.workflow.record import record_run

@@ -11,6 +11,7 @@ STEP = (
     "clausewise step {params.step} {params.files:q} {params.arguments:q} --threads {threads}"
     " > {log:q} 2>&1"
 )
+OFFLINE_STEP = f"HF_HUB_OFFLINE=1 {STEP}"
 
 
 def step(name: str, settings: object = None, /, **arguments: Any) -> dict[str, Any]:
