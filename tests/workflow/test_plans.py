@@ -106,3 +106,12 @@ def test_a_slice_asks_for_memory_by_its_own_size(tmp_path):
 
     assert asked(start=-2000) == asked(stop=2000) == asked(start=5000, stop=7000) < 1000
     assert asked(stop=-2000) == asked(start=2000) == asked() > 18_000
+
+
+def test_a_containers_limit_is_the_machines_memory(tmp_path, monkeypatch):
+    write_lines(tmp_path / "own", ["0::/job/step"])
+    write_lines(tmp_path / "job/memory.max", ["2000000000"])
+    write_lines(tmp_path / "job/step/memory.max", ["max"])
+    monkeypatch.setattr("clausewise.workflow.resources._OWN_GROUP", tmp_path / "own")
+    monkeypatch.setattr("clausewise.workflow.resources._GROUPS", tmp_path)
+    assert machine_memory_mb() == 1800
