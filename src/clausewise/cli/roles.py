@@ -17,7 +17,7 @@ from clausewise.cli.options import (
     Seed,
     Threads,
 )
-from clausewise.settings.methods import JointInference
+from clausewise.settings.methods import JointInference, Seeded
 
 Corpus = Annotated[Path, typer.Argument(help="Trees with roles, in any supported layout.")]
 Model = Annotated[Path, typer.Argument(help="A model's folder.")]
@@ -40,7 +40,7 @@ def train(
     partial: Partial = None,
     parser: ParserFolder = None,
     lang: Lang = None,
-    seed: Seed = 0,
+    seed: Seed = Seeded.seed,
     threads: Threads = None,
     check: Check = True,
 ) -> None:
@@ -80,7 +80,7 @@ def bootstrap(
     lang: Lang = None,
     source_parser: Annotated[Path | None, typer.Option(help="For a raw source side.")] = None,
     source_lang: Annotated[str | None, typer.Option(help="Or: its language, for Stanza.")] = None,
-    seed: Seed = 0,
+    seed: Seed = Seeded.seed,
     threads: Threads = None,
     check: Check = True,
 ) -> None:

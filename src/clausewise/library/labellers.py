@@ -27,7 +27,7 @@ from clausewise.roles.labeller.scorers import used_labels
 from clausewise.roles.labeller.words import Words
 from clausewise.roles.summary import training_summary
 from clausewise.runtime.threads import available_cores, thread_map
-from clausewise.settings.methods import JointInference, select
+from clausewise.settings.methods import JointInference, Seeded, select
 
 if TYPE_CHECKING:
     import pandas as pd  # slow to import, so only where a frame is made
@@ -70,7 +70,7 @@ class RoleModel:
 def train(
     corpus: StrPath | Corpus,
     partial: bool | None = None,
-    seed: int = 0,
+    seed: int = Seeded.seed,
     *,
     parser: StrPath | None = None,
     lang: str | None = None,
@@ -95,7 +95,7 @@ def bootstrap(
     method: Literal["best", "best-encoder", "paper"] = "best",
     mapping: StrPath | None = None,
     partial: bool | None = None,
-    seed: int = 0,
+    seed: int = Seeded.seed,
     threads: int | None = None,
     *,
     encoder: str | None = None,
