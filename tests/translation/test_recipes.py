@@ -1,10 +1,8 @@
-from pathlib import Path
-
 import pytest
-import yaml
 
 from clausewise.errors import ClausewiseError
-from clausewise.translation.recipes import INGREDIENTS, recipe_of, seed_of
+from clausewise.translation import sources
+from clausewise.translation.recipes import AEP_SYSTEMS, INGREDIENTS, SYSTEMS, recipe_of, seed_of
 
 
 def test_the_control_has_everything_but_clause_structure():
@@ -25,9 +23,13 @@ def test_an_unknown_system_is_refused(name):
         recipe_of(name)
 
 
-def test_the_schema_lists_every_ingredient():
-    schema = Path(__file__).parents[2] / "config/schemas/translation.yaml"
-    assert (
-        tuple(yaml.safe_load(schema.read_text())["properties"]["without"]["items"]["enum"])
-        == INGREDIENTS
-    )
+def test_without_the_learnt_order_there_is_no_choice_of_orders():
+    recipe = recipe_of("best-no-clause-order")
+    assert (recipe.order, "soft-order" in recipe) == ("original", False)
+    assert recipe_of("restructured", without=["clause-order"]).order == "restructured"
+
+
+@pytest.mark.parametrize("name", AEP_SYSTEMS)
+def test_the_row_of_an_aep_system_names_itself_and_its_builder(name):
+    assert SYSTEMS[name].recipe.aeps == name
+    assert callable(getattr(sources, SYSTEMS[name].builder))

@@ -20,7 +20,7 @@ from clausewise.translation.translator import Translator
 
 
 def assemble(folders: Mapping[str, Path], tuned: Sequence[Path]) -> Translator:
-    """From models in named folders, and systems stored as `<system>.json`."""
+    """The translator of models in named folders, and of systems stored as `<system>.json`."""
     bundles = {name: load_model(folders[name], name.partition("@")[0]) for name in folders}
     systems = {path.stem: System.from_json(read_json(path)) for path in tuned}
     for name in AEP_SYSTEMS:

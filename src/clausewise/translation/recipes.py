@@ -61,6 +61,7 @@ class SystemFacts(NamedTuple):
     aep_part: str = "aep-model"
     is_tuned: bool = True  # if not, it leaves the decoder no choice, and has the baseline's weights
     is_packaged: bool = True
+    is_explained: bool = False  # whether the report's explorer draws its derivations
 
 
 SYSTEMS = {
@@ -80,6 +81,7 @@ SYSTEMS = {
         builder="reranked",
         aep_part="aep-slides",
         is_tuned=False,
+        is_explained=True,
     ),
     "aep-first-best": SystemFacts(
         Recipe(aeps="aep-first-best"),
@@ -105,12 +107,14 @@ SYSTEMS = {
         "The default system of translate. It is phrase-based. Unless the config leaves them "
         "out, it adds a learnt clause order, hints from AEPs, simpler German word forms, and more "
         "language models and phrase features.",
+        is_explained=True,
     ),
 }
 AEP_SYSTEMS = tuple(name for name, facts in SYSTEMS.items() if facts.recipe.aeps)
 PACKAGED_SYSTEMS = tuple(name for name, facts in SYSTEMS.items() if facts.is_packaged)
 # Each ablation of `best`, with the ingredient that it lacks.
 ABLATIONS = {f"{DEFAULT_SYSTEM}-no-{name}": name for name in INGREDIENTS}
+RESEEDED = f"{DEFAULT_SYSTEM}-seed-"  # and a number: `best`, tuned again
 
 
 def recipe_of(system: str, without: Iterable[str] = ()) -> Recipe:
@@ -128,5 +132,5 @@ def seed_of(system: str) -> int | None:
     """What a repeat of `best` adds to the tuning seed."""
     if system == DEFAULT_SYSTEM:
         return 0
-    number = system.removeprefix("best-seed-")
+    number = system.removeprefix(RESEEDED)
     return int(number) if number != system and number.isdecimal() else None

@@ -23,12 +23,12 @@ from clausewise.translation.recipes import LEARNT, Recipe
 Inputs = list[list[Input]]  # of each sentence; none if the system cannot take it
 
 
-class _Stored(Protocol):
+class _FromBundle(Protocol):
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> Self: ...
 
 
-Model = TypeVar("Model", bound=_Stored)
+Model = TypeVar("Model", bound=_FromBundle)
 
 
 class SharedModels:

@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from clausewise.errors import ClausewiseError
+from clausewise.translation.recipes import SYSTEMS
 from clausewise.workflow.paths import RunPaths
 from clausewise.workflow.roles import RoleJobs
 from clausewise.workflow.translation import TranslationJobs
 
 _TRANSLATION_TABLES = ("table_aep", "table_bleu", "ablations_aep", "ablations_translation")
-_EXPLAINED_SYSTEMS = ("aep", "best")
+_EXPLAINED_SYSTEMS = [name for name, facts in SYSTEMS.items() if facts.is_explained]
 
 
 class Targets:

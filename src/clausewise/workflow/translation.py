@@ -24,9 +24,9 @@ class TranslationJobs:
     def __init__(self, paths: RunPaths) -> None:
         self._paths, self._settings = paths, paths.config.translation
         # `best` without each ingredient in turn, and tuned again from other seeds.
-        used = [name for name in recipes.INGREDIENTS if name not in self._settings.without]
+        lacking = [s for s, name in recipes.ABLATIONS.items() if name not in self._settings.without]
         seeds = range(1, self._settings.tuning.seeds)
-        self.ablations = [f"best-no-{name}" for name in used] + [f"best-seed-{n}" for n in seeds]
+        self.ablations = lacking + [f"{recipes.RESEEDED}{seed}" for seed in seeds]
 
     def recipe(self, system: str) -> recipes.Recipe:
         return recipes.recipe_of(system, self._settings.without)
@@ -71,7 +71,7 @@ class TranslationJobs:
         return select(PhraseTraining, *sources, users_links=bool(self._paths.user_links("de")))
 
     def tuning_settings(self, system: str) -> TuningSettings:
-        without = self._settings.without if system.startswith(recipes.DEFAULT_SYSTEM) else ()
+        without = self._settings.without if recipes.recipe_of(system).ingredients else ()
         sources = self._settings.tuning, self._settings, self._paths.config
         return select(TuningSettings, *sources, without=without)
 

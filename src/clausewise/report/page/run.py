@@ -34,18 +34,6 @@ class Run:
     summary_files: list[Path] = field(default_factory=list)
     benchmark_folder: Path | None = None
 
-    @classmethod
-    def from_manifest(cls, manifest: Record) -> "Run":
-        """A run from its fields as JSON, with strings for paths."""
-
-        def as_paths(value: Any) -> Any:
-            if isinstance(value, dict):
-                return {name: Path(path) for name, path in value.items()}
-            return list(map(Path, value)) if isinstance(value, list) else value and Path(value)
-
-        plain = ("name", "synthetic", "data_notes")
-        return cls(**{key: v if key in plain else as_paths(v) for key, v in manifest.items()})
-
     @cached_property
     def tables(self) -> dict[str, Table]:
         return {path.stem: read_table(path) for path in self.table_files}

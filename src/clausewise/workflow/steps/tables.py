@@ -3,9 +3,9 @@
 import json
 from pathlib import Path
 from statistics import fmean
-from typing import Any
 
 from clausewise.files import read_lines
+from clausewise.report.page.run import Run
 from clausewise.report.table import read_tsv, write_table, write_tsv
 from clausewise.settings.methods import Design, Sheet
 from clausewise.settings.run import Labelling
@@ -88,15 +88,13 @@ def human_eval(
     write_sheet(source, reference, systems, sheet, key, settings.human_sentences, settings.seed)
 
 
-def report(run: dict[str, Any], page: Path) -> None:
+def report(run: Run, page: Path) -> None:
     from clausewise.report.page.html import write_page
-    from clausewise.report.page.run import Run
 
-    write_page(Run.from_manifest(run), page)
+    write_page(run, page)
 
 
-def results_page(run: dict[str, Any], page: Path) -> None:
+def results_page(run: Run, page: Path) -> None:
     from clausewise.report.page.markdown import write_results_page
-    from clausewise.report.page.run import Run
 
-    write_results_page(Run.from_manifest(run), page)
+    write_results_page(run, page)
