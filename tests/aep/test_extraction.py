@@ -1,5 +1,6 @@
 import pytest
 
+from clausewise.aep.decisions import Decision
 from clausewise.aep.extraction.english import english_clauses
 from clausewise.aep.extraction.examples import extract
 from clausewise.aep.extraction.pairing import pair_by_em
@@ -69,7 +70,7 @@ def test_only_em_uses_a_pair_with_unequal_numbers_of_clauses(pairs):
     assert heuristic.kept.tolist() == [True] * 10 + [False]
     assert heuristic.dropped["the sentences have different numbers of clauses"] == 1
     assert em.kept.all()
-    assert set(em.decisions["STEM"].strings()) == {"read"}
+    assert set(em.decisions[Decision.STEM].strings()) == {"read"}
 
 
 def test_a_phrase_linked_outside_its_clause_drops_the_pair(pairs):
@@ -85,8 +86,9 @@ def test_larger_structures_take_in_an_object_and_a_preposition(pairs):
     assert extract(linked).dropped["the English object has no German source"] == 1
     larger = extract(linked, larger=True)
     assert larger.kept.all()
-    assert (larger.decisions["STEM"][0], larger.decisions["SPINE"][0]) == ("take place", "S NP V")
-    assert larger.prepositions.strings() == ["", "in"]
+    assert larger.decisions[Decision.STEM][0] == "take place"
+    assert larger.decisions[Decision.SPINE][0] == "S NP V"
+    assert larger.decisions[Decision.PREP].strings() == ["", "in"]
 
 
 def test_em_recovers_the_clause_pairs_from_half_of_the_links(demo_bitexts, demo_training):

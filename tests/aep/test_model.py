@@ -6,7 +6,7 @@ import pytest
 from clausewise.aep.decisions import Decision, Position
 from clausewise.aep.extraction.english_table import EnglishTable
 from clausewise.aep.generation.guidance import VERB, hints
-from clausewise.aep.generation.planning import OPTIONAL_COMMA, Run, plan_sentences
+from clausewise.aep.generation.planning import OPTIONAL_COMMA, GermanRun, plan_sentences
 from clausewise.aep.model.accuracy import decision_accuracy
 from clausewise.aep.model.menus import Menus
 from clausewise.aep.model.predictor import KIND, AepModel
@@ -78,7 +78,7 @@ def test_plans_lose_no_word_whatever_the_tree(demo_model, tangled_trees):
     planned = [plan for plans in plan_sentences(demo_model, tangled_trees, 8, 3) for plan in plans]
     assert len(planned) > 1000
     for plan in planned:
-        words = words_of(piece for piece in plan.pieces if isinstance(piece, Run))
+        words = words_of(piece for piece in plan.pieces if isinstance(piece, GermanRun))
         assert len(words) == len(set(words))
         for each in plan.arrangements:
             deleted = [m for at, m in enumerate(each.modifiers) if at not in each.order]
@@ -131,12 +131,11 @@ def test_menus_rank_values_by_context():
 
 def test_the_prior_learns_which_verbs_take_objects(tree):
     texts = ["we/PRP/2/nsubj read/VBP/0/root it/PRP/2/obj", "we/PRP/2/nsubj sleep/VBP/0/root"]
-    values = {decision: [""] for decision in Decision}
-    values |= {Decision.STEM: ["read", "sleep"], Decision.SPINE: ["S NP V NP", "S NP V"]}
+    values = [["read", "sleep"], ["S NP V NP", "S NP V"]] + [[""]] * (len(Decision) - 2)
     prior = estimate_prior(
         [EnglishTable.build(Treebank.from_sentences(map(tree, texts * 20)))], values
     )
-    start, size = prior.layout[Decision.SPINE, :2]
+    start, size = prior.tables[["start", "size"]][Decision.SPINE]
     bins = prior.bins[start : start + 2 * size].reshape(2, size)[:, :2]
     # Witten-Bell gives the unseen spine (0 + 1 * 1/2) / (20 + 1), near enough.
     unseen = int(-BINS_PER_NAT * np.log(0.5 / 21))

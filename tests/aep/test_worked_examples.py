@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from clausewise.aep.decisions import Decision
 from clausewise.aep.extraction.english_table import EnglishTable
 from clausewise.aep.extraction.examples import extract
 from clausewise.aep.generation.explanation import describe, format_explanation
@@ -106,12 +107,13 @@ def test_a_model_trained_on_the_examples_predicts_and_explains_them(pairs):
 def clauses(sentence):
     """Each English clause as its spine, its core and its units' words."""
     table = EnglishTable.build(Treebank.from_sentences([sentence]))
+    spines = table.decisions[Decision.SPINE]
     units = [
         " ".join(np.array(sentence.forms)[table.unit_of_word == unit])
         for unit in range(len(table.head))
     ]
     return [
-        " | ".join([table.fields["SPINE"][clause], *units[slice(*table.offsets[clause:][:2])]])
+        " | ".join([spines[clause], *units[slice(*table.offsets[clause:][:2])]])
         for clause in range(len(table))
     ]
 

@@ -39,6 +39,14 @@ class Position(IntEnum):
 
 PHRASE = "*"  # a SUBJECT or OBJECT that is a modifier's translation, not a literal
 NO_PREPOSITION = "-"
+# The values that every model numbers alike, from 0. The search relies on these numbers.
+FIRST_VALUES = {
+    Decision.SUBJECT: ["", PHRASE],
+    Decision.OBJECT: ["", PHRASE],
+    Decision.WH: [""],
+    Decision.MOD: [str(position) for position in Position],
+    Decision.PREP: [""],
+}
 
 
 class Spine(NamedTuple):
@@ -63,13 +71,13 @@ def parse_spine(text: str) -> Spine:
 
 
 class Aep(NamedTuple):
-    """The subject and object are a modifier's index from 0, a literal, or "" for none."""
+    """An Aligned Extended Projection: an English clause with a place for each German modifier."""
 
     stem: str
     spine: Spine
     voice: str
-    subject: int | str
-    object: int | str
+    subject: int | str  # a modifier's index from 0, a literal, or "" for none
+    object: int | str  # the same
     wh: str
     modals: str
     infl: str

@@ -13,6 +13,7 @@ _SAME_FORM = {"VBP1": "VBP", "VBDP": "VBD", "VBD": "VBN", "VBN": "VBD"}
 
 
 def inflection_of(sentence: Sentence, word: int) -> str:
+    """A verb's Penn tag, from its XPOS or else from its features."""
     form, tag = sentence.forms[word].lower(), sentence.xpos[word]
     if form in _BY_FORM:
         return _BY_FORM[form]

@@ -3,25 +3,62 @@
 Stored models name these atoms: an atom's meaning must not change.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
 
-from clausewise.clauses.atom_store import Atoms
 from clausewise.clauses.parts import Role
 from clausewise.clauses.table import ClauseTable
 from clausewise.corpus.column import Column
 from clausewise.corpus.ragged import offsets_of
 from clausewise.corpus.sentence import attribute
 from clausewise.corpus.specimen import specimen
-from clausewise.learning.hashing import conjoin
+from clausewise.learning.hashing import ABSENT, FeatureIndex, conjoin
 
 _LENGTH_BINS = [2, 3, 4, 6, 9, 14]
 
 
+class Atoms:
+    """For each name, one 64-bit value for each row.
+
+    They are stored as codes: a corpus has millions of parts, but few distinct values of each atom.
+    """
+
+    def __init__(self, rows: int, atoms: Iterable[tuple[str, np.ndarray]]) -> None:
+        self._rows = rows
+        self._coded: dict[str, tuple[np.ndarray, np.ndarray]] = {}
+        for name, values in atoms:
+            self[name] = values
+
+    def __setitem__(self, name: str, values: np.ndarray) -> None:
+        _, distinct, numbers = FeatureIndex.build(values)
+        # ABSENT is numbered -1, and so it goes last.
+        distinct = np.append(distinct, ABSENT)
+        self._coded[name] = distinct, numbers.astype(np.min_scalar_type(-len(distinct)))
+
+    def __getitem__(self, name: str) -> np.ndarray:
+        return self.at(name, slice(None))
+
+    def at(self, name: str, rows: np.ndarray | slice) -> np.ndarray:
+        distinct, numbers = self._coded[name]
+        return distinct[numbers[rows]]
+
+    def matrix(self, names: Sequence[str], rows: np.ndarray) -> np.ndarray:
+        matrix = np.empty((len(rows), len(names)), np.uint64)
+        for column, name in enumerate(names):
+            matrix[:, column] = self.at(name, rows)
+        return matrix
+
+    def conjoined(self, template: str) -> np.ndarray:
+        """Each row's hash of the atoms that a template names; 0 if it names none."""
+        if not template:
+            return np.zeros(self._rows, np.uint64)
+        return conjoin({name: self[name] for name in template.split()}, [template])[:, 0]
+
+
 class ClauseAtoms:
-    """`parts` has one value for each part of the table, and `clauses` one for each clause."""
+    """The atoms of a ClauseTable's `parts` and `clauses`, each computed when first read."""
 
     def __init__(self, table: ClauseTable) -> None:
         self.table = table
@@ -36,7 +73,7 @@ class ClauseAtoms:
         parents = table.trees.parent[table.head]
         atoms["on_previous"] = (parents == np.roll(table.head, 1)) & has_previous
         atoms["on_next"] = (parents == np.roll(table.head, -1)) & has_next
-        atoms["type"] = conjoin(atoms, ["role relation first_tag"])[:, 0]
+        atoms["type"] = atoms.conjoined("role relation first_tag")
         for name in ("type", "first", "lemma"):
             atoms[f"previous_{name}"] = np.roll(atoms[name], 1) * has_previous
             atoms[f"next_{name}"] = np.roll(atoms[name], -1) * has_next
@@ -44,8 +81,7 @@ class ClauseAtoms:
 
     def _own_part_atoms(self) -> Iterator[tuple[str, np.ndarray]]:
         table, trees = self.table, self.table.trees
-        head, first, last = table.head, table.start, table.end - 1
-        clause = table.clause_of
+        head, first, clause = table.head, table.start, table.clause_of
         is_verb_before = offsets_of(trees.upos.matches({"VERB", "AUX"}))
         yield "role", table.role
         yield "word", _at(self._forms, head)
@@ -57,8 +93,7 @@ class ClauseAtoms:
         yield "agreement", _at(trees.feats.map(_features("Number", "Person")), head)
         yield "first", _at(self._forms, first)
         yield "first_tag", self._tag(first)
-        yield "last", _at(self._forms, last)
-        yield "last_tag", self._tag(last)
+        yield "last_tag", self._tag(table.end - 1)
         yield "length", np.digitize(table.end - first, _LENGTH_BINS)
         yield "has_verb", is_verb_before[table.end] > is_verb_before[first]
         yield "field", (head > table.top_verb[clause]) + 2 * (head > table.verb[clause])
@@ -87,7 +122,7 @@ class ClauseAtoms:
         yield "verb", _at(self._forms, table.verb)
         yield "verb_tag", self._tag(table.verb)
         yield "verb_lemma", _at(self._lemmas, table.verb)
-        yield "predicate", self.predicates.hashes()
+        yield "predicate", self._predicates().hashes()
         yield "top_verb", _at(self._forms, table.top_verb)
         yield "inflection", _at(trees.feats, table.top_verb)
         yield "auxiliaries", self._combined(parts["word"], role == Role.AUXILIARY)
@@ -98,13 +133,11 @@ class ClauseAtoms:
         introduces = role == Role.INTRODUCER
         yield "introducer", self._combined(parts["word"] + 3 * parts["first"], introduces)
         yield "conjunction", self._last("word", role == Role.CONJUNCTION)
-        yield "skeleton", self._combined(conjoin(parts, ["role relation place"])[:, 0], role >= 0)
-        yield "whole", self._combined(conjoin(parts, ["word first length place"])[:, 0], role >= 0)
+        yield "skeleton", self._combined(parts.conjoined("role relation place"), role >= 0)
+        yield "whole", self._combined(parts.conjoined("word first length place"), role >= 0)
         yield "negated", self._last("role", role == Role.NEGATION)
         yield "reflexive", self._last("role", is_reflexive)
         yield "subject_word", self._last("word", role == Role.SUBJECT)
-        yield "subject_first", self._last("first", role == Role.SUBJECT)
-        yield "subject_suffix", self._last("suffix", role == Role.SUBJECT)
         yield "subject_tag", self._last("tag", role == Role.SUBJECT)
         yield "object_lemma", self._last("lemma", is_object)
         yield "object_first", self._last("first", is_object)
@@ -117,10 +150,8 @@ class ClauseAtoms:
         yield "word_before", self._neighbour(start - 2)
         yield "mark_before", self._neighbour(start - 1)
         yield "mark_after", self._neighbour(end)
-        yield "word_after", self._neighbour(end + 1)
 
-    @cached_property
-    def predicates(self) -> Column:
+    def _predicates(self) -> Column:
         """Each clause's verb lemma, with its separable particle in front."""
         table = self.table
         lemmas = self._lemmas.take(table.verb).strings()
@@ -155,6 +186,7 @@ class ClauseAtoms:
 
 
 def specimen_atoms() -> ClauseAtoms:
+    """The atoms of a small sentence, on which a stored model's templates are tried."""
     return ClauseAtoms(ClauseTable.build(specimen()))
 
 

@@ -34,15 +34,12 @@ _ATTRIBUTE = re.compile(
 
 
 def postpose_attributes(trees: Treebank, part_of_word: np.ndarray) -> np.ndarray:
-    """A corpus-wide word order in which no word leaves its sentence or its part of a clause."""
-    letters = np.array(
-        [ord(_LETTER_OF_STTS.get(tag, "x")) for tag in trees.xpos.vocabulary], np.uint8
-    )
-    letters = letters[trees.xpos.ids]
+    """The corpus-wide word order with attributes postposed. No word leaves its clause part."""
+    by_tag = [ord(_LETTER_OF_STTS.get(tag, "x")) for tag in trees.xpos.vocabulary]
+    letters = np.array(by_tag, np.uint8)[trees.xpos.ids]
     adjectives = np.flatnonzero(letters == ord("J"))
-    letters[adjectives[trees.form.take(adjectives).compacted().satisfies(_GOVERNING.search)]] = ord(
-        "V"
-    )
+    governs = trees.form.take(adjectives).compacted().satisfies(_GOVERNING.search)
+    letters[adjectives[governs]] = ord("V")
     # A sentence's last word, nearly always a full stop, bounds the search.
     letters[trees.offsets[1:][trees.lengths > 0] - 1] = ord("x")
     order = np.arange(len(letters))

@@ -1,4 +1,4 @@
-"""What the clause code knows about German words."""
+"""German word classes, and the lists of words and relations that clause analysis reads."""
 
 import re
 from enum import IntEnum
@@ -6,7 +6,7 @@ from enum import IntEnum
 from clausewise.corpus.sentence import Sentence
 
 
-class Word(IntEnum):
+class WordClass(IntEnum):
     """The classes of word that give a German clause its shape."""
 
     OTHER = 0
@@ -25,10 +25,12 @@ class Word(IntEnum):
     STOP = 13
 
 
-VERBS = frozenset({Word.FINITE, Word.NONFINITE, Word.ZU_VERB})
-VERB_CLUSTER = VERBS | {Word.ZU}
-INTRODUCERS = frozenset({Word.COMPLEMENTISER, Word.INFINITIVE_MARKER, Word.RELATIVE, Word.WH})
-BREAKS = frozenset({Word.PAUSE, Word.STOP})
+VERBS = frozenset({WordClass.FINITE, WordClass.NONFINITE, WordClass.ZU_VERB})
+VERB_CLUSTER = VERBS | {WordClass.ZU}
+INTRODUCERS = frozenset(
+    {WordClass.COMPLEMENTISER, WordClass.INFINITIVE_MARKER, WordClass.RELATIVE, WordClass.WH}
+)
+BREAKS = frozenset({WordClass.PAUSE, WordClass.STOP})
 
 AUXILIARIES = frozenset({"sein", "haben", "werden"})
 MODALS = frozenset({"können", "müssen", "sollen", "wollen", "dürfen", "mögen", "möchten"})
@@ -53,53 +55,57 @@ _INFIXED_ZU = re.compile(
 COMPARISONS = frozenset({"als", "wie"})
 
 _BY_STTS = {
-    **dict.fromkeys(["VVFIN", "VAFIN", "VMFIN", "VVIMP", "VAIMP"], Word.FINITE),
-    **dict.fromkeys(["VVINF", "VAINF", "VMINF", "VVPP", "VAPP", "VMPP"], Word.NONFINITE),
-    **dict.fromkeys(["PRELS", "PRELAT"], Word.RELATIVE),
-    **dict.fromkeys(["PWS", "PWAT", "PWAV"], Word.WH),
-    "VVIZU": Word.ZU_VERB,
-    "PTKZU": Word.ZU,
-    "PTKVZ": Word.PARTICLE,
-    "PTKNEG": Word.NEGATION,
-    "KOUS": Word.COMPLEMENTISER,
-    "KOUI": Word.INFINITIVE_MARKER,
-    "KON": Word.CONJUNCTION,
+    **dict.fromkeys(["VVFIN", "VAFIN", "VMFIN", "VVIMP", "VAIMP"], WordClass.FINITE),
+    **dict.fromkeys(["VVINF", "VAINF", "VMINF", "VVPP", "VAPP", "VMPP"], WordClass.NONFINITE),
+    **dict.fromkeys(["PRELS", "PRELAT"], WordClass.RELATIVE),
+    **dict.fromkeys(["PWS", "PWAT", "PWAV"], WordClass.WH),
+    "VVIZU": WordClass.ZU_VERB,
+    "PTKZU": WordClass.ZU,
+    "PTKVZ": WordClass.PARTICLE,
+    "PTKNEG": WordClass.NEGATION,
+    "KOUS": WordClass.COMPLEMENTISER,
+    "KOUI": WordClass.INFINITIVE_MARKER,
+    "KON": WordClass.CONJUNCTION,
 }
-_STTS_SIGNS = frozenset(_BY_STTS)
 _BY_FORM = {
-    **dict.fromkeys([",", "-", "--", "\u2013", "\u2014", "(", ")"], Word.PAUSE),
-    **dict.fromkeys([".", ";", ":", "!", "?", "..."], Word.STOP),
-    **dict.fromkeys(["wobei", "wodurch", "womit", "wozu", "wonach", "worauf", "worin"], Word.WH),
-    **dict.fromkeys(["wofür", "woran", "worum", "worüber", "wovon", "weshalb"], Word.WH),
-    **dict.fromkeys(["dass", "daß"], Word.COMPLEMENTISER),
-    "nicht": Word.NEGATION,
+    **dict.fromkeys([",", "-", "--", "\u2013", "\u2014", "(", ")"], WordClass.PAUSE),
+    **dict.fromkeys([".", ";", ":", "!", "?", "..."], WordClass.STOP),
+    **dict.fromkeys(["wobei", "wodurch", "womit", "wozu", "wonach", "worauf"], WordClass.WH),
+    **dict.fromkeys(["worin", "wofür", "woran", "worum", "worüber", "wovon"], WordClass.WH),
+    "weshalb": WordClass.WH,
+    **dict.fromkeys(["dass", "daß"], WordClass.COMPLEMENTISER),
+    "nicht": WordClass.NEGATION,
 }
 
 
-def word_classes(sentence: Sentence) -> list[Word]:
+def word_classes(sentence: Sentence) -> list[WordClass]:
     """Classify each word by its STTS tag or, in a tree that has none, by its UD annotation."""
-    if not _STTS_SIGNS.isdisjoint(sentence.xpos):
-        tagged = [_BY_STTS.get(tag, Word.OTHER) for tag in sentence.xpos]
+    if not _BY_STTS.keys().isdisjoint(sentence.xpos):
+        tagged = [_BY_STTS.get(tag, WordClass.OTHER) for tag in sentence.xpos]
     else:
         tagged = [_universal_class(sentence, word) for word in range(len(sentence.forms))]
     for word, form in enumerate(sentence.forms):
         if "zu" in form and tagged[word] in VERBS and _INFIXED_ZU.fullmatch(form):
-            tagged[word] = Word.ZU_VERB
+            tagged[word] = WordClass.ZU_VERB
     return list(map(_BY_FORM.get, sentence.forms, tagged))
 
 
-def _universal_class(sentence: Sentence, word: int) -> Word:
+def _universal_class(sentence: Sentence, word: int) -> WordClass:
     tag, form, features = sentence.upos[word], sentence.forms[word].lower(), sentence.feats[word]
     if tag in ("VERB", "AUX"):
-        return Word.FINITE if "VerbForm=Fin" in features else Word.NONFINITE
+        return WordClass.FINITE if "VerbForm=Fin" in features else WordClass.NONFINITE
     if sentence.deprels[word] == "compound:prt":
-        return Word.PARTICLE
+        return WordClass.PARTICLE
     if sentence.deprels[word] == "mark":
         if form == "zu":
-            return Word.ZU
-        return Word.INFINITIVE_MARKER if form in ("um", "ohne", "statt") else Word.COMPLEMENTISER
+            return WordClass.ZU
+        return (
+            WordClass.INFINITIVE_MARKER
+            if form in ("um", "ohne", "statt")
+            else WordClass.COMPLEMENTISER
+        )
     if "Rel" in features:
-        return Word.RELATIVE
+        return WordClass.RELATIVE
     if "PronType=Int" in features:
-        return Word.WH
-    return Word.CONJUNCTION if tag == "CCONJ" else Word.OTHER
+        return WordClass.WH
+    return WordClass.CONJUNCTION if tag == "CCONJ" else WordClass.OTHER

@@ -67,7 +67,6 @@ TEMPLATES = [
 class Pairs(NamedTuple):
     """All pairs of parts within some clauses: (0, 1), (0, 2), (1, 2), (0, 3) and so on."""
 
-    offsets: np.ndarray
     earlier: np.ndarray
     later: np.ndarray
 
@@ -83,6 +82,8 @@ class Orders(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class OrderModel:
+    """A logistic model of whether two parts swap, as a hashed table of weights."""
+
     templates: list[str]
     weights: np.ndarray
 
@@ -103,6 +104,7 @@ class OrderModel:
         return table.permutation(self.orders(ClauseAtoms(table)).parts[0])
 
     def orders(self, atoms: ClauseAtoms, count: int = 1) -> Orders:
+        """The `count` best orders of every clause."""
         table = atoms.table
         odds = [np.zeros(0, np.float32)]
         for clauses in _chunks(np.arange(len(table))):
@@ -117,7 +119,7 @@ class OrderModel:
 def train_order_model(
     atoms: ClauseAtoms, links: Links, passes: int = 2, seed: int = 0
 ) -> OrderModel:
-    """Learn from word links, German first. A pair's target is the share of its links that cross."""
+    """The order model of links with German first. A pair's target is the share that cross."""
     table = atoms.table
     source = links.source_indices(table.trees.offsets)
     link_offsets = offsets_of(np.bincount(source, minlength=len(table.trees.head)))
@@ -127,9 +129,10 @@ def train_order_model(
 
     def examples(clauses: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         pairs = _pairs(table, clauses)
-        crossed, straight = count_inversions(targets, spans[pairs.earlier], spans[pairs.later])
+        crossed, straight = counts = np.zeros((2, len(pairs.later)), np.int64)
+        count_inversions(targets, spans[pairs.earlier], spans[pairs.later], counts)
         linked = np.flatnonzero(crossed + straight)
-        pairs = Pairs(pairs.offsets, pairs.earlier[linked], pairs.later[linked])
+        pairs = Pairs(pairs.earlier[linked], pairs.later[linked])
         return _slots(atoms, pairs, TEMPLATES, size), crossed[linked] / (crossed + straight)[linked]
 
     random = np.random.default_rng(seed)
@@ -152,7 +155,7 @@ def _pairs(table: ClauseTable, clauses: np.ndarray) -> Pairs:
     row = row_of(offsets)
     number = np.arange(offsets[-1]) - offsets[row]
     later, earlier = np.tril_indices(MAX_PARTS, -1)
-    return Pairs(offsets, first[row] + earlier[number], first[row] + later[number])
+    return Pairs(first[row] + earlier[number], first[row] + later[number])
 
 
 def _slots(atoms: ClauseAtoms, pairs: Pairs, templates: list[str], size: int) -> np.ndarray:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from clausewise.clauses import german
-from clausewise.clauses.german import Word
+from clausewise.clauses.german import WordClass
 from clausewise.clauses.splitting import Kind, Span, split_clauses
 from clausewise.corpus.sentence import Sentence
 
@@ -25,7 +25,7 @@ class Role(IntEnum):
 
 
 @dataclass(slots=True)
-class Part:
+class ClausePart:
     """An unbroken run of words that moves as one."""
 
     start: int
@@ -35,19 +35,19 @@ class Part:
 
 
 @dataclass(slots=True)
-class Clause:
+class GermanClause:
     """A clause whose parts cover its span exactly. An embedded clause lies inside one part."""
 
     start: int
     end: int
     kind: Kind
-    parts: list[Part]
+    parts: list[ClausePart]
     verb: int  # the main verb
     top_verb: int  # the finite verb, or the verb that governs the others
     is_embedded: bool
 
 
-def find_clauses(sentence: Sentence) -> list[Clause]:
+def find_clauses(sentence: Sentence) -> list[GermanClause]:
     """Return all the clauses of a sentence, each embedded one before the clause that holds it."""
     classes = german.word_classes(sentence)
     pending = [(span, False) for span in split_clauses(sentence, classes)]
@@ -59,7 +59,9 @@ def find_clauses(sentence: Sentence) -> list[Clause]:
     return clauses[::-1]
 
 
-def _read_clause(sentence: Sentence, classes: list[Word], span: Span, is_embedded: bool) -> Clause:
+def _read_clause(
+    sentence: Sentence, classes: list[WordClass], span: Span, is_embedded: bool
+) -> GermanClause:
     verb, top_verb, roles = _verb_roles(sentence, classes, span)
     parts = _opening_parts(sentence, classes, span)
     body = parts[-1].end if parts else span.start
@@ -67,22 +69,24 @@ def _read_clause(sentence: Sentence, classes: list[Word], span: Span, is_embedde
     if span.kind is not Kind.INFINITIVE:
         _mark_subject(sentence, parts)
     kind = Kind.CONJUNCT if span.kind is None else span.kind
-    return Clause(span.start, span.end, kind, parts, verb, top_verb, is_embedded)
+    return GermanClause(span.start, span.end, kind, parts, verb, top_verb, is_embedded)
 
 
 def _verb_roles(
-    sentence: Sentence, classes: list[Word], span: Span
+    sentence: Sentence, classes: list[WordClass], span: Span
 ) -> tuple[int, int, dict[int, Role]]:
     """Rank the verbs by government: the left bracket, then the right bracket from its end."""
     verbs = [word for word in span.verbs if classes[word] in german.VERBS] or span.verbs[:1]
-    roles = {word: Role.ZU if classes[word] is Word.ZU else Role.PARTICLE for word in span.verbs}
+    roles = {
+        word: Role.ZU if classes[word] is WordClass.ZU else Role.PARTICLE for word in span.verbs
+    }
     chain = []
     for word in reversed(verbs):
-        if word != verbs[0] and classes[word - 1] is Word.CONJUNCTION:
+        if word != verbs[0] and classes[word - 1] is WordClass.CONJUNCTION:
             roles[word] = Role.SECOND_VERB
         else:
             chain.append(word)
-    if span.kind is Kind.MAIN and classes[verbs[0]] is Word.FINITE:
+    if span.kind is Kind.MAIN and classes[verbs[0]] is WordClass.FINITE:
         chain.insert(0, chain.pop())
     full = [word for word in chain if sentence.lemmas[word] not in german.HELPING_VERBS]
     verb = full[0] if full else chain[-1]
@@ -92,11 +96,11 @@ def _verb_roles(
     return verb, chain[0], roles
 
 
-def _opening_parts(sentence: Sentence, classes: list[Word], span: Span) -> list[Part]:
+def _opening_parts(sentence: Sentence, classes: list[WordClass], span: Span) -> list[ClausePart]:
     parts = []
     start = span.start
-    if classes[start] is Word.CONJUNCTION:
-        parts.append(Part(start, start + 1, start, Role.CONJUNCTION))
+    if classes[start] is WordClass.CONJUNCTION:
+        parts.append(ClausePart(start, start + 1, start, Role.CONJUNCTION))
         start += 1
     word = span.introducer
     # An AEP replaces the introducer, so what it could not restore stays outside: "nur wenn".
@@ -104,17 +108,20 @@ def _opening_parts(sentence: Sentence, classes: list[Word], span: Span) -> list[
     while outside < word and sentence.upos[outside] != "ADP" and sentence.forms[outside] != "so":
         outside += 1
     if outside > start:
-        parts.append(Part(start, outside, start, Role.CONJUNCTION))
+        parts.append(ClausePart(start, outside, start, Role.CONJUNCTION))
         start = outside
     if word >= start:
         end = word + 1
-        if classes[word] in (Word.RELATIVE, Word.WH) and sentence.deprels[word] != "nsubj":
+        if (
+            classes[word] in (WordClass.RELATIVE, WordClass.WH)
+            and sentence.deprels[word] != "nsubj"
+        ):
             end = _wh_phrase_end(sentence, classes, word, span.end)
-        parts.append(Part(start, end, word, Role.INTRODUCER))
+        parts.append(ClausePart(start, end, word, Role.INTRODUCER))
     return parts
 
 
-def _wh_phrase_end(sentence: Sentence, classes: list[Word], word: int, limit: int) -> int:
+def _wh_phrase_end(sentence: Sentence, classes: list[WordClass], word: int, limit: int) -> int:
     """Keep "dessen Bericht" and "wie wichtig" together."""
     head = sentence.heads[word]
     is_attributive = sentence.xpos[word] in ("PRELAT", "PWAT") and word < head <= word + 3
@@ -125,19 +132,19 @@ def _wh_phrase_end(sentence: Sentence, classes: list[Word], word: int, limit: in
 
 
 def _body_parts(
-    sentence: Sentence, classes: list[Word], span: Span, start: int, roles: dict[int, Role]
-) -> list[Part]:
+    sentence: Sentence, classes: list[WordClass], span: Span, start: int, roles: dict[int, Role]
+) -> list[ClausePart]:
     """Cut the words between the verbs into modifiers."""
-    parts: list[Part] = []
+    parts: list[ClausePart] = []
     for verb in span.verbs:
         role = roles[verb]
-        is_conjoined = role is Role.SECOND_VERB and classes[verb - 1] is Word.CONJUNCTION
+        is_conjoined = role is Role.SECOND_VERB and classes[verb - 1] is WordClass.CONJUNCTION
         verb_start = verb - 1 if is_conjoined and verb > start else verb
         if start < verb_start:
             parts += _modifiers(sentence, classes, span, start, verb_start)
         if role is Role.SECOND_VERB and parts and parts[-1].role is Role.ZU:
             verb_start = parts.pop().start
-        parts.append(Part(verb_start, verb + 1, verb, role))
+        parts.append(ClausePart(verb_start, verb + 1, verb, role))
         start = verb + 1
     if start < span.end:
         parts += _modifiers(sentence, classes, span, start, span.end)
@@ -145,11 +152,11 @@ def _body_parts(
 
 
 def _modifiers(
-    sentence: Sentence, classes: list[Word], span: Span, start: int, end: int
-) -> list[Part]:
+    sentence: Sentence, classes: list[WordClass], span: Span, start: int, end: int
+) -> list[ClausePart]:
     """Group neighbouring words that hang from one head within the field from `start` to `end`."""
     tops = _phrase_heads(sentence, span, start, end)
-    parts: list[Part] = []
+    parts: list[ClausePart] = []
     joined = -1
     for word, top in enumerate(tops, start):
         if parts and top in (-1, joined, parts[-1].head):
@@ -160,11 +167,11 @@ def _modifiers(
             parts[-1].end = word + 1
             joined = top
         else:
-            parts.append(Part(word, word + 1, top, Role.PHRASE))
+            parts.append(ClausePart(word, word + 1, top, Role.PHRASE))
     for part in parts:
         if not part.start <= part.head < part.end:
             part.head = part.end - 1
-        if classes[part.head] is Word.NEGATION:
+        if classes[part.head] is WordClass.NEGATION:
             part.role = Role.NEGATION
     return parts
 
@@ -207,7 +214,7 @@ def _phrase_heads(sentence: Sentence, span: Span, start: int, end: int) -> list[
     return tops
 
 
-def _mark_subject(sentence: Sentence, parts: list[Part]) -> None:
+def _mark_subject(sentence: Sentence, parts: list[ClausePart]) -> None:
     best, best_evidence = None, 0
     for part in parts:
         if part.role is not Role.PHRASE or sentence.upos[part.start] == "ADP":

@@ -1,11 +1,11 @@
 """Clause restructuring: the six rules of Collins, Koehn and Kučerová (2005)."""
 
-from clausewise.clauses.parts import Clause, Part, Role
+from clausewise.clauses.parts import ClausePart, GermanClause, Role
 from clausewise.clauses.splitting import Kind
 
 
-def restructure_clause(clause: Clause) -> list[Part]:
-    """Apply the six rules. Together they gather the verbs into one group after the subject."""
+def restructure_clause(clause: GermanClause) -> list[ClausePart]:
+    """A clause's parts after the six rules, which gather the verbs after the subject."""
     group = _verb_group(clause)
     moved = {part.start for part in group}
     rest = [part for part in clause.parts if part.start not in moved]
@@ -16,8 +16,8 @@ def restructure_clause(clause: Clause) -> list[Part]:
     return rest[:place] + group + rest[place:]
 
 
-def _verb_group(clause: Clause) -> list[Part]:
-    by_role: dict[Role, list[Part]] = {role: [] for role in Role}
+def _verb_group(clause: GermanClause) -> list[ClausePart]:
+    by_role: dict[Role, list[ClausePart]] = {role: [] for role in Role}
     for part in clause.parts:
         by_role[part.role].append(part)
     # Rules 1 and 5: each verb directly follows the one that governs it.

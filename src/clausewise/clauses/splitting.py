@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 
 from clausewise.clauses import german
-from clausewise.clauses.german import Word
+from clausewise.clauses.german import WordClass
 from clausewise.corpus.sentence import Sentence
 
 MAX_INTRODUCER_OFFSET = 2
@@ -38,13 +38,13 @@ class Span:
     embedded: list["Span"] = field(default_factory=list)
 
 
-def split_clauses(sentence: Sentence, classes: list[Word]) -> list[Span]:
+def split_clauses(sentence: Sentence, classes: list[WordClass]) -> list[Span]:
     """Return the outermost clauses in order; each holds those embedded in it."""
     splitter = _Splitter(sentence, classes)
     start = 0
     for word in [word for word, cls in enumerate(classes) if cls in german.BREAKS]:
         splitter.add_stretch(start, word)
-        if classes[word] is Word.STOP:
+        if classes[word] is WordClass.STOP:
             splitter.finish()
         start = word + 1
     splitter.add_stretch(start, len(classes))
@@ -53,9 +53,9 @@ def split_clauses(sentence: Sentence, classes: list[Word]) -> list[Span]:
 
 
 class _Splitter:
-    """Reads the stretches between punctuation marks from left to right, keeping a stack."""
+    """A stack of open spans, fed the stretches between punctuation marks from left to right."""
 
-    def __init__(self, sentence: Sentence, classes: list[Word]) -> None:
+    def __init__(self, sentence: Sentence, classes: list[WordClass]) -> None:
         self.sentence = sentence
         self.classes = classes
         self.stack: list[Span] = []
@@ -79,13 +79,13 @@ class _Splitter:
         seen_verb = False
         for word in marked:
             cls = classes[word]
-            if cls is Word.CONJUNCTION and seen_verb:
+            if cls is WordClass.CONJUNCTION and seen_verb:
                 if self._ends_clause(word, end):
                     return word
                 conjunctions.append(word)
-            elif cls is Word.COMPLEMENTISER and seen_verb:
+            elif cls is WordClass.COMPLEMENTISER and seen_verb:
                 return word - 1 if word - 1 in conjunctions else word
-            elif cls is Word.FINITE and conjunctions and not self._continues_cluster(word):
+            elif cls is WordClass.FINITE and conjunctions and not self._continues_cluster(word):
                 opening = [c for c in conjunctions if self.sentence.heads[c] >= word]
                 return opening[0] if opening and conjunctions[-1] < word - 1 else conjunctions[-1]
             elif cls in german.VERBS:
@@ -95,16 +95,16 @@ class _Splitter:
     def _continues_cluster(self, verb: int) -> bool:
         before = self.classes[verb - 1]
         return before in german.VERB_CLUSTER or (
-            before is Word.CONJUNCTION and self.classes[verb - 2] is Word.NONFINITE
+            before is WordClass.CONJUNCTION and self.classes[verb - 2] is WordClass.NONFINITE
         )
 
     def _ends_clause(self, conjunction: int, end: int) -> bool:
         """Tell "... geprüft | und die Frage gestellt" from "geprüft und angenommen"."""
         before = self.classes[conjunction - 1]
-        if before not in german.VERBS and before is not Word.PARTICLE:
+        if before not in german.VERBS and before is not WordClass.PARTICLE:
             return False
-        after = self.classes[conjunction + 1] if conjunction + 1 < end else Word.OTHER
-        return not (before is Word.NONFINITE and after is Word.NONFINITE)
+        after = self.classes[conjunction + 1] if conjunction + 1 < end else WordClass.OTHER
+        return not (before is WordClass.NONFINITE and after is WordClass.NONFINITE)
 
     def _add_segment(self, start: int, end: int, marked: list[int]) -> None:
         span = Span(start, end, verbs=self._verbs(marked, end))
@@ -145,8 +145,12 @@ class _Splitter:
             word
             for word in marked
             if classes[word] in german.VERBS
-            or (classes[word] is Word.ZU and word + 1 < end and classes[word + 1] in german.VERBS)
-            or (classes[word] is Word.PARTICLE and self._is_final(word, end))
+            or (
+                classes[word] is WordClass.ZU
+                and word + 1 < end
+                and classes[word + 1] in german.VERBS
+            )
+            or (classes[word] is WordClass.PARTICLE and self._is_final(word, end))
         ]
 
     def _is_final(self, word: int, end: int) -> bool:
@@ -164,39 +168,43 @@ class _Splitter:
     def _is_verb_second(self, span: Span) -> bool:
         """Whether the first verb is a left bracket: finite, and with more than verbs after it."""
         first = span.verbs[0]
-        if self.classes[first] is not Word.FINITE:
+        if self.classes[first] is not WordClass.FINITE:
             return False
-        if first + 1 < span.end and self.classes[first + 1] is Word.NONFINITE:
-            return self.classes[span.verbs[-1]] is not Word.FINITE and len(span.verbs) == 2
-        return not self._is_final(first, span.end) and self.classes[first + 1] is not Word.FINITE
+        if first + 1 < span.end and self.classes[first + 1] is WordClass.NONFINITE:
+            return self.classes[span.verbs[-1]] is not WordClass.FINITE and len(span.verbs) == 2
+        return (
+            not self._is_final(first, span.end) and self.classes[first + 1] is not WordClass.FINITE
+        )
 
     def _is_infinitive(self, span: Span) -> bool:
         last = span.verbs[-1]
-        ends_in_zu = self.classes[last] is Word.ZU_VERB or (
-            last > span.start and self.classes[last - 1] is Word.ZU
+        ends_in_zu = self.classes[last] is WordClass.ZU_VERB or (
+            last > span.start and self.classes[last - 1] is WordClass.ZU
         )
         return ends_in_zu and not self._is_verb_second(span)
 
     def _introduced_kind(self, span: Span) -> Kind | None:
         cls = self.classes[span.introducer]
-        if cls is Word.INFINITIVE_MARKER:
+        if cls is WordClass.INFINITIVE_MARKER:
             return Kind.INFINITIVE
-        if cls is Word.COMPLEMENTISER:
+        if cls is WordClass.COMPLEMENTISER:
             return Kind.SUBORDINATE
         if span.verbs and self._is_verb_second(span) and span.verbs[0] <= span.introducer + 3:
             return Kind.MAIN
         if not span.verbs and self.sentence.forms[span.introducer] in german.COMPARISONS:
             return None
-        return Kind.RELATIVE if cls is Word.RELATIVE else Kind.SUBORDINATE
+        return Kind.RELATIVE if cls is WordClass.RELATIVE else Kind.SUBORDINATE
 
     def _bare_kind(self, span: Span) -> Kind:
         if self._is_verb_second(span):
             return Kind.MAIN
         if self._is_infinitive(span):
             return Kind.INFINITIVE
-        is_short = span.verbs[0] - span.start <= 2 and self.classes[span.verbs[0]] is Word.FINITE
+        is_short = (
+            span.verbs[0] - span.start <= 2 and self.classes[span.verbs[0]] is WordClass.FINITE
+        )
         follows_clause = bool(self.stack) and bool(self.stack[-1].verbs)
-        is_conjoined = self.classes[span.start] is Word.CONJUNCTION and follows_clause
+        is_conjoined = self.classes[span.start] is WordClass.CONJUNCTION and follows_clause
         if is_short and not is_conjoined:
             return Kind.MAIN
         return Kind.CONJUNCT if any(s.verbs for s in self.stack[-MAX_LOOK_BACK:]) else Kind.MAIN
@@ -217,11 +225,11 @@ class _Splitter:
     def _completes(self, main: Span, tail: Span) -> bool:
         if len(main.verbs) > 1:
             return False
-        if self.classes[tail.verbs[0]] is Word.PARTICLE:
+        if self.classes[tail.verbs[0]] is WordClass.PARTICLE:
             return True
         lemmas = self.sentence.lemmas
         last = tail.verbs[-1]
-        is_finite = self.classes[last] is Word.FINITE and (
+        is_finite = self.classes[last] is WordClass.FINITE and (
             lemmas[last] in german.HELPING_VERBS or lemmas[main.verbs[0]] not in german.MODALS
         )
         return lemmas[main.verbs[0]] in german.HELPING_VERBS and not is_finite
@@ -235,7 +243,7 @@ class _Splitter:
 
     def _reach_back(self, span: Span) -> None:
         """Take in earlier loose material that belongs here: "Die Lage, die ..., muss ..."."""
-        if self.classes[span.start] is Word.CONJUNCTION and span.verbs[0] == span.start + 1:
+        if self.classes[span.start] is WordClass.CONJUNCTION and span.verbs[0] == span.start + 1:
             return
         is_bare = span.verbs[0] == span.start
         first = len(self.stack)

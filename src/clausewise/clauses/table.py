@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from clausewise.clauses.attributes import postpose_attributes
-from clausewise.clauses.parts import Clause, Role, find_clauses
+from clausewise.clauses.parts import GermanClause, Role, find_clauses
 from clausewise.clauses.restructuring import restructure_clause
 from clausewise.corpus.ragged import offsets_of, row_of, select_rows
 from clausewise.corpus.treebank import Treebank
@@ -16,7 +16,10 @@ from clausewise.corpus.treebank import Treebank
 
 @dataclass(frozen=True, eq=False)
 class ClauseTable:
-    """Clauses in the order of `find_clauses`, and their parts. Word indices are corpus-wide."""
+    """A corpus's clauses, in the order of `find_clauses`, and their parts.
+
+    Word indices are corpus-wide.
+    """
 
     trees: Treebank
     sentence: np.ndarray
@@ -32,25 +35,35 @@ class ClauseTable:
     rule_rank: np.ndarray  # its place in the clause after restructuring
 
     @classmethod
-    def build(cls, trees: Treebank, clauses: Iterable[list[Clause]] | None = None) -> "ClauseTable":
+    def build(
+        cls, trees: Treebank, clauses: Iterable[list[GermanClause]] | None = None
+    ) -> "ClauseTable":
         """Tabulate each sentence's clauses, finding them unless they are given."""
         clause_rows, part_rows = array("i"), array("i")
         for index, found in enumerate(map(find_clauses, trees) if clauses is None else clauses):
             for c in found:
                 clause_rows.extend((index, c.kind, c.verb, c.top_verb, c.is_embedded, len(c.parts)))
                 ranks = {part.start: rank for rank, part in enumerate(restructure_clause(c))}
-                for part in c.parts:
-                    part_rows.extend(
-                        (part.start, part.end, part.head, part.role, ranks[part.start])
-                    )
-        sentence, kind, verb, top_verb, embedded, sizes = _columns(clause_rows, 6)
-        start, end, head, role, rank = _columns(part_rows, 5)
+                for p in c.parts:
+                    part_rows.extend((p.start, p.end, p.head, p.role, ranks[p.start]))
+        sentence, kind, verb, top_verb, embedded, sizes = columns_of(clause_rows, 6)
+        start, end, head, role, rank = columns_of(part_rows, 5)
         base = trees.offsets[sentence]
         part_base = np.repeat(base, sizes)
         return cls(
-            trees, sentence, kind, verb + base, top_verb + base, embedded > 0, offsets_of(sizes),
-            start + part_base, end + part_base, head + part_base, role, rank,
-        )  # fmt: skip
+            trees=trees,
+            sentence=sentence,
+            kind=kind,
+            verb=verb + base,
+            top_verb=top_verb + base,
+            is_embedded=embedded > 0,
+            offsets=offsets_of(sizes),
+            start=start + part_base,
+            end=end + part_base,
+            head=head + part_base,
+            role=role,
+            rule_rank=rank,
+        )
 
     def __len__(self) -> int:
         return len(self.kind)
@@ -104,5 +117,6 @@ class ClauseTable:
         return self._with_parts_moved(np.lexsort((self.rule_rank, self.clause_of)))
 
 
-def _columns(rows: "array[int]", width: int) -> np.ndarray:
+def columns_of(rows: "array[int]", width: int) -> np.ndarray:
+    """The columns of rows that were written one after another."""
     return np.array(rows, np.int64).reshape(-1, width).T.copy()

@@ -50,6 +50,7 @@ def _conjoin(
     members: np.ndarray,
     features: np.ndarray,
 ) -> None:
+    """features[example, template] = mix(... mix(seed, first member's value) ..., last's value)."""
     for example in range(features.shape[0]):
         for template in range(len(seeds)):
             state = seeds[template]
@@ -93,11 +94,13 @@ def _flat(features: np.ndarray) -> np.ndarray:
 
 @inline_kernel
 def _home(index: FeatureIndex, key: np.uint64) -> int:
+    """The slot at which the search for a key starts, by Fibonacci hashing."""
     return 2 * np.intp((key * _MULTIPLIER) >> index.shift)  # type: ignore[return-value]
 
 
 @inline_kernel
 def _slot(index: FeatureIndex, key: np.uint64) -> int:
+    """The slot that holds a key, or the empty one where it belongs, by linear probing."""
     slot = _home(index, key)
     while index.slots[slot] != key and index.slots[slot] != ABSENT:
         slot = (slot + 2) & (len(index.slots) - 1)
@@ -113,6 +116,7 @@ def find(index: FeatureIndex, key: np.uint64) -> int:
 
 @kernel
 def _find_all(index: FeatureIndex, features: np.ndarray, numbers: np.ndarray) -> None:
+    """numbers[i] = find(features[i]), with the slots fetched ahead."""
     last = len(features) - 1
     for at in range(len(features)):
         prefetch(index.slots, _home(index, features[min(at + _LOOKAHEAD, last)]))

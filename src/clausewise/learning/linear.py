@@ -18,7 +18,7 @@ FLOATS_PER_LINE = 16
 
 @dataclass(frozen=True)
 class LinearModel:
-    """Weights of float32[len(keys) + dense features + 1, padded(label_count)].
+    """A linear classifier, with weights of float32[rows, padded(label_count)].
 
     The rows are the hashed features in the order of `keys`, the dense features, and the bias.
     """
@@ -60,7 +60,7 @@ class LinearModel:
     def from_bundle(
         cls, bundle: Bundle, label_count: int | None = None, dense: int | None = 0
     ) -> "LinearModel":
-        """`dense` is the number of dense features. None stands for any number."""
+        """A stored model with so many labels and `dense` features; None stands for any number."""
         keys = bundle.array("keys", np.uint64, [None])
         rows = at_least(len(keys) + 1) if dense is None else len(keys) + dense + 1
         columns = at_least(1) if label_count is None else label_count
@@ -129,6 +129,7 @@ def add_row(weights: np.ndarray, row: int, value: float, scores: np.ndarray, at:
 
 @inline_kernel
 def prefetch_row(weights: np.ndarray, row: int) -> None:
+    """Start loading one row of weights."""
     width = weights.shape[1]
     for lane in range(0, width, FLOATS_PER_LINE):
         prefetch(weights, row * width + lane)
@@ -143,7 +144,7 @@ def add_example(
     scores: np.ndarray,
     at: int,
 ) -> None:
-    """Write one example's scores at flat position `at`."""
+    """scores[at:] = the bias + the example's rows of weights + dense values * their rows."""
     bias, width = len(weights) - 1, weights.shape[1]
     for label in range(width):
         scores.flat[at + label] = weights[bias, label]
@@ -158,5 +159,6 @@ def add_example(
 def _score_all(
     weights: np.ndarray, rows: np.ndarray, dense: np.ndarray, scores: np.ndarray
 ) -> None:
+    """Write every example's scores, as `add_example` computes them."""
     for example in range(len(rows)):
         add_example(weights, rows, dense, example, scores, example * weights.shape[1])

@@ -56,7 +56,7 @@ class _Examples(NamedTuple):
 
 class _Parameters(NamedTuple):
     weights: np.ndarray
-    state: np.ndarray
+    state: np.ndarray  # for each row of weights
     label_count: int
 
 
@@ -140,6 +140,7 @@ def _frequent_features(
 
 @kernel
 def _count(rows: np.ndarray, occurrences: np.ndarray) -> None:
+    """Count how often each row occurs."""
     for row in rows:
         if row >= 0:
             occurrences[row] += 1
@@ -147,6 +148,7 @@ def _count(rows: np.ndarray, occurrences: np.ndarray) -> None:
 
 @kernel
 def _renumber(rows: np.ndarray, numbers: np.ndarray) -> None:
+    """rows[i] = numbers[rows[i]], except where the feature is absent."""
     for at in range(len(rows)):
         if rows[at] >= 0:
             rows[at] = numbers[rows[at]]
@@ -174,12 +176,9 @@ def _epoch(
     epochs: int,
     gradient: np.ndarray,
 ) -> None:
-    weights, state, rows, dense = (
-        parameters.weights,
-        parameters.state,
-        examples.rows,
-        examples.dense,
-    )
+    """One `_descend` on each row of each example, in `order`, as pass `epoch` of `epochs`."""
+    weights, state = parameters.weights, parameters.state
+    rows, dense = examples.rows, examples.dense
     count, bias = len(order), len(weights) - 1
     for step in range(count):
         for slot in range(0, rows.shape[1] + 16, 16):
@@ -195,10 +194,9 @@ def _epoch(
             continue
         decay = np.float32(1 - (epoch + step / count) / epochs)
         for slot in range(rows.shape[1]):
-            if rows[example, slot] >= 0:
-                _descend(
-                    weights, state, rows[example, slot], np.float32(1), gradient, square, decay
-                )
+            row = rows[example, slot]
+            if row >= 0:
+                _descend(weights, state, row, np.float32(1), gradient, square, decay)
         for column in range(dense.shape[1] + 1):
             value = dense[example, column] if column < dense.shape[1] else np.float32(1)
             _descend(weights, state, bias - dense.shape[1] + column, value, gradient, square, decay)
@@ -241,7 +239,10 @@ def _descend(
     square: np.float32,
     decay: np.float32,
 ) -> None:
-    """One proximal step: `w = (w - rate * value * gradient) / (1 + rate * penalty)`."""
+    """One proximal step: `w = (w - rate * value * gradient) / (1 + rate * penalty)`.
+
+    The rate is `decay` * the row's own rate / sqrt(its summed squared gradients).
+    """
     state[row, _SQUARES] += value * value * square
     rate = decay * state[row, _RATE] / np.sqrt(state[row, _SQUARES])
     keep = np.float32(1) / (np.float32(1) + rate * state[row, _PENALTY])

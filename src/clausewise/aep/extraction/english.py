@@ -1,4 +1,4 @@
-"""Read the extended projections of verbs off an English dependency tree."""
+"""The extended projections of verbs, read off an English dependency tree."""
 
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
@@ -26,7 +26,7 @@ WH_WORDS = frozenset(
 )
 
 
-class Slot(IntEnum):
+class UnitSlot(IntEnum):
     """What a unit of an English clause is, when it is not a modifier at some Position."""
 
     CORE = -1
@@ -36,7 +36,7 @@ class Slot(IntEnum):
 
 @dataclass(slots=True)
 class EnglishClause:
-    """`core` lists the function words and the verb; a unit is a (head, Slot or Position) pair."""
+    """An English verb's extended projection, and the phrases that fill it."""
 
     verb: int
     stem: str
@@ -45,8 +45,8 @@ class EnglishClause:
     wh: str
     modals: str
     inflection: str
-    core: list[int]
-    units: list[tuple[int, int]]
+    core: list[int]  # the function words and the verb
+    units: list[tuple[int, int]]  # the head of each phrase, and its UnitSlot or Position
 
 
 @dataclass(slots=True)
@@ -85,7 +85,7 @@ def english_clauses(sentence: Sentence) -> list[EnglishClause]:
 
 
 def _raise_outer_copula(sentence: Sentence, subject: int) -> Sentence:
-    """UD hangs both clauses of "the aim is that we win" from `win`. Let `is` head the outer one."""
+    """The tree with `is` heading "the aim is that we win". UD hangs both clauses from `win`."""
     predicate, relations = sentence.heads[subject], list(sentence.deprels)
     children = sentence.children[predicate] if predicate >= 0 else []
     copula = next((child for child in children if relations[child] == "cop"), None)
@@ -137,7 +137,7 @@ def _read_clause(sentence: Sentence, chain: list[int], heads: set[int]) -> Engli
     objects = found.objects + [word for word in found.subjects if word > subject]
     object_ = objects[0] if objects else -1
     stem = _text(sentence.lemmas, [verb])
-    units: list[tuple[int, int]] = [(subject, Slot.SUBJECT), (object_, Slot.OBJECT)]
+    units: list[tuple[int, int]] = [(subject, UnitSlot.SUBJECT), (object_, UnitSlot.OBJECT)]
     units = [unit for unit in units if unit[0] >= 0]
     units += [
         (word, _position(sentence, word, verbs, subject, object_))
@@ -151,15 +151,15 @@ def _read_clause(sentence: Sentence, chain: list[int], heads: set[int]) -> Engli
     is_passive = any(sentence.deprels[word] == "aux:pass" for word in verbs)
     inflection = inflection_of(sentence, verb)
     return EnglishClause(
-        verb,
-        " ".join([stem, *(sentence.forms[word].lower() for word in found.particles)]),
-        Spine(label, complementiser, bool(wh), subject >= 0, object_ >= 0),
-        "passive" if is_passive and inflection == "VBN" else "active",
-        _text(sentence.forms, wh),
-        _text(sentence.forms, verbs[:-1]),
-        inflection,
-        verbs + found.markers + found.particles + wh,
-        units,
+        verb=verb,
+        stem=" ".join([stem, *(sentence.forms[word].lower() for word in found.particles)]),
+        spine=Spine(label, complementiser, bool(wh), subject >= 0, object_ >= 0),
+        voice="passive" if is_passive and inflection == "VBN" else "active",
+        wh=_text(sentence.forms, wh),
+        modals=_text(sentence.forms, verbs[:-1]),
+        inflection=inflection,
+        core=verbs + found.markers + found.particles + wh,
+        units=units,
     )
 
 

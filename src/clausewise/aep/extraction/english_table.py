@@ -1,25 +1,23 @@
 """The English clauses of a whole corpus, as columns."""
 
 from array import array
-from collections.abc import Set
+from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from clausewise.aep.decisions import NO_PREPOSITION, PHRASE
+from clausewise.aep.decisions import CLAUSE_DECISIONS, NO_PREPOSITION, PHRASE, Decision
 from clausewise.aep.extraction.english import (
     IGNORED_RELATIONS,
-    Slot,
+    UnitSlot,
     english_clauses,
     plain_relation,
 )
+from clausewise.clauses.table import columns_of
 from clausewise.corpus.column import Column
 from clausewise.corpus.ragged import offsets_of, row_of
 from clausewise.corpus.treebank import Treebank
-
-# One value for each clause: the decisions that the English side alone settles, and the verb form.
-FIELDS = ("STEM", "SPINE", "VOICE", "SUBJECT", "OBJECT", "WH", "MODALS", "INFL", "form")
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,10 +26,10 @@ class EnglishTable:
 
     trees: Treebank
     sentence: np.ndarray
-    fields: dict[str, Column]
+    decisions: dict[Decision, Column]  # STEM to INFL, as far as the English settles them
     offsets: np.ndarray  # clause c has the units offsets[c] to offsets[c + 1]
     head: np.ndarray  # for a core, the main verb
-    slot: np.ndarray  # a Slot or a Position
+    slot: np.ndarray  # a UnitSlot or a Position
     unit_of_word: np.ndarray  # -1 for punctuation and for words in no clause
 
     @classmethod
@@ -42,26 +40,24 @@ class EnglishTable:
             for clause in english_clauses(sentence):
                 core = len(unit_rows) // 2
                 clause_rows.extend((index, len(clause.units) + 1))
-                unit_rows.extend((base + clause.verb, Slot.CORE))
+                unit_rows.extend((base + clause.verb, UnitSlot.CORE))
                 for word in clause.core:
                     anchor_rows.extend((base + word, core))
-                arguments = {Slot.SUBJECT.value: "", Slot.OBJECT.value: ""}
+                arguments = {UnitSlot.SUBJECT.value: "", UnitSlot.OBJECT.value: ""}
                 for unit, (head, slot) in enumerate(clause.units, core + 1):
                     unit_rows.extend((base + head, slot))
                     anchor_rows.extend((base + head, unit))
                     arguments[slot] = "there" if sentence.forms[head].lower() == "there" else PHRASE
                 strings += (
-                    clause.stem, str(clause.spine), clause.voice, arguments[Slot.SUBJECT],
-                    arguments[Slot.OBJECT], clause.wh, clause.modals, clause.inflection,
-                    sentence.forms[clause.verb].lower(),
+                    clause.stem, str(clause.spine), clause.voice, arguments[UnitSlot.SUBJECT],
+                    arguments[UnitSlot.OBJECT], clause.wh, clause.modals, clause.inflection,
                 )  # fmt: skip
-        sentences, sizes = np.array(clause_rows, np.int64).reshape(-1, 2).T
-        heads, slots = np.array(unit_rows, np.int64).reshape(-1, 2).T
-        fields = {
-            name: Column.from_strings(strings[at :: len(FIELDS)]) for at, name in enumerate(FIELDS)
-        }
-        owners = _spread(trees, np.array(anchor_rows, np.int64).reshape(-1, 2))
-        return cls(trees, sentences, fields, offsets_of(sizes), heads, slots, owners)
+        sentences, sizes = columns_of(clause_rows, 2)
+        heads, slots = columns_of(unit_rows, 2)
+        width = len(CLAUSE_DECISIONS)
+        decisions = {d: Column.from_strings(strings[d::width]) for d in CLAUSE_DECISIONS}
+        owners = _spread(trees, *columns_of(anchor_rows, 2))
+        return cls(trees, sentences, decisions, offsets_of(sizes), heads, slots, owners)
 
     def __len__(self) -> int:
         return len(self.sentence)
@@ -69,6 +65,16 @@ class EnglishTable:
     @cached_property
     def clause_of(self) -> np.ndarray:
         return row_of(self.offsets)
+
+    @property
+    def verb(self) -> np.ndarray:
+        return self.head[self.offsets[:-1]]
+
+    def verb_forms(self) -> Iterator[tuple[str, str, str]]:
+        """Each clause's stem, the tag of its inflection, and the verb as it is written."""
+        stems, tags = self.decisions[Decision.STEM], self.decisions[Decision.INFL]
+        forms = map(str.lower, self.trees.form.take(self.verb).strings())
+        return zip(stems.strings(), tags.strings(), forms, strict=True)
 
     def prepositions(self) -> Column:
         """The preposition that opens each unit."""
@@ -86,11 +92,11 @@ def _has_relation(trees: Treebank, relations: Set[str]) -> np.ndarray:
     return trees.deprel.satisfies(lambda relation: plain_relation(relation) in relations)
 
 
-def _spread(trees: Treebank, anchors: np.ndarray) -> np.ndarray:
-    """Give each word the unit of its nearest anchored ancestor."""
+def _spread(trees: Treebank, anchors: np.ndarray, units: np.ndarray) -> np.ndarray:
+    """Each word's unit: that of its nearest ancestor among the anchors."""
     words = np.arange(len(trees.head))
     unit = np.full(len(words), -1)
-    unit[anchors[:, 0]] = anchors[:, 1]
+    unit[anchors] = units
     above = np.where((unit >= 0) | (trees.parent < 0), words, trees.parent)
     for _ in range(int(trees.lengths.max(initial=0)).bit_length()):
         above = above[above]

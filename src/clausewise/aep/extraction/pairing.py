@@ -1,4 +1,4 @@
-"""Pair German clauses with English ones, and their modifiers with the English clause's units.
+"""The pairing of German clauses with English ones, and of modifiers with English units.
 
 The slides' heuristic trusts the word links and the order of clauses. Their proposed improvement,
 EM, weighs the links against what it learns about which words and functions correspond.
@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clausewise.aep.extraction.english import Slot
+from clausewise.aep.decisions import Decision
+from clausewise.aep.extraction.english import UnitSlot
 from clausewise.aep.extraction.english_table import EnglishTable
 from clausewise.clauses.table import ClauseTable
 from clausewise.corpus.links import Links
@@ -21,11 +22,11 @@ _SHARE_BINS = [0.01, 0.25, 0.5, 0.75, 0.99]
 
 
 class Pairing(NamedTuple):
-    """-1 stands for no partner."""
+    """The English partners of German clauses and parts, or -1 for none."""
 
     clause: np.ndarray  # the English clause of each German clause
     unit: np.ndarray  # the English unit of each German part
-    strength: np.ndarray  # how many links join each German part to its unit
+    source: np.ndarray  # the part most linked to each English unit, and a last -1 for no unit
     dropped: dict[str, np.ndarray]  # for each cause, a mask over German clauses
 
 
@@ -64,9 +65,7 @@ class LinkedClauses:
         sizes = len(german), len(english)
         self.parts = _Tally(part, unit, (len(german.head), len(english.head)))
         self.clauses = _Tally(clause, partner, sizes)
-        joins_verbs = (german.verb[clause] == source) & (
-            english.head[english.offsets[partner]] == target
-        )
+        joins_verbs = (german.verb[clause] == source) & (english.verb[partner] == target)
         self.verbs = _Tally(clause[joins_verbs], partner[joins_verbs], sizes)
         self.verb_partner = np.full(len(german), -1)
         np.maximum.at(self.verb_partner, clause[joins_verbs], partner[joins_verbs])
@@ -79,7 +78,7 @@ def pair_by_heuristic(linked: LinkedClauses) -> Pairing:
     counts = np.bincount(german.sentence, minlength=sentences)
     is_equal = counts == np.bincount(english.sentence, minlength=sentences)
     words = np.flatnonzero(english.unit_of_word >= 0)
-    english_start = english.head[english.offsets[:-1]]
+    english_start = english.verb
     np.minimum.at(english_start, english.clause_of[english.unit_of_word[words]], words)
     german_order = np.argsort(german.start[german.offsets[:-1]], kind="stable")
     english_order = np.argsort(english_start, kind="stable")
@@ -98,35 +97,39 @@ def pair_by_heuristic(linked: LinkedClauses) -> Pairing:
         "the sentences have different numbers of clauses": clause < 0,
         "a phrase is linked outside the clause": has_stray & (clause >= 0),
     }
-    return _pairing(linked, clause, part[best], unit[best], dropped)
+    return Pairing(clause, *_partners(linked, part[best], unit[best]), dropped)
 
 
 def pair_by_em(linked: LinkedClauses) -> Pairing:
+    """Pair clauses, and then their modifiers, each by its posterior under EM."""
     clause = _align_clauses(linked)
     german, english = linked.german, linked.english
     part, unit = _unit_candidates(linked, clause)
-    is_core = english.slot[unit] == Slot.CORE
+    is_core = english.slot[unit] == UnitSlot.CORE
     posterior = _expectation_maximisation(
         part,
         german.trees.lemma.ids[german.head[part]],
         np.where(is_core, 0, 1 + english.trees.lemma.ids[english.head[unit]]),
-        [linked.parts.shares(part, unit)[0], german.role[part], english.slot[unit] - Slot.OBJECT],
+        [
+            linked.parts.shares(part, unit)[0],
+            german.role[part],
+            english.slot[unit] - UnitSlot.OBJECT,
+        ],
         linked.parts.between(part, unit),
     )
     best = _best_of_each(part, posterior)
     is_linked = linked.parts.between(part[best], unit[best]) > 0
     best = best[is_linked | (posterior[best] > MIN_POSTERIOR)]
     best = _claim_arguments(linked, part, unit, best)
-    return _pairing(
-        linked, clause, part[best], unit[best], {"no English clause matches": clause < 0}
-    )
+    dropped = {"no English clause matches": clause < 0}
+    return Pairing(clause, *_partners(linked, part[best], unit[best]), dropped)
 
 
 def _claim_arguments(
     linked: LinkedClauses, part: np.ndarray, unit: np.ndarray, best: np.ndarray
 ) -> np.ndarray:
-    """An English subject or object that nothing chose takes the modifier with most links to it."""
-    is_argument = linked.english.slot[unit] <= Slot.SUBJECT
+    """`best`, once each unchosen subject or object has taken the modifier most linked to it."""
+    is_argument = linked.english.slot[unit] <= UnitSlot.SUBJECT
     count = linked.parts.between(part, unit)
     is_free = ~np.isin(unit, unit[best]) & ~np.isin(part, part[best[is_argument[best]]])
     claims = np.flatnonzero(is_argument & is_free & (count > 0))
@@ -144,7 +147,7 @@ def _align_clauses(linked: LinkedClauses) -> np.ndarray:
     posterior = _expectation_maximisation(
         clause,
         german.trees.lemma.ids[german.verb[clause]],
-        english.fields["STEM"].ids[partner],
+        english.decisions[Decision.STEM].ids[partner],
         [*linked.clauses.shares(clause, partner), verbs_linked],
         linked.clauses.between(clause, partner) + 2 * verbs_linked,
     )
@@ -196,18 +199,23 @@ def _unit_candidates(linked: LinkedClauses, clause: np.ndarray) -> tuple[np.ndar
 
 
 def _best_of_each(group: np.ndarray, score: np.ndarray) -> np.ndarray:
+    """The index of the first highest score of each group."""
     order = np.lexsort((-score, group))
     return order[np.diff(group[order], prepend=-1) > 0]
 
 
-def _pairing(
-    linked: LinkedClauses,
-    clause: np.ndarray,
-    part: np.ndarray,
-    unit: np.ndarray,
-    dropped: dict[str, np.ndarray],
-) -> Pairing:
-    units = np.full(len(linked.german.head), -1)
-    strength = np.zeros(len(units), np.int64)
-    units[part], strength[part] = unit, linked.parts.between(part, unit)
-    return Pairing(clause, units, strength, dropped)
+def _partners(
+    linked: LinkedClauses, parts: np.ndarray, units: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """`Pairing.unit` and `Pairing.source`, given the units that some parts chose."""
+    german, english = linked.german, linked.english
+    unit, source = np.full(len(german.head), -1), np.full(len(english.head) + 1, -1)
+    unit[parts] = units
+    parts = np.flatnonzero(unit >= 0)  # in order, so that a tie goes to the first
+    units = unit[parts]
+    is_bare = ~german.trees.upos.take(german.start[parts]).matches({"ADP"})
+    is_argument = english.slot[units] <= UnitSlot.SUBJECT
+    best = _best_of_each(units, linked.parts.between(parts, units) + 100 * (is_bare & is_argument))
+    source[units[best]] = parts[best]
+    source[english.offsets[:-1]] = -1
+    return unit, source

@@ -4,7 +4,13 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import Any
 
-from clausewise.aep.generation.planning import Arrangement, Gap, Plan, Reading, plan_sentences
+from clausewise.aep.generation.planning import (
+    AepReading,
+    Arrangement,
+    Gap,
+    SentencePlan,
+    plan_sentences,
+)
 from clausewise.aep.generation.realisation import Tree, fill, leaves
 from clausewise.aep.generation.systems import piece_starts
 from clausewise.aep.model.predictor import AepModel
@@ -18,7 +24,7 @@ ClauseRecord = dict[str, Any]
 
 def explain(translation: Translation) -> list[ClauseRecord]:
     """The clauses of a translation by one of the AEP systems, in German order, as JSON data."""
-    plan: Plan = translation.source.note
+    plan: SentencePlan = translation.source.note
     starts = piece_starts(plan)
     english: list[list[str]] = [[] for _ in plan.pieces]
     for segment in translation.segments:
@@ -55,8 +61,9 @@ def explain_trees(model: AepModel, trees: Treebank) -> list[list[ClauseRecord]]:
 
 
 def describe(
-    sentence: Sentence, arrangement: Arrangement, reading: Reading, modifiers: list[str]
+    sentence: Sentence, arrangement: Arrangement, reading: AepReading, modifiers: list[str]
 ) -> ClauseRecord:
+    """The record of one reading of a clause, given the text of each modifier."""
     clause, forms = arrangement.clause, sentence.forms
     tree = fill(reading.tree, modifiers)
     verbs = [part for part in clause.parts if Role.AUXILIARY <= part.role <= Role.PARTICLE]
@@ -70,8 +77,8 @@ def describe(
     }
 
 
-def _closest_reading(arrangement: Arrangement, gaps: dict[int, str]) -> Reading:
-    """The lattice may mix the wordings of several AEPs: take the one that supplies most."""
+def _closest_reading(arrangement: Arrangement, gaps: dict[int, str]) -> AepReading:
+    """The reading that supplies most of the wording, since the lattice may mix several."""
     return max(
         arrangement.readings,
         key=lambda reading: sum(len(text) for at, text in gaps.items() if reading.gaps[at] == text),

@@ -46,7 +46,7 @@ def hints(model: AepModel, atoms: ClauseAtoms) -> list[list[Hint]]:
 def _proposals(
     model: AepModel, table: ClauseTable, predictions: Predictions, posteriors: np.ndarray
 ) -> Iterator[tuple[int, str, str, float]]:
-    """Each proposal is a German word, English words for it, a feature and a posterior."""
+    """What the AEPs propose: a German word, English words for it, a feature and a posterior."""
     chosen = [predictions.paths[:, steps].astype(np.int64) for steps in step_indices(table)]
     stems, spines, _, subjects, _, whs, modals, tags, _, prepositions = model.values
     verbs, top_verbs = table.verb.tolist(), table.top_verb.tolist()
@@ -69,9 +69,8 @@ def _proposals(
         Decision.WH: whs,
     }
     for decision, texts in markers.items():
-        for row, value, posterior in _marginals(
-            chosen[decision][:, clauses], posteriors[:, clauses]
-        ):
+        values = chosen[decision][:, clauses]
+        for row, value, posterior in _marginals(values, posteriors[:, clauses]):
             yield words[row], texts[value], MARKER, posterior
     words, clauses = table.start[table.modifiers].tolist(), table.clause_of[table.modifiers]
     for row, value, posterior in _marginals(chosen[Decision.PREP], posteriors[:, clauses]):
@@ -79,7 +78,7 @@ def _proposals(
 
 
 def _marginals(values: np.ndarray, posteriors: np.ndarray) -> Iterator[tuple[int, int, float]]:
-    """Sum the posteriors of each value in each column."""
+    """Each column with each of its likely values, and the sum of that value's posteriors."""
     width = int(values.max(initial=0)) + 1
     keys, inverse = np.unique(np.arange(values.shape[1]) * width + values, return_inverse=True)
     sums = np.bincount(inverse.ravel(), posteriors.ravel())

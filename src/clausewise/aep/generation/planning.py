@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from clausewise.aep.decisions import Aep, Position
 from clausewise.aep.generation.realisation import Tree, leaves, realise
 from clausewise.aep.model.predictor import AepModel
 from clausewise.clauses.atoms import ClauseAtoms
-from clausewise.clauses.parts import Clause, Part, Role, find_clauses
+from clausewise.clauses.parts import ClausePart, GermanClause, Role, find_clauses
 from clausewise.clauses.splitting import Kind
 from clausewise.clauses.table import ClauseTable
 from clausewise.corpus.sentence import Sentence
@@ -17,7 +18,7 @@ from clausewise.corpus.treebank import Treebank
 INDIRECT_RELATIONS = frozenset({"iobj", "obl:arg"})
 
 
-class Reading(NamedTuple):
+class AepReading(NamedTuple):
     """One AEP of a clause: `gaps[i]` is the English before the i-th modifier that it keeps."""
 
     aep: Aep
@@ -30,14 +31,14 @@ class Reading(NamedTuple):
 class Arrangement:
     """The readings of a clause that keep the same modifiers in the same order, best first."""
 
-    clause: Clause
-    modifiers: list[Part]
+    clause: GermanClause
+    modifiers: list[ClausePart]
     may_delete: list[bool]
     order: tuple[int, ...]
-    readings: list[Reading]
+    readings: list[AepReading]
 
 
-class Run(NamedTuple):
+class GermanRun(NamedTuple):
     """German words that the phrase-based system translates. Clause and modifier may be -1."""
 
     start: int
@@ -58,10 +59,12 @@ OPTIONAL_COMMA = Gap(-1, -1, {"": 0.0, ",": 0.0})
 
 
 @dataclass(frozen=True)
-class Plan:
+class SentencePlan:
+    """A sentence in English order, as pieces, given one arrangement of each clause."""
+
     sentence: Sentence
     arrangements: list[Arrangement]
-    pieces: list[Run | Gap]
+    pieces: list[GermanRun | Gap]
 
     @property
     def score(self) -> float:
@@ -70,13 +73,14 @@ class Plan:
 
 def plan_sentences(
     model: AepModel, trees: Treebank, aeps: int = 1, plans: int = 1
-) -> Iterator[list[Plan]]:
+) -> Iterator[list[SentencePlan]]:
     """Each sentence's best plans, from `aeps` AEPs a clause; none if AEPs cannot translate it."""
     sentences = list(trees)
     found = [find_clauses(sentence) for sentence in sentences]
     table = ClauseTable.build(trees, found)
     predictions = model.predict(ClauseAtoms(table), aeps)
-    may_delete, bounds = predictions.deletable.tolist(), table.modifier_offsets.tolist()
+    deletable = predictions.deletable.tolist()
+    may_delete = [deletable[start:end] for start, end in pairwise(table.modifier_offsets.tolist())]
     first = 0
     for sentence, clauses in zip(sentences, found, strict=True):
         rows = range(first, first + len(clauses))
@@ -86,20 +90,16 @@ def plan_sentences(
             yield []
             continue
         choices = [
-            arrange(
-                sentence,
-                clause,
-                model.aeps(predictions, row),
-                may_delete[bounds[row] : bounds[row + 1]],
-            )
+            arrange(sentence, clause, model.aeps(predictions, row), may_delete[row])
             for row, clause in zip(rows, clauses, strict=True)
         ]
         yield _best_plans(sentence, choices, plans) if choices and all(choices) else []
 
 
 def arrange(
-    sentence: Sentence, clause: Clause, aeps: list[tuple[Aep, float]], may_delete: list[bool]
+    sentence: Sentence, clause: GermanClause, aeps: list[tuple[Aep, float]], may_delete: list[bool]
 ) -> list[Arrangement]:
+    """A clause's AEPs, grouped by the order of the modifiers that they keep."""
     modifiers = [part for part in clause.parts if part.role >= Role.SUBJECT]
     indirect = {
         index
@@ -107,7 +107,7 @@ def arrange(
         if part.end - part.start == 1 and sentence.deprels[part.head] in INDIRECT_RELATIONS
     }
     has_wh_phrase = any(map(_is_wh_phrase, clause.parts))
-    by_order: dict[tuple[int, ...], list[Reading]] = {}
+    by_order: dict[tuple[int, ...], list[AepReading]] = {}
     for aep, score in aeps:
         if has_wh_phrase:
             aep = aep._replace(wh="", spine=aep.spine._replace(complementiser=""))
@@ -119,16 +119,18 @@ def arrange(
                 gaps.append("")
             else:
                 gaps[-1] = f"{gaps[-1]} {leaf}".lstrip()
-        by_order.setdefault(tuple(order), []).append(Reading(aep, score, tree, gaps))
+        by_order.setdefault(tuple(order), []).append(AepReading(aep, score, tree, gaps))
     return [Arrangement(clause, modifiers, may_delete, *entry) for entry in by_order.items()]
 
 
-def _is_wh_phrase(part: Part) -> bool:
-    """An introducer with a content word, such as "dessen Bericht", which no AEP could spell."""
+def _is_wh_phrase(part: ClausePart) -> bool:
+    """Whether a part is an introducer that no AEP could spell, such as "dessen Bericht"."""
     return part.role is Role.INTRODUCER and part.head < part.end - 1
 
 
-def _best_plans(sentence: Sentence, choices: list[list[Arrangement]], count: int) -> list[Plan]:
+def _best_plans(
+    sentence: Sentence, choices: list[list[Arrangement]], count: int
+) -> list[SentencePlan]:
     """The best arrangement of every clause, then the least costly changes of one clause."""
     best = [arrangements[0] for arrangements in choices]
     changes = [(at, other) for at, arrangements in enumerate(choices) for other in arrangements[1:]]
@@ -137,11 +139,12 @@ def _best_plans(sentence: Sentence, choices: list[list[Arrangement]], count: int
     return [lay_out(sentence, arrangements) for arrangements in [best, *variants]]
 
 
-def lay_out(sentence: Sentence, arrangements: list[Arrangement]) -> Plan:
-    finished: dict[int, tuple[int, list[Run | Gap]]] = {}
+def lay_out(sentence: Sentence, arrangements: list[Arrangement]) -> SentencePlan:
+    """The plan of these arrangements, which list an embedded clause before its holder."""
+    finished: dict[int, tuple[int, list[GermanRun | Gap]]] = {}
 
-    def expand(run: Run) -> list[Run | Gap]:
-        pieces: list[Run | Gap] = []
+    def expand(run: GermanRun) -> list[GermanRun | Gap]:
+        pieces: list[GermanRun | Gap] = []
         start = run.start
         for inner in sorted(at for at in finished if run.start <= at < run.end):
             pieces += [run._replace(start=start, end=inner)] * (start < inner)
@@ -151,8 +154,8 @@ def lay_out(sentence: Sentence, arrangements: list[Arrangement]) -> Plan:
 
     for index, arrangement in enumerate(arrangements):
         clause = arrangement.clause
-        pieces: list[Run | Gap] = [
-            Run(part.start, part.end, index, -1)
+        pieces: list[GermanRun | Gap] = [
+            GermanRun(part.start, part.end, index, -1)
             for part in clause.parts
             if part.role is Role.CONJUNCTION or _is_wh_phrase(part)
         ]
@@ -165,31 +168,33 @@ def lay_out(sentence: Sentence, arrangements: list[Arrangement]) -> Plan:
             pieces += [Gap(index, number, wordings)] * any(wordings)
             if modifier is not None:
                 part = arrangement.modifiers[modifier]
-                pieces += expand(Run(part.start, part.end, index, modifier))
+                pieces += expand(GermanRun(part.start, part.end, index, modifier))
         finished[clause.start] = clause.end, pieces
-    pieces = expand(Run(0, len(sentence), -1, -1))
+    pieces = expand(GermanRun(0, len(sentence), -1, -1))
     commas = _grammatical_commas(sentence, [arrangement.clause for arrangement in arrangements])
-    return Plan(sentence, arrangements, [cut for p in pieces for cut in _cut_commas(p, commas)])
+    return SentencePlan(
+        sentence, arrangements, [cut for p in pieces for cut in _cut_commas(p, commas)]
+    )
 
 
-def _grammatical_commas(sentence: Sentence, clauses: list[Clause]) -> set[int]:
+def _grammatical_commas(sentence: Sentence, clauses: list[GermanClause]) -> set[int]:
     """The commas that German must put around a dependent clause, and English need not."""
     places = [clause.start - 1 for clause in clauses if clause.kind is not Kind.MAIN]
     places += [clause.end for clause in clauses if clause.is_embedded]
     return {at for at in places if 0 <= at < len(sentence) and sentence.forms[at] == ","}
 
 
-def _cut_commas(piece: Run | Gap, commas: set[int]) -> list[Run | Gap]:
+def _cut_commas(piece: GermanRun | Gap, commas: set[int]) -> list[GermanRun | Gap]:
     if isinstance(piece, Gap):
         return [piece]
     opens = piece.start in commas
     closes = piece.end - 1 in commas and piece.start + opens < piece.end
     run = piece._replace(start=piece.start + opens, end=piece.end - closes)
-    comma: list[Run | Gap] = [OPTIONAL_COMMA]
+    comma: list[GermanRun | Gap] = [OPTIONAL_COMMA]
     return [*comma * opens, *[run] * (run.start < run.end), *comma * closes]
 
 
-def slot_of(plan: Plan, run: Run) -> str:
+def slot_of(plan: SentencePlan, run: GermanRun) -> str:
     """What the best AEP makes of a run: the subject, the object, or a modifier at some position."""
     if run.modifier < 0:
         return "outside"

@@ -10,7 +10,7 @@ Tree = list[Any]
 
 
 def realise(aep: Aep, indirect_objects: Container[int] = ()) -> Tree:
-    """A post-verb modifier among `indirect_objects` comes before the object: "give you time"."""
+    """An AEP's tree. Post-verb `indirect_objects` come before the object: "give you time"."""
     placed: dict[Position, list[Tree]] = {position: [] for position in Position}
     indirect = []
     for index, position in enumerate(aep.positions):
@@ -46,11 +46,5 @@ def leaves(tree: Tree) -> list[str | int]:
 
 def fill(tree: Tree, modifiers: list[str]) -> Tree:
     """Step 3 of the slides: put each modifier's translation in its place."""
-    return [
-        fill(child, modifiers)
-        if isinstance(child, list)
-        else modifiers[child]
-        if isinstance(child, int)
-        else child
-        for child in tree
-    ]
+    filled = [modifiers[child] if isinstance(child, int) else child for child in tree]
+    return [fill(child, modifiers) if isinstance(child, list) else child for child in filled]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clausewise.aep.generation.planning import Gap, Plan, Run, plan_sentences, slot_of
+from clausewise.aep.generation.planning import Gap, GermanRun, SentencePlan, plan_sentences, slot_of
 from clausewise.aep.model.predictor import AepModel
 from clausewise.corpus.bitext import Bitext
 from clausewise.corpus.column import Column
@@ -19,6 +19,7 @@ from clausewise.store import Bundle
 
 KIND = "aep-slides"
 SCORE, LENGTH = "decoder score", "reward for a word"
+UNTRAINED = {SCORE: 1.0}  # the weights that follow the decoder
 WORD_REWARDS = (0.0, 0.3, 0.6, 0.9, 1.3)
 REGULARISATION = 5.0
 # Word links miss words, so an oracle that weighed precision as highly would favour short output.
@@ -26,6 +27,8 @@ RECALL_WEIGHT = 9.0
 
 
 class Candidate(NamedTuple):
+    """One translation of a run, with the re-ranker's features."""
+
     words: list[str]
     features: dict[str, float]
 
@@ -61,22 +64,27 @@ class RerankedModel:
         )
 
 
-def runs_of(plans: Sequence[Plan]) -> list[tuple[Plan, Run]]:
-    return [(plan, piece) for plan in plans for piece in plan.pieces if isinstance(piece, Run)]
+def runs_of(plans: Sequence[SentencePlan]) -> list[tuple[SentencePlan, GermanRun]]:
+    return [
+        (plan, piece) for plan in plans for piece in plan.pieces if isinstance(piece, GermanRun)
+    ]
 
 
 def candidate_lists(
-    runs: list[tuple[Plan, Run]], decoder: Decoder, n_best: int, threads: int = 1
+    runs: list[tuple[SentencePlan, GermanRun]], decoder: Decoder, n_best: int
 ) -> Iterator[list[Candidate]]:
+    """Each run's `n_best` translations on its own, and its deletion where that is allowed."""
     texts = [tuple(plan.sentence.forms[run.start : run.end]) for plan, run in runs]
     distinct = list(dict.fromkeys(texts))
-    lists = decoder.translate([[Input(text, fragment=True)] for text in distinct], n_best, threads)
+    lists = decoder.translate([[Input(text, fragment=True)] for text in distinct], n_best)
     translations = dict(zip(distinct, lists, strict=True))
     for (plan, run), text in zip(runs, texts, strict=True):
         yield _candidates(plan, run, translations[text])
 
 
-def _candidates(plan: Plan, run: Run, translations: list[Translation]) -> list[Candidate]:
+def _candidates(
+    plan: SentencePlan, run: GermanRun, translations: list[Translation]
+) -> list[Candidate]:
     slot, german = slot_of(plan, run), plan.sentence.forms[run.start].lower()
     arrangement = plan.arrangements[run.clause]
     stem = arrangement.readings[0].aep.stem if run.modifier >= 0 else ""
@@ -98,19 +106,13 @@ def _candidates(plan: Plan, run: Run, translations: list[Translation]) -> list[C
         for name, value in translation.features.items():
             features[name] = value - best.features.get(name, 0.0)
         candidates.append(Candidate(words, features))
-    if (
-        run.modifier >= 0
-        and slot not in ("subject", "object")
-        and arrangement.may_delete[run.modifier]
-    ):
+    if slot not in ("outside", "subject", "object") and arrangement.may_delete[run.modifier]:
         candidates.append(Candidate([], {"deleted": 1.0, f"deleted {german}": 1.0, SCORE: -1.0}))
     return candidates
 
 
-def train_reranker(
-    model: AepModel, bitext: Bitext, decoder: Decoder, n_best: int, threads: int = 1
-) -> RerankedModel:
-    """Learn to pick the candidate closest to the aligned English phrase.
+def train_reranker(model: AepModel, bitext: Bitext, decoder: Decoder, n_best: int) -> RerankedModel:
+    """A re-ranker that picks the candidate closest to the aligned English phrase.
 
     The bitext is German first, and must be one that the phrase table has not seen.
     """
@@ -124,7 +126,7 @@ def train_reranker(
         for _, run in runs_of([plan]):
             runs.append((plan, run))
             references.append(_aligned_phrase(run, words, links))
-    all_lists = list(candidate_lists(runs, decoder, n_best, threads))
+    all_lists = list(candidate_lists(runs, decoder, n_best))
     lists, is_oracle = [], []
     for candidates, reference in zip(all_lists, references, strict=True):
         gains = [_similarity(candidate.words, reference) for candidate in candidates]
@@ -132,15 +134,17 @@ def train_reranker(
             lists.append(candidates)
             is_oracle += [gain == max(gains) for gain in gains]
     if not lists:
-        return RerankedModel(model, {SCORE: 1.0}, n_best)
+        return RerankedModel(model, UNTRAINED, n_best)
     system = RerankedModel(model, _fit(lists, np.array(is_oracle)), n_best)
     return _with_best_length(system, [(plan, english[row]) for row, plan in planned], all_lists)
 
 
 def _with_best_length(
-    system: RerankedModel, sentences: list[tuple[Plan, list[str]]], lists: list[list[Candidate]]
+    system: RerankedModel,
+    sentences: list[tuple[SentencePlan, list[str]]],
+    lists: list[list[Candidate]],
 ) -> RerankedModel:
-    """Set the reward for a word by BLEU: aligned phrases lack words, so the oracle runs short."""
+    """The system with the reward for a word that gives the best BLEU. The oracle runs short."""
     from sacrebleu import BLEU
 
     metric = BLEU(tokenize="none", force=True, references=[[" ".join(r) for _, r in sentences]])
@@ -154,7 +158,7 @@ def _with_best_length(
     return max(others, key=bleu)
 
 
-def wordings(plan: Plan, translations: Iterator[list[str]]) -> list[list[str]]:
+def wordings(plan: SentencePlan, translations: Iterator[list[str]]) -> list[list[str]]:
     """The English of each piece: the best AEP's own words, or the next of the translations."""
     return [
         next(iter(piece.wordings)).split() if isinstance(piece, Gap) else next(translations)
@@ -162,7 +166,7 @@ def wordings(plan: Plan, translations: Iterator[list[str]]) -> list[list[str]]:
     ]
 
 
-def _aligned_phrase(run: Run, english: list[str], links: list[tuple[int, int]]) -> list[str]:
+def _aligned_phrase(run: GermanRun, english: list[str], links: list[tuple[int, int]]) -> list[str]:
     """The run's linked words, and the unlinked ones that lead up to one of them."""
     own = {target for source, target in links if run.start <= source < run.end}
     linked = {target for _, target in links}
@@ -180,7 +184,7 @@ def _similarity(words: list[str], reference: list[str]) -> float:
 
 
 def _fit(lists: list[list[Candidate]], is_oracle: np.ndarray) -> dict[str, float]:
-    """Maximise the probability of each list's oracle candidates under a softmax."""
+    """The weights that maximise the probability of each list's oracles under a softmax."""
     from scipy.optimize import minimize
     from scipy.sparse import csr_array
 

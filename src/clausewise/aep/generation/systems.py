@@ -4,11 +4,17 @@ A sentence that AEPs cannot translate gets no input, and is left to the phrase-b
 """
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from clausewise.aep.decisions import NO_PREPOSITION
-from clausewise.aep.generation.planning import Gap, Plan, Run, plan_sentences
-from clausewise.aep.generation.reranker import RerankedModel, candidate_lists, runs_of, wordings
+from clausewise.aep.generation.planning import Gap, GermanRun, SentencePlan, plan_sentences
+from clausewise.aep.generation.reranker import (
+    UNTRAINED,
+    RerankedModel,
+    candidate_lists,
+    runs_of,
+    wordings,
+)
 from clausewise.aep.model.predictor import AepModel
 from clausewise.corpus.treebank import Treebank
 from clausewise.phrases.decoder.decoder import Decoder
@@ -26,27 +32,17 @@ LATTICE_WEIGHTS = {
 }
 
 
-def reranked(
-    system: RerankedModel, trees: Treebank, decoder: Decoder, threads: int = 1
-) -> list[list[Input]]:
+def reranked(system: RerankedModel, trees: Treebank, decoder: Decoder) -> list[list[Input]]:
     """The slides' system: the best AEP, and the re-ranker's choice for each modifier."""
     planned = list(plan_sentences(system.model, trees))
     runs = runs_of([plan for plans in planned for plan in plans])
-    chosen = map(system.choose, candidate_lists(runs, decoder, system.n_best, threads))
+    chosen = map(system.choose, candidate_lists(runs, decoder, system.n_best))
     return [[_fixed_input(plan, chosen) for plan in plans] for plans in planned]
 
 
-def first_best(
-    model: AepModel, trees: Treebank, decoder: Decoder, threads: int = 1
-) -> list[list[Input]]:
+def first_best(model: AepModel, trees: Treebank, decoder: Decoder) -> list[list[Input]]:
     """The best AEP, and the best translation of each modifier on its own."""
-    planned = list(plan_sentences(model, trees))
-    runs = runs_of([plan for plans in planned for plan in plans])
-    fragments = [
-        [Input(plan.sentence.forms[run.start : run.end], fragment=True)] for plan, run in runs
-    ]
-    chosen = (best[0].words for best in decoder.translate(fragments, 1, threads))
-    return [[_fixed_input(plan, chosen) for plan in plans] for plans in planned]
+    return reranked(RerankedModel(model, UNTRAINED, n_best=1), trees, decoder)
 
 
 def lattice(model: AepModel, trees: Treebank) -> list[list[Input]]:
@@ -55,25 +51,25 @@ def lattice(model: AepModel, trees: Treebank) -> list[list[Input]]:
     return [[_lattice_input(plan) for plan in plans] for plans in planned]
 
 
-def piece_starts(plan: Plan) -> list[int]:
+def piece_starts(plan: SentencePlan) -> list[int]:
     """Where each piece of a plan starts in its Input, and where the last one ends."""
-    starts = [0]
-    for piece in plan.pieces:
-        starts.append(starts[-1] + (piece.end - piece.start if isinstance(piece, Run) else 1))
-    return starts
+    sizes = (
+        piece.end - piece.start if isinstance(piece, GermanRun) else 1 for piece in plan.pieces
+    )
+    return list(accumulate(sizes, initial=0))
 
 
-def _words(plan: Plan) -> list[str]:
+def _words(plan: SentencePlan) -> list[str]:
     forms = plan.sentence.forms
     return [
         word
         for piece in plan.pieces
-        for word in (forms[piece.start : piece.end] if isinstance(piece, Run) else [GAP])
+        for word in (forms[piece.start : piece.end] if isinstance(piece, GermanRun) else [GAP])
     ]
 
 
-def _preposition_hints(plan: Plan, run: Run, position: int) -> list[Hint]:
-    """Favour the best AEP's choice for the preposition that opens a modifier."""
+def _preposition_hints(plan: SentencePlan, run: GermanRun, position: int) -> list[Hint]:
+    """A hint for the best AEP's choice of the preposition that opens a modifier, if any."""
     arrangement = plan.arrangements[run.clause]
     if run.modifier < 0 or arrangement.modifiers[run.modifier].start != run.start:
         return []
@@ -81,14 +77,14 @@ def _preposition_hints(plan: Plan, run: Run, position: int) -> list[Hint]:
     return [] if word in ("", NO_PREPOSITION) else [Hint(position, word, 1.0, "aep_preposition")]
 
 
-def _fixed_input(plan: Plan, translations: Iterator[list[str]]) -> Input:
+def _fixed_input(plan: SentencePlan, translations: Iterator[list[str]]) -> Input:
     starts = piece_starts(plan)
     spans = zip(pairwise(starts), wordings(plan, translations), strict=True)
     options = [Option(start, end, words, forced=True) for (start, end), words in spans]
     return Input(_words(plan), walls=starts[1:-1], options=options, note=plan)
 
 
-def _lattice_input(plan: Plan) -> Input:
+def _lattice_input(plan: SentencePlan) -> Input:
     starts = piece_starts(plan)
     options, hints = [], []
     for piece, start in zip(plan.pieces, starts, strict=False):
@@ -106,7 +102,11 @@ def _lattice_input(plan: Plan) -> Input:
     walls = [
         start
         for (before, after), start in zip(pairwise(plan.pieces), starts[1:], strict=False)
-        if not (isinstance(before, Run) and isinstance(after, Run) and before.end == after.start)
+        if not (
+            isinstance(before, GermanRun)
+            and isinstance(after, GermanRun)
+            and before.end == after.start
+        )
     ]
     deleted = sum(len(a.modifiers) - len(a.order) for a in plan.arrangements)
     features = {"aep_order": plan.score, "aep_deleted": deleted}

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clausewise.aep.decisions import CLAUSE_DECISIONS, Decision
+from clausewise.aep.decisions import Decision
 from clausewise.aep.extraction.examples import extract
 from clausewise.aep.inflection import inflect
 from clausewise.aep.model.predictor import AepModel, step_indices
@@ -22,17 +22,15 @@ class Accuracy(NamedTuple):
 
 
 def decision_accuracy(model: AepModel, held_out: TrainingData) -> Accuracy:
-    """Scores the best whole AEP, so a decision may suffer from an earlier mistake."""
-    table = held_out.atoms.table
+    """The accuracy of each decision of the best whole AEP, so an earlier mistake may hurt it."""
     examples = extract(held_out.linked)
     gold = gold_values(examples, model.values)
-    of_kept = examples.kept[table.clause_of[table.modifiers]]
     path = model.predict(held_out.atoms, 1).paths[0]
-    predicted = [path[steps] for steps in step_indices(table)]
+    predicted = [path[steps] for steps in step_indices(held_out.atoms.table)]
     constant = [
         np.full(len(g), value) for g, value in zip(gold, model.settings["commonest"], strict=True)
     ]
-    forms = examples.decisions["STEM"].strings(), examples.decisions["INFL"].strings()
+    forms = (examples.decisions[d].strings() for d in (Decision.STEM, Decision.INFL))
     wanted = [inflect(stem, tag, model.forms) for stem, tag in zip(*forms, strict=True)]
 
     def percentages(chosen: list[np.ndarray]) -> list[float]:
@@ -42,10 +40,7 @@ def decision_accuracy(model: AepModel, held_out: TrainingData) -> Accuracy:
         right[Decision.INFL] = np.array(
             [inflect(stems[s], tags[t], model.forms) == w for s, t, w in pairs], np.bool_
         )
-        counted = [
-            r[examples.kept if d in CLAUSE_DECISIONS else of_kept]
-            for d, r in zip(SCORED, right, strict=True)
-        ]
+        counted = [right[decision][examples.kept_rows(decision)] for decision in SCORED]
         return [100 * float(values.mean()) if len(values) else np.nan for values in counted]
 
     return Accuracy(int(examples.kept.sum()), percentages(predicted), percentages(constant))

@@ -5,6 +5,7 @@ import numpy as np
 from clausewise.clauses.atoms import ClauseAtoms
 from clausewise.clauses.parts import Role
 from clausewise.clauses.table import ClauseTable
+from clausewise.corpus.ragged import offsets_of
 from clausewise.learning.hashing import conjoin
 
 MAX_WORDS = 3
@@ -18,9 +19,8 @@ EVIDENCE = {"first word length": (5, 0.25), "first word length predicate": (3, 0
 def often_deleted(atoms: ClauseAtoms, seen: np.ndarray, deleted: np.ndarray) -> np.ndarray:
     """The keys of the modifiers that translators leave out, from two masks over modifiers."""
     found = []
-    for keys, (count, share) in zip(
-        _keys(atoms, list(EVIDENCE))[seen].T, EVIDENCE.values(), strict=True
-    ):
+    by_template = _keys(atoms, list(EVIDENCE))[seen].T
+    for keys, (count, share) in zip(by_template, EVIDENCE.values(), strict=True):
         distinct, inverse = np.unique(keys, return_inverse=True)
         deletions = np.bincount(inverse, deleted[seen])
         found.append(distinct[(deletions >= count) & (deletions >= share * np.bincount(inverse))])
@@ -28,6 +28,7 @@ def often_deleted(atoms: ClauseAtoms, seen: np.ndarray, deleted: np.ndarray) -> 
 
 
 def deletable(atoms: ClauseAtoms, templates: list[str], keys: np.ndarray) -> np.ndarray:
+    """Which modifiers are slight, and among the `keys` of those often deleted."""
     return np.isin(_keys(atoms, templates), keys).any(axis=1) & _is_slight(atoms.table)
 
 
@@ -40,10 +41,10 @@ def _keys(atoms: ClauseAtoms, templates: list[str]) -> np.ndarray:
 
 
 def _is_slight(table: ClauseTable) -> np.ndarray:
-    """Short, and with no name, number, verb, punctuation or negation."""
+    """Which modifiers are short, with no name, number, verb, punctuation or negation."""
     trees, parts = table.trees, table.modifiers
     is_vital = trees.upos.matches(VITAL_TAGS) | trees.lemma.matches(NEGATIVES)
-    vital_before = np.append(0, np.cumsum(is_vital))
+    vital_before = offsets_of(is_vital)
     start, end = table.start[parts], table.end[parts]
     is_plain = (vital_before[end] == vital_before[start]) & (table.role[parts] != Role.NEGATION)
     return is_plain & (end - start <= MAX_WORDS)

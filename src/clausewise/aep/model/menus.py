@@ -6,6 +6,7 @@ STEM's menus are the slides' lexicon. A value's rank and count in its menu are f
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.recfunctions import unstructured_to_structured
 
 from clausewise.corpus.ragged import offsets_of
 from clausewise.patterns import NOT_NEGATIVE, are_offsets, below, is_within
@@ -15,7 +16,7 @@ ALWAYS_OFFERED = 3  # the commonest values overall are on every menu
 
 
 class Menus(NamedTuple):
-    """Menu 0 serves unseen contexts, and menu i + 1 the context `keys[i]`."""
+    """A decision's menus. Menu 0 serves unseen contexts, and menu i + 1 the context `keys[i]`."""
 
     keys: np.ndarray
     offsets: np.ndarray
@@ -25,9 +26,7 @@ class Menus(NamedTuple):
     def build(cls, contexts: np.ndarray, values: np.ndarray, size: int) -> "Menus":
         keys, menu = np.unique(contexts, return_inverse=True)
         overall = np.bincount(values, minlength=1)
-        commonest = np.argsort(-overall, kind="stable")[
-            : min(size, max(np.count_nonzero(overall), 1))
-        ]
+        commonest = np.argsort(-overall, kind="stable")[: max(np.count_nonzero(overall), 1)][:size]
         offered = commonest[:ALWAYS_OFFERED]
         width = len(overall)
         everywhere = (np.arange(1, len(keys) + 1)[:, None] * width + offered).ravel()
@@ -46,7 +45,7 @@ class Menus(NamedTuple):
 
     @classmethod
     def from_bundle(cls, bundle: Bundle, values: int) -> "Menus":
-        """`values` is how many the decision has."""
+        """The stored menus of a decision that has so many `values`."""
         keys = bundle.array("keys", np.uint64, [None])
         bundle.require((keys[:-1] < keys[1:]).all(), "keys", "is not sorted")
         entries = bundle.array("entries", np.int32, [None, 3], NOT_NEGATIVE)
@@ -55,7 +54,12 @@ class Menus(NamedTuple):
         bundle.require(are_offsets(offsets, len(entries)) and np.diff(offsets).all(), "offsets")
         return cls(keys, offsets, entries)
 
+    @property
+    def records(self) -> np.ndarray:
+        return unstructured_to_structured(self.entries, names=["value", "count", "is_offered"])
+
     def find(self, contexts: np.ndarray) -> np.ndarray:
+        """The menu of each context."""
         found = np.searchsorted(self.keys, contexts)
         padded = np.append(self.keys, np.uint64(0))
         return np.where((found < len(self.keys)) & (padded[found] == contexts), found + 1, 0)

@@ -1,370 +1,376 @@
 """The slides' linear model: beam search over decision sequences, and the averaged perceptron.
 
 A clause's steps are STEM to INFL, then MOD and PREP for each modifier. A step's value is the
-number of a value of its decision, or POINTER + i where SUBJECT or OBJECT is modifier i.
+number of a value of its decision, or POINTER + i where SUBJECT or OBJECT is modifier i. Its
+label is the same number, but PHRASE for every pointer. A path is a value for each step.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
+from clausewise.aep import decisions
+from clausewise.aep.decisions import Decision, Position
+from clausewise.clauses.order_search import MAX_PARTS
 from clausewise.learning.hashing import mix
-from clausewise.runtime.kernels import lean_kernel
+from clausewise.runtime.kernels import int64, lean_kernel, lean_step
 from clausewise.runtime.simd import prefetch
 
-STEM, SPINE, VOICE, SUBJECT, OBJECT, WH, MODALS, INFL, MOD, PREP = range(10)
-NULL, PHRASE, DELETED = 0, 1, 5
+# Kernels index arrays with these, so they are plain integers.
+SPINE, SUBJECT, OBJECT = int(Decision.SPINE), int(Decision.SUBJECT), int(Decision.OBJECT)
+WH, MOD, PREP = int(Decision.WH), int(Decision.MOD), int(Decision.PREP)
+NULL, DELETED = int(Position.NULL), int(Position.DELETED)
+PHRASE = decisions.FIRST_VALUES[Decision.SUBJECT].index(decisions.PHRASE)
 POINTER = 1 << 24
-MAX_MODIFIERS = 30
-MAX_STEPS = MOD + 2 * MAX_MODIFIERS
-_DECISION_ROWS = 256
-EXTRA_ROWS = _DECISION_ROWS * (PREP + 1)  # the weights that `_extra_rows` reads
+MAX_STEPS = MOD + 2 * MAX_PARTS
+# The table of weights starts with a block for each decision: ranks, count bins and prior bins.
+_COUNT_ROWS, _PRIOR_ROWS, _BLOCK_ROWS = 32, 192, 256
+RESERVED_ROWS = _BLOCK_ROWS * len(Decision)
+_LAST_RANK, _RARITIES, _LAST_MAGNITUDE = 15, 16, 5
 # A wrong value gains this much in training, so that the right one must win by a margin.
 MARGIN = 8.0
 
+_OPTION = np.dtype([(name, np.int64) for name in ("label", "count", "rank", "bin", "is_open")])
+_EXTENSION = np.dtype([("score", np.float64), ("parent", np.int32), ("value", np.int32)])
 
-class Grammar(NamedTuple):
+
+class SearchSpace(NamedTuple):
     """All that the search needs of a model, but its weights."""
 
     template_offsets: np.ndarray  # for each decision
-    seeds: np.ndarray
+    seeds: np.ndarray  # for each template, the hash that it starts from
     members: np.ndarray  # the registers that each template reads, padded with -1
     menu_offsets: np.ndarray
-    menu_entries: np.ndarray
+    menu_entries: np.ndarray  # `Menus.records`, of one decision after another
     spine_slots: np.ndarray  # bit SUBJECT, OBJECT or WH is set where a spine has that slot
-    prior_layout: np.ndarray
+    prior_tables: np.ndarray  # `AepPrior.tables`
     prior_bins: np.ndarray
 
 
-class Problems(NamedTuple):
-    """German clauses. Clause c has the steps from MOD * c + 2 * modifier_offsets[c] on."""
+class Instances(NamedTuple):
+    """German clauses, as the search reads them."""
 
-    clause_atoms: np.ndarray
+    step_offsets: np.ndarray
     modifier_offsets: np.ndarray
+    clause_atoms: np.ndarray
     modifier_atoms: np.ndarray
-    deletable: np.ndarray
+    deletable: np.ndarray  # for each modifier
     menus: np.ndarray  # for each step
     gold: np.ndarray  # for each step; -1 where it is unknown
 
 
+class _Instance(NamedTuple):
+    """One clause's rows of Instances."""
+
+    atoms: np.ndarray
+    modifier_atoms: np.ndarray
+    deletable: np.ndarray
+    menus: np.ndarray
+    gold: np.ndarray
+
+
 class Beam(NamedTuple):
-    """Work space. Registers hold the decisions, then the atoms of clause, modifier and subject."""
+    """The search's work space: the live paths, best first, and what it takes to extend them."""
 
     paths: np.ndarray
     scores: np.ndarray
+    extensions: np.ndarray  # the best next steps so far, each from a parent among the paths
     next_paths: np.ndarray
-    next_scores: np.ndarray
-    choices: np.ndarray  # for each next path: the path that it extends, and the value
-    registers: np.ndarray
-    hashes: np.ndarray
-    evidence: np.ndarray  # for each menu entry: its rank, its count's bin, and if it may be chosen
+    registers: np.ndarray  # the decisions, then the atoms of clause, modifier and subject
+    hashes: np.ndarray  # of the step's features
+    options: np.ndarray  # the entries of the step's menu
     taught: np.ndarray  # the steps whose gold value the search can reach
 
     @classmethod
-    def allocate(cls, width: int, grammar: Grammar, problems: Problems) -> "Beam":
-        atoms = problems.clause_atoms.shape[1] + 2 * problems.modifier_atoms.shape[1]
+    def allocate(cls, width: int, space: SearchSpace, instances: Instances) -> "Beam":
+        atoms = instances.clause_atoms.shape[1] + 2 * instances.modifier_atoms.shape[1]
         return cls(
-            np.zeros((width, MAX_STEPS), np.int32),
-            np.zeros(width),
-            np.zeros((width, MAX_STEPS), np.int32),
-            np.zeros(width),
-            np.zeros((width, 2), np.int32),
-            np.zeros(PREP + 1 + atoms, np.uint64),
-            np.zeros(len(grammar.seeds), np.uint64),
-            np.zeros((np.diff(grammar.menu_offsets).max(), 3), np.int64),
-            np.zeros(MAX_STEPS, np.bool_),
+            paths=np.zeros((width, MAX_STEPS), np.int32),
+            scores=np.zeros(width),
+            extensions=np.zeros(width, _EXTENSION),
+            next_paths=np.zeros((width, MAX_STEPS), np.int32),
+            registers=np.zeros(len(Decision) + atoms, np.uint64),
+            hashes=np.zeros(len(space.seeds), np.uint64),
+            options=np.zeros(np.diff(space.menu_offsets).max(), _OPTION),
+            taught=np.zeros(MAX_STEPS, np.bool_),
         )
 
 
-@lean_kernel
+class AveragedWeights(NamedTuple):
+    """A perceptron's weights. After t examples their average is `weights - timed / (t + 1)`."""
+
+    weights: np.ndarray
+    timed: np.ndarray  # the sum of each change to a weight, times the number of its example
+
+
+@lean_step
+def _instance(instances: Instances, clause: int) -> _Instance:
+    """Views of one clause's rows."""
+    steps = slice(instances.step_offsets[clause], instances.step_offsets[clause + 1])
+    modifiers = slice(instances.modifier_offsets[clause], instances.modifier_offsets[clause + 1])
+    return _Instance(
+        instances.clause_atoms[clause],
+        instances.modifier_atoms[modifiers],
+        instances.deletable[modifiers],
+        instances.menus[steps],
+        instances.gold[steps],
+    )
+
+
+@lean_step
 def _decision(step: int) -> int:
+    """The decision that a step takes."""
     return step if step < MOD else MOD + (step - MOD) % 2
 
 
-@lean_kernel
-def _load(
-    grammar: Grammar,
-    problems: Problems,
-    beam: Beam,
-    clause: int,
-    path: np.ndarray,
-    step: int,
-    modifier: int,
+@lean_step
+def _label(value: int) -> int:
+    """What menus and features see of a value."""
+    return PHRASE if value >= POINTER else value
+
+
+@lean_step
+def _modifier(step: int, value: int) -> int:
+    """The modifier that a step places or points to, or -1."""
+    return (step - MOD) // 2 if step >= MOD else max(value - POINTER, -1)
+
+
+@lean_step
+def _hash_features(
+    space: SearchSpace, clause: _Instance, beam: Beam, path: np.ndarray, step: int, modifier: int
 ) -> int:
-    """Hash the step's templates after `path`; return how many there are."""
-    registers = beam.registers
+    """Hash a step's templates after `path`, and return how many. A row is a hash + the label."""
+    registers, decision = beam.registers, _decision(step)
     for earlier in range(MOD):
-        value = path[earlier] if earlier < step else NULL
-        registers[earlier] = PHRASE if value >= POINTER else value
-    decision = _decision(step)
+        registers[earlier] = _label(int64(path[earlier])) if earlier < step else NULL
     latest_mod = step - 1 if decision == PREP else step - 2
     registers[MOD] = path[latest_mod] if latest_mod >= MOD else NULL
-    at = PREP + 1
-    for atom in range(problems.clause_atoms.shape[1]):
-        registers[at + atom] = problems.clause_atoms[clause, atom]
-    at += problems.clause_atoms.shape[1]
+    for atom in range(len(clause.atoms)):
+        registers[PREP + 1 + atom] = clause.atoms[atom]
+    at = PREP + 1 + len(clause.atoms)
     subject = path[SUBJECT] - POINTER if step > SUBJECT else -1
-    for chosen in (np.int64(modifier), np.int64(subject)):
-        row = problems.modifier_offsets[clause] + chosen
-        for atom in range(problems.modifier_atoms.shape[1]):
-            registers[at + atom] = (
-                problems.modifier_atoms[row, atom] if chosen >= 0 else np.uint64(0)
-            )
-        at += problems.modifier_atoms.shape[1]
-    first = grammar.template_offsets[decision]
-    count = grammar.template_offsets[decision + 1] - first
-    for template in range(count):
-        state = grammar.seeds[first + template]
-        for member in range(grammar.members.shape[1]):
-            register = grammar.members[first + template, member]
-            if register >= 0:
-                state = mix(state, registers[register])
-        beam.hashes[template] = state >> np.uint64(20)
-    return count
+    for chosen in (int64(modifier), int64(subject)):
+        for atom in range(clause.modifier_atoms.shape[1]):
+            registers[at] = clause.modifier_atoms[chosen, atom] if chosen >= 0 else np.uint64(0)
+            at += 1
+    first, stop = space.template_offsets[decision], space.template_offsets[decision + 1]
+    for template in range(first, stop):
+        state = space.seeds[template]
+        for member in range(space.members.shape[1]):
+            if space.members[template, member] >= 0:
+                state = mix(state, registers[space.members[template, member]])
+        beam.hashes[template - first] = state >> np.uint64(20)
+    return stop - first
 
 
-@lean_kernel
-def _extra_rows(
-    grammar: Grammar, beam: Beam, decision: int, entry: int, value: int
+@lean_step
+def _reserved_rows(
+    space: SearchSpace, beam: Beam, decision: int, entry: int
 ) -> tuple[int, int, int]:
-    """The weights of a value's rank, count and prior lie at the start of the table."""
-    layout = grammar.prior_layout
-    first = min(np.int64(beam.registers[layout[decision, 2]]), layout[decision, 3] - 1)
-    second = min(np.int64(beam.registers[layout[decision, 4]]), layout[decision, 5] - 1)
-    size = layout[decision, 1]
-    cell = (
-        layout[decision, 0] + (first * layout[decision, 5] + second) * size + min(value, size - 1)
-    )
-    base = _DECISION_ROWS * decision
-    return (
-        base + beam.evidence[entry, 0],
-        base + 32 + beam.evidence[entry, 1],
-        base + 192 + grammar.prior_bins[cell],
-    )
+    """The rows for an option's rank, its count's bin, and its prior's bin given the registers."""
+    option, table = beam.options[entry], space.prior_tables[decision]
+    first = min(int64(beam.registers[table.first]), table.first_size - 1)
+    second = min(int64(beam.registers[table.second]), table.second_size - 1)
+    context = first * table.second_size + second
+    prior = space.prior_bins[table.start + context * table.size + min(option.label, table.size - 1)]
+    block = _BLOCK_ROWS * decision
+    return block + option.rank, block + _COUNT_ROWS + option.bin, block + _PRIOR_ROWS + prior
 
 
-@lean_kernel
-def _weigh_menu(grammar: Grammar, beam: Beam, menu: int, gold: int) -> None:
-    """Fill `evidence`. A training example is left out of the counts, as a test clause would be."""
-    entries = grammar.menu_entries[grammar.menu_offsets[menu] : grammar.menu_offsets[menu + 1]]
-    gold = PHRASE if gold >= POINTER else gold
-    total = 0
-    for entry in range(len(entries)):
-        beam.evidence[entry, 1] = max(entries[entry, 1] - (entries[entry, 0] == gold), 0)
-        total += beam.evidence[entry, 1]
-    for entry in range(len(entries)):
-        rank = 0
-        for other in range(len(entries)):
-            rank += beam.evidence[other, 1] > beam.evidence[entry, 1]
-        beam.evidence[entry, 0] = min(rank, 15)
-    for entry in range(len(entries)):
-        count = beam.evidence[entry, 1]
-        beam.evidence[entry, 2] = count > 0 or entries[entry, 2] > 0
-        rarity = min(int(2 * np.log(total / count)), 14) if count else 15
-        beam.evidence[entry, 1] = 16 * min(int(np.log(total + 1)), 5) + rarity
+@lean_step
+def _open_menu(space: SearchSpace, clause: _Instance, beam: Beam, step: int) -> int:
+    """Fill `beam.options` from a step's menu, and return how many there are.
+
+    A training example is left out of the counts, as a test clause would be. A count's bin joins
+    the magnitude of the menu's total, log(total + 1), and the rarity, 2 * log(total / count).
+    """
+    menu, gold = clause.menus[step], _label(int64(clause.gold[step]))
+    entries = space.menu_entries[space.menu_offsets[menu] : space.menu_offsets[menu + 1]]
+    options, total = beam.options[: len(entries)], 0
+    for at in range(len(entries)):
+        entry, option = entries[at], options[at]
+        option.label, option.count = entry.value, max(entry.count - (entry.value == gold), 0)
+        option.is_open = option.count > 0 or entry.is_offered > 0
+        total += option.count
+    magnitude = min(int(np.log(total + 1)), _LAST_MAGNITUDE)
+    for option in options:
+        rank, rarity = 0, _RARITIES - 1
+        for other in range(len(options)):
+            rank += options[other].count > option.count
+        if option.count:
+            rarity = min(int(2 * np.log(total / option.count)), _RARITIES - 2)
+        option.rank, option.bin = min(rank, _LAST_RANK), _RARITIES * magnitude + rarity
+    return len(options)
 
 
-@lean_kernel
-def _allows(
-    grammar: Grammar, problems: Problems, clause: int, path: np.ndarray, step: int, value: int
-) -> bool:
+@lean_step
+def _entry(beam: Beam, size: int, value: int) -> int:
+    """The place of a value among the open options, or -1."""
+    for entry in range(size):
+        if beam.options[entry].label == _label(value):
+            return entry if beam.options[entry].is_open else -1
+    return -1
+
+
+@lean_step
+def _allows(space: SearchSpace, clause: _Instance, path: np.ndarray, step: int, value: int) -> bool:
+    """Whether a value may follow `path`: it must fit the spine, and a modifier has one place."""
     decision = _decision(step)
     if SUBJECT <= decision <= WH:
         if decision == OBJECT and value >= POINTER and value == path[SUBJECT]:
             return False
-        return (value != NULL) == (grammar.spine_slots[path[SPINE]] >> decision & 1 == 1)
+        return (value != NULL) == (space.spine_slots[path[SPINE]] >> decision & 1 == 1)
     if decision == MOD:
-        modifier = (step - MOD) // 2
+        modifier = _modifier(step, value)
         if path[SUBJECT] == POINTER + modifier or path[OBJECT] == POINTER + modifier:
             return value == NULL
-        if value == DELETED:
-            return problems.deletable[problems.modifier_offsets[clause] + modifier]
-        return value != NULL
+        return clause.deletable[modifier] if value == DELETED else value != NULL
     return True
 
 
-@lean_kernel
-def _offer(beam: Beam, kept: int, score: float, parent: int, value: int) -> int:
-    """Insert a next path in order of score; return how many are kept."""
-    width = len(beam.scores)
-    if kept == width and score <= beam.next_scores[width - 1]:
+@lean_step
+def _offer(best: np.ndarray, kept: int, score: float, parent: int, value: int) -> int:
+    """Insert an extension among the `kept` best, in order of score; return how many are kept."""
+    if kept == len(best) and score <= best[kept - 1].score:
         return kept
-    slot = min(kept, width - 1)
-    while slot > 0 and beam.next_scores[slot - 1] < score:
-        beam.next_scores[slot] = beam.next_scores[slot - 1]
-        beam.choices[slot, 0] = beam.choices[slot - 1, 0]
-        beam.choices[slot, 1] = beam.choices[slot - 1, 1]
+    slot = min(kept, len(best) - 1)
+    while slot > 0 and best[slot - 1].score < score:
+        best[slot] = best[slot - 1]
         slot -= 1
-    beam.next_scores[slot] = score
-    beam.choices[slot, 0], beam.choices[slot, 1] = parent, value
-    return min(kept + 1, width)
+    best[slot].score, best[slot].parent, best[slot].value = score, parent, value
+    return min(kept + 1, len(best))
 
 
-@lean_kernel
+@lean_step
 def _extend(
-    grammar: Grammar,
-    problems: Problems,
+    space: SearchSpace,
+    clause: _Instance,
     beam: Beam,
     weights: np.ndarray,
-    clause: int,
     step: int,
+    size: int,
     live: int,
 ) -> int:
-    """Take one step from each live path; return how many paths live on."""
-    at = MOD * clause + 2 * problems.modifier_offsets[clause] + step
-    menu, gold = problems.menus[at], problems.gold[at]
-    first, size = (
-        grammar.menu_offsets[menu],
-        grammar.menu_offsets[menu + 1] - grammar.menu_offsets[menu],
-    )
-    modifiers = problems.modifier_offsets[clause + 1] - problems.modifier_offsets[clause]
-    decision, mask, kept = _decision(step), len(weights) - 1, 0
+    """Extend the `live` paths by the `size` options, keep the best, and return how many they are.
+
+    score(path + value) = score(path) + the weights of the step's features + any margin.
+    """
+    decision, mask, kept = _decision(step), len(weights) - 1, int64(0)
     for parent in range(live):
-        path = beam.paths[parent]
-        count, loaded = 0, -2
+        path, count, hashed = beam.paths[parent], 0, -2  # the modifier that the hashes are for
         for entry in range(size):
-            label = np.int64(grammar.menu_entries[first + entry, 0])
+            label = beam.options[entry].label
             points = SUBJECT <= decision <= OBJECT and label == PHRASE
-            for choice in range(modifiers if points else 1):
+            for choice in range(len(clause.deletable) if points else 1):
                 value = POINTER + choice if points else label
-                if not beam.evidence[entry, 2] or not _allows(
-                    grammar, problems, clause, path, step, value
-                ):
+                if not (beam.options[entry].is_open and _allows(space, clause, path, step, value)):
                     continue
-                score = beam.scores[parent] + (MARGIN if 0 <= gold != value else 0.0)
+                score = beam.scores[parent] + (MARGIN if 0 <= clause.gold[step] != value else 0.0)
                 if size > 1 or points:
-                    modifier = choice if points else (step - MOD) // 2 if step >= MOD else -1
-                    if modifier != loaded:
-                        count, loaded = (
-                            _load(grammar, problems, beam, clause, path, step, modifier),
-                            modifier,
-                        )
-                        for template in range(count):
-                            prefetch(weights, np.int64(beam.hashes[template]) & mask)
-                    for template in range(count):
-                        score += weights[(np.int64(beam.hashes[template]) + label) & mask]
-                    for row in _extra_rows(grammar, beam, decision, entry, label):
+                    if hashed != _modifier(step, value):
+                        hashed = _modifier(step, value)
+                        count = _hash_features(space, clause, beam, path, step, hashed)
+                        for at in range(count):
+                            prefetch(weights, int64(beam.hashes[at]) & mask)
+                    for at in range(count):
+                        score += weights[(int64(beam.hashes[at]) + label) & mask]
+                    for row in _reserved_rows(space, beam, decision, entry):
                         score += weights[row]
-                kept = _offer(beam, kept, score, parent, value)
+                kept = _offer(beam.extensions, kept, score, parent, value)
     for slot in range(kept):
         for earlier in range(step):
-            beam.next_paths[slot, earlier] = beam.paths[beam.choices[slot, 0], earlier]
+            beam.next_paths[slot, earlier] = beam.paths[beam.extensions[slot].parent, earlier]
     for slot in range(kept):
         for earlier in range(step):
             beam.paths[slot, earlier] = beam.next_paths[slot, earlier]
-        beam.paths[slot, step] = beam.choices[slot, 1]
-        beam.scores[slot] = beam.next_scores[slot]
+        beam.paths[slot, step] = beam.extensions[slot].value
+        beam.scores[slot] = beam.extensions[slot].score
     return kept
 
 
 @lean_kernel
 def search(
-    grammar: Grammar,
-    problems: Problems,
+    space: SearchSpace,
+    instances: Instances,
     beam: Beam,
     weights: np.ndarray,
     paths: np.ndarray,
     scores: np.ndarray,
 ) -> None:
-    """Write each clause's best paths to `paths[rank, its steps]` and `scores[rank, clause]`."""
-    for clause in range(len(problems.clause_atoms)):
-        start = MOD * clause + 2 * problems.modifier_offsets[clause]
-        steps = MOD * (clause + 1) + 2 * problems.modifier_offsets[clause + 1] - start
-        if steps > MAX_STEPS:
+    """Beam search. A clause's best paths go to `paths[rank, steps]` and `scores[rank, clause]`."""
+    for number in range(len(instances.clause_atoms)):
+        clause = _instance(instances, number)
+        if len(clause.menus) > MAX_STEPS:
             continue
-        live, beam.scores[0] = np.int64(1), 0.0
-        for step in range(steps):
-            _weigh_menu(grammar, beam, problems.menus[start + step], np.int64(-1))
-            live = _extend(grammar, problems, beam, weights, clause, step, live)
-        for rank in range(min(int(live), len(paths))):
-            scores[rank, clause] = beam.scores[rank]
-            for step in range(steps):
-                paths[rank, start + step] = beam.paths[rank, step]
+        live, beam.scores[0] = int64(1), 0.0
+        for step in range(len(clause.menus)):
+            size = _open_menu(space, clause, beam, step)
+            live = _extend(space, clause, beam, weights, step, size, live)
+        for rank in range(min(live, len(paths))):
+            scores[rank, number] = beam.scores[rank]
+            for step in range(len(clause.menus)):
+                paths[rank, instances.step_offsets[number] + step] = beam.paths[rank, step]
 
 
-@lean_kernel
-def _entry(grammar: Grammar, beam: Beam, menu: int, value: int) -> int:
-    """The place of a value among those of the weighed menu that may be chosen, or -1."""
-    label = PHRASE if value >= POINTER else value
-    for entry in range(grammar.menu_offsets[menu + 1] - grammar.menu_offsets[menu]):
-        if grammar.menu_entries[grammar.menu_offsets[menu] + entry, 0] == label:
-            return entry if beam.evidence[entry, 2] else -1
-    return -1
-
-
-@lean_kernel
+@lean_step
 def _update(
-    grammar: Grammar,
-    problems: Problems,
-    beam: Beam,
-    sums: np.ndarray,
-    clause: int,
-    steps: int,
-    time: int,
+    space: SearchSpace, clause: _Instance, beam: Beam, sums: AveragedWeights, steps: int, time: int
 ) -> None:
-    """Towards the gold path and away from the best one, from the step where they part."""
-    start = MOD * clause + 2 * problems.modifier_offsets[clause]
-    gold, parted, mask = problems.gold[start:], False, sums.shape[1] - 1
+    """weights += features(gold path) - features(best path), from the step where they part."""
+    parted, mask = False, len(sums.weights) - 1
     for step in range(steps):
-        parted = parted or beam.paths[0, step] != max(gold[step], 0)
-        menu = problems.menus[start + step]
+        parted = parted or beam.paths[0, step] != max(clause.gold[step], 0)
         if not parted or not beam.taught[step]:
             continue
-        _weigh_menu(grammar, beam, menu, np.int64(gold[step]))
-        for path, change in ((gold, 1), (beam.paths[0], -1)):
-            value = np.int64(path[step])
-            label = PHRASE if value >= POINTER else value
-            modifier = (step - MOD) // 2 if step >= MOD else max(value - POINTER, -1)
-            for template in range(_load(grammar, problems, beam, clause, path, step, modifier)):
-                row = (np.int64(beam.hashes[template]) + label) & mask
-                sums[0, row] += change
-                sums[1, row] += change * time
-            entry = _entry(grammar, beam, menu, value)
-            for row in _extra_rows(grammar, beam, _decision(step), entry, label):
-                sums[0, row] += change
-                sums[1, row] += change * time
+        size = _open_menu(space, clause, beam, step)
+        for path, change in ((clause.gold, 1), (beam.paths[0], -1)):
+            value = int64(path[step])
+            count = _hash_features(space, clause, beam, path, step, _modifier(step, value))
+            for at in range(count):
+                row = (int64(beam.hashes[at]) + _label(value)) & mask
+                sums.weights[row] += change
+                sums.timed[row] += change * time
+            for row in _reserved_rows(space, beam, _decision(step), _entry(beam, size, value)):
+                sums.weights[row] += change
+                sums.timed[row] += change * time
 
 
 @lean_kernel
 def train_pass(
-    grammar: Grammar,
-    problems: Problems,
+    space: SearchSpace,
+    instances: Instances,
     beam: Beam,
-    sums: np.ndarray,
-    weights: np.ndarray,
-    clauses: np.ndarray,
+    sums: AveragedWeights,
+    order: np.ndarray,
     time: int,
 ) -> None:
-    """One pass. `weights` is `sums[0]`, and their average is `sums[0] - sums[1] / time`.
+    """One pass of the perceptron over the clauses in `order`, after `time` earlier examples.
 
     Where the gold path falls off the beam the update comes early (Collins and Roark 2004), and
     the search goes on from the gold path, so that later decisions are learnt too.
     """
-    for clause in clauses:
+    for number in order:
         time += 1
-        start = MOD * clause + 2 * problems.modifier_offsets[clause]
-        steps = MOD * (clause + 1) + 2 * problems.modifier_offsets[clause + 1] - start
-        gold = problems.gold[start:]
-        live, golden, beam.scores[0] = np.int64(1), 0, 0.0
-        for step in range(steps):
-            menu, value = problems.menus[start + step], np.int64(gold[step])
-            _weigh_menu(grammar, beam, menu, value)
-            beam.taught[step] = _entry(grammar, beam, menu, value) >= 0 and _allows(
-                grammar, problems, clause, gold, step, value
-            )
+        clause = _instance(instances, number)
+        gold = clause.gold
+        live, gold_slot, beam.scores[0] = int64(1), 0, 0.0
+        for step in range(len(gold)):
+            size, value = _open_menu(space, clause, beam, step), int64(gold[step])
+            is_listed = _entry(beam, size, value) >= 0
+            beam.taught[step] = is_listed and _allows(space, clause, gold, step, value)
             if not beam.taught[step]:
                 for slot in range(live):
                     beam.paths[slot, step] = max(value, 0)
                 continue
-            live = _extend(grammar, problems, beam, weights, clause, step, live)
-            parent, golden = golden, -1
+            live = _extend(space, clause, beam, sums.weights, step, size, live)
+            parent, gold_slot = gold_slot, -1
             for slot in range(live):
-                if beam.choices[slot, 0] == parent and beam.choices[slot, 1] == value:
-                    golden = slot
-            if golden < 0:
-                _update(grammar, problems, beam, sums, clause, step + 1, time)
+                if beam.extensions[slot].parent == parent and beam.paths[slot, step] == value:
+                    gold_slot = slot
+            if gold_slot < 0:
+                _update(space, clause, beam, sums, step + 1, time)
                 for earlier in range(step + 1):
                     beam.paths[0, earlier] = max(gold[earlier], 0)
-                live, golden, beam.scores[0] = np.int64(1), 0, 0.0
-        if golden > 0:
-            _update(grammar, problems, beam, sums, clause, steps, time)
+                live, gold_slot, beam.scores[0] = int64(1), 0, 0.0
+        if gold_slot > 0:
+            _update(space, clause, beam, sums, len(gold), time)

@@ -39,7 +39,7 @@ def ngrams(view: int, longest: int, reach: int) -> list[Template]:
 
 
 def template_table(templates: Sequence[Template]) -> NDArray[np.int64]:
-    """[templates, readings, 2]. A short template repeats its last reading."""
+    """Templates as an array [templates, readings, 2]. A short one repeats its last reading."""
     rows = [
         [*template, *[template[-1]] * (TEMPLATE_SIZE - len(template))] for template in templates
     ]
@@ -47,7 +47,7 @@ def template_table(templates: Sequence[Template]) -> NDArray[np.int64]:
 
 
 def character_kind(char: str) -> str:
-    """Its Unicode category, simplified. Marks that decide tokens are kinds of their own."""
+    """A character's Unicode category, simplified. Marks that decide tokens stand alone."""
     plain, category = fold(char)[0], unicodedata.category(char)
     if plain in ".,-'\" ":
         return plain
@@ -59,7 +59,7 @@ def _letter(char: str) -> int:
 
 
 def read_views(text: str, lexicon: NDArray[np.bool_]) -> NDArray[np.int64]:
-    """[views, MARGIN + characters + MARGIN] of a text whose only white space is the space."""
+    """What features read, [views, MARGIN + characters + MARGIN]. Spaces are the only blanks."""
     margin = " " * MARGIN
     codes = np.frombuffer(f"{margin}{text}{margin}".encode("utf-32-le", "replace"), dtype=np.uint32)
     used = np.flatnonzero(np.bincount(codes))
@@ -74,7 +74,7 @@ def read_views(text: str, lexicon: NDArray[np.bool_]) -> NDArray[np.int64]:
 
 
 def build_lexicon(words: Sequence[str]) -> NDArray[np.bool_]:
-    """A hash table without keys: a few strings are taken for words, in training as in use."""
+    """The words as a hash table without keys. It takes a few other strings for words too."""
     lexicon = np.zeros(4 * TABLE_SIZE - 9, dtype=bool)
     for word in words:
         if 1 < len(word) <= LONGEST_WORD:
@@ -86,6 +86,8 @@ def build_lexicon(words: Sequence[str]) -> NDArray[np.bool_]:
 
 
 class GapClassifier(NamedTuple):
+    """A logistic model of gaps, as feature templates and a hashed table of weights."""
+
     templates: NDArray[np.int64]
     weights: NDArray[np.float32]
 
@@ -138,6 +140,7 @@ def _features(
 
 @inline_kernel
 def _extend(value: int, reading: int) -> int:
+    """A polynomial hash with one more reading."""
     return (value * PRIME + reading) & MASK
 
 
@@ -178,6 +181,7 @@ def _hash_features(
     mask: int,
     features: NDArray[np.int32],
 ) -> None:
+    """features[gap, template] = the table's slot for the hash of the template's readings."""
     for row in range(len(gaps)):
         for template in range(len(templates)):
             value = template + 1
