@@ -1,63 +1,21 @@
-import random
-
 import pytest
 
 from clausewise.aep.model.training import AepSettings, TrainingData, train_aep_model
-from clausewise.alignment.aligner import align
 from clausewise.corpus.bitext import Bitext
 from clausewise.corpus.formats.io import read_treebank
 from clausewise.corpus.links import Links
-from clausewise.corpus.sentence import Sentence
 from clausewise.corpus.treebank import Treebank
 
-UNIVERSAL_TAGS = {
-    "VERB": "VVFIN VVINF VVPP VVIZU VB VBP VBZ VBD VBN",
-    "AUX": "VAFIN VMFIN VAINF MD",
-    "NOUN": "NN NNS",
-    "PROPN": "NE",
-    "PRON": "PPER PRF PRELS PRELAT PWS PRP EX WDT",
-    "DET": "ART PIAT DT",
-    "ADJ": "ADJA ADJD JJ",
-    "ADV": "ADV RB",
-    "ADP": "APPR PTKVZ IN",
-    "PART": "PTKZU PTKNEG TO",
-    "SCONJ": "KOUS KOUI",
-    "CCONJ": "KON CC",
-    "NUM": "CARD CD",
-    "PUNCT": "$, $. $( , .",
-}
-UPOS = {tag: upos for upos, tags in UNIVERSAL_TAGS.items() for tag in tags.split()}
-
-
-def parse(text):
-    """From words written `form[=lemma]/tag/head/relation`, with heads counted from 1."""
-    rows = [word.split("/") for word in text.split()]
-    return Sentence(
-        forms=[row[0].split("=")[0] for row in rows],
-        lemmas=[row[0].split("=")[-1] for row in rows],
-        upos=[UPOS[row[1]] for row in rows],
-        xpos=[row[1] for row in rows],
-        feats=["_"] * len(rows),
-        heads=[int(row[2]) - 1 for row in rows],
-        deprels=[row[3] for row in rows],
-        misc=["_"] * len(rows),
-    )
-
 
 @pytest.fixture(scope="session")
-def tree():
-    return parse
-
-
-@pytest.fixture(scope="session")
-def pairs():
+def pairs(tree):
     """A bitext from (German, English, German-first links) triples."""
 
     def build(*triples):
         german, english, links = zip(*triples, strict=True)
         return Bitext(
-            Treebank.from_sentences(map(parse, german)),
-            Treebank.from_sentences(map(parse, english)),
+            Treebank.from_sentences(map(tree, german)),
+            Treebank.from_sentences(map(tree, english)),
             Links.from_pairs([tuple(map(int, k.split("-"))) for k in row.split()] for row in links),
         )
 
@@ -65,49 +23,12 @@ def pairs():
 
 
 @pytest.fixture(scope="session")
-def demo_bitexts(demo_data):
-    """The synthetic training and dev bitexts, German first."""
-    sides = {
-        language: [
-            read_treebank(next((demo_data / "bitext" / "en-de").glob(f"{part}.{language}.conllu*")))
-            for part in ("train", "dev")
-        ]
-        for language in ("de", "en")
-    }
-    german, english = (Treebank.concatenate(sides[language]) for language in ("de", "en"))
-    bitext = Bitext(german, english, align(german.tokens(), english.tokens()))
-    size = len(sides["de"][0])
-    return bitext.select(range(size)), bitext.select(range(size, len(bitext)))
-
-
-@pytest.fixture(scope="session")
-def demo_training(demo_bitexts):
-    return TrainingData(demo_bitexts[0], [demo_bitexts[0].target])
+def demo_training(demo_bitexts, demo_data):
+    """The prior's English is not the bitext's, which would tell it the training answers."""
+    other_english = read_treebank(demo_data / "english" / "extra.en.conllu")
+    return TrainingData(demo_bitexts[0], [other_english])
 
 
 @pytest.fixture(scope="session")
 def demo_model(demo_training):
     return train_aep_model(demo_training, AepSettings())
-
-
-@pytest.fixture(scope="session")
-def tangled_trees(demo_bitexts):
-    """Random words, tags and arcs: several roots, crossing arcs, no words, and 2,000 words."""
-    generator = random.Random(0)
-    trees = demo_bitexts[0].source
-    verbs = sorted(set(trees.lemma.take(trees.upos.matches({"VERB"})).strings()))
-    tags = [tag for tag in UPOS if tag not in ("VB", "VBP", "VBZ", "VBD", "VBN", "MD")]
-    forms = {"$,": ",", "$.": ".", "$(": "(", "KON": "und", "PTKNEG": "nicht", "VAFIN": "haben"}
-    relations = ["nsubj", "obj", "obl", "cop", "conj", "advmod", "aux", "mark", "xcomp", "root"]
-    sentences = []
-    for length in [0, 1, 2, 2000, *(generator.randint(1, 25) for _ in range(1500))]:
-        order = generator.sample(range(1, length + 1), length)
-        heads = {word: generator.choice([0, *order[:at]]) for at, word in enumerate(order)}
-        words = []
-        for word in range(1, length + 1):
-            tag = generator.choice(tags + ["$,", "NN"] * 4)
-            lemma = f"={generator.choice(verbs)}" if tag.startswith("V") else ""
-            form = forms.get(tag, f"w{word}{lemma}")
-            words.append(f"{form}/{tag}/{heads[word]}/{generator.choice(relations)}")
-        sentences.append(parse(" ".join(words)))
-    return Treebank.from_sentences(sentences)

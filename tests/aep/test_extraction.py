@@ -1,10 +1,12 @@
+from dataclasses import replace
+
 import pytest
 
 from clausewise.aep.decisions import Decision
 from clausewise.aep.extraction.english import english_clauses
 from clausewise.aep.extraction.examples import extract
 from clausewise.aep.extraction.pairing import pair_by_em
-from clausewise.aep.inflection import inflect
+from clausewise.aep.inflection import inflect, inflection_of
 from clausewise.aep.model.training import AepSettings, TrainingData, train_aep_model
 from clausewise.corpus.bitext import Bitext
 from clausewise.corpus.links import Links
@@ -62,6 +64,21 @@ def test_english_projections(tree, english, expected):
 )  # fmt: skip
 def test_inflection(stem, tag, form):
     assert inflect(stem, tag, {"VBD take": "took", "VBN buy": "bought"}) == form
+
+
+@pytest.mark.parametrize(
+    ("word", "features", "tag"),
+    [
+        ("taken=take", "Tense=Past|VerbForm=Part", "VBN"),
+        ("taking=take", "Tense=Pres|VerbForm=Part", "VBG"),
+        ("took=take", "Tense=Past|VerbForm=Fin", "VBD"),
+        ("takes=take", "Tense=Pres|VerbForm=Fin", "VBZ"),
+        ("pass", "Tense=Pres|VerbForm=Fin", "VBP"),
+        ("bring", "VerbForm=Inf", "VB"),
+    ],
+)
+def test_features_give_the_inflection_where_there_is_no_penn_tag(tree, word, features, tag):
+    assert inflection_of(replace(tree(f"{word}/VB/0/root"), xpos=["_"], feats=[features]), 0) == tag
 
 
 def test_only_em_uses_a_pair_with_unequal_numbers_of_clauses(pairs):

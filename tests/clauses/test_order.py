@@ -3,6 +3,7 @@ from itertools import combinations, permutations
 import numpy as np
 import pytest
 
+from clausewise.clauses.atoms import ClauseAtoms
 from clausewise.clauses.order import OrderModel, train_order_model
 from clausewise.clauses.order_search import search_orders
 from clausewise.clauses.table import ClauseTable
@@ -10,8 +11,9 @@ from clausewise.corpus.treebank import Treebank
 
 
 @pytest.fixture(scope="module")
-def order_model(demo_training, demo_bitexts):
-    trained = train_order_model(demo_training.atoms, demo_bitexts[0].links)
+def order_model(demo_bitexts):
+    bitext = demo_bitexts[0]
+    trained = train_order_model(ClauseAtoms(ClauseTable.build(bitext.source)), bitext.links)
     return OrderModel.from_bundle(trained.to_bundle())
 
 
