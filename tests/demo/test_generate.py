@@ -6,12 +6,12 @@ import conllu
 import pytest
 
 from clausewise.demo import words
-from clausewise.demo.english import English
+from clausewise.demo.english import EnglishRealiser
 from clausewise.demo.generate import write_demo
-from clausewise.demo.german import German
+from clausewise.demo.german import GermanRealiser
 from clausewise.demo.layout import DEMO_FILES
 from clausewise.demo.lexicon import load_lexicon
-from clausewise.demo.meaning import Clause, Entity, Part
+from clausewise.demo.meaning import Constituent, Entity, Proposition
 
 
 @pytest.fixture(scope="module")
@@ -66,18 +66,18 @@ def test_both_languages_say_a_given_meaning(settings, german, english):
     verb = next(verb for verb in lexicon.verbs if verb.sense == "ablehnen.01")
     nouns = {noun.german: noun for kind in lexicon.nouns.values() for noun in kind}
     parts = [
-        Part(slot, Entity(nouns[name], determiner="the"))
+        Constituent(slot, Entity(nouns[name], determiner="the"))
         for slot, name in zip(verb.slots, ["Rat", "Plan"], strict=True)
     ]
-    clause = Clause(verb, parts, **settings)
-    assert words.text(German(NoFreedom()).sentence(clause)) == german
-    assert words.text(English(NoFreedom()).sentence(clause)) == english
+    clause = Proposition(verb, parts, **settings)
+    assert words.text(GermanRealiser(NoFreedom()).sentence(clause)) == german
+    assert words.text(EnglishRealiser(NoFreedom()).sentence(clause)) == english
 
 
 def test_the_command_writes_the_listed_files_and_the_seed_fixes_them(folder, tmp_path, clausewise):
     assert clausewise("demo", tmp_path, "--seed", "3").returncode == 0
     written = [path.relative_to(tmp_path).as_posix() for path in tmp_path.rglob("*.*")]
-    assert sorted(written) == sorted(DEMO_FILES)
+    assert sorted(written) == sorted([*DEMO_FILES, "synthetic.json"])
     for name in DEMO_FILES:
         assert (tmp_path / name).read_bytes() == (folder / name).read_bytes()
 

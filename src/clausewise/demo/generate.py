@@ -6,21 +6,21 @@ from pathlib import Path
 from random import Random
 
 from clausewise.demo import words
-from clausewise.demo.english import English
+from clausewise.demo.english import EnglishRealiser
 from clausewise.demo.folder import write_demo_files
-from clausewise.demo.german import German
+from clausewise.demo.german import GermanRealiser
 from clausewise.demo.layout import BITEXT_SIZES, EXTRA_SIZE, ROLE_SIZES, TREEBANK_SIZE
 from clausewise.demo.lexicon import FRAMES, USUAL_ROLES, Lexicon, load_lexicon
 from clausewise.demo.meaning import Author
 
-Sentence = list[words.Word]
+Sentence = list[words.Node]
 
 
 def pairs(lexicon: Lexicon, seed: int, name: str) -> Iterator[dict[str, Sentence]]:
     """Sentence pairs by language, without end. Each name has a stream of its own."""
     random = Random(f"{seed} {name}")
     author = Author(lexicon, random, other_domain=name.endswith("ood"))
-    english, german = English(random), German(random)
+    english, german = EnglishRealiser(random), GermanRealiser(random)
     while True:
         clause = author.sentence()
         yield {"en": english.sentence(clause), "de": german.sentence(clause)}

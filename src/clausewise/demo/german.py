@@ -3,8 +3,8 @@
 from random import Random
 
 from clausewise.demo.lexicon import EXIST, Modifier, Verb
-from clausewise.demo.meaning import NAMES, Clause, Entity, Part
-from clausewise.demo.words import Phrase, Word, features, finish, number
+from clausewise.demo.meaning import NAMES, Constituent, Entity, Proposition
+from clausewise.demo.words import Node, Subtree, features, finish, number
 
 CASES = ("Nom", "Acc", "Dat", "Gen")
 ARTICLES = {
@@ -39,25 +39,25 @@ MODALS = {"future": "werden", "must": "müssen", "can": "können", "should": "so
 UNTRANSLATED_ADVERBS = ("ja", "doch", "eben")
 
 
-def _comma(head: Word) -> Word:
-    return Word(",", ",", "PUNCT", "$,").under(head, "punct")
+def _comma(head: Node) -> Node:
+    return Node(",", ",", "PUNCT", "$,").under(head, "punct")
 
 
-def _determiner(entity: Entity, column: str, case: str, feats: dict[str, str]) -> Word | None:
+def _determiner(entity: Entity, column: str, case: str, feats: dict[str, str]) -> Node | None:
     ending, concept = STRONG_ENDINGS[column][CASES.index(case)], (entity, "determiner")
     if entity.determiner.isdigit():
-        return Word(entity.determiner, entity.determiner, "NUM", "CARD", "_", concept)
+        return Node(entity.determiner, entity.determiner, "NUM", "CARD", "_", concept)
     if entity.determiner == "this":
-        return Word(
+        return Node(
             "dies" + ending, "dies", "DET", "PDAT", features(**feats, PronType="Dem"), concept
         )
     if entity.determiner == "a" and not entity.plural:
         form = "ein" if _is_bare_ein(column, case) else "ein" + ending
         tags = features(**feats, Definite="Ind", PronType="Art")
-        return Word(form, "ein", "DET", "ART", tags, concept)
+        return Node(form, "ein", "DET", "ART", tags, concept)
     if entity.determiner == "the" or (entity.noun and entity.noun.kind == "month"):
         tags = features(**feats, Definite="Def", PronType="Art")
-        return Word(ARTICLES[column][CASES.index(case)], "der", "DET", "ART", tags, concept)
+        return Node(ARTICLES[column][CASES.index(case)], "der", "DET", "ART", tags, concept)
     return None
 
 
@@ -65,7 +65,7 @@ def _is_bare_ein(column: str, case: str) -> bool:
     return (column, case) in (("Masc", "Nom"), ("Neut", "Nom"), ("Neut", "Acc"))
 
 
-def _adjective_ending(determiner: Word | None, column: str, case: str) -> str:
+def _adjective_ending(determiner: Node | None, column: str, case: str) -> str:
     if determiner is None or determiner.upos == "NUM" or determiner.form == "ein":
         return STRONG_ENDINGS[column][CASES.index(case)]
     return (
@@ -75,7 +75,7 @@ def _adjective_ending(determiner: Word | None, column: str, case: str) -> str:
     )
 
 
-def _noun(entity: Entity, case: str, feats: str) -> Word:
+def _noun(entity: Entity, case: str, feats: str) -> Node:
     assert entity.noun
     lemma = entity.noun.german
     form = entity.noun.plural if entity.plural else lemma
@@ -86,10 +86,12 @@ def _noun(entity: Entity, case: str, feats: str) -> Word:
     if entity.compound:
         form, lemma = (entity.compound.german + word.lower() for word in (form, lemma))
     upos, xpos = ("PROPN", "NE") if entity.noun.kind in NAMES else ("NOUN", "NN")
-    return Word(form, lemma, upos, xpos, feats, entity)
+    return Node(form, lemma, upos, xpos, feats, entity)
 
 
-def _finite(forms: tuple[str, str, str, str], clause: Clause, voice: str = "") -> tuple[str, str]:
+def _finite(
+    forms: tuple[str, str, str, str], clause: Proposition, voice: str = ""
+) -> tuple[str, str]:
     """The form that agrees with the subject, and its features."""
     person, plural = (3, False) if clause.verb is EXIST else clause.agreement
     past = clause.tense == "past"
@@ -102,7 +104,7 @@ def _finite(forms: tuple[str, str, str, str], clause: Clause, voice: str = "") -
     )
 
 
-def _auxiliary(lemma: str, clause: Clause, slot: str, finite: bool = True) -> Word:
+def _auxiliary(lemma: str, clause: Proposition, slot: str, finite: bool = True) -> Node:
     voice = "Pass" if slot == "passive" else ""
     family = "VA" if lemma in ("sein", "haben", "werden") else "VM"
     if finite:
@@ -111,45 +113,45 @@ def _auxiliary(lemma: str, clause: Clause, slot: str, finite: bool = True) -> Wo
         form, feats, xpos = "worden", features(VerbForm="Part", Voice=voice), "PP"
     else:
         form, feats, xpos = lemma, features(VerbForm="Inf", Voice=voice), "INF"
-    return Word(form, lemma, "AUX", family + xpos, feats, (clause, slot))
+    return Node(form, lemma, "AUX", family + xpos, feats, (clause, slot))
 
 
-def _main_verb(verb: Verb, clause: Clause, verb_final: bool) -> list[Word]:
+def _main_verb(verb: Verb, clause: Proposition, verb_final: bool) -> list[Node]:
     """The main verb, after its particle where that stands apart."""
     lemma = verb.particle + verb.infinitive
     if clause.passive or clause.tense == "perfect":
-        return [Word(verb.participle, lemma, "VERB", "VVPP", "VerbForm=Part", clause)]
+        return [Node(verb.participle, lemma, "VERB", "VVPP", "VerbForm=Part", clause)]
     if clause.tense in MODALS:
-        return [Word(lemma, lemma, "VERB", "VVINF", "VerbForm=Inf", clause)]
+        return [Node(lemma, lemma, "VERB", "VVINF", "VerbForm=Inf", clause)]
     first_person = verb.infinitive.removesuffix("n").removesuffix("e") + "e"
     form, feats = _finite((first_person, verb.present, verb.infinitive, verb.past), clause)
     if verb_final or not verb.particle:
-        return [Word(verb.particle + form, lemma, "VERB", "VVFIN", feats, clause)]
-    finite = Word(form, verb.infinitive, "VERB", "VVFIN", feats, clause)
-    particle = Word(verb.particle, verb.particle, "ADP", "PTKVZ", "_", clause)
+        return [Node(verb.particle + form, lemma, "VERB", "VVFIN", feats, clause)]
+    finite = Node(form, verb.infinitive, "VERB", "VVFIN", feats, clause)
+    particle = Node(verb.particle, verb.particle, "ADP", "PTKVZ", "_", clause)
     return [particle.under(finite, "compound:prt"), finite]
 
 
-class German:
+class GermanRealiser:
     def __init__(self, random: Random) -> None:
         self.random = random
 
-    def sentence(self, clause: Clause) -> list[Word]:
+    def sentence(self, clause: Proposition) -> list[Node]:
         phrase = self.clause(clause)
         if clause.conjunct:
             second, word = self.clause(clause.conjunct), clause.conjunct.connective[0]
-            conjunction = Word(word, word, "CCONJ", "KON", "_", (clause.conjunct, "connective"))
+            conjunction = Node(word, word, "CCONJ", "KON", "_", (clause.conjunct, "connective"))
             phrase.words += [_comma(second.head), conjunction.under(second.head, "cc")]
             phrase.words += second.under(phrase.head, "conj")
-        stop = Word(".", ".", "PUNCT", "$.", "_", "stop").under(phrase.head, "punct")
+        stop = Node(".", ".", "PUNCT", "$.", "_", "stop").under(phrase.head, "punct")
         return finish([*phrase.words, stop])
 
-    def entity(self, entity: Entity, case: str) -> Phrase:
+    def entity(self, entity: Entity, case: str) -> Subtree:
         if entity.noun is None:
             forms, person = PRONOUNS[entity.pronoun], entity.agreement[0]
             tags = features(Case=case, Number=number(entity.plural), Person=person, PronType="Prs")
-            pronoun = Word(forms[CASES.index(case)], forms[0], "PRON", "PPER", tags, entity)
-            return Phrase(pronoun, [pronoun])
+            pronoun = Node(forms[CASES.index(case)], forms[0], "PRON", "PPER", tags, entity)
+            return Subtree(pronoun, [pronoun])
         column = "Plur" if entity.plural else entity.noun.gender
         feats = {"Case": case, "Gender": entity.noun.gender, "Number": number(entity.plural)}
         noun, words = _noun(entity, case, features(**feats)), []
@@ -158,28 +160,28 @@ class German:
         if entity.adjective:
             lemma = entity.adjective.german
             form = lemma + _adjective_ending(determiner, column, case)
-            adjective = Word(form, lemma, "ADJ", "ADJA", noun.feats, (entity, "adjective"))
+            adjective = Node(form, lemma, "ADJ", "ADJA", noun.feats, (entity, "adjective"))
             words.append(adjective.under(noun, "amod"))
-        return Phrase(noun, [*words, noun, *self.after_noun(entity, noun, case)])
+        return Subtree(noun, [*words, noun, *self.after_noun(entity, noun, case)])
 
-    def after_noun(self, entity: Entity, noun: Word, case: str) -> list[Word]:
+    def after_noun(self, entity: Entity, noun: Node, case: str) -> list[Node]:
         if entity.owner:
             return self.entity(entity.owner, "Gen").under(noun, "nmod")
         if entity.conjunct:
             second = self.entity(entity.conjunct, case)
-            conjunction = Word("und", "und", "CCONJ", "KON", "_", (entity, "and"))
+            conjunction = Node("und", "und", "CCONJ", "KON", "_", (entity, "and"))
             return [conjunction.under(second.head, "cc"), *second.under(noun, "conj")]
         if entity.relative:
             relative = self.clause(entity.relative, verb_final=True, antecedent=noun)
             return [_comma(relative.head), *relative.under(noun, "acl"), _comma(relative.head)]
         return []
 
-    def verb_group(self, clause: Clause, verb_final: bool) -> Phrase:
+    def verb_group(self, clause: Proposition, verb_final: bool) -> Subtree:
         """The predicate and its auxiliaries in verb-final order: the finite verb is last."""
         modal = clause.tense in MODALS
         if clause.verb:
             words = _main_verb(clause.verb, clause, verb_final)
-            group = Phrase(words[-1], words)
+            group = Subtree(words[-1], words)
             group.head.sense = clause.verb.sense
         else:
             group = self.quality(clause)
@@ -194,20 +196,20 @@ class German:
             group.words.append(_auxiliary(lemma, clause, "tense").under(group.head, "aux"))
         return group
 
-    def quality(self, clause: Clause) -> Phrase:
+    def quality(self, clause: Proposition) -> Subtree:
         if isinstance(clause.quality, Entity):
             return self.entity(clause.quality, "Nom")
         assert clause.quality
-        word = Word(clause.quality.german, clause.quality.german, "ADJ", "ADJD", "_", clause)
-        return Phrase(word, [word])
+        word = Node(clause.quality.german, clause.quality.german, "ADJ", "ADJD", "_", clause)
+        return Subtree(word, [word])
 
-    def part(self, part: Part, clause: Clause) -> tuple[Phrase, str]:
+    def part(self, part: Constituent, clause: Proposition) -> tuple[Subtree, str]:
         """A participant or adjunct, and its relation to the head of the clause."""
         filler, slot = part.filler, part.slot
         if isinstance(filler, Modifier):
-            adverb = Word(filler.german, filler.german, "ADV", "ADV", "_", part)
-            return Phrase(adverb, [adverb]), "advmod"
-        if isinstance(filler, Clause):
+            adverb = Node(filler.german, filler.german, "ADV", "ADV", "_", part)
+            return Subtree(adverb, [adverb]), "advmod"
+        if isinstance(filler, Proposition):
             relation = "advcl" if part in clause.adjuncts else "ccomp"
             return self.clause(filler, verb_final=True), relation
         case, preposition = slot.case, slot.german_preposition
@@ -221,15 +223,15 @@ class German:
             gender, count = filler.noun.gender, number(filler.plural)
             form = ARTICLES["Plur" if filler.plural else gender][CASES.index(case)]
             tags = features(Case=case, Gender=gender, Number=count, PronType="Rel")
-            pronoun = Word(form, "der", "PRON", "PRELS", tags, (clause, "relative"))
-            return Phrase(pronoun, [pronoun]), relation
+            pronoun = Node(form, "der", "PRON", "PRELS", tags, (clause, "relative"))
+            return Subtree(pronoun, [pronoun]), relation
         phrase = self.entity(filler, case)
         if preposition:
-            marker = Word(preposition, preposition, "ADP", "APPR", "_", (part, "marker"))
+            marker = Node(preposition, preposition, "ADP", "APPR", "_", (part, "marker"))
             phrase.words.insert(0, marker.under(phrase.head, "case"))
         return phrase, relation
 
-    def order(self, clause: Clause, verb_final: bool) -> list[Part]:
+    def order(self, clause: Proposition, verb_final: bool) -> list[Constituent]:
         """Subject, adjuncts, datives, objects, prepositional objects; any may move first."""
         others = [part for part in clause.parts if part is not clause.subject]
         others.sort(key=lambda part: (bool(part.slot.german_preposition), part.slot.case != "Dat"))
@@ -243,8 +245,8 @@ class German:
         return sorted(parts, key=lambda part: part is not first)
 
     def clause(
-        self, clause: Clause, verb_final: bool = False, antecedent: Word | None = None
-    ) -> Phrase:
+        self, clause: Proposition, verb_final: bool = False, antecedent: Node | None = None
+    ) -> Subtree:
         group = self.verb_group(clause, verb_final)
         head, middle, trailing = group.head, [], []
         for part in self.order(clause, verb_final):
@@ -253,7 +255,7 @@ class German:
             if clause.verb:
                 argument = antecedent if antecedent and part is clause.gap else phrase.head
                 head.arguments[argument] = clause.verb.german_roles[part.slot.role]
-            if not isinstance(part.filler, Clause):
+            if not isinstance(part.filler, Proposition):
                 middle.append(words)
             elif middle:
                 trailing += [_comma(phrase.head), *words]
@@ -263,22 +265,22 @@ class German:
         if not verb_final:
             middle.insert(1, [group.words.pop()])
         elif word := clause.connective[0]:
-            marker = Word(word, word, "SCONJ", "KOUS", "_", (clause, "connective"))
+            marker = Node(word, word, "SCONJ", "KOUS", "_", (clause, "connective"))
             middle.insert(0, [marker.under(head, "mark")])
-        return Phrase(head, [word for words in middle for word in words] + group.words + trailing)
+        return Subtree(head, [word for words in middle for word in words] + group.words + trailing)
 
     def add_small_words(
-        self, clause: Clause, head: Word, middle: list[list[Word]], verb_final: bool
+        self, clause: Proposition, head: Node, middle: list[list[Node]], verb_final: bool
     ) -> None:
         if clause.verb is EXIST:
             tags = "Case=Nom|Gender=Neut|Number=Sing|Person=3|PronType=Prs"
-            es = Word("es", "es", "PRON", "PPER", tags, (clause, "expletive"))
+            es = Node("es", "es", "PRON", "PPER", tags, (clause, "expletive"))
             position = 0 if verb_final or self.random.random() < 0.5 else 1
             middle.insert(position, [es.under(head, "expl")])
         if self.random.random() < 0.04:
             form = self.random.choice(UNTRANSLATED_ADVERBS)
-            middle.insert(2, [Word(form, form, "ADV", "ADV").under(head, "advmod")])
+            middle.insert(2, [Node(form, form, "ADV", "ADV").under(head, "advmod")])
         if clause.negated:
-            negation = Word("nicht", "nicht", "PART", "PTKNEG", "Polarity=Neg", (clause, "not"))
+            negation = Node("nicht", "nicht", "PART", "PTKNEG", "Polarity=Neg", (clause, "not"))
             before_preposition = len(middle) > 1 and middle[-1][0].upos == "ADP"
             middle.insert(len(middle) - before_preposition, [negation.under(head, "advmod")])

@@ -9,11 +9,7 @@ EXTRA_SIZE = 1000
 TREEBANK_SIZE = 500
 
 DEMO_FILES = [
-    *(
-        f"roles/{language}.{part}.conllu"
-        for language in ROLE_SIZES
-        for part in ROLE_SIZES[language]
-    ),
+    *(f"roles/{name}.{part}.conllu" for name, parts in ROLE_SIZES.items() for part in parts),
     *(
         f"bitext/en-de/{part}.{language}.{suffix}"
         for part in BITEXT_SIZES

@@ -37,7 +37,7 @@ FRAMES: dict[str, tuple[tuple[str, ...], dict[str, str]]] = {
 }
 
 
-class Slot(NamedTuple):
+class RoleSlot(NamedTuple):
     """A place for a participant or adjunct, and how each language marks it."""
 
     role: str
@@ -49,16 +49,16 @@ class Slot(NamedTuple):
 
 # German `in`, `vor` and `mit` leave the role open: only the noun tells.
 ADJUNCT_SLOTS = (
-    Slot("ARGM-TMP", "time", "Dat", "in", "during"),
-    Slot("ARGM-LOC", "place", "Dat", "in", "in"),
-    Slot("ARGM-LOC", "town", "Dat", "in", "in"),
-    Slot("ARGM-TMP", "month", "Dat", "in", "in"),
-    Slot("ARGM-TMP", "time", "Dat", "vor", "before"),
-    Slot("ARGM-LOC", "place", "Dat", "vor", "outside"),
-    Slot("ARGM-MNR", "manner", "Dat", "mit", "with"),
-    Slot("ARGM-COM", "actor", "Dat", "mit", "with"),
-    Slot("ARGM-TMP", "time", "Dat", "nach", "after"),
-    Slot("ARGM-CAU", "trouble", "Gen", "wegen", "because of"),
+    RoleSlot("ARGM-TMP", "time", "Dat", "in", "during"),
+    RoleSlot("ARGM-LOC", "place", "Dat", "in", "in"),
+    RoleSlot("ARGM-LOC", "town", "Dat", "in", "in"),
+    RoleSlot("ARGM-TMP", "month", "Dat", "in", "in"),
+    RoleSlot("ARGM-TMP", "time", "Dat", "vor", "before"),
+    RoleSlot("ARGM-LOC", "place", "Dat", "vor", "outside"),
+    RoleSlot("ARGM-MNR", "manner", "Dat", "mit", "with"),
+    RoleSlot("ARGM-COM", "actor", "Dat", "mit", "with"),
+    RoleSlot("ARGM-TMP", "time", "Dat", "nach", "after"),
+    RoleSlot("ARGM-CAU", "trouble", "Gen", "wegen", "because of"),
 )
 SUBORDINATORS = (
     ("ARGM-CAU", "weil", "because"),
@@ -86,7 +86,7 @@ class Verb:
     sense: str
     english: tuple[EnglishVerb, ...]
     frame: str
-    slots: tuple[Slot, ...]
+    slots: tuple[RoleSlot, ...]
 
     @property
     def german_roles(self) -> dict[str, str]:
@@ -98,8 +98,7 @@ class Noun(NamedTuple):
     german: str
     gender: str
     plural: str
-    english: tuple[tuple[str, str], ...]
-    """Singular and plural of each synonym."""
+    english: tuple[tuple[str, str], ...]  # the singular and plural of each synonym
 
 
 class Modifier(NamedTuple):
@@ -116,7 +115,7 @@ class Lexicon(NamedTuple):
 # `es gibt` and `there is`: the one participant is the German object.
 EXIST = Verb(
     "", "geben", "gibt", "gab", "gegeben", "geben.02",
-    (EnglishVerb("be", "was", "been"),), "change", (Slot("ARG1", "trouble"),),
+    (EnglishVerb("be", "was", "been"),), "change", (RoleSlot("ARG1", "trouble"),),
 )  # fmt: skip
 
 
@@ -135,10 +134,10 @@ def _english_verb(entry: str) -> EnglishVerb:
     return EnglishVerb(entry, past, past)
 
 
-def _slot(role: str, entry: str) -> Slot:
+def _slot(role: str, entry: str) -> RoleSlot:
     kind, german, english = entry.split(":") if ":" in entry else (entry, "Acc", "")
     preposition, _, case = german.rpartition("+")
-    return Slot(role, kind, case, preposition, english)
+    return RoleSlot(role, kind, case, preposition, english)
 
 
 def _verb(row: dict[str, str], earlier: list[Verb]) -> Verb:

@@ -14,7 +14,7 @@ from clausewise.demo.lexicon import (
     Lexicon,
     Modifier,
     Noun,
-    Slot,
+    RoleSlot,
     Verb,
 )
 
@@ -31,13 +31,12 @@ class Entity:
     noun: Noun | None = None
     pronoun: str = ""
     plural: bool = False
-    determiner: str = ""
-    """`the`, `a`, `this`, a numeral, or nothing."""
+    determiner: str = ""  # `the`, `a`, `this`, a numeral, or nothing
     adjective: Modifier | None = None
     compound: Modifier | None = None
     owner: Entity | None = None
     conjunct: Entity | None = None
-    relative: Clause | None = None
+    relative: Proposition | None = None
 
     @property
     def agreement(self) -> tuple[int, bool]:
@@ -46,33 +45,30 @@ class Entity:
 
 
 @dataclass(eq=False)
-class Part:
+class Constituent:
     """A participant or adjunct of a clause."""
 
-    slot: Slot
-    filler: Entity | Modifier | Clause
+    slot: RoleSlot
+    filler: Entity | Modifier | Proposition
 
 
 @dataclass(eq=False)
-class Clause:
-    verb: Verb | None
-    """None for a copula, whose `quality` is said of the first part."""
-    parts: list[Part]
+class Proposition:
+    """The meaning of a clause."""
+
+    verb: Verb | None  # None for a copula, whose `quality` is said of the first part
+    parts: list[Constituent]
     quality: Entity | Modifier | None = None
-    tense: str = "present"
-    """`present`, `past`, `perfect`, `future`, or an English modal."""
+    tense: str = "present"  # `present`, `past`, `perfect`, `future`, or an English modal
     negated: bool = False
-    passive: bool = False
-    """The second part is the subject."""
-    gap: Part | None = None
-    """In a relative clause, the part that the relative pronoun stands for."""
-    connective: tuple[str, str] = ("", "")
-    """The German and English word that opens a dependent or conjoined clause."""
-    conjunct: Clause | None = None
-    adjuncts: list[Part] = field(default_factory=list)
+    passive: bool = False  # the second part is the subject
+    gap: Constituent | None = None  # the part that a relative pronoun stands for
+    connective: tuple[str, str] = ("", "")  # the German and English words that open the clause
+    conjunct: Proposition | None = None
+    adjuncts: list[Constituent] = field(default_factory=list)
 
     @property
-    def subject(self) -> Part:
+    def subject(self) -> Constituent:
         return self.parts[self.passive]
 
     @property
@@ -81,12 +77,12 @@ class Clause:
         return self.subject.filler.agreement
 
 
-def _is_object(slot: Slot) -> bool:
+def _is_object(slot: RoleSlot) -> bool:
     return slot.kind != "clause" and slot.case == "Acc" and not slot.german_preposition
 
 
 class Author:
-    """Draws clauses. In another domain, the rare words are the common ones."""
+    """A source of random propositions. In another domain, the rare words are common."""
 
     def __init__(self, lexicon: Lexicon, random: Random, other_domain: bool = False) -> None:
         self.lexicon, self.random, self.other_domain = lexicon, random, other_domain
@@ -98,20 +94,20 @@ class Author:
         rank = int(len(entries) * self.random.random() ** 1.7)
         return entries[-1 - rank if self.other_domain else rank]
 
-    def sentence(self) -> Clause:
+    def sentence(self) -> Proposition:
         clause = self.clause(0)
         if self.chance(0.08):
             clause.conjunct = self.clause(MAX_DEPTH)
             clause.conjunct.connective = self.random.choice([("und", "and"), ("aber", "but")])
         return clause
 
-    def clause(self, depth: int) -> Clause:
+    def clause(self, depth: int) -> Proposition:
         if self.chance(0.09):
             clause = self.copula(depth)
         elif self.chance(0.05):
             existing = self.entity("trouble", MAX_DEPTH)
             existing.determiner = "a"
-            clause = Clause(EXIST, [Part(EXIST.slots[0], existing)])
+            clause = Proposition(EXIST, [Constituent(EXIST.slots[0], existing)])
             clause.tense = self.pick(["present", "past"])
             clause.adjuncts = [self.adjunct(("ARGM-TMP", "ARGM-LOC"))]
         else:
@@ -120,7 +116,7 @@ class Author:
             role, german, english = self.pick(SUBORDINATORS)
             dependent = self.clause(depth + 1)
             dependent.connective = german, english
-            clause.adjuncts.append(Part(Slot(role, "clause"), dependent))
+            clause.adjuncts.append(Constituent(RoleSlot(role, "clause"), dependent))
         return clause
 
     def verb(self, depth: int) -> Verb:
@@ -129,9 +125,9 @@ class Author:
             if depth < MAX_DEPTH or verb.slots[-1].kind != "clause":
                 return verb
 
-    def copula(self, depth: int) -> Clause:
-        subject = Part(Slot("ARG1", "text"), self.entity("text", depth))
-        clause = Clause(None, [subject], self.pick(self.lexicon.modifiers["adjective"]))
+    def copula(self, depth: int) -> Proposition:
+        subject = Constituent(RoleSlot("ARG1", "text"), self.entity("text", depth))
+        clause = Proposition(None, [subject], self.pick(self.lexicon.modifiers["adjective"]))
         if self.chance(0.3):
             noun = self.pick(self.lexicon.nouns["trouble"])
             clause.quality = Entity(noun, determiner="a", plural=clause.agreement[1])
@@ -140,9 +136,9 @@ class Author:
         clause.tense = self.pick(["present", "present", "past", "must", "future"])
         return clause
 
-    def event(self, verb: Verb, depth: int) -> Clause:
-        parts = [Part(slot, self.filler(slot, depth)) for slot in verb.slots]
-        clause = Clause(verb, parts, negated=self.chance(0.12))
+    def event(self, verb: Verb, depth: int) -> Proposition:
+        parts = [Constituent(slot, self.filler(slot, depth)) for slot in verb.slots]
+        clause = Proposition(verb, parts, negated=self.chance(0.12))
         clause.tense = self.random.choices(
             ["present", "perfect", "past", "future", "must", "can", "should"], [7, 5, 2, 2, 2, 1, 1]
         )[0]
@@ -153,7 +149,7 @@ class Author:
                 clause.adjuncts.append(adjunct)
         return clause
 
-    def filler(self, slot: Slot, depth: int) -> Entity | Clause:
+    def filler(self, slot: RoleSlot, depth: int) -> Entity | Proposition:
         if slot.kind == "clause":
             complement = self.clause(depth + 1)
             complement.connective = "dass", "that"
@@ -163,13 +159,13 @@ class Author:
             return Entity(pronoun=pronoun, plural=pronoun in ("we", "they"))
         return self.entity(slot.kind, depth)
 
-    def adjunct(self, roles: tuple[str, ...]) -> Part:
+    def adjunct(self, roles: tuple[str, ...]) -> Constituent:
         if self.chance(0.5):
             role = self.pick([role for role in roles if role in self.lexicon.modifiers])
-            return Part(Slot(role, "adverb"), self.pick(self.lexicon.modifiers[role]))
+            return Constituent(RoleSlot(role, "adverb"), self.pick(self.lexicon.modifiers[role]))
         slot = self.pick([slot for slot in ADJUNCT_SLOTS if slot.role in roles])
         noun = self.pick(self.lexicon.nouns[slot.kind])
-        return Part(
+        return Constituent(
             slot, Entity(noun, determiner=self.pick(["the", "this"]) if noun.plural else "")
         )
 

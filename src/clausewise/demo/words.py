@@ -11,30 +11,33 @@ CONTRACTIONS = {("in", "dem"): "im", ("von", "dem"): "vom", ("an", "das"): "ans"
 
 
 @dataclass(eq=False)
-class Word:
+class Node:
+    """A word in its tree."""
+
     form: str
     lemma: str
     upos: str
     xpos: str
     feats: str = "_"
-    concept: Hashable = None
-    """Words of a pair that share a concept are linked."""
-    head: Word | None = None
+    concept: Hashable = None  # words of a pair that share one are linked
+    head: Node | None = None
     deprel: str = "root"
     sense: str = ""
-    arguments: dict[Word, str] = field(default_factory=dict)
+    arguments: dict[Node, str] = field(default_factory=dict)
 
-    def under(self, head: Word, deprel: str) -> Word:
+    def under(self, head: Node, deprel: str) -> Node:
         self.head, self.deprel = head, deprel
         return self
 
 
 @dataclass
-class Phrase:
-    head: Word
-    words: list[Word]
+class Subtree:
+    """A head and its words, in order."""
 
-    def under(self, head: Word, deprel: str) -> list[Word]:
+    head: Node
+    words: list[Node]
+
+    def under(self, head: Node, deprel: str) -> list[Node]:
         self.head.under(head, deprel)
         return self.words
 
@@ -47,7 +50,7 @@ def number(plural: bool) -> str:
     return "Plur" if plural else "Sing"
 
 
-def finish(words: list[Word]) -> list[Word]:
+def finish(words: list[Node]) -> list[Node]:
     """Capitalise the sentence, and drop commas that another mark makes needless."""
     kept = [
         word
@@ -58,7 +61,7 @@ def finish(words: list[Word]) -> list[Word]:
     return kept
 
 
-def _contraction(words: list[Word], index: int) -> str:
+def _contraction(words: list[Node], index: int) -> str:
     first, *second = words[index : index + 2]
     if first.xpos != "APPR":
         return ""
@@ -66,12 +69,12 @@ def _contraction(words: list[Word], index: int) -> str:
     return joined.capitalize() if index == 0 else joined
 
 
-def _is_glued(words: list[Word], index: int) -> bool:
+def _is_glued(words: list[Node], index: int) -> bool:
     word, *following = words[index : index + 2]
     return any(w.upos == "PUNCT" or (word.form, w.form) == ("can", "not") for w in following)
 
 
-def text(words: list[Word]) -> str:
+def text(words: list[Node]) -> str:
     pieces, index = [], 0
     while index < len(words):
         contraction = _contraction(words, index)
@@ -80,7 +83,7 @@ def text(words: list[Word]) -> str:
     return "".join(pieces).rstrip()
 
 
-def conllu(words: list[Word], with_roles: bool = False) -> list[str]:
+def conllu(words: list[Node], with_roles: bool = False) -> list[str]:
     """The sentence's lines, with roles in the English Universal Propositions layout."""
     position = {word: index + 1 for index, word in enumerate(words)}
     predicates = [word for word in words if word.sense]
@@ -99,7 +102,7 @@ def conllu(words: list[Word], with_roles: bool = False) -> list[str]:
     return [*lines, ""]
 
 
-def links(source: list[Word], target: list[Word]) -> str:
+def links(source: list[Node], target: list[Node]) -> str:
     return " ".join(
         f"{i}-{j}"
         for i, left in enumerate(source)
