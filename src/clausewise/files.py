@@ -48,7 +48,7 @@ class Block(NamedTuple):
         return composed(self.decode(self.data)).split("\n")[:-1]
 
     def decode(self, pieces: bytes) -> str:
-        """Decode bytes that were copied from this block."""
+        """The text of bytes that were copied from this block."""
         try:
             return pieces.decode()
         except UnicodeDecodeError as error:

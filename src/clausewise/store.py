@@ -69,7 +69,7 @@ class Bundle:
 
     @contextmanager
     def trying(self, name: str) -> Iterator[None]:
-        """For a trial of what no pattern can describe, such as the atoms that templates name."""
+        """A trial of what no pattern can describe, such as the atoms that templates name."""
         try:
             yield
         except (LookupError, TypeError, ValueError) as error:
@@ -77,6 +77,11 @@ class Bundle:
 
     def fault(self, name: str, cause: str) -> InputError:
         return InputError(self.folder, None, f"the model is damaged: {self.prefix}{name} {cause}")
+
+
+def paired(mapping: dict[str, str], keys: str, values: str) -> dict[str, list[str]]:
+    """A mapping as the two lists of strings that `Bundle.mapping` reads."""
+    return {keys: list(mapping), values: list(mapping.values())}
 
 
 class _Stored(dict[str, Any]):
@@ -202,7 +207,7 @@ def _write_bundle(folder: Path, bundle: Bundle, prefix: str) -> dict[str, Any]:
 
 
 def _read_bundle(place: Bundle, contents: dict[str, Any], checked: set[str]) -> Bundle:
-    """`place` is empty, and says where in which model this bundle is."""
+    """The bundle that `contents` lists. The empty `place` says where in which model it is."""
     place.require(matches(contents, _CONTENTS), "contents", "is not a list of contents")
 
     def read(section: str, reader: Callable[[Path], Any]) -> Iterator[tuple[str, Any]]:

@@ -4,13 +4,14 @@ import numpy as np
 import pytest
 
 import clausewise as cw
-from clausewise.corpus.bitext import read_bitext, read_parallel_tokens
+from clausewise.corpus.bitext import read_bitext, read_parallel_text, read_parallel_tokens
 from clausewise.corpus.checks.bitext import check_bitext, check_english_first, check_in_step
 from clausewise.corpus.formats.io import read_raw_text, read_treebank, write_treebank
 from clausewise.corpus.tokens import Tokens
 from clausewise.errors import InputError
-from clausewise.files import write_lines
-from clausewise.workflow.steps.ingest import ParallelText
+from clausewise.files import read_lines, write_lines
+from clausewise.settings.run import BitextFiles, BitextReading
+from clausewise.workflow.steps.ingest import read_bitext_part
 
 
 def invented(pairs, seed=0, words=(3, 30), chinese=False):
@@ -161,11 +162,35 @@ def test_every_reader_checks(demo_data, tmp_path):
     readers = [
         lambda: read_parallel_tokens(english, spoilt),
         lambda: read_bitext(english, spoilt, "never read"),
-        lambda: ParallelText.from_two_files(english, spoilt, None),
-        lambda: ParallelText.from_one_file(joined, True, True),
+        lambda: read_parallel_text(english, spoilt, None),
+        lambda: read_bitext_part(BitextFiles(both=str(joined)), BitextReading(), tmp_path, None),
         lambda: cw.align(cw.read(english), cw.read(spoilt)),
         lambda: cw.align(joined),
     ]
     for reader in readers:
         with pytest.raises(InputError, match="1 line later"):
             reader()
+
+
+def test_an_error_about_trees_names_the_files_line(demo_data, tmp_path):
+    english, german = (demo_data / f"bitext/en-de/dev.{side}.conllu" for side in ("en", "de"))
+    spoilt = tmp_path / "spoilt.conllu"
+    files = BitextFiles(str(english), str(spoilt))
+    readers = [
+        lambda: read_parallel_tokens(english, spoilt),
+        lambda: read_bitext(english, spoilt, "never read"),
+        lambda: read_bitext_part(files, BitextReading(), tmp_path, None),
+        lambda: read_bitext_part(files, BitextReading(start=10), tmp_path, None),
+        lambda: cw.align(cw.read(english), cw.read(spoilt)),
+    ]
+    trees = read_treebank(german)
+    for wrong, sentence, slack in [
+        (slid(trees, 40, 100, 1), 40, 3),
+        (trees.select([*range(100), 0]), 100, 0),
+    ]:
+        write_treebank(spoilt, wrong)
+        starts = [n for n, line in enumerate(read_lines(spoilt), 1) if line.startswith("1\t")]
+        for reader in readers:
+            with pytest.raises(InputError) as caught:
+                reader()
+            assert abs(starts.index(caught.value.line) - sentence) <= slack

@@ -6,6 +6,7 @@ import io
 import conllu
 import pytest
 
+from clausewise.corpus.bitext import read_joined_lines
 from clausewise.corpus.formats.io import (
     holds_trees,
     read_roles,
@@ -198,3 +199,49 @@ def test_other_readers_count_an_empty_line(saved, tmp_path):
     write_roles(tmp_path / "out", read_roles(saved(f"{plain}# text =\n\n{plain}")))
     assert list(map(len, conllu.parse((tmp_path / "out").read_text()))) == [5, 1, 5]
     assert read_roles(tmp_path / "out").trees.lengths.tolist() == [5, 0, 5]
+
+
+def test_a_spreadsheets_error_does_not_turn_a_word_into_a_comment(saved):
+    rows = [*(row[:10] for row in ROWS[1:5]), ["#REF!", *ROWS[5][1:10]], []]
+    with pytest.raises(InputError, match="expected a word number") as caught:
+        read_roles(saved(joined(rows * 2)))
+    assert caught.value.line == 5
+
+
+def test_columns_declared_with_no_break_spaces(saved):
+    top, rest = PLUS.split("\n", 1)
+    corpus = read_roles(saved(top.replace(" ", "\xa0") + "\n" + rest))
+    assert corpus.trees.plus_names == ("NE", "MWE") and not len(corpus.predicates)
+
+
+@pytest.mark.parametrize("separator", ",;")
+def test_csv_with_few_blank_cells_is_not_text(saved, separator):
+    rows = [[str(n), "a", "a", "X", "X", "A=b", "0", "root", "0:root", "B=c"] for n in range(1, 9)]
+    rows[0][5] = "_"
+    with pytest.raises(InputError, match="is a table with"):
+        holds_trees(saved(by_csv(rows, delimiter=separator)))
+
+
+PAIRS = [(f"Yes, {n} times.", f"Ja, {n} Mal.") for n in range(6)] + [("No.", "Nein.")]
+
+
+@pytest.mark.parametrize(
+    ("pairs", "quoting"),
+    [([('Say "no".', "Sag nein."), *PAIRS], csv.QUOTE_MINIMAL), (PAIRS, csv.QUOTE_ALL)],
+)
+def test_a_bitext_loses_a_spreadsheets_quotes(saved, pairs, quoting):
+    assert (
+        list(zip(*read_joined_lines(saved(by_csv(pairs, quoting=quoting))), strict=True)) == pairs
+    )
+
+
+@pytest.mark.parametrize(
+    "pairs",
+    [
+        [('"Yes, sir."', '"Ja, Herr."')],
+        [('"Go."', '"Geh."')] * 9 + PAIRS,
+        [('"A ""B"" C"', "D"), ('He said "go".', "Er sagte es.")],
+    ],
+)
+def test_a_bitext_keeps_its_own_quotes(saved, pairs):
+    assert list(zip(*read_joined_lines(saved(joined(pairs))), strict=True)) == pairs

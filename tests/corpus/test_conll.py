@@ -8,6 +8,7 @@ import conllu
 import pytest
 
 from clausewise import files
+from clausewise.corpus.formats.conll.grid import STAND_IN
 from clausewise.corpus.formats.io import (
     holds_trees,
     read_roles,
@@ -15,8 +16,8 @@ from clausewise.corpus.formats.io import (
     write_roles,
     write_treebank,
 )
-from clausewise.corpus.formats.layout import STAND_IN
-from clausewise.corpus.roles import Frame
+from clausewise.corpus.formats.layouts import format_conll
+from clausewise.corpus.roles import Frame, Layout, RoleCorpus
 from clausewise.errors import InputError
 
 
@@ -128,6 +129,13 @@ def test_role_layouts_read_alike_and_are_written_back(saved, tmp_path, text):
     assert corpus.frames(0) == FRAMES
     write_roles(tmp_path / "out", corpus)
     assert (tmp_path / "out").read_text() == text
+
+
+@pytest.mark.parametrize("layout", [layout for layout in Layout if layout != Layout.CONLLU])
+def test_every_layout_is_recognised_and_keeps_the_roles(saved, layout):
+    corpus = RoleCorpus.from_frames(read_treebank(saved(UP_ENGLISH)), [FRAMES])
+    again = read_roles(saved("".join(format_conll(corpus, layout))))
+    assert (again.layout, again.frames(0)) == (layout, FRAMES)
 
 
 def test_conll2009_has_two_analyses(saved):

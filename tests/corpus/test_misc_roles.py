@@ -11,8 +11,7 @@ from clausewise.corpus.formats.conll.misc_roles import (
     with_new_trees,
 )
 from clausewise.corpus.formats.io import read_roles, write_roles
-from clausewise.corpus.formats.layout import Layout
-from clausewise.corpus.roles import Frame, RoleCorpus
+from clausewise.corpus.roles import Frame, Layout, RoleCorpus
 from clausewise.corpus.sentence import Sentence, attribute
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import InputError

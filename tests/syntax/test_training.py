@@ -5,8 +5,7 @@ import pytest
 
 from clausewise.corpus.column import Column
 from clausewise.corpus.formats.io import read_treebank, write_roles
-from clausewise.corpus.formats.layout import Layout
-from clausewise.corpus.roles import RoleCorpus
+from clausewise.corpus.roles import Layout, RoleCorpus
 from clausewise.corpus.tokens import Tokens
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import ClausewiseError

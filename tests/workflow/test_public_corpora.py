@@ -14,10 +14,10 @@ import numpy as np
 import pytest
 
 from clausewise.corpus.column import Column
-from clausewise.corpus.formats.conll.writer import format_conll
 from clausewise.corpus.formats.download import download_corpus
 from clausewise.corpus.formats.io import read_roles
-from clausewise.corpus.formats.layout import Layout
+from clausewise.corpus.formats.layouts import format_conll
+from clausewise.corpus.roles import Layout
 from clausewise.errors import ClausewiseError
 from clausewise.files import read_lines
 

@@ -4,8 +4,8 @@ import tracemalloc
 
 import pytest
 
-from clausewise.corpus.formats.io import read_treebank
-from clausewise.corpus.formats.slices import stream_side, take_slice
+from clausewise.corpus.formats.io import read_treebank, stream_side
+from clausewise.corpus.formats.slices import take_slice
 from clausewise.corpus.links import read_links
 from clausewise.errors import InputError
 from clausewise.files import read_lines, write_lines
@@ -17,7 +17,8 @@ def test_a_streamed_slice_is_pythons_slice():
     lines, ends = [str(number) for number in range(11)], [None, *range(-13, 14)]
     for size, start, stop in itertools.product((1, 3, 20), ends, ends):
         batches = (lines[first : first + size] for first in range(0, 11, size))
-        assert take_slice(batches, slice(start, stop)) == (lines[start:stop], range(11))
+        found = take_slice(batches, slice(start, stop))
+        assert found.sentences == lines[start:stop] and found.lines.tolist() == [*range(1, 12)]
 
 
 @pytest.mark.parametrize("wanted", [slice(10), slice(-10, None), slice(-30, -20), slice(700, 710)])

@@ -11,15 +11,15 @@ from numpy.typing import NDArray
 
 from clausewise.alignment.hmm import EMPTY, Trellis, infer, make_trellis
 from clausewise.alignment.pair_counts import PairCounts, count_of
-from clausewise.alignment.vocabulary import Side
+from clausewise.alignment.vocabulary import EncodedText
 from clausewise.runtime.kernels import inline_kernel, kernel
 
 _FAINTEST_LINK = 0.02
 _LINKS_PER_WORD = round(1 / _FAINTEST_LINK) + 1
 
 
-class Habits(NamedTuple):
-    """What the model knows of one language's classes. Rare ones share the last row of jumps."""
+class HmmParameters(NamedTuple):
+    """One direction's HMM, by the class that it emits. Rare classes share the last row of jumps."""
 
     totals: NDArray[np.float32]  # the denominator of t(. | class)
     smoothing: NDArray[np.float32]  # added to the count of the class with any other
@@ -27,10 +27,12 @@ class Habits(NamedTuple):
     jumps: NDArray[np.float32]  # [class, move]: p(jump | the word that it emits)
 
 
-class Parameters(NamedTuple):
+class JointParameters(NamedTuple):
+    """Both directions' HMMs, and the link counts that they share."""
+
     pairs: PairCounts
-    source: Habits
-    target: Habits
+    source: HmmParameters
+    target: HmmParameters
     same_spelling: float  # added to the count of two words that start alike
     threshold: float  # the mean posterior that a word's best link needs
 
@@ -44,21 +46,21 @@ class SoftLinks(NamedTuple):
     weights: NDArray[np.float32]
 
 
-class Tally(NamedTuple):
-    """What a pass finds for one side."""
+class Expectations(NamedTuple):
+    """What a pass finds for one side: each word's best link, and the expected jumps."""
 
     best: NDArray[np.int32]  # for each word of the whole text
     jumps: NDArray[np.float32]
 
 
 def align_run(
-    model: Parameters,
-    text: tuple[Side, Side],
+    model: JointParameters,
+    text: tuple[EncodedText, EncodedText],
     first: int,
     earlier: SoftLinks,
-    tallies: tuple[Tally, Tally],
+    tallies: tuple[Expectations, Expectations],
 ) -> SoftLinks:
-    """Align the pairs from `first` on that `earlier` covers; fill the tallies."""
+    """The links of the pairs from `first` on that `earlier` covers. It fills the tallies too."""
     pairs = len(earlier.offsets) - 1
     n, m = (np.diff(side.offsets[first : first + pairs + 1]) for side in text)
     trellises = make_trellis(m.max(), n.max()), make_trellis(n.max(), m.max())
@@ -78,15 +80,15 @@ def align_run(
 
 @kernel
 def _align_run(
-    model: Parameters,
-    text: tuple[Side, Side],
+    model: JointParameters,
+    text: tuple[EncodedText, EncodedText],
     first: int,
     earlier: SoftLinks,
     trellises: tuple[Trellis, Trellis],
-    tallies: tuple[Tally, Tally],
+    tallies: tuple[Expectations, Expectations],
     found: SoftLinks,
 ) -> None:
-    """Each side's trellis has a row for each of its own words."""
+    """The E step for a run of pairs. Each side's trellis has a row for each of its own words."""
     source, target = text
     for number in range(len(found.offsets) - 1):
         s, t = source.offsets[first + number], target.offsets[first + number]
@@ -95,11 +97,11 @@ def _align_run(
         if n == 0 or m == 0:
             continue
         _set_emissions(model, text, (s, t, n, m), earlier, number, trellises)
-        for side, habits, ids, given in (
+        for side, hmm, ids, given in (
             (0, model.source, source.ids[s : s + n], m),
             (1, model.target, target.ids[t : t + m], n),
         ):
-            _set_moves(habits, ids, trellises[side].moves)
+            _set_moves(hmm, ids, trellises[side].moves)
             infer(trellises[side], given, len(ids))
             _tally_moves(trellises[side].move_counts, ids, tallies[side])
         best = tallies[0].best[s : s + n], tallies[1].best[t : t + m]
@@ -108,14 +110,17 @@ def _align_run(
 
 @inline_kernel
 def _set_emissions(
-    model: Parameters,
-    text: tuple[Side, Side],
+    model: JointParameters,
+    text: tuple[EncodedText, EncodedText],
     span: tuple[int, int, int, int],
     earlier: SoftLinks,
     number: int,
     trellises: tuple[Trellis, Trellis],
 ) -> None:
-    """t(f | e) = (count(e, f) - this link's own share + smoothing(f)) / total(e)."""
+    """Both trellises' emissions for the pair whose starts and lengths are `span`.
+
+    t(f | e) = (count(e, f) - this link's own share + smoothing(f)) / total(e)
+    """
     source, target = text
     s, t, n, m = span
     of_source, of_target = trellises[0].emission, trellises[1].emission
@@ -138,18 +143,20 @@ def _set_emissions(
 
 
 @inline_kernel
-def _set_moves(habits: Habits, ids: NDArray[np.int32], moves: NDArray[np.float32]) -> None:
-    shared = len(habits.jumps) - 1
+def _set_moves(hmm: HmmParameters, ids: NDArray[np.int32], moves: NDArray[np.float32]) -> None:
+    """Each word's probabilities of jumps and of the empty word, and then the jump to the end."""
+    shared = len(hmm.jumps) - 1
     for j in range(len(ids)):
         for move in range(EMPTY):
-            moves[j, move] = habits.jumps[min(ids[j], shared), move]
-        moves[j, EMPTY] = habits.empty[ids[j]]
+            moves[j, move] = hmm.jumps[min(ids[j], shared), move]
+        moves[j, EMPTY] = hmm.empty[ids[j]]
     for move in range(EMPTY):
-        moves[len(ids), move] = habits.jumps[shared, move]
+        moves[len(ids), move] = hmm.jumps[shared, move]
 
 
 @inline_kernel
-def _tally_moves(counts: NDArray[np.float32], ids: NDArray[np.int32], tally: Tally) -> None:
+def _tally_moves(counts: NDArray[np.float32], ids: NDArray[np.int32], tally: Expectations) -> None:
+    """Add each word's expected jumps to those of its class."""
     shared = len(tally.jumps) - 1
     for j in range(len(ids)):
         for move in range(EMPTY):
@@ -164,7 +171,10 @@ def _combine(
     found: SoftLinks,
     number: int,
 ) -> None:
-    """Keep the links that both directions believe in, and choose each word's best."""
+    """Keep the links that both directions believe in, and choose each word's best.
+
+    With posteriors a and b, a link weighs sqrt(a b), and the best has the highest a + b.
+    """
     of_source, of_target = trellises[0].posterior, trellises[1].posterior
     n, m = len(best[0]), len(best[1])
     highest = trellises[1].scale  # free once the posteriors are known

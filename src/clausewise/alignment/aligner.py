@@ -10,9 +10,8 @@ from clausewise.alignment.hmm_training import HmmModel, Text, train_hmm
 from clausewise.alignment.languages import is_swapped
 from clausewise.alignment.symmetrise import Choices, Method
 from clausewise.alignment.vocabulary import Vocabulary
-from clausewise.corpus.limits import MAX_SENTENCE_WORDS, too_long
 from clausewise.corpus.links import Links
-from clausewise.corpus.tokens import Tokens
+from clausewise.corpus.tokens import MAX_SENTENCE_WORDS, Tokens, too_long
 from clausewise.errors import ClausewiseError
 from clausewise.files import StrPath
 from clausewise.store import Bundle, load_model, save_model
@@ -94,8 +93,6 @@ class Aligner:
 def load_aligner(folder: StrPath) -> Aligner:
     bundle = load_model(folder, MODEL_KIND)
     model = HmmModel if bundle.value("model", set(get_args(ModelName))) == "hmm" else DiagonalPair
-    for side in ("source", "target"):
-        bundle.parts[side].value("stem_length", range(1, 100))
     source, target = (Vocabulary.from_bundle(bundle.parts[side]) for side in ("source", "target"))
     return Aligner(
         source, target, model.from_bundle(bundle.parts["model"], len(source), len(target))
@@ -105,19 +102,16 @@ def load_aligner(folder: StrPath) -> Aligner:
 def train_aligner(
     source: Tokens, target: Tokens, model: ModelName = "hmm", threads: int = 1
 ) -> Aligner:
-    """Learn from sentence pairs. "diagonal" is fast_align's model; "hmm" makes fewer errors."""
+    """An aligner for these pairs. "diagonal" is fast_align's model; "hmm" makes fewer errors."""
     if model not in get_args(ModelName):
         raise ClausewiseError(f"unknown model {model!r}: use {' or '.join(get_args(ModelName))}")
     check_pairs(source, target)
-    vocabularies = [
-        Vocabulary.learn(side, MIN_COUNT[model], STEM_LENGTH) for side in (source, target)
-    ]
-    text = vocabularies[0].encode(source), vocabularies[1].encode(target)
+    first, second = (Vocabulary.learn(s, MIN_COUNT[model], STEM_LENGTH) for s in (source, target))
+    text = first.encode(source), second.encode(target)
     if model == "diagonal":
-        return Aligner(vocabularies[0], vocabularies[1], DiagonalPair.train(text, threads))
+        return Aligner(first, second, DiagonalPair.train(text, threads))
     start = DiagonalPair.train(text, threads, passes=3).choices(text, threads)
-    hmm = train_hmm(text, start.symmetrised("intersection"), threads)
-    return Aligner(vocabularies[0], vocabularies[1], hmm)
+    return Aligner(first, second, train_hmm(text, start.symmetrised("intersection"), threads))
 
 
 def align(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from clausewise.alignment.vocabulary import Side
+from clausewise.alignment.vocabulary import EncodedText
 from clausewise.runtime.kernels import kernel
 
 # Work is cut in the same places whatever the number of threads, so that sums keep their order.
@@ -14,7 +14,7 @@ BLOCKS = 32
 
 
 class Concordance(NamedTuple):
-    """The occurrences of emitted word f are `offsets[f]` to `offsets[f + 1]`."""
+    """The occurrences of each emitted word: those of f are `offsets[f]` to `offsets[f + 1]`."""
 
     offsets: NDArray[np.int64]
     token: NDArray[np.int64]  # the occurrence's index in its own side
@@ -25,7 +25,7 @@ class Concordance(NamedTuple):
     null: int  # the id of the empty word, one past the given side's classes
 
 
-def build_concordance(given: Side, emitted: Side) -> Concordance:
+def build_concordance(given: EncodedText, emitted: EncodedText) -> Concordance:
     """Index the emitted words, leaving out those that stand opposite an empty sentence."""
     usable = np.repeat(np.diff(given.offsets) > 0, np.diff(emitted.offsets))
     counts = np.bincount(emitted.ids[usable], minlength=emitted.classes)
@@ -53,8 +53,9 @@ def word_blocks(concordance: Concordance) -> list[tuple[int, int]]:
 
 @kernel
 def _file_occurrences(
-    given: Side, emitted: Side, out: Concordance, free: NDArray[np.int64]
+    given: EncodedText, emitted: EncodedText, out: Concordance, free: NDArray[np.int64]
 ) -> None:
+    """Fill the concordance by a counting sort. `free` has each word's next place."""
     for pair in range(len(given.offsets) - 1):
         start = given.offsets[pair]
         length = given.offsets[pair + 1] - start

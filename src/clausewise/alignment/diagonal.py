@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clausewise.alignment.concordance import Concordance, build_concordance, word_blocks
-from clausewise.alignment.vocabulary import Side
+from clausewise.alignment.vocabulary import EncodedText
 from clausewise.patterns import Between, are_offsets, below
 from clausewise.runtime.kernels import inline_kernel, kernel
 from clausewise.runtime.threads import thread_map
@@ -29,7 +29,7 @@ TENSION_RANGE = (0.1, 14.0)
 SMALLEST = 1e-37  # stands for zero, and still fits a float32
 
 
-class Lexicon(NamedTuple):
+class TranslationTable(NamedTuple):
     """A sparse matrix with a row for each emitted word: t(f | e) is weight(f, e) * scale(e)."""
 
     offsets: NDArray[np.int64]
@@ -38,49 +38,55 @@ class Lexicon(NamedTuple):
     scale: NDArray[np.float64]
 
 
-class Prior(NamedTuple):
+class DiagonalPrior(NamedTuple):
+    """The prior over links: how strongly it favours the diagonal, and p0."""
+
     tension: float
     null: float
 
 
 @dataclass(frozen=True)
 class DiagonalModel:
-    lexicon: Lexicon
-    prior: Prior
+    """One direction's trained model."""
 
-    def best_links(self, given: Side, emitted: Side, threads: int) -> NDArray[np.int32]:
+    table: TranslationTable
+    prior: DiagonalPrior
+
+    def best_links(
+        self, given: EncodedText, emitted: EncodedText, threads: int
+    ) -> NDArray[np.int32]:
         """For each emitted word, the likeliest position in the given sentence, or -1."""
         concordance = build_concordance(given, emitted)
         best = np.full(len(emitted.ids), -1, np.int32)
         thread_map(
-            lambda block: _choose_links(concordance, self.lexicon, self.prior, block, best),
+            lambda block: _choose_links(concordance, self.table, self.prior, block, best),
             word_blocks(concordance),
             threads,
         )
         return best
 
     def to_bundle(self) -> Bundle:
-        return Bundle(metadata=self.prior._asdict(), arrays=self.lexicon._asdict())
+        return Bundle(metadata=self.prior._asdict(), arrays=self.table._asdict())
 
     @classmethod
     def from_bundle(cls, bundle: Bundle, given: int, emitted: int) -> "DiagonalModel":
-        """`given` and `emitted` are the two sides' numbers of classes."""
+        """The stored model, for sides with `given` and `emitted` classes."""
         partners = bundle.array("given", np.int32, [None], below(given + 1))
-        lexicon = Lexicon(
+        table = TranslationTable(
             bundle.array("offsets", np.int64, [emitted + 1]),
             partners,
             bundle.array("weights", np.float32, [len(partners)], Between(0, 1e12)),
             bundle.array("scale", np.float64, [given + 1], Between(0, 1e60)),
         )
-        bundle.require(are_offsets(lexicon.offsets, len(partners)), "offsets")
+        bundle.require(are_offsets(table.offsets, len(partners)), "offsets")
         tension = bundle.value("tension", Between(*TENSION_RANGE))
-        prior = Prior(tension, bundle.value("null", Between(0, 0.999)))
-        return cls(Lexicon(*map(np.array, lexicon)), prior)
+        prior = DiagonalPrior(tension, bundle.value("null", Between(0, 0.999)))
+        return cls(TranslationTable(*map(np.array, table)), prior)
 
 
 def train_diagonal(
-    given: Side,
-    emitted: Side,
+    given: EncodedText,
+    emitted: EncodedText,
     threads: int,
     *,
     passes: int = 4,
@@ -89,18 +95,18 @@ def train_diagonal(
     """Estimate the model by variational Bayes, as `fast_align -d -o -v` does."""
     concordance = build_concordance(given, emitted)
     blocks = word_blocks(concordance)
-    lexicon = _uniform_lexicon(concordance, blocks, threads)
-    prior = Prior(FIRST_TENSION, NULL_PROBABILITY)
+    table = _uniform_table(concordance, blocks, threads)
+    prior = DiagonalPrior(FIRST_TENSION, NULL_PROBABILITY)
     for number in range(passes):
-        distance = _update_lexicon(concordance, lexicon, prior, threads)
+        distance = _update_table(concordance, table, prior, threads)
         if fit_tension and number > 0 and len(concordance.token):
             prior = prior._replace(tension=_fit_tension(concordance, distance, prior.tension))
-    return DiagonalModel(_without_zeros(lexicon), prior)
+    return DiagonalModel(_without_zeros(table), prior)
 
 
-def _uniform_lexicon(
+def _uniform_table(
     concordance: Concordance, blocks: list[tuple[int, int]], threads: int
-) -> Lexicon:
+) -> TranslationTable:
     """Equal weights for all words that meet in some sentence pair."""
     sizes = np.zeros(len(concordance.offsets), np.int64)
 
@@ -113,23 +119,23 @@ def _uniform_lexicon(
 
     given = np.concatenate(thread_map(partners, blocks, threads))
     weights = np.ones(len(given), np.float32)
-    return Lexicon(np.cumsum(sizes), given, weights, np.ones(concordance.null + 1))
+    return TranslationTable(np.cumsum(sizes), given, weights, np.ones(concordance.null + 1))
 
 
-def _update_lexicon(
-    concordance: Concordance, lexicon: Lexicon, prior: Prior, threads: int
+def _update_table(
+    concordance: Concordance, table: TranslationTable, prior: DiagonalPrior, threads: int
 ) -> float:
     """Make one pass in place, and return the mean distance of a link from the diagonal."""
 
     def count(block: tuple[int, int]) -> tuple[NDArray[np.float64], float, float]:
-        totals = np.zeros(len(lexicon.scale))
-        distance, links = _count_links(concordance, lexicon, prior, block, totals)
+        totals = np.zeros(len(table.scale))
+        distance, links = _count_links(concordance, table, prior, block, totals)
         return totals, distance, links
 
     totals, distances, links = zip(
         *thread_map(count, word_blocks(concordance), threads), strict=True
     )
-    _set_scale(np.sum(totals, axis=0), lexicon.scale)
+    _set_scale(np.sum(totals, axis=0), table.scale)
     return float(sum(distances) / max(sum(links), SMALLEST))
 
 
@@ -152,10 +158,10 @@ def _fit_tension(concordance: Concordance, observed: float, tension: float) -> f
     return round(tension, 4)
 
 
-def _without_zeros(lexicon: Lexicon) -> Lexicon:
-    kept = np.flatnonzero(lexicon.weights > np.float32(SMALLEST))
-    offsets = np.searchsorted(kept, lexicon.offsets)
-    return Lexicon(offsets, lexicon.given[kept], lexicon.weights[kept], lexicon.scale)
+def _without_zeros(table: TranslationTable) -> TranslationTable:
+    kept = np.flatnonzero(table.weights > np.float32(SMALLEST))
+    offsets = np.searchsorted(kept, table.offsets)
+    return TranslationTable(offsets, table.given[kept], table.weights[kept], table.scale)
 
 
 @kernel
@@ -165,6 +171,7 @@ def _list_partners(
     sizes: NDArray[np.int64],
     found: NDArray[np.int32],
 ) -> int:
+    """List the given words that each emitted word meets, count them in `sizes`; return the sum."""
     last_met = np.zeros(concordance.null, np.int32)
     size = 0
     for word in range(block[0], block[1]):
@@ -194,6 +201,7 @@ def _exp_digamma(x: float) -> float:
 
 @kernel
 def _set_scale(totals: NDArray[np.float64], scale: NDArray[np.float64]) -> None:
+    """scale(e) = 1 / exp(digamma(total count of e)), the denominator of the variational update."""
     for word in range(len(totals)):
         scale[word] = 1 / _exp_digamma(totals[word])
 
@@ -203,7 +211,7 @@ def _score_links(
     concordance: Concordance,
     occurrence: int,
     row: NDArray[np.float64],
-    prior: Prior,
+    prior: DiagonalPrior,
     scores: NDArray[np.float64],
 ) -> tuple[float, float]:
     """Score each position of the given sentence; return their sum and the empty word's score."""
@@ -225,6 +233,7 @@ def _score_links(
 
 @inline_kernel
 def _longest(concordance: Concordance, block: tuple[int, int]) -> int:
+    """The length of the longest given sentence in the block."""
     longest = 0
     for occurrence in range(concordance.offsets[block[0]], concordance.offsets[block[1]]):
         longest = max(longest, concordance.length[occurrence])
@@ -232,29 +241,31 @@ def _longest(concordance: Concordance, block: tuple[int, int]) -> int:
 
 
 @inline_kernel
-def _load_row(lexicon: Lexicon, word: int, row: NDArray[np.float64]) -> None:
-    for entry in range(lexicon.offsets[word], lexicon.offsets[word + 1]):
-        partner = lexicon.given[entry]
-        row[partner] = lexicon.weights[entry] * lexicon.scale[partner]
+def _load_row(table: TranslationTable, word: int, row: NDArray[np.float64]) -> None:
+    """Spread t(word | e) into `row`, by e."""
+    for entry in range(table.offsets[word], table.offsets[word + 1]):
+        partner = table.given[entry]
+        row[partner] = table.weights[entry] * table.scale[partner]
 
 
 @kernel
 def _count_links(
     concordance: Concordance,
-    lexicon: Lexicon,
-    prior: Prior,
+    table: TranslationTable,
+    prior: DiagonalPrior,
     block: tuple[int, int],
     totals: NDArray[np.float64],
 ) -> tuple[float, float]:
     """Replace the block's weights by new ones from the expected counts, summed in `totals`.
 
+    weight(f, e) = exp(digamma(count(f, e) + DIRICHLET_PRIOR))
     Returns the links' summed distance from the diagonal, and their number.
     """
     row, counts = np.zeros(len(totals)), np.zeros(len(totals))
     scores = np.zeros(_longest(concordance, block))
     distance = links = 0.0
     for word in range(block[0], block[1]):
-        _load_row(lexicon, word, row)
+        _load_row(table, word, row)
         for occurrence in range(concordance.offsets[word], concordance.offsets[word + 1]):
             total, null = _score_links(concordance, occurrence, row, prior, scores)
             share = 1 / (total + null)
@@ -267,10 +278,10 @@ def _count_links(
                 counts[np.uint32(concordance.given[np.uint64(start + place)])] += posterior
                 offset += stride
                 distance += posterior * abs(offset)
-        for entry in range(lexicon.offsets[word], lexicon.offsets[word + 1]):
-            partner = lexicon.given[entry]
+        for entry in range(table.offsets[word], table.offsets[word + 1]):
+            partner = table.given[entry]
             count = counts[partner] + DIRICHLET_PRIOR
-            lexicon.weights[entry] = _exp_digamma(count)
+            table.weights[entry] = _exp_digamma(count)
             totals[partner] += count
             counts[partner] = 0.0
     return distance, links
@@ -279,15 +290,16 @@ def _count_links(
 @kernel
 def _choose_links(
     concordance: Concordance,
-    lexicon: Lexicon,
-    prior: Prior,
+    table: TranslationTable,
+    prior: DiagonalPrior,
     block: tuple[int, int],
     best: NDArray[np.int32],
 ) -> None:
-    row = np.full(len(lexicon.scale), SMALLEST)
+    """Give each occurrence in the block its likeliest position, or -1 for the empty word."""
+    row = np.full(len(table.scale), SMALLEST)
     scores = np.zeros(_longest(concordance, block))
     for word in range(block[0], block[1]):
-        _load_row(lexicon, word, row)
+        _load_row(table, word, row)
         for occurrence in range(concordance.offsets[word], concordance.offsets[word + 1]):
             _, highest = _score_links(concordance, occurrence, row, prior, scores)
             choice = -1
@@ -295,5 +307,5 @@ def _choose_links(
                 if scores[place] > highest:
                     highest, choice = scores[place], place
             best[concordance.token[occurrence]] = choice
-        for entry in range(lexicon.offsets[word], lexicon.offsets[word + 1]):
-            row[lexicon.given[entry]] = SMALLEST
+        for entry in range(table.offsets[word], table.offsets[word + 1]):
+            row[table.given[entry]] = SMALLEST

@@ -7,7 +7,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from numpy.typing import NDArray
 
 from clausewise.alignment.aligner import check_pairs
 from clausewise.alignment.symmetrise import Choices
@@ -21,7 +20,7 @@ from clausewise.runtime.threads import thread_map
 
 
 def run_fast_align(program: StrPath, source: Tokens, target: Tokens, threads: int = 1) -> Choices:
-    """Run both directions, each on one thread, because the program's threaded runs differ."""
+    """The program's choices. Each direction has one thread, because its threaded runs differ."""
     check_pairs(source, target)
     # One empty side would make the program's tension NaN for the whole corpus.
     pairs = np.flatnonzero((source.lengths > 0) & (target.lengths > 0))
@@ -39,13 +38,11 @@ def run_fast_align(program: StrPath, source: Tokens, target: Tokens, threads: in
 
 
 def choices_from_links(source: Tokens, target: Tokens, forward: Links, reverse: Links) -> Choices:
-    """A target word has at most one `forward` link, a source word one `reverse` link."""
-    return Choices(
-        np.array(source.offsets),
-        np.array(target.offsets),
-        _chosen(source, reverse),
-        _chosen(target, forward.flipped()),
-    )
+    """The choices that two directions' links show. In `forward`, the target words choose."""
+    of_source, of_target = (np.full(len(side.words), -1, np.int32) for side in (source, target))
+    of_source[reverse.source_indices(source.offsets)] = reverse.target
+    of_target[forward.flipped().source_indices(target.offsets)] = forward.source
+    return Choices(np.array(source.offsets), np.array(target.offsets), of_source, of_target)
 
 
 def _numbered(text: Tokens) -> Tokens:
@@ -76,9 +73,3 @@ def _run(program: StrPath, text: Path, flags: list[str], sides: tuple[Tokens, To
     except InputError as error:
         raise ClausewiseError(f"{program} did not write fast_align's output: {error}") from None
     return links
-
-
-def _chosen(side: Tokens, links: Links) -> NDArray[np.int32]:
-    chosen = np.full(len(side.words), -1, np.int32)
-    chosen[np.repeat(side.offsets[:-1], np.diff(links.offsets)) + links.source] = links.target
-    return chosen

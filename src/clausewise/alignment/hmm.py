@@ -53,12 +53,15 @@ def make_trellis(given: int, emitted: int) -> Trellis:
 
 @inline_kernel
 def _padded(given: int) -> int:
+    """The number of states, rounded up to whole vectors."""
     return (given // _LANES + 1) * _LANES
 
 
 @kernel
 def _forward(trellis: Trellis, given: int, emitted: int) -> None:
-    """linked[j, i] = emission[j, i] * sum_k forward[j, k] * jump(i - k), left in `posterior`;
+    """The forward probabilities, scaled at each word.
+
+    linked[j, i] = emission[j, i] * sum_k forward[j, k] * jump(i - k), left in `posterior`;
     forward[j + 1, i] = (linked[j, i] + empty * forward[j, i]) * scale[j], which sums to one.
     """
     emission, moves, linked, _, forward, scale, _, _ = trellis
@@ -86,7 +89,9 @@ def _forward(trellis: Trellis, given: int, emitted: int) -> None:
 
 @kernel
 def _backward(trellis: Trellis, given: int, emitted: int) -> None:
-    """arriving[i] = emission[j, i] * backward[i] * scale[j], and then, for the word before,
+    """The backward probabilities, and with them the posteriors and the expected jumps.
+
+    arriving[i] = emission[j, i] * backward[i] * scale[j], and then, for the word before,
     backward[k] = sum_i jump(i - k) * arriving[i] + empty * scale[j] * backward[k].
     """
     emission, moves, posterior, _, forward, scale, backward, arriving = trellis
@@ -122,6 +127,7 @@ def _backward(trellis: Trellis, given: int, emitted: int) -> None:
 
 @inline_kernel
 def _count_moves(trellis: Trellis, given: int, j: int) -> None:
+    """Word j's expected jumps: count[d] = sum_i forward[j, i - d] * jump(d) * arriving[i]."""
     counts = trellis.move_counts
     for move in range(BAND):
         counts[j, move] = 0

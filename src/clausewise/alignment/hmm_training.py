@@ -5,11 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from clausewise.alignment.agreement import Habits, Parameters, SoftLinks, Tally, align_run
+from clausewise.alignment.agreement import (
+    Expectations,
+    HmmParameters,
+    JointParameters,
+    SoftLinks,
+    align_run,
+)
 from clausewise.alignment.hmm import BAND, EMPTY, REACH
 from clausewise.alignment.pair_counts import PairCounter, entries, pair_keys
 from clausewise.alignment.symmetrise import Choices
-from clausewise.alignment.vocabulary import Side
+from clausewise.alignment.vocabulary import EncodedText
 from clausewise.corpus.links import Links
 from clausewise.patterns import Between, Length, at_least, below, is_within
 from clausewise.progress import track
@@ -25,16 +31,17 @@ THRESHOLD = 0.25
 _COUNT = Between(0, 1e12)
 _PROBABILITY = Between(1e-25, 1)  # never zero, since the search divides by their sums
 
-Text = tuple[Side, Side]
+Text = tuple[EncodedText, EncodedText]
 
 
 @dataclass(frozen=True)
 class HmmModel:
-    parameters: Parameters
+    """The trained HMMs of both directions."""
+
+    parameters: JointParameters
 
     def choices(self, text: Text, threads: int) -> Choices:
-        nothing = np.zeros(0, np.int32)
-        no_links = Links(np.zeros_like(text[0].offsets), nothing, nothing)
+        no_links = Links.none(len(text[0].offsets) - 1)
         return _make_pass(self.parameters, text, _soften(no_links), threads)[0]
 
     def to_bundle(self) -> Bundle:
@@ -51,30 +58,30 @@ class HmmModel:
 
     @classmethod
     def from_bundle(cls, bundle: Bundle, sources: int, targets: int) -> "HmmModel":
-        """`sources` and `targets` are the two sides' numbers of classes."""
+        """The stored model, for sides with `sources` and `targets` classes."""
         keys = bundle.array("keys", np.int64, [None], below(sources << 32))
         bundle.require(is_within(keys & 0xFFFFFFFF, below(targets)), "keys")
         counter = PairCounter()
         counter.add(np.array(keys), bundle.array("counts", np.float32, [len(keys)], _COUNT))
-        source = _stored_habits(bundle.parts["source"], sources, at_least(1))
-        target = _stored_habits(bundle.parts["target"], targets, len(source.jumps))
+        source = _stored_hmm(bundle.parts["source"], sources, at_least(1))
+        target = _stored_hmm(bundle.parts["target"], targets, len(source.jumps))
         same_spelling = bundle.value("same_spelling", _COUNT)
         threshold = bundle.value("threshold", Between(0, 1))
-        return cls(Parameters(counter.table(), source, target, same_spelling, threshold))
+        return cls(JointParameters(counter.table(), source, target, same_spelling, threshold))
 
 
-def _stored_habits(bundle: Bundle, classes: int, jump_classes: Length) -> Habits:
-    habits = Habits(
+def _stored_hmm(bundle: Bundle, classes: int, jump_classes: Length) -> HmmParameters:
+    hmm = HmmParameters(
         bundle.array("totals", np.float32, [classes], _COUNT._replace(low=1)),
         bundle.array("smoothing", np.float32, [classes], _PROBABILITY),
         bundle.array("empty", np.float32, [classes], _PROBABILITY),
         bundle.array("jumps", np.float32, [jump_classes, EMPTY], _PROBABILITY),
     )
-    return Habits(*map(np.array, habits))
+    return HmmParameters(*map(np.array, hmm))
 
 
 def train_hmm(text: Text, start: Links, threads: int) -> HmmModel:
-    """Improve on the links of a simpler model."""
+    """The HMMs, trained by EM from the links of a simpler model."""
     links = _soften(start)
     jumps = np.zeros((2, JUMP_CLASSES, EMPTY))
     for _ in track(range(PASSES), "Training the aligner"):
@@ -95,7 +102,7 @@ def _soften(links: Links) -> list[SoftLinks]:
 
 
 def _make_pass(
-    parameters: Parameters, text: Text, earlier: list[SoftLinks], threads: int
+    parameters: JointParameters, text: Text, earlier: list[SoftLinks], threads: int
 ) -> tuple[Choices, list[SoftLinks], NDArray[np.float64]]:
     """Each word's best link, the weighted links, and the jump counts by side, class and move."""
     best = [np.full(len(side.ids), -1, np.int32) for side in text]
@@ -103,7 +110,7 @@ def _make_pass(
 
     def align(run: int) -> tuple[SoftLinks, NDArray[np.float32]]:
         jumps = np.zeros(shape, np.float32)
-        tallies = Tally(best[0], jumps[0]), Tally(best[1], jumps[1])
+        tallies = Expectations(best[0], jumps[0]), Expectations(best[1], jumps[1])
         return align_run(parameters, text, run * RUN, earlier[run], tallies), jumps
 
     found = thread_map(align, range(len(earlier)), threads)
@@ -116,7 +123,8 @@ def _make_pass(
 
 def _estimate(
     text: Text, links: list[SoftLinks], jumps: NDArray[np.float64], threads: int
-) -> Parameters:
+) -> JointParameters:
+    """The M step: the parameters that the weighted links and the expected jumps give."""
     linked = [np.zeros(len(side.ids), np.float32) for side in text]
 
     def keys(run: int) -> NDArray[np.int64]:
@@ -132,22 +140,24 @@ def _estimate(
     for run, run_keys in zip(links, thread_map(keys, range(len(links)), threads), strict=True):
         counter.add(run_keys, run.weights)
     source, target = thread_map(
-        lambda side: _estimate_habits(text[side], linked[side], jumps[side]), range(2), threads
+        lambda side: _estimate_hmm(text[side], linked[side], jumps[side]), range(2), threads
     )
-    return Parameters(counter.table(), source, target, SAME_SPELLING, THRESHOLD)
+    return JointParameters(counter.table(), source, target, SAME_SPELLING, THRESHOLD)
 
 
-def _estimate_habits(side: Side, linked: NDArray[np.float32], jumps: NDArray[np.float64]) -> Habits:
-    """Every class, even the unknown one, is taken to have been seen once more than it was."""
+def _estimate_hmm(
+    side: EncodedText, linked: NDArray[np.float32], jumps: NDArray[np.float64]
+) -> HmmParameters:
+    """One direction's parameters. Every class, the unknown one too, gets one more count."""
     seen = np.bincount(side.ids, minlength=side.classes) + 1.0
     unlinked = np.bincount(side.ids, np.maximum(1 - linked, 0), minlength=side.classes) + 0.2
     first_guess = np.append(0.5 ** np.abs(np.arange(BAND) - REACH - 1), 0.5)
     overall = jumps.sum(axis=0) + first_guess
     smoothed = jumps + JUMP_SMOOTHING * overall / overall.sum()
-    habits = Habits(
+    hmm = HmmParameters(
         totals=seen + 1,
         smoothing=np.sqrt(seen) / np.sqrt(seen).sum(),
         empty=unlinked / seen.sum(),
         jumps=smoothed / smoothed.sum(axis=1, keepdims=True),
     )
-    return Habits(*(array.astype(np.float32) for array in habits))
+    return HmmParameters(*(array.astype(np.float32) for array in hmm))

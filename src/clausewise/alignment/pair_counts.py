@@ -11,6 +11,8 @@ _FREE = -1
 
 
 class PairCounts(NamedTuple):
+    """The hash table: each slot's key, or _FREE, and its count."""
+
     keys: NDArray[np.int64]
     counts: NDArray[np.float32]
 
@@ -60,6 +62,7 @@ def _find(keys: NDArray[np.int64], key: np.int64) -> np.uint64:
 
 @inline_kernel
 def count_of(table: PairCounts, source: int, target: int) -> np.float32:
+    """The count of two classes; a free slot holds 0."""
     return np.float32(table.counts[_find(table.keys, np.int64(source) << 32 | target)])
 
 
@@ -70,6 +73,7 @@ def _add(
     keys: NDArray[np.int64],
     amounts: NDArray[np.float64],
 ) -> int:
+    """Add each amount to its key's sum, and return how many keys were new."""
     new = 0
     for number in range(len(keys)):
         slot = _find(slots, keys[number])

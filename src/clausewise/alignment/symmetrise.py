@@ -25,11 +25,8 @@ class Choices(NamedTuple):
         """The links of each sentence pair, ordered by source and then by target position."""
         if method not in get_args(Method):
             raise ClausewiseError(f"unknown method {method!r}: use {' or '.join(get_args(Method))}")
-        kept = Kept(
-            np.zeros(len(self.of_source), np.bool_),
-            np.zeros(len(self.of_target), np.bool_),
-            np.zeros(len(self.of_source), np.bool_),
-            np.zeros(len(self.of_target), np.bool_),
+        kept = _Kept(
+            *(np.zeros(len(side), np.bool_) for side in [self.of_source, self.of_target] * 2)
         )
         offsets = np.zeros(len(self.source_offsets), np.int64)
         links = np.empty((2, len(self.of_source) + len(self.of_target)), np.int32)
@@ -40,7 +37,7 @@ class Choices(NamedTuple):
         return Links(offsets, source.copy(), target.copy())
 
 
-class Kept(NamedTuple):
+class _Kept(NamedTuple):
     """For each word, whether its own choice is kept, and whether any kept link touches it."""
 
     source_choice: NDArray[np.bool_]
@@ -72,14 +69,16 @@ def _list_union(choices: Choices, pair: int, links: NDArray[np.int32], first: in
 
 
 @inline_kernel
-def _is_kept(choices: Choices, kept: Kept, s: int, t: int, i: int, j: int) -> bool:
+def _is_kept(choices: Choices, kept: _Kept, s: int, t: int, i: int, j: int) -> bool:
+    """Whether link i-j is kept, in the pair whose sides start at s and t."""
     # With `and` and `or`, Numba would count references to every array on each call.
     by_source = kept.source_choice[s + i] & (choices.of_source[s + i] == j)
     return by_source | kept.target_choice[t + j] & (choices.of_target[t + j] == i)
 
 
 @inline_kernel
-def _has_neighbour(choices: Choices, kept: Kept, pair: int, i: int, j: int) -> bool:
+def _has_neighbour(choices: Choices, kept: _Kept, pair: int, i: int, j: int) -> bool:
+    """Whether a kept link lies next to i-j, or diagonally from it."""
     s, t = choices.source_offsets[pair], choices.target_offsets[pair]
     found = False
     for near_i in range(max(i - 1, 0), min(i + 2, choices.source_offsets[pair + 1] - s)):
@@ -93,9 +92,12 @@ _INTERSECT, _GROW, _FINAL_TARGET, _FINAL_SOURCE, _DONE = range(5)
 
 @kernel
 def _symmetrise(
-    choices: Choices, grow: bool, kept: Kept, offsets: NDArray[np.int64], links: NDArray[np.int32]
+    choices: Choices, grow: bool, kept: _Kept, offsets: NDArray[np.int64], links: NDArray[np.int32]
 ) -> None:
-    """Sweep over the union once for each stage, and for growing until nothing is added."""
+    """Each pair's intersection, and with `grow` the links that grow-diag-final-and adds.
+
+    It sweeps over the union once for each stage, and for growing until nothing is added.
+    """
     for pair in range(len(offsets) - 1):
         s, t = choices.source_offsets[pair], choices.target_offsets[pair]
         first = offsets[pair]

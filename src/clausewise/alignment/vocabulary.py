@@ -13,7 +13,7 @@ from clausewise.corpus.tokens import Tokens
 from clausewise.store import Bundle
 
 
-class Side(NamedTuple):
+class EncodedText(NamedTuple):
     """One language of a bitext as class ids. The id `classes - 1` stands for an unknown word."""
 
     offsets: NDArray[np.int64]
@@ -34,7 +34,7 @@ def stem(word: str, length: int) -> str:
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """A frequent word is a class of its own; a rare or new one shares the class of its stem."""
+    """One language's word classes: each frequent word, and the stems of all the others."""
 
     words: list[str]
     stems: list[str]
@@ -60,7 +60,7 @@ class Vocabulary:
             {start: number for number, start in enumerate(self.stems, len(self.words))},
         )
 
-    def encode(self, text: Tokens) -> Side:
+    def encode(self, text: Tokens) -> EncodedText:
         word_ids, stem_ids = self._ids
         unknown = len(self) - 1
         classes, spellings = [], []
@@ -68,7 +68,7 @@ class Vocabulary:
             start = stem(word, self.stem_length)
             classes.append(word_ids.get(word, stem_ids.get(start, unknown)))
             spellings.append(zlib.crc32(start.encode()))
-        return Side(
+        return EncodedText(
             np.array(text.offsets, np.int64),
             np.array(classes, np.int32)[text.words.ids],
             np.array(spellings, np.uint32)[text.words.ids],
@@ -83,4 +83,5 @@ class Vocabulary:
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "Vocabulary":
-        return cls(bundle.strings["words"], bundle.strings["stems"], bundle.metadata["stem_length"])
+        stem_length = bundle.value("stem_length", range(1, 100))
+        return cls(bundle.strings["words"], bundle.strings["stems"], stem_length)

@@ -13,7 +13,7 @@ from clausewise.clauses.table import ClauseTable
 from clausewise.corpus.column import Column
 from clausewise.corpus.ragged import offsets_of
 from clausewise.corpus.sentence import attribute
-from clausewise.corpus.specimen import specimen
+from clausewise.corpus.treebank import specimen
 from clausewise.learning.hashing import ABSENT, FeatureIndex, conjoin
 
 _LENGTH_BINS = [2, 3, 4, 6, 9, 14]

@@ -1,18 +1,22 @@
 """Parallel text. Its two sides must never slide against each other."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Generic
 
 from clausewise.corpus.checks.bitext import check_bitext, check_parallel
-from clausewise.corpus.formats.io import read_tokens, read_treebank
+from clausewise.corpus.formats.io import read_side, read_tokens, read_treebank
 from clausewise.corpus.formats.parquet import is_parquet
+from clausewise.corpus.formats.spreadsheets import unquoted_sentences
 from clausewise.corpus.formats.text import tokenised_lines
 from clausewise.corpus.links import Links, read_links
 from clausewise.corpus.ragged import Indices
+from clausewise.corpus.sides import AnySide, Side, select_side
 from clausewise.corpus.tokens import Tokens
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import InputError
-from clausewise.files import Block, StrPath, read_lines
+from clausewise.files import Block, StrPath, read_blocks
 from clausewise.runtime.threads import thread_map
 
 OTHER_SIDE = "its other side"  # in errors about a file that holds both
@@ -20,27 +24,44 @@ _SEPARATORS = {"` ||| `": re.compile(r"(?<![^ ])\|\|\|(?![^ ])"), "tab": re.comp
 
 
 @dataclass(frozen=True, eq=False)
-class Bitext:
-    source: Treebank
-    target: Treebank
+class ParallelText(Generic[AnySide]):
+    """Sentence pairs as trees, words or lines, with whatever word links they have."""
+
+    source: AnySide
+    target: AnySide
     links: Links
 
     def __len__(self) -> int:
         return len(self.source)
 
-    def flipped(self) -> "Bitext":
-        return Bitext(self.target, self.source, self.links.flipped())
+    def flipped(self) -> "ParallelText[AnySide]":
+        return ParallelText(self.target, self.source, self.links.flipped())
 
-    def select(self, pairs: Indices) -> "Bitext":
-        return Bitext(
-            self.source.select(pairs), self.target.select(pairs), self.links.select(pairs)
-        )
+    def select(self, pairs: Indices) -> "ParallelText[AnySide]":
+        source, target = select_side(self.source, pairs), select_side(self.target, pairs)
+        return ParallelText(source, target, self.links.select(pairs))
+
+
+Bitext = ParallelText[Treebank]
 
 
 def read_bitext(source: StrPath, target: StrPath, links: StrPath) -> Bitext:
-    source_trees, target_trees = read_treebank(source), read_treebank(target)
-    _check_files(source, source_trees, target, target_trees)
-    return Bitext(source_trees, target_trees, read_links(links, source_trees, target_trees))
+    trees = _read_sides(read_treebank, source, target, threads=1)
+    return ParallelText(*trees, read_links(links, *trees))
+
+
+def read_parallel_text(
+    source: StrPath, target: StrPath, links: StrPath | None
+) -> ParallelText[Side]:
+    """A user's two files of trees or of raw text, fully checked even if they are Parquet."""
+    first, second = thread_map(read_side, (source, target), 2)
+    check_bitext(source, first, target, second)
+    if links is None:
+        return ParallelText(first, second, Links.none(len(first)))
+    if not isinstance(first, Treebank) or not isinstance(second, Treebank):
+        cause = "links need CoNLL-U on both sides, since parsing raw text changes its words"
+        raise InputError(links, None, cause)
+    return ParallelText(first, second, read_links(links, first, second))
 
 
 def read_joined_lines(
@@ -50,7 +71,7 @@ def read_joined_lines(
 
     Given `ambiguous`, a few lines that cannot be parted are listed there and read as empty.
     """
-    lines = read_lines(path)
+    lines = [line for block in read_blocks(path) for line in unquoted_sentences(block).lines()]
     counts = {
         name: sum(separator.search(line) is not None for line in lines if line.strip())
         for name, separator in _SEPARATORS.items()
@@ -86,14 +107,14 @@ def read_parallel_tokens(
         )
         check_bitext(OTHER_SIDE, first, source, second)
         return first, second
-    first, second = thread_map(read_tokens, (source, target), threads)
-    _check_files(source, first, target, second)
-    return first, second
+    return _read_sides(read_tokens, source, target, threads)
 
 
-def _check_files(
-    source_path: StrPath, source: Tokens | Treebank, target_path: StrPath, target: Tokens | Treebank
-) -> None:
+def _read_sides(
+    read: Callable[[StrPath], AnySide], source: StrPath, target: StrPath, threads: int
+) -> tuple[AnySide, AnySide]:
+    first, second = thread_map(read, (source, target), threads)
     # The workflow's Parquet was checked when it was imported.
-    is_checked = is_parquet(source_path) and is_parquet(target_path)
-    (check_parallel if is_checked else check_bitext)(source_path, source, target_path, target)
+    is_checked = is_parquet(source) and is_parquet(target)
+    (check_parallel if is_checked else check_bitext)(source, first, target, second)
+    return first, second

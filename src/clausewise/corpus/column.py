@@ -9,14 +9,14 @@ import numpy as np
 
 
 def string_hashes(strings: Iterable[str]) -> np.ndarray:
-    """64 bits for each string. Stored models depend on these values."""
+    """A 64-bit hash of each string. Stored models depend on these values."""
     digests = b"".join([blake2b(string.encode(), digest_size=8).digest() for string in strings])
     return np.frombuffer(digests, "<u8").copy()
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """Item `i` is `vocabulary[ids[i]]`. Entries are distinct, but not all need be in use."""
+    """Strings as integers: item `i` is `vocabulary[ids[i]]`. Entries differ, but may be unused."""
 
     ids: np.ndarray
     vocabulary: list[str]
@@ -37,7 +37,7 @@ class Column:
         parts = [np.zeros(0, np.int32)]
         for column in columns:
             merged = [index.setdefault(string, len(index)) for string in column.vocabulary]
-            parts.append(np.array(merged, np.int32)[column.ids])
+            parts.append(np.array(merged, np.int32).take(column.ids))
         return cls(np.concatenate(parts), list(index))
 
     def __len__(self) -> int:
@@ -77,7 +77,7 @@ class Column:
         return self.satisfies(strings.__contains__)
 
     def satisfies(self, test: Callable[[str], object]) -> np.ndarray:
-        return np.array([bool(test(string)) for string in self.vocabulary], np.bool_)[self.ids]
+        return np.fromiter(map(bool, map(test, self.vocabulary)), np.bool_).take(self.ids)
 
     def recode(self, vocabulary: Sequence[str], missing: int = -1) -> np.ndarray:
         """Each item's place in another vocabulary."""

@@ -1,16 +1,17 @@
 """Word links, and their `i-j` file format."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from clausewise.corpus.checks.links import check_fit, check_range
 from clausewise.corpus.column import Column
-from clausewise.corpus.formats.parquet import StoredArrays, is_parquet, write_arrays
+from clausewise.corpus.formats.parquet import is_parquet, read_numbers, write_arrays
 from clausewise.corpus.formats.text import split_words
-from clausewise.corpus.ragged import Indices, join_offsets, offsets_of, row_of, select_rows
+from clausewise.corpus.ragged import Indices, Rows, join_offsets, offsets_of, row_of, select_rows
+from clausewise.corpus.sides import words_of
 from clausewise.corpus.tokens import Tokens
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import InputError
@@ -21,8 +22,8 @@ _SURE_OR_POSSIBLE = re.compile(r"([0-9]{1,9})[-?pP]([0-9]{1,9})(?:-?[pP])?")
 
 
 @dataclass(frozen=True, eq=False)
-class Links:
-    """Pair `i` has the links `offsets[i]` to `offsets[i + 1]`. Words count from 0 in each."""
+class Links(Rows[list[tuple[int, int]]]):
+    """The word links of sentence pairs. Words count from 0 in each sentence."""
 
     offsets: np.ndarray
     source: np.ndarray  # int32
@@ -36,6 +37,10 @@ class Links:
         return cls(offsets, flat[:, 0].copy(), flat[:, 1].copy())
 
     @classmethod
+    def none(cls, pairs: int) -> "Links":
+        return cls(np.zeros(pairs + 1, np.int64), np.zeros(0, np.int32), np.zeros(0, np.int32))
+
+    @classmethod
     def in_order(cls, offsets: np.ndarray, source: np.ndarray, target: np.ndarray) -> "Links":
         """Each pair's links, sorted by source and then by target word."""
         order = np.lexsort((target, source, row_of(offsets)))
@@ -43,26 +48,19 @@ class Links:
 
     @classmethod
     def concatenate(cls, parts: Sequence["Links"]) -> "Links":
-        nothing = np.zeros(0, np.int32)
+        parts = parts or [cls.none(0)]
         return cls(
             join_offsets([part.offsets for part in parts]),
-            np.concatenate([nothing, *(part.source for part in parts)]),
-            np.concatenate([nothing, *(part.target for part in parts)]),
+            np.concatenate([part.source for part in parts]),
+            np.concatenate([part.target for part in parts]),
         )
 
-    def __len__(self) -> int:
-        return len(self.offsets) - 1
-
-    def __getitem__(self, index: int) -> list[tuple[int, int]]:
-        index = range(len(self))[index]
-        links = slice(self.offsets[index], self.offsets[index + 1])
-        return list(zip(self.source[links].tolist(), self.target[links].tolist(), strict=True))
-
-    def __iter__(self) -> Iterator[list[tuple[int, int]]]:
-        return map(self.__getitem__, range(len(self)))
+    def _row(self, index: int, start: int, stop: int) -> list[tuple[int, int]]:
+        source, target = self.source[start:stop], self.target[start:stop]
+        return list(zip(source.tolist(), target.tolist(), strict=True))
 
     def flipped(self) -> "Links":
-        """The other side first. The links keep their order."""
+        """The links with the other side first, in the same order."""
         return Links(self.offsets, self.target, self.source)
 
     def source_indices(self, offsets: np.ndarray) -> np.ndarray:
@@ -70,7 +68,7 @@ class Links:
         return self.source + np.repeat(offsets[:-1], np.diff(self.offsets))
 
     def counted_from_zero(self) -> "Links":
-        """The links, if they were counted from 1."""
+        """The links with each position one less, to mend links that count from 1."""
         return Links(self.offsets, self.source - 1, self.target - 1)
 
     def select(self, pairs: Indices) -> "Links":
@@ -83,15 +81,13 @@ def read_links(
 ) -> Links:
     """Read links, and check them against the two sides if those are given."""
     if is_parquet(path):
-        stored = StoredArrays(path)
-        links = Links(*map(stored.numbers, ("offsets", "source", "target")))
+        links = Links(*(read_numbers(path, name) for name in ("offsets", "source", "target")))
     else:
         links = _parsed(_read_items(path, _LINK, "i-j"), _LINK)
     if source is not None and target is not None:
         # Only we write Parquet, after checking what goes into it.
-        (check_range if is_parquet(path) else check_links)(
-            path, links, *map(_words, (source, target))
-        )
+        check = check_range if is_parquet(path) else check_links
+        check(path, links, words_of(source), words_of(target))
     return links
 
 
@@ -110,11 +106,7 @@ def check_links(
 ) -> None:
     """Refuse links that are target first, count from 1, or were made for other words."""
     for check in (check_range, check_fit):
-        check(path, links, _words(source), _words(target))
-
-
-def _words(side: Tokens | Treebank) -> Tokens:
-    return side.tokens() if isinstance(side, Treebank) else side
+        check(path, links, words_of(source), words_of(target))
 
 
 def write_links(path: StrPath, links: Links) -> None:

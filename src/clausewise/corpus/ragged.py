@@ -1,10 +1,37 @@
 """Rows of unequal length, kept as one flat array and the offset of each row."""
 
-from collections.abc import Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import Generic, TypeVar
 
 import numpy as np
 
 Indices = np.ndarray | Sequence[int]
+Row = TypeVar("Row")
+
+
+class Rows(ABC, Generic[Row]):
+    """A sequence whose row `i` is made of the items `offsets[i]` to `offsets[i + 1]`."""
+
+    offsets: np.ndarray
+
+    @abstractmethod
+    def _row(self, index: int, start: int, stop: int) -> Row: ...
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, index: int) -> Row:
+        index = range(len(self))[index]
+        return self._row(index, *self.offsets[index : index + 2].tolist())
+
+    def __iter__(self) -> Iterator[Row]:
+        ends = self.offsets.tolist()
+        return map(self._row, range(len(self)), ends, ends[1:])
+
+    @property
+    def lengths(self) -> np.ndarray:
+        return np.diff(self.offsets)
 
 
 def offsets_of(lengths: Indices) -> np.ndarray:

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from clausewise.corpus.column import Column
-from clausewise.corpus.formats.layout import Layout
 from clausewise.corpus.ragged import (
     Indices,
     as_indices,
@@ -18,6 +18,18 @@ from clausewise.corpus.ragged import (
     select_rows,
 )
 from clausewise.corpus.treebank import Treebank
+
+
+class Layout(StrEnum):
+    """The file layouts of trees and roles. `formats/layouts.py` reads and writes each."""
+
+    CONLLU = "conllu"  # no roles
+    UP_ENGLISH = "up-english"  # CoNLL-U, the sense, a column for each predicate
+    UP_FLAGGED = "up-flagged"  # eight CoNLL-U columns, `Y`, the sense, a column for each predicate
+    CONLL2009 = "conll2009"
+    ARGTEM = "argtem"  # in MISC, as in UD Spanish AnCora
+    FUNCTOR = "functor"  # in MISC, as in UD Czech PDT-C
+    PLUS = "conllu-plus"  # CoNLL-U Plus, with Universal Propositions 2.0's two columns
 
 
 class Frame(NamedTuple):
@@ -30,7 +42,10 @@ class Frame(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class RoleCorpus:
-    """Predicate `p` has the arguments `argument_offsets[p]` to `argument_offsets[p + 1]`."""
+    """Trees with their predicates and arguments, as columns.
+
+    Predicate `p` has the arguments `argument_offsets[p]` to `argument_offsets[p + 1]`.
+    """
 
     trees: Treebank
     predicates: np.ndarray  # int64 words of the whole corpus, ascending
@@ -93,7 +108,7 @@ class RoleCorpus:
 
     @cached_property
     def predicate_offsets(self) -> np.ndarray:
-        """Sentence `i` has the predicates `predicate_offsets[i]` to `predicate_offsets[i + 1]`."""
+        """Where each sentence's predicates start, and where the last one's end."""
         return np.searchsorted(self.predicates, self.trees.offsets)
 
     @cached_property

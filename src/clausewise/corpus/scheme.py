@@ -47,7 +47,7 @@ class Mismatch(NamedTuple):
     of_language: bool = False
 
     def error(self, path: StrPath, owner: str, advice: str) -> InputError:
-        """`owner` says whose scheme it is, as in "the model"."""
+        """The error for a file. `owner` says whose scheme it is, as in "the model"."""
         return InputError(path, self.line, f"does not suit {owner}: {self.cause}; {advice}")
 
 
@@ -105,7 +105,7 @@ class Scheme:
         return sum(found) / total
 
     def language_mismatch(self, forms: Column) -> Mismatch | None:
-        """A few words can be anything, so the fewer they are, the less is asked of them."""
+        """The mismatch, if the words are of another language. Less is asked of fewer words."""
         different = len(_word_counts(forms)) if self.words else 0
         if different < _FEWEST_DIFFERENT_WORDS:
             return None

@@ -1,5 +1,6 @@
 """One dependency tree as plain lists, for linguistic code. Words count from 0."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -15,6 +16,18 @@ class MultiwordToken(NamedTuple):
     form: str
     misc: str = "_"
 
+    @classmethod
+    def of_line(cls, line: str) -> "MultiwordToken | None":
+        """The token on a CoNLL-U line, unless that is a comment or an empty node."""
+        cells = line.split("\t")
+        if line.startswith("#") or "-" not in cells[0]:
+            return None
+        first, last = cells[0].split("-")
+        return cls(int(first) - 1, int(last) - 1, cells[1], cells[9])
+
+    def line(self) -> str:
+        return "\t".join([f"{self.first + 1}-{self.last + 1}", self.form, *"_" * 7, self.misc])
+
 
 def attribute(attributes: str, name: str) -> str | None:
     """A value from a FEATS or MISC cell."""
@@ -27,7 +40,7 @@ def attribute(attributes: str, name: str) -> str | None:
 
 @dataclass
 class Sentence:
-    """A root's head is -1. An empty input line is a sentence with no words."""
+    """A dependency tree as a list for each column. A root's head is -1. It may have no words."""
 
     forms: list[str]
     lemmas: list[str]
@@ -65,14 +78,17 @@ class Sentence:
     def feature(self, word: int, name: str) -> str | None:
         return attribute(self.feats[word], name)
 
+    def written_tokens(self) -> Iterator[tuple[str, range, bool]]:
+        """Each token as it was written, its words, and whether no space follows it."""
+        tokens, word = {token.first: token for token in self.multiword}, 0
+        while word < len(self):
+            _, last, form, misc = tokens.get(word) or (word, word, self.forms[word], "_")
+            yield form, range(word, last + 1), NO_SPACE in misc or NO_SPACE in self.misc[last]
+            word = last + 1
+
     def text(self) -> str:
         """The sentence as it was written."""
-        tokens = {token.first: token for token in self.multiword}
         pieces: list[str] = []
-        word = 0
-        while word < len(self):
-            token = tokens.get(word) or MultiwordToken(word, word, self.forms[word])
-            joined = NO_SPACE in token.misc or NO_SPACE in self.misc[token.last]
-            pieces += [token.form, "" if joined else " "]
-            word = token.last + 1
+        for form, _, joined in self.written_tokens():
+            pieces += [form, "" if joined else " "]
         return "".join(pieces[:-1])

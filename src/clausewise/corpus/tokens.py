@@ -1,19 +1,30 @@
 """Sentences of words, with no annotation."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain, pairwise, starmap
+from itertools import chain
 
 import numpy as np
 
 from clausewise.corpus.column import Column
-from clausewise.corpus.ragged import Indices, join_offsets, offsets_of, select_rows
+from clausewise.corpus.ragged import Indices, Rows, join_offsets, offsets_of, select_rows
+
+# Parsing and alignment are quadratic in a sentence's length. A longer line is nearly always a
+# whole document that was never split.
+MAX_SENTENCE_WORDS = 5000
+
+
+def too_long(words: int) -> str:
+    return f"{words:,} words in one sentence, over the limit of {MAX_SENTENCE_WORDS:,}; split it"
 
 
 @dataclass(frozen=True, eq=False)
-class Tokens:
+class Tokens(Rows[list[str]]):
+    """Sentences as one column of words."""
+
     offsets: np.ndarray
     words: Column
+    line_numbers: np.ndarray | None = None  # of each word, if it had a row in a CoNLL file
 
     @classmethod
     def from_sentences(cls, sentences: Iterable[Sequence[str]]) -> "Tokens":
@@ -24,21 +35,12 @@ class Tokens:
     @classmethod
     def concatenate(cls, parts: Sequence["Tokens"]) -> "Tokens":
         offsets = join_offsets([part.offsets for part in parts])
-        return cls(offsets, Column.concatenate([part.words for part in parts]))
+        lines = [part.line_numbers for part in parts if part.line_numbers is not None]
+        numbers = np.concatenate(lines) if lines and len(lines) == len(parts) else None
+        return cls(offsets, Column.concatenate([part.words for part in parts]), numbers)
 
-    def __len__(self) -> int:
-        return len(self.offsets) - 1
-
-    def __getitem__(self, index: int) -> list[str]:
-        index = range(len(self))[index]
-        return self.words.strings(self.offsets[index], self.offsets[index + 1])
-
-    def __iter__(self) -> Iterator[list[str]]:
-        return starmap(self.words.strings, pairwise(self.offsets.tolist()))
-
-    @property
-    def lengths(self) -> np.ndarray:
-        return np.diff(self.offsets)
+    def _row(self, index: int, start: int, stop: int) -> list[str]:
+        return self.words.strings(start, stop)
 
     def select(self, sentences: Indices) -> "Tokens":
         offsets, words = select_rows(self.offsets, sentences)

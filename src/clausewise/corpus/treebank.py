@@ -1,15 +1,15 @@
 """Dependency trees as columns."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from clausewise.corpus.column import Column
-from clausewise.corpus.ragged import Indices, join_offsets, offsets_of, row_of, select_rows
+from clausewise.corpus.ragged import Indices, Rows, offsets_of, row_of, select_rows
 from clausewise.corpus.sentence import MultiwordToken, Sentence
 from clausewise.corpus.tokens import Tokens
 
@@ -18,15 +18,15 @@ NO_HEAD = -2  # of a word that has not been parsed yet
 
 
 class Children(NamedTuple):
-    """Word `w` has the children `words[offsets[w]:offsets[w + 1]]`, in sentence order."""
+    """Each word's dependents in order: `words[offsets[w]:offsets[w + 1]]` for word `w`."""
 
     offsets: np.ndarray
     words: np.ndarray
 
 
 @dataclass(frozen=True, eq=False)
-class Treebank:
-    """Sentence `i` has the words `offsets[i]` to `offsets[i + 1]`."""
+class Treebank(Rows[Sentence]):
+    """Dependency trees, as a column for each field of their words."""
 
     offsets: np.ndarray
     form: Column
@@ -73,47 +73,32 @@ class Treebank:
     def concatenate(cls, parts: Sequence["Treebank"]) -> "Treebank":
         if len(parts) <= 1:
             return parts[0] if parts else cls.from_sentences([])
-        cells = [part.conll2009_cells for part in parts if part.conll2009_cells is not None]
-        plus = [
-            p.plus_cells
-            for p in parts
-            if p.plus_cells is not None and p.plus_names == parts[0].plus_names
-        ]
-        lines = [part.line_numbers for part in parts if part.line_numbers is not None]
+        names = parts[0].plus_names
+        optional = ["conll2009_cells", *["plus_cells"] * all(p.plus_names == names for p in parts)]
+        columns: dict[str, Any] = {
+            name: Column.concatenate([getattr(part, name) for part in parts])
+            for name in (*STRING_COLUMNS[1:], *optional)
+            if all(getattr(part, name) is not None for part in parts)
+        }
+        forms = Tokens.concatenate([part.tokens() for part in parts])
         return cls(
-            line_numbers=np.concatenate(lines) if len(lines) == len(parts) else None,
-            plus_names=parts[0].plus_names if len(plus) == len(parts) else (),
-            plus_cells=Column.concatenate(plus) if len(plus) == len(parts) else None,
-            offsets=join_offsets([part.offsets for part in parts]),
+            forms.offsets,
+            forms.words,
             head=np.concatenate([part.head for part in parts]),
             other_lines=Tokens.concatenate([part.other_lines for part in parts]),
-            conll2009_cells=Column.concatenate(cells) if len(cells) == len(parts) else None,
-            **{
-                name: Column.concatenate([getattr(part, name) for part in parts])
-                for name in STRING_COLUMNS
-            },
+            plus_names=names if "plus_cells" in columns else (),
+            line_numbers=forms.line_numbers,
+            **columns,
         )
 
     def select(self, sentences: Indices) -> "Treebank":
         offsets, words = select_rows(self.offsets, sentences)
-        cells = self.conll2009_cells
-        return Treebank(
-            offsets=offsets,
-            head=self.head[words],
-            plus_names=self.plus_names,
-            plus_cells=None if self.plus_cells is None else self.plus_cells.take(words),
-            line_numbers=None if self.line_numbers is None else self.line_numbers[words],
-            other_lines=self.other_lines.select(sentences),
-            conll2009_cells=None if cells is None else cells.take(words),
-            **{name: getattr(self, name).take(words) for name in STRING_COLUMNS},
-        )
+        names = (*STRING_COLUMNS, "head", "conll2009_cells", "plus_cells", "line_numbers")
+        taken = {n: cells.take(words) for n in names if (cells := getattr(self, n)) is not None}
+        other_lines = self.other_lines.select(sentences)
+        return replace(self, offsets=offsets, other_lines=other_lines, **taken)
 
-    def __len__(self) -> int:
-        return len(self.offsets) - 1
-
-    def __getitem__(self, index: int) -> Sentence:
-        index = range(len(self))[index]
-        start, stop = self.offsets[index : index + 2].tolist()
+    def _row(self, index: int, start: int, stop: int) -> Sentence:
         other_lines = self.other_lines[index]
         return Sentence(
             forms=self.form.strings(start, stop),
@@ -124,19 +109,12 @@ class Treebank:
             heads=self.head[start:stop].tolist(),
             deprels=self.deprel.strings(start, stop),
             misc=self.misc.strings(start, stop),
-            multiword=[token for line in other_lines if (token := _multiword_token(line))],
+            multiword=[token for line in other_lines if (token := MultiwordToken.of_line(line))],
             comments=[line for line in other_lines if line.startswith("#")],
         )
 
-    def __iter__(self) -> Iterator[Sentence]:
-        return map(self.__getitem__, range(len(self)))
-
     def __repr__(self) -> str:
         return f"<Treebank: {len(self):,} sentences, {len(self.head):,} words>"
-
-    @property
-    def lengths(self) -> np.ndarray:
-        return np.diff(self.offsets)
 
     @cached_property
     def sentence_of(self) -> np.ndarray:
@@ -159,20 +137,24 @@ class Treebank:
         return None if self.line_numbers is None else int(self.line_numbers[marked.argmax()])
 
     def tokens(self, column: str = "form") -> Tokens:
-        return Tokens(self.offsets, getattr(self, column))
+        return Tokens(self.offsets, getattr(self, column), self.line_numbers)
 
 
 def _other_lines(sentence: Sentence) -> list[str]:
     comments = [line if line.startswith("#") else f"# {line}" for line in sentence.comments]
-    return comments + [
-        "\t".join([f"{token.first + 1}-{token.last + 1}", token.form, *"_" * 7, token.misc])
-        for token in sentence.multiword
-    ]
+    return comments + [token.line() for token in sentence.multiword]
 
 
-def _multiword_token(line: str) -> MultiwordToken | None:
-    cells = line.split("\t")
-    if line.startswith("#") or "-" not in cells[0]:
-        return None
-    first, last = cells[0].split("-")
-    return MultiwordToken(int(first) - 1, int(last) - 1, cells[1], cells[9])
+def specimen() -> Treebank:
+    """One small tree, on which a model that has just been opened tries its feature templates."""
+    sentence = Sentence(
+        forms=["Sie", "liest"],
+        lemmas=["sie", "lesen"],
+        upos=["PRON", "VERB"],
+        xpos=["PPER", "VVFIN"],
+        feats=["Case=Nom", "VerbForm=Fin"],
+        heads=[1, -1],
+        deprels=["nsubj", "root"],
+        misc=["_", "_"],
+    )
+    return Treebank.from_sentences([sentence])

@@ -11,8 +11,8 @@ import numpy as np
 
 from clausewise.corpus.column import Column
 from clausewise.corpus.formats import io
+from clausewise.corpus.formats.conll.grid import Syntax
 from clausewise.corpus.formats.conll.misc_roles import annotated_sentences
-from clausewise.corpus.formats.conll.reader import Syntax
 from clausewise.corpus.formats.text import raw_lines
 from clausewise.corpus.ragged import select_rows
 from clausewise.corpus.roles import RoleCorpus

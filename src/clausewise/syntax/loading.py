@@ -1,13 +1,9 @@
 """Opening a parser: from its folder, from a part of another model, or by language."""
 
-import numpy as np
-
 from clausewise.errors import ClausewiseError
 from clausewise.files import StrPath
-from clausewise.patterns import below
 from clausewise.store import Bundle, load_model, save_model
 from clausewise.syntax.fast.parser import TrainedParser
-from clausewise.syntax.fast.tokeniser.boundaries import TABLE_SIZES
 from clausewise.syntax.parser import Parser
 from clausewise.syntax.stanza_parser import StanzaParser
 
@@ -25,12 +21,6 @@ def load_parser(folder: StrPath) -> Parser:
 def parser_from_bundle(bundle: Bundle) -> Parser:
     if bundle.value("parser", {"stanza", "trained"}) == "stanza":
         return StanzaParser(bundle.value("language", str))
-    tokeniser = bundle.parts["tokeniser"]
-    tokeniser.array(
-        "lexicon", np.int32, [None], below(tokeniser.value("lexicon_size", TABLE_SIZES))
-    )
-    for keys, values in (("tokens", "words"), ("endings", "rules")):
-        tokeniser.parts["expander"].mapping(keys, values)
     return TrainedParser.from_bundle(bundle)
 
 

@@ -39,6 +39,8 @@ class Segments(NamedTuple):
 
 
 class Analysis(NamedTuple):
+    """Each word's lemma, tags, head and relation."""
+
     lemma: Column
     upos: Column
     xpos: Column
@@ -48,7 +50,7 @@ class Analysis(NamedTuple):
 
 
 class Parser(ABC):
-    """Turns raw text into trees."""
+    """A tokeniser, tagger and dependency parser for one language."""
 
     thread_safe = True
     scheme: Scheme | None = None  # of its treebank, where that is known
@@ -64,7 +66,7 @@ class Parser(ABC):
 
     @abstractmethod
     def to_bundle(self) -> Bundle:
-        """What `loading.parser_from_bundle` needs."""
+        """The parser as `loading.parser_from_bundle` reads it."""
 
     def words(self, lines: Sequence[str]) -> Column:
         return self.segment([clean_line(line) for line in lines]).lines.words
@@ -133,13 +135,8 @@ def clean_line(line: str) -> str:
     return " ".join(unicodedata.normalize("NFC", line.replace("\ufeff", "")).split())
 
 
-def range_line(first: int, size: int, form: str, misc: str) -> str:
-    """The CoNLL-U line of a multiword token whose first word is `first`, from 0."""
-    return "\t".join([f"{first + 1}-{first + size}", form, *"_" * 7, misc])
-
-
 def _cut_long_sentences(offsets: NDArray[np.int64], words: Column) -> NDArray[np.int64]:
-    """Finding a tree takes cubic time, so cut at the strongest punctuation within reach."""
+    """Offsets with long sentences cut at their strongest punctuation: parsing takes cubic time."""
     cuts = []
     for sentence in np.flatnonzero(np.diff(offsets) > LONGEST_PIECE):
         start, stop = offsets[sentence : sentence + 2].tolist()

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from clausewise.corpus.column import Column
-from clausewise.corpus.sentence import NO_SPACE
+from clausewise.corpus.sentence import NO_SPACE, MultiwordToken
 from clausewise.corpus.tokens import Tokens
 from clausewise.errors import ClausewiseError
 from clausewise.runtime.extras import require_extra
 from clausewise.store import Bundle
-from clausewise.syntax.parser import Analysis, Parser, Segments, range_line
+from clausewise.syntax.parser import Analysis, Parser, Segments
 
 # Stanza adds "mwt" to the tokeniser for the languages that have multiword tokens.
 SEGMENTING = ["tokenize"]
@@ -19,7 +19,7 @@ ANALYSING = ["pos", "lemma", "depparse"]
 
 
 class StanzaParser(Parser):
-    """Models are downloaded on first use, into the folder that STANZA_RESOURCES_DIR names."""
+    """Stanza as a parser. It downloads its models on first use, into STANZA_RESOURCES_DIR."""
 
     thread_safe = False
 
@@ -65,9 +65,8 @@ class StanzaParser(Parser):
                     spacing = NO_SPACE if line[token.end_char : token.end_char + 1].strip() else "_"
                     parts = [word.text for word in token.words]
                     if len(parts) > 1:
-                        range_lines[-1].append(
-                            range_line(len(words[-1]), len(parts), form, spacing)
-                        )
+                        first, last = len(words[-1]), len(words[-1]) + len(parts) - 1
+                        range_lines[-1].append(MultiwordToken(first, last, form, spacing).line())
                     words[-1] += parts if len(parts) > 1 else [form]
                     misc += ["_"] * len(parts) if len(parts) > 1 else [spacing]
         return Segments(

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clausewise.corpus.checks.likeness import Likeness, Side
+from clausewise.corpus.checks.likeness import Likeness, Text
 from clausewise.corpus.repeats import sentence_keys
-from clausewise.corpus.treebank import Treebank
+from clausewise.corpus.sides import first_lines, line_at, words_of
 from clausewise.errors import InputError
 from clausewise.files import StrPath
 
@@ -30,17 +30,23 @@ _ENGLISH = re.compile(
 
 
 def check_parallel(
-    source_path: StrPath, source: Sized, target_path: StrPath, target: Sized
+    source_path: StrPath,
+    source: Sized,
+    target_path: StrPath,
+    target: Sized,
+    lines: np.ndarray | None = None,
 ) -> None:
+    """Refuse sides of unequal length. `lines` are the target's `first_lines`, if it lacks them."""
     if len(source) != len(target):
         cause = (
             f"has {len(target):,} sentences, but {source_path} has {len(source):,}; the two sides "
             "must match line for line, and empty lines count"
         )
-        raise InputError(target_path, min(len(source), len(target)) + 1, cause)
+        line = line_at(first_lines(target) if lines is None else lines, len(source))
+        raise InputError(target_path, line, cause)
 
 
-def check_bitext(source_name: StrPath, source: Side, target_name: StrPath, target: Side) -> None:
+def check_bitext(source_name: StrPath, source: Text, target_name: StrPath, target: Text) -> None:
     """Refuse two sides that do not translate each other line for line."""
     check_parallel(source_name, source, target_name, target)
     likeness = Likeness.of(source, target)
@@ -68,7 +74,7 @@ def check_in_step(
 
 
 def check_english_first(
-    english_name: StrPath, english: Side, other_name: StrPath, other: Side
+    english_name: StrPath, english: Text, other_name: StrPath, other: Text
 ) -> None:
     """Refuse a bitext whose English is on the side that should hold the other language."""
     first, second = (len(_ENGLISH.findall(_sample_text(side))) for side in (english, other))
@@ -77,12 +83,11 @@ def check_english_first(
         raise InputError(english_name, None, cause)
 
 
-def _sample_text(side: Side) -> str:
+def _sample_text(side: Text) -> str:
     chosen = np.arange(0, len(side), 1 + len(side) // _SAMPLE)
     if isinstance(side, list):
         return " ".join(side[line] for line in chosen.tolist())
-    tokens = side.tokens() if isinstance(side, Treebank) else side
-    return " ".join(tokens.select(chosen).words.strings())
+    return " ".join(words_of(side).select(chosen).words.strings())
 
 
 def _same_file(first: StrPath, second: StrPath) -> bool:
@@ -91,7 +96,7 @@ def _same_file(first: StrPath, second: StrPath) -> bool:
     return False
 
 
-def _same_text(likeness: Likeness, source: Side, target: Side, same_file: bool) -> bool:
+def _same_text(likeness: Likeness, source: Text, target: Text, same_file: bool) -> bool:
     """Whether all but a few lines are the same, however they are tokenised or cased."""
     sizes = likeness.source.sizes
     if not sizes.any() or np.mean(sizes == likeness.target.sizes) < 0.3:
@@ -114,12 +119,12 @@ class _Stretch(NamedTuple):
         return cls(int(pairs[0]) + 1, int(pairs[-1]) + 1, len(pairs), shift)
 
 
-def _line(side: Side, stretch: _Stretch) -> int | None:
-    return None if isinstance(side, Treebank) else stretch.first
+def _line(side: Text, stretch: _Stretch) -> int:
+    return line_at(first_lines(side), stretch.first - 1)
 
 
 def _refuse_slides(
-    source_name: StrPath, target_name: StrPath, target: Side, likeness: Likeness, pairs: np.ndarray
+    source_name: StrPath, target_name: StrPath, target: Text, likeness: Likeness, pairs: np.ndarray
 ) -> None:
     slides = sorted(_slides(likeness, pairs))
     sizes = [slide.size for slide in slides]

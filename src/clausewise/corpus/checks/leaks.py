@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from clausewise.corpus.formats.slices import Side, side_text
 from clausewise.corpus.repeats import sentence_keys
+from clausewise.corpus.sides import Side, side_text
 from clausewise.errors import InputError
 
 # Separate corpora share greetings and formulas, which are short. So the overlap is measured in

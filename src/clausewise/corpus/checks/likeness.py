@@ -12,10 +12,10 @@ import numpy as np
 
 from clausewise.corpus.column import Column
 from clausewise.corpus.ragged import offsets_of, row_of
+from clausewise.corpus.sides import Side, words_of
 from clausewise.corpus.tokens import Tokens
-from clausewise.corpus.treebank import Treebank
 
-Side = Treebank | Tokens | list[str]
+Text = Side | Tokens
 
 _SPACE, _PLAIN, _LETTER, _DIGIT, _MARK, _FOREIGN = range(6)
 _KINDS = np.full(256, _PLAIN, np.uint8)
@@ -52,7 +52,7 @@ class Likeness:
     lengths: tuple[np.ndarray, np.ndarray]  # logarithms, on a scale that the sides share
 
     @classmethod
-    def of(cls, source: Side, target: Side) -> "Likeness":
+    def of(cls, source: Text, target: Text) -> "Likeness":
         sides = _Pieces.of(source), _Pieces.of(target)
         fewer, more = np.sort([side.anchor_counts() for side in sides], axis=0)
         # Any other anchor belongs to one language, and could only match by chance.
@@ -81,7 +81,7 @@ class Likeness:
 
 @cache
 def _anchor_scores() -> np.ndarray:
-    """By the anchors of each sentence and of both, if half of all anchors survive translation."""
+    """Log odds by the anchors of each sentence and of both, if half survive translation."""
     first, second, both = np.ogrid[:65, :65, :65]
     chance = np.maximum(np.maximum(first, second), 4) / 64
     missed = (first + second) / 2 - both
@@ -98,10 +98,10 @@ class _Pieces(NamedTuple):
     anchors: np.ndarray
 
     @classmethod
-    def of(cls, side: Side) -> "_Pieces":
+    def of(cls, side: Text) -> "_Pieces":
         if isinstance(side, list):
             side = Tokens(np.arange(len(side) + 1), Column(np.arange(len(side)), side))
-        text = side.tokens() if isinstance(side, Treebank) else side
+        text = words_of(side)
         pieces = text.words.vocabulary
         batches = (_scan(pieces[at : at + _BATCH]) for at in range(0, len(pieces) + 1, _BATCH))
         sizes, counts, anchors = map(np.concatenate, zip(*batches, strict=True))

@@ -40,7 +40,7 @@ def check_fit(path: StrPath, links: "Links", source: Tokens, target: Tokens) -> 
     """Refuse links that are in range, but join the wrong words."""
     linked = np.flatnonzero(np.diff(links.offsets))
     pairs = linked[:: 1 + len(linked) // _SAMPLE]
-    words, given = _Words.of(source.select(pairs), target.select(pairs)), links.select(pairs)
+    words, given = _PairedWords.of(source.select(pairs), target.select(pairs)), links.select(pairs)
     for fault, reading in _other_readings(links, source, target).items():
         if _exceeds(words.fit(reading.select(pairs)), words.fit(given)):
             raise InputError(path, None, f"{fault}: read so, they fit the words much better")
@@ -72,14 +72,14 @@ def _spelling(word: str) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class _Words:
+class _PairedWords:
     """Sentence pairs as one array of words, the source's first, with one vocabulary."""
 
     text: Tokens
     pairs: int
 
     @classmethod
-    def of(cls, source: Tokens, target: Tokens) -> "_Words":
+    def of(cls, source: Tokens, target: Tokens) -> "_PairedWords":
         sides = [replace(side, words=side.words.compacted()) for side in (source, target)]
         both = Tokens.concatenate(sides)
         return cls(replace(both, words=both.words.map(_spelling)), len(source))

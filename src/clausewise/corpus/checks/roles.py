@@ -9,10 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from clausewise.corpus.checks.typos import likely_typos
-from clausewise.corpus.formats.conll.reader import read_conll
+from clausewise.corpus.formats.conll.grid import Reading
 from clausewise.corpus.formats.faults import Faults
-from clausewise.corpus.formats.io import read_roles, sniff
-from clausewise.corpus.formats.parquet import is_parquet
+from clausewise.corpus.formats.io import stream_file
 from clausewise.corpus.repeats import sentence_keys
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.corpus.treebank import NO_HEAD
@@ -25,8 +24,11 @@ _SHORTEST_REPEAT = 4  # in words; shorter sentences recur by chance
 _MOST_ALIKE_NOTES = 10
 
 
-class Finding(NamedTuple):
-    """An error stops training. A warning is probably a mistake. A note is a slip that is mended."""
+class Diagnostic(NamedTuple):
+    """Something wrong on a line.
+
+    An error stops training. A warning is probably a mistake. A note is a slip that is mended.
+    """
 
     line: int | None
     level: str
@@ -38,7 +40,7 @@ class CorpusReport:
     """What `roles check` prints."""
 
     path: StrPath
-    findings: list[Finding]
+    findings: list[Diagnostic]
     corpus: RoleCorpus  # as far as it could be read
 
     @property
@@ -73,27 +75,22 @@ class CorpusReport:
 def check_file(path: StrPath) -> CorpusReport:
     faults, batches, findings = Faults(path, listing=True), [], []
     try:
-        for batch in _batches(faults):
+        for batch in stream_file(faults, Reading(unparsed=True), may_be_text=True):
+            if not isinstance(batch, RoleCorpus):
+                break
             batches.append(batch)
     except InputError as error:
         if error.line is None:
             raise
-        findings.append(Finding(error.line, ERROR, f"{error.cause}; the rest was not read"))
+        findings.append(Diagnostic(error.line, ERROR, f"{error.cause}; the rest was not read"))
     corpus = RoleCorpus.concatenate(batches)
     if not len(corpus.arguments) and not findings and not faults.errors:
-        findings.append(Finding(None, ERROR, "has no labelled arguments; see docs/formats.md"))
-    findings += [Finding(line, ERROR, cause) for line, cause in faults.errors.items()]
-    findings += [Finding(line, NOTE, cause) for line, cause in dict.fromkeys(faults.slips)]
-    findings += [Finding(line, WARNING, cause) for line, cause in likely_typos(corpus)]
-    findings += [Finding(line, WARNING, cause) for line, cause in _doubts(corpus)]
+        findings.append(Diagnostic(None, ERROR, "has no labelled arguments; see docs/formats.md"))
+    findings += [Diagnostic(line, ERROR, cause) for line, cause in faults.errors.items()]
+    findings += [Diagnostic(line, NOTE, cause) for line, cause in dict.fromkeys(faults.slips)]
+    findings += [Diagnostic(line, WARNING, cause) for line, cause in likely_typos(corpus)]
+    findings += [Diagnostic(line, WARNING, cause) for line, cause in _doubts(corpus)]
     return CorpusReport(path, sorted(findings, key=lambda finding: finding.line or 0), corpus)
-
-
-def _batches(faults: Faults) -> Iterator[RoleCorpus]:
-    if is_parquet(faults.path):
-        return iter([read_roles(faults.path)])
-    has_rows, blocks = sniff(faults.path)
-    return read_conll(blocks, faults, unparsed=True) if has_rows else iter([])
 
 
 def _doubts(corpus: RoleCorpus) -> Iterator[tuple[int | None, str]]:

@@ -56,7 +56,7 @@ def _look(role: str) -> str:
 
 
 def _is_slip(role: str, other: str) -> bool:
-    """One character lost, added, changed or swapped, but not as schemes tell their roles apart."""
+    """Whether the names differ by one character or a swap, but not as a scheme's roles do."""
     if _DISTINCTIONS.sub("", role) == _DISTINCTIONS.sub("", other):
         return False
     first, second = role.lower(), other.lower()

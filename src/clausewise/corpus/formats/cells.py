@@ -5,40 +5,37 @@ from typing import NamedTuple
 import numpy as np
 
 from clausewise.corpus.column import Column
+from clausewise.corpus.tokens import Tokens
 from clausewise.files import Block, composed
 from clausewise.runtime.kernels import kernel
 
 _TAB, _LINE_FEED, _RETURN, _SPACE = b"\t\n\r "
 
 
-class Cells(NamedTuple):
-    """Line `i` has the cells `offsets[i]` to `offsets[i + 1]`; a blank line has one empty cell."""
-
-    offsets: np.ndarray
-    column: Column
-
-
-class _Vocabulary(NamedTuple):
+class _CellTable(NamedTuple):
     slots: np.ndarray  # an open hash table of entry numbers, from 1
     starts: np.ndarray  # of each entry in `text`
     text: np.ndarray  # the entries, each ending in a line feed
 
 
-def split_cells(block: Block, at_spaces: bool) -> Cells:
-    """Cut at tabs, and perhaps at spaces. White space at the end of a line is dropped."""
+def split_cells(block: Block, at_spaces: bool) -> Tokens:
+    """Each line's cells, cut at tabs and perhaps at spaces. A blank line has one empty cell.
+
+    White space at the end of a line is dropped.
+    """
     data = np.frombuffer(block.data, np.uint8)
     line_ends = np.flatnonzero(data == _LINE_FEED)
     offsets, ids = np.zeros(len(line_ends) + 1, np.int64), np.empty(len(data), np.int32)
     slots, used = 1 << 15, -1
     while used < 0:
         slots *= 4
-        found = _Vocabulary(
+        found = _CellTable(
             np.zeros(slots, np.int32), np.zeros(slots, np.int64), np.empty_like(data)
         )
         used = _intern(data, line_ends, _SPACE if at_spaces else _TAB, found, offsets, ids)
     text = block.decode(found.text[:used].tobytes())
     column = Column(ids[: offsets[-1]], text.split("\n")[:-1])
-    return Cells(offsets, column if composed(text) is text else column.map(composed))
+    return Tokens(offsets, column if composed(text) is text else column.map(composed))
 
 
 def renumbered(ids: np.ndarray, vocabulary: list[str]) -> Column:
@@ -53,11 +50,14 @@ def _intern(
     data: np.ndarray,
     line_ends: np.ndarray,
     separator: int,
-    found: _Vocabulary,
+    found: _CellTable,
     offsets: np.ndarray,
     ids: np.ndarray,
 ) -> int:
-    """Fill `offsets` and `ids`. Returns the bytes of text used, or -1 if `found` is full."""
+    """Number each cell by its text, filling `offsets` and `ids`. A hash is h = 33 h + byte.
+
+    Returns the bytes of text used, or -1 if `found` is full.
+    """
     slots, starts, text = found.slots, found.starts, found.text
     cells = entries = position = 0
     for line in range(len(line_ends)):
@@ -103,6 +103,7 @@ def _intern(
 
 @kernel
 def _renumber(ids: np.ndarray, new_ids: np.ndarray, old_ids: np.ndarray) -> int:
+    """Renumber `ids` in order of first use, fill both maps, and return how many differ."""
     count = 0
     for item in range(len(ids)):
         if new_ids[ids[item]] < 0:

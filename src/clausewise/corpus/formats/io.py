@@ -3,48 +3,74 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import chain, count
+from typing import cast
 
 from clausewise.corpus.formats import parquet
-from clausewise.corpus.formats.conll.reader import Syntax, read_conll
-from clausewise.corpus.formats.conll.writer import format_conll
+from clausewise.corpus.formats.conll.grid import Reading, Syntax
 from clausewise.corpus.formats.faults import Faults
-from clausewise.corpus.formats.recognition import is_conll
+from clausewise.corpus.formats.layouts import TAB_ROWS, format_conll, notation_of, read_batches
+from clausewise.corpus.formats.recognition import check_is_text
 from clausewise.corpus.formats.text import raw_lines, tokenised_lines
 from clausewise.corpus.roles import RoleCorpus
-from clausewise.corpus.sentence import Sentence
+from clausewise.corpus.sides import Side, join_sides, side_text
 from clausewise.corpus.tokens import Tokens
 from clausewise.corpus.treebank import Treebank
-from clausewise.files import Block, StrPath, open_output, read_blocks
+from clausewise.files import Block, StrPath, open_output, read_blocks, write_lines
 
 
-def sniff(path: StrPath) -> tuple[bool, Iterator[Block]]:
-    """Whether the file holds trees, and its text."""
-    blocks = read_blocks(path)
-    first = next(blocks, Block(path, 1, b""))
-    return is_conll(first), chain([first], blocks)
+def stream_file(
+    faults: Faults, reading: Reading, may_be_text: bool
+) -> Iterator[RoleCorpus | Block]:
+    """A file's corpus, or else its text, a few megabytes at a time. It is opened only once."""
+    if parquet.is_parquet(faults.path):
+        return iter([parquet.read_corpus(faults.path)])
+    blocks = read_blocks(faults.path)
+    first = next(blocks, Block(faults.path, 1, b""))
+    notation, blocks = notation_of(first), chain([first], blocks)
+    if notation or not may_be_text:
+        return read_batches(notation or TAB_ROWS, blocks, faults, reading)
+    check_is_text(first)
+    return (block for block in blocks if block.data)
 
 
 def holds_trees(path: StrPath) -> bool:
-    return parquet.is_parquet(path) or sniff(path)[0]
+    if parquet.is_parquet(path) or notation_of(
+        first := next(read_blocks(path), Block(path, 1, b""))
+    ):
+        return True
+    check_is_text(first)
+    return False
 
 
 def read_roles(path: StrPath, syntax: Syntax = "predicted", unparsed: bool = False) -> RoleCorpus:
     """Trees with whatever roles the file has. With `unparsed`, its words may have no heads."""
-    if parquet.is_parquet(path):
-        return parquet.read_corpus(path)
-    batches = read_conll(read_blocks(path), Faults(path), syntax, unparsed=unparsed)
-    return RoleCorpus.concatenate(list(batches))
+    return _read_corpus(path, Reading(syntax, unparsed=unparsed))
 
 
 def read_treebank(path: StrPath, syntax: Syntax = "predicted") -> Treebank:
-    if parquet.is_parquet(path):
-        return parquet.read_corpus(path).trees
-    return _trees(path, read_blocks(path), syntax)
+    return _read_corpus(path, Reading(syntax, roles=False)).trees
 
 
-def _trees(path: StrPath, blocks: Iterator[Block], syntax: Syntax = "predicted") -> Treebank:
-    batches = read_conll(blocks, Faults(path), syntax, roles=False)
-    return Treebank.concatenate([batch.trees for batch in batches])
+def _read_corpus(path: StrPath, reading: Reading) -> RoleCorpus:
+    batches = stream_file(Faults(path), reading, may_be_text=False)
+    return RoleCorpus.concatenate(cast(list[RoleCorpus], list(batches)))
+
+
+def stream_input(path: StrPath) -> Iterator[RoleCorpus | list[str]]:
+    """Batches of words with any trees and roles, or of lines of raw text."""
+    batches = stream_file(Faults(path), Reading(unparsed=True), may_be_text=True)
+    return (raw_lines(batch) if isinstance(batch, Block) else batch for batch in batches)
+
+
+def stream_side(path: StrPath, lines: Callable[[Block], list[str]] = Block.lines) -> Iterator[Side]:
+    """Batches of trees, or of lines."""
+    batches = stream_file(Faults(path), Reading(roles=False), may_be_text=True)
+    return (lines(batch) if isinstance(batch, Block) else batch.trees for batch in batches)
+
+
+def read_side(path: StrPath) -> Side:
+    """Trees or raw text, whichever the file holds."""
+    return join_sides(list(stream_side(path, raw_lines)))
 
 
 def read_raw_text(path: StrPath) -> list[str]:
@@ -53,45 +79,17 @@ def read_raw_text(path: StrPath) -> list[str]:
 
 def read_text(path: StrPath) -> list[str]:
     """A file's lines, or the text of its trees."""
-    return [
-        line
-        for batch in stream_input(path)
-        for line in (batch if isinstance(batch, list) else map(Sentence.text, batch.trees))
-    ]
-
-
-def read_trees_or_text(path: StrPath) -> Treebank | list[str]:
-    """Whichever the file holds. It is opened once, so it may be a pipe."""
-    if parquet.is_parquet(path):
-        return read_treebank(path)
-    has_rows, blocks = sniff(path)
-    if has_rows:
-        return _trees(path, blocks)
-    return [line for block in blocks for line in raw_lines(block)]
+    sides = (batch if isinstance(batch, list) else batch.trees for batch in stream_input(path))
+    return [line for side in sides for line in side_text(side)]
 
 
 def read_tokens(path: StrPath) -> Tokens:
     """The words of tokenised text or of trees."""
     if parquet.is_parquet(path):
-        stored = parquet.StoredArrays(path)
-        return Tokens(stored.numbers("offsets"), stored.column("form"))
-    has_rows, blocks = sniff(path)
-    if has_rows:
-        batches = read_conll(blocks, Faults(path), roles=False, unparsed=True)
-        parts = [batch.trees.tokens() for batch in batches]
-    else:
-        parts = [tokenised_lines(block) for block in blocks]
+        return Tokens(parquet.read_numbers(path, "offsets"), parquet.read_column(path, "form"))
+    batches = stream_file(Faults(path), Reading(roles=False, unparsed=True), may_be_text=True)
+    parts = [tokenised_lines(b) if isinstance(b, Block) else b.trees.tokens() for b in batches]
     return Tokens.concatenate(parts)
-
-
-def stream_input(path: StrPath) -> Iterator[RoleCorpus | list[str]]:
-    """Batches of a few megabytes: words with any trees and roles, or lines of raw text."""
-    if parquet.is_parquet(path):
-        return iter([parquet.read_corpus(path)])
-    has_rows, blocks = sniff(path)
-    if has_rows:
-        return read_conll(blocks, Faults(path), unparsed=True)
-    return (raw_lines(block) for block in blocks if block.data)
 
 
 @contextmanager
@@ -119,8 +117,14 @@ def write_roles(path: StrPath, corpus: RoleCorpus) -> None:
 
 
 def write_treebank(path: StrPath, trees: Treebank) -> None:
-    with stream_output(path) as write:
-        write(trees)
+    write_roles(path, RoleCorpus.unlabelled(trees))
+
+
+def write_side(path: StrPath, side: Side) -> None:
+    if isinstance(side, Treebank):
+        write_treebank(path, side)
+    else:
+        write_lines(path, side)
 
 
 def _as_corpus(batch: RoleCorpus | Treebank) -> RoleCorpus:

@@ -1,15 +1,21 @@
-"""Corpora between workflow steps: Parquet with one row, each cell holding a whole array."""
+"""Corpora between workflow steps: Parquet with one row, each cell holding a whole array.
+
+Importing Arrow is slow, so each function that needs it imports it.
+"""
 
 from collections.abc import Mapping
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 from clausewise.corpus.column import Column
-from clausewise.corpus.formats.layout import Layout
-from clausewise.corpus.roles import RoleCorpus
+from clausewise.corpus.ragged import offsets_of
+from clausewise.corpus.roles import Layout, RoleCorpus
 from clausewise.corpus.tokens import Tokens
 from clausewise.corpus.treebank import STRING_COLUMNS, Treebank
-from clausewise.files import StrPath
+from clausewise.errors import InputError
+from clausewise.files import StrPath, atomic_path
 
 
 def is_parquet(path: StrPath) -> bool:
@@ -17,33 +23,52 @@ def is_parquet(path: StrPath) -> bool:
 
 
 def write_arrays(path: StrPath, values: Mapping[str, np.ndarray | Column]) -> None:
-    from clausewise.corpus.formats.arrow import write_row
+    import pyarrow as pa
+    import pyarrow.parquet as pq
 
-    arrays: dict[str, np.ndarray | list[str]] = {}
+    # By way of buffers, because `pa.array` would import pandas.
+    def numbers(array: np.ndarray) -> pa.Array:
+        buffer = pa.py_buffer(np.ascontiguousarray(array))
+        return pa.Array.from_buffers(pa.from_numpy_dtype(array.dtype), len(array), [None, buffer])
+
+    def strings(texts: list[str]) -> pa.Array:
+        encoded = [text.encode() for text in texts]
+        buffers = map(pa.py_buffer, (offsets_of(list(map(len, encoded))), b"".join(encoded)))
+        return pa.Array.from_buffers(pa.large_string(), len(texts), [None, *buffers])
+
+    cells = {}
     for name, value in values.items():
         if isinstance(value, Column):
-            column = value.compacted()
-            arrays[name], arrays[f"{name}_vocabulary"] = column.ids, column.vocabulary
+            used = value.compacted()
+            cells[name], cells[f"{name}_vocabulary"] = numbers(used.ids), strings(used.vocabulary)
         else:
-            arrays[name] = value
-    write_row(path, arrays)
+            cells[name] = numbers(value)
+    row = [pa.LargeListArray.from_arrays(numbers(np.array([0, len(c)])), c) for c in cells.values()]
+    with atomic_path(path) as unfinished:
+        table = pa.Table.from_arrays(row, list(cells))
+        pq.write_table(table, unfinished, compression="zstd", use_dictionary=False)
 
 
-class StoredArrays:
-    """Reads only the arrays that are asked for."""
+def read_numbers(path: StrPath, name: str) -> np.ndarray:
+    return np.from_dlpack(_read_cell(path, name)).copy()
 
-    def __init__(self, path: StrPath) -> None:
-        self.path = path
 
-    def numbers(self, name: str) -> np.ndarray:
-        from clausewise.corpus.formats.arrow import read_cell
+def read_column(path: StrPath, name: str) -> Column:
+    return Column(read_numbers(path, name), _read_cell(path, f"{name}_vocabulary").to_pylist())
 
-        return np.from_dlpack(read_cell(self.path, name)).copy()
 
-    def column(self, name: str) -> Column:
-        from clausewise.corpus.formats.arrow import read_cell
+def _read_cell(path: StrPath, name: str) -> Any:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
 
-        return Column(self.numbers(name), read_cell(self.path, f"{name}_vocabulary").to_pylist())
+    try:
+        with pq.ParquetFile(path) as file:
+            return file.read([name], use_threads=False).column(name).chunk(0).values
+    except FileNotFoundError:
+        raise InputError(path, None, "no such file or directory") from None
+    except (pa.ArrowException, OSError, KeyError, AttributeError) as error:
+        cause = f"damaged, or not this kind of Clausewise Parquet file ({error})"
+        raise InputError(path, None, cause) from None
 
 
 def write_corpus(path: StrPath, corpus: RoleCorpus) -> None:
@@ -67,21 +92,21 @@ def write_corpus(path: StrPath, corpus: RoleCorpus) -> None:
 
 
 def read_corpus(path: StrPath) -> RoleCorpus:
-    stored = StoredArrays(path)
+    numbers, column = partial(read_numbers, path), partial(read_column, path)
     trees = Treebank(
-        offsets=stored.numbers("offsets"),
-        head=stored.numbers("head"),
-        other_lines=Tokens(stored.numbers("other_line_offsets"), stored.column("other_lines")),
+        offsets=numbers("offsets"),
+        head=numbers("head"),
+        other_lines=Tokens(numbers("other_line_offsets"), column("other_lines")),
         plus_names=(),
         line_numbers=None,
-        **{name: stored.column(name) for name in STRING_COLUMNS},
+        **{name: column(name) for name in STRING_COLUMNS},
     )
     return RoleCorpus(
         trees,
-        stored.numbers("predicates"),
-        stored.column("senses"),
-        stored.numbers("argument_offsets"),
-        stored.numbers("arguments"),
-        stored.column("roles"),
-        Layout(stored.column("layout")[0]),
+        numbers("predicates"),
+        column("senses"),
+        numbers("argument_offsets"),
+        numbers("arguments"),
+        column("roles"),
+        Layout(column("layout")[0]),
     )

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from clausewise.corpus.formats.layout import EMPTY_LINE
+from clausewise.corpus.formats.conll.grid import EMPTY_LINE
 from clausewise.errors import InputError
 from clausewise.files import Block
 
@@ -13,27 +13,38 @@ _CONLL_COMMENT = re.compile(rf"{EMPTY_LINE}$|# ?global\.columns ?=")
 _WORD_ROW = re.compile(r' *"?[0-9][-.0-9]*"?[^\S\t]*(?:\t.*?){4}')
 # A row parted by spaces counts too, so that it gets an error and is not taken for a sentence.
 _SPACED_ROW = re.compile(r"1(?: +\S+){4} +(?:_|\S+=\S+) +[0-9]+ +[a-z:]+(?: +\S+){2}")
+_NUMBER = re.compile(r'"?[0-9]{1,4}"?')
 _PLACEHOLDER = re.compile(r"_|\S*\*\S*|O|[BI]-\w+")
 _SEPARATORS = {"spaces": None, "commas": ",", "semicolons": ";"}
 
 
 def is_conll(first: Block) -> bool:
-    """By a file's first lines. A title or a header may stand above the rows."""
-    lines = first.data[:_SAMPLE_BYTES].decode(errors="replace").split("\n")[:-1]
-    rows = {number: line for number, line in enumerate(lines, 1) if line.strip()}
-    rows = {number: line for number, line in rows.items() if not line.startswith(("#", '"#'))}
+    """Whether a file starts with CoNLL rows. A title or a header may stand above them."""
+    lines, rows = _sample(first)
     top = min(rows, default=len(lines) + 1)
     if any(map(_CONLL_COMMENT.match, lines[:top])):
         return True
     if not rows:
         return False
     words = sum(bool(_WORD_ROW.match(row)) for row in rows.values())
-    if _WORD_ROW.match(rows[top]) or _SPACED_ROW.match(rows[top]) or 2 * words >= len(rows):
-        return True
-    for kind in _table_kinds(list(rows.values())):
+    return bool(
+        _WORD_ROW.match(rows[top]) or _SPACED_ROW.match(rows[top]) or 2 * words >= len(rows)
+    )
+
+
+def check_is_text(first: Block) -> None:
+    """Refuse a table that would pass for a sentence on each line."""
+    _, rows = _sample(first)
+    for kind in _table_kinds(list(rows.values())) if rows else ():
         cause = f"is {kind}, not CoNLL or a sentence on each line; see docs/formats.md"
-        raise InputError(first.path, top, cause)
-    return False
+        raise InputError(first.path, min(rows), cause)
+
+
+def _sample(first: Block) -> tuple[list[str], dict[int, str]]:
+    """The first lines, and by their numbers those that are neither blank nor comments."""
+    lines = first.data[:_SAMPLE_BYTES].decode(errors="replace").split("\n")[:-1]
+    filled = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
+    return lines, {number: line for number, line in filled if not line.startswith(("#", '"#'))}
 
 
 def _table_kinds(rows: list[str]) -> Iterator[str]:
@@ -49,6 +60,10 @@ def _table_kinds(rows: list[str]) -> Iterator[str]:
         yield "a table with tabs between its columns"
     for name, separator in _SEPARATORS.items():
         cells = [row.split(separator) for row in rows]
+        # CoNLL saved as CSV, whose cells may hold the separator too.
+        words = sum(len(row) >= 10 and bool(_NUMBER.fullmatch(row[0])) for row in cells)
+        if separator and words >= max(len(rows) / 2, 2) and any("_" in row for row in rows):
+            yield f"a table with {name} between its columns"
         if sum(len(row) > 1 and any(map(_PLACEHOLDER.fullmatch, row[1:])) for row in cells) >= most:
             widths = [len(row) for row in cells]
             if 2 * sum(map(int.__eq__, widths, widths[1:])) >= len(rows) - 1:

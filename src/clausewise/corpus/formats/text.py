@@ -3,18 +3,18 @@
 import numpy as np
 
 from clausewise.corpus.formats.cells import renumbered, split_cells
-from clausewise.corpus.limits import MAX_SENTENCE_WORDS, too_long
 from clausewise.corpus.ragged import offsets_of
-from clausewise.corpus.tokens import Tokens
+from clausewise.corpus.tokens import MAX_SENTENCE_WORDS, Tokens, too_long
 from clausewise.errors import InputError
 from clausewise.files import Block
 
 
 def split_words(block: Block) -> Tokens:
-    """Words are parted by spaces and tabs alone, as word aligners count them."""
-    offsets, pieces = split_cells(block, at_spaces=True)
-    kept = ~pieces.matches({""})
-    return Tokens(offsets_of(kept)[offsets], renumbered(pieces.ids[kept], pieces.vocabulary))
+    """Each line's words, which only spaces and tabs part, as word aligners count them."""
+    pieces = split_cells(block, at_spaces=True)
+    kept = ~pieces.words.matches({""})
+    words = renumbered(pieces.words.ids[kept], pieces.words.vocabulary)
+    return Tokens(offsets_of(kept)[pieces.offsets], words)
 
 
 def tokenised_lines(block: Block) -> Tokens:

@@ -6,8 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from clausewise.corpus.formats.layout import Layout
-from clausewise.corpus.roles import RoleCorpus
+from clausewise.corpus.roles import Layout, RoleCorpus
 from clausewise.corpus.scheme import UD_TAGS, Scheme
 from clausewise.errors import ClausewiseError
 from clausewise.files import StrPath

@@ -8,7 +8,7 @@ from typing import ClassVar, Protocol
 import numpy as np
 
 from clausewise.corpus.column import Column
-from clausewise.corpus.specimen import specimen
+from clausewise.corpus.treebank import specimen
 from clausewise.errors import InputError
 from clausewise.learning.linear import LinearModel
 from clausewise.learning.logistic import Training, train_logistic

@@ -13,7 +13,7 @@ from clausewise.store import Bundle
 from clausewise.syntax.fast.lemmas import Lemmatiser
 from clausewise.syntax.fast.network import Network
 from clausewise.syntax.fast.spelling import REMEMBERED_FORMS, Spellings
-from clausewise.syntax.fast.tagset import Choices, Tagset
+from clausewise.syntax.fast.tagset import Tagset, WordLabels
 from clausewise.syntax.fast.vectors import WordVectors
 from clausewise.syntax.parser import Analysis
 
@@ -22,6 +22,8 @@ BATCH_WORDS = 3_000  # with padding
 
 @dataclass(frozen=True)
 class Analyser:
+    """The tagger, lemmatiser and dependency parser."""
+
     spellings: Spellings
     vectors: WordVectors
     network: Network
@@ -29,7 +31,7 @@ class Analyser:
     lemmatiser: Lemmatiser
 
     def analyse(self, sentences: Tokens) -> Analysis:
-        """Tags and relations are the likeliest ones; the tree is the best projective one."""
+        """The likeliest tags and relations, and the best projective tree."""
         chosen = self._choose(sentences)
         tagset = self.tagset
         upos, feats = tagset.morphology[chosen.morphology].T
@@ -42,11 +44,11 @@ class Analyser:
             Column(chosen.relations, tagset.relations),
         )
 
-    def _choose(self, sentences: Tokens) -> Choices:
+    def _choose(self, sentences: Tokens) -> WordLabels:
         used, rows = np.unique(sentences.words.ids, return_inverse=True)
         forms = [sentences.words.vocabulary[form] for form in used.tolist()]
         inputs = self.network.embed(self.spellings.rows(forms), self.vectors.lookup(forms))
-        chosen = np.empty((len(Choices._fields), len(rows)), np.int32)
+        chosen = np.empty((len(WordLabels._fields), len(rows)), np.int32)
         all_lengths = sentences.lengths.astype(np.int64)
         for batch in _batches(all_lengths):
             lengths = all_lengths[batch]
@@ -54,7 +56,7 @@ class Analyser:
             words = sentences.offsets[batch][sentence] + position
             scores = self.network.score(inputs[rows[words]], lengths)
             chosen[:, words] = self.tagset.choose(scores, is_root=scores.heads == position)
-        return Choices(*chosen)
+        return WordLabels(*chosen)
 
     def _lemmas(self, forms: Column, morphology: NDArray[np.int32]) -> Column:
         classes = len(self.tagset.morphology)
@@ -104,7 +106,7 @@ class Analyser:
 
 
 def _batches(lengths: NDArray[np.int64]) -> list[NDArray[np.int64]]:
-    """The sentences, from longest to shortest."""
+    """The sentences in batches, from longest to shortest."""
     order = np.argsort(-lengths, kind="stable")
     batches, start = [], 0
     while start < len(order):

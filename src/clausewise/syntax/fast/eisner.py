@@ -1,5 +1,7 @@
 """The best projective tree with one root (Eisner 1996)."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -10,6 +12,14 @@ from clausewise.runtime.kernels import kernel
 COMPLETE, ATTACHED = 0, 1
 
 
+class _Chart(NamedTuple):
+    """Room for one sentence."""
+
+    best: NDArray[np.float32]  # [kind, head, end]: the score of the best such span
+    splits: NDArray[np.int32]  # and where its two parts meet
+    stack: NDArray[np.int32]  # the (kind, head, end) of the spans still to be read
+
+
 def best_trees(scores: NDArray[np.float32], lengths: NDArray[np.int64]) -> NDArray[np.int32]:
     """Heads [sentences, words] from scores [sentences, dependent, head].
 
@@ -17,43 +27,37 @@ def best_trees(scores: NDArray[np.float32], lengths: NDArray[np.int64]) -> NDArr
     """
     sentences, size, _ = scores.shape
     heads = np.zeros((sentences, size), dtype=np.int32)
-    chart = np.zeros((2, size, size), dtype=np.float32)
-    splits = np.zeros((2, size, size), dtype=np.int32)
-    stack = np.zeros((2 * size + 2, 3), dtype=np.int32)
-    _decode(scores, np.minimum(lengths, size), chart, splits, stack, heads)
+    spans, stack = np.zeros((2, size, size), np.float32), np.zeros((2 * size + 2, 3), np.int32)
+    _decode(scores, np.minimum(lengths, size), _Chart(spans, spans.astype(np.int32), stack), heads)
     return heads
 
 
 @kernel
 def _decode(
-    scores: NDArray[np.float32],
-    lengths: NDArray[np.int64],
-    chart: NDArray[np.float32],
-    splits: NDArray[np.int32],
-    stack: NDArray[np.int32],
-    heads: NDArray[np.int32],
+    scores: NDArray[np.float32], lengths: NDArray[np.int64], room: _Chart, heads: NDArray[np.int32]
 ) -> None:
+    """Each sentence's tree. Root r maximises score(r, r) + COMPLETE[r, 0] + COMPLETE[r, -1]."""
+    chart = room.best
     for sentence in range(len(scores)):
         length = lengths[sentence]
-        _fill_chart(scores[sentence], length, chart, splits)
+        _fill_chart(scores[sentence], length, room)
         root, best = 0, -np.inf
         for word in range(length):
             total = chart[COMPLETE, word, 0] + chart[COMPLETE, word, length - 1]
             if total + scores[sentence, word, word] > best:
                 root, best = word, total + scores[sentence, word, word]
         if length:
-            _read_tree(splits, root, length, stack, heads[sentence])
+            _read_tree(room, root, length, heads[sentence])
 
 
 @kernel
-def _fill_chart(
-    scores: NDArray[np.float32], length: int, chart: NDArray[np.float32], splits: NDArray[np.int32]
-) -> None:
+def _fill_chart(scores: NDArray[np.float32], length: int, room: _Chart) -> None:
     """Fill chart[kind, head, end], narrow spans first.
 
     ATTACHED[h, d] = score(d, h) + max over k of COMPLETE[left, k] + COMPLETE[right, k + 1]
     COMPLETE[h, e] = max over d of ATTACHED[h, d] + COMPLETE[d, e]
     """
+    chart, splits = room.best, room.splits
     for width in range(1, length):
         for left in range(length - width):
             right = left + width
@@ -76,14 +80,9 @@ def _fill_chart(
 
 
 @kernel
-def _read_tree(
-    splits: NDArray[np.int32],
-    root: int,
-    length: int,
-    stack: NDArray[np.int32],
-    heads: NDArray[np.int32],
-) -> None:
-    """Follow the splits. The stack holds (kind, head, end) of the spans still to be read."""
+def _read_tree(room: _Chart, root: int, length: int, heads: NDArray[np.int32]) -> None:
+    """Fill `heads` by following the splits down from the root's two spans."""
+    splits, stack = room.splits, room.stack
     heads[root] = root
     stack[0, 0], stack[0, 1], stack[0, 2] = COMPLETE, root, 0
     stack[1, 0], stack[1, 1], stack[1, 2] = COMPLETE, root, length - 1

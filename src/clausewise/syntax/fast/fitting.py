@@ -18,7 +18,9 @@ WARM_UP = 0.03
 TASK_WEIGHTS = {"heads": 1.0, "relations": 1.0, "upos": 0.5, "morphology": 0.5, "xpos": 0.25}
 
 
-class Examples(NamedTuple):
+class TrainingTrees(NamedTuple):
+    """A treebank as the arrays that training reads."""
+
     offsets: NDArray[np.int64]
     forms: NDArray[np.int32]  # for each word, its row in `spellings` and `vectors`
     spellings: NDArray[np.int64]
@@ -28,6 +30,8 @@ class Examples(NamedTuple):
 
 
 class ParserModule(nn.Module):
+    """The network as a PyTorch module."""
+
     def __init__(self, spellings: int, classes: dict[str, int], settings: ParserSettings) -> None:
         super().__init__()
         self.settings = settings
@@ -56,7 +60,7 @@ class ParserModule(nn.Module):
         return Network(weights, self.settings.layers)
 
     def embed(self, spellings: Tensor, vectors: Tensor) -> Tensor:
-        """[positions, sentences, width]. Training hides words, to prepare for unknown ones."""
+        """Inputs [positions, sentences, width]. Training hides words, to prepare for new ones."""
         if self.training:
             rate = self.settings.word_dropout
             spellings = spellings.clone()
@@ -68,7 +72,7 @@ class ParserModule(nn.Module):
         return torch.cat([embedded, vectors], dim=2)
 
     def encode(self, inputs: Tensor, lengths: Tensor) -> Tensor:
-        """[sentences, positions, width]"""
+        """The top layer's states [sentences, positions, width]."""
         positions, sentences = torch.arange(len(inputs))[:, None], torch.arange(len(lengths))
         mirror = (((lengths - 1 - positions) % len(inputs)) * len(lengths) + sentences).flatten()
 
@@ -105,7 +109,7 @@ class ParserModule(nn.Module):
             "xpos": self.xpos(tags),
         }
 
-    def loss(self, examples: Examples, sentences: NDArray[np.int64]) -> Tensor:
+    def loss(self, examples: TrainingTrees, sentences: NDArray[np.int64]) -> Tensor:
         starts = examples.offsets[sentences, None]
         lengths = examples.offsets[sentences + 1, None] - starts
         positions = np.arange(lengths.max())
@@ -136,9 +140,9 @@ class ParserModule(nn.Module):
 
 
 def fit_network(
-    examples: Examples, spellings: int, classes: dict[str, int], settings: ParserSettings
+    examples: TrainingTrees, spellings: int, classes: dict[str, int], settings: ParserSettings
 ) -> Network:
-    """AdamW, with a rate that warms up and then falls in a line to zero."""
+    """The network, trained by AdamW at a rate that warms up and then falls in a line to zero."""
     batches = _schedule(np.diff(examples.offsets), settings)
     # Half precision is faster where the processor has it, and far slower elsewhere.
     half = bool(torch.cpu.get_capabilities().get("avx512_bf16"))

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import chain
 
 from clausewise.corpus.treebank import Treebank
-from clausewise.store import Bundle
+from clausewise.store import Bundle, paired
 
 LONGEST_ENDING = 6
 REWRITES_KEPT = 3
@@ -18,8 +18,9 @@ _REWRITES = re.compile(r"(?:[klt]\|[0-9]{1,9}\|[^\t]*+(?:\t(?!\Z)|\Z))+")
 
 @dataclass(frozen=True)
 class Lemmatiser:
-    """Keys join upos, feats and a form or an ending with tabs, which no CoNLL-U field holds.
+    """A dictionary of lemmas, and the rewrites that guess the others.
 
+    Keys join upos, feats and a form or an ending with tabs, which no CoNLL-U field holds.
     A rewrite is `case|letters cut|letters added`. Case is `l` (lower), `t` (title) or `k` (keep).
     """
 
@@ -31,7 +32,7 @@ class Lemmatiser:
         return frozenset(self.dictionary.values())
 
     def lemma(self, form: str, upos: str, feats: str, attested: Container[str]) -> str:
-        """`attested` holds lower-case words of the language: a guess among them is preferred."""
+        """A word's lemma. A guess among the `attested` lower-case words is preferred."""
         for spelling in (form, form.lower()):
             for tag in (feats, ANY_FEATS):
                 if lemma := self.dictionary.get(f"{upos}\t{tag}\t{spelling}"):
@@ -54,14 +55,8 @@ class Lemmatiser:
                 return
 
     def to_bundle(self) -> Bundle:
-        return Bundle(
-            strings={
-                "words": list(self.dictionary),
-                "lemmas": list(self.dictionary.values()),
-                "endings": list(self.rewrites),
-                "rewrites": list(self.rewrites.values()),
-            }
-        )
+        known = paired(self.dictionary, "words", "lemmas")
+        return Bundle(strings=known | paired(self.rewrites, "endings", "rewrites"))
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "Lemmatiser":
@@ -95,7 +90,7 @@ def learn_lemmatiser(trees: Treebank) -> Lemmatiser:
 
 
 def _ending_keys(form: str, upos: str, feats: str, shortest: int = 0) -> list[str]:
-    """Longest first. Words with a capital have their own keys."""
+    """The keys of a word's endings, longest first. Words with a capital have their own."""
     word = form.lower()
     start = f"{upos}\t{feats}\t{'X' if form[:1].isupper() else 'x'}"
     lengths = range(min(LONGEST_ENDING, len(word) - 1), shortest - 1, -1)

@@ -42,7 +42,7 @@ class Scores(NamedTuple):
 
 @dataclass(frozen=True)
 class Network:
-    """`weights` has the names and shapes of the PyTorch module's state."""
+    """The trained network. `weights` has the names and shapes of the PyTorch module's state."""
 
     weights: dict[str, Floats]
     layers: int
@@ -51,7 +51,7 @@ class Network:
     def from_bundle(
         cls, bundle: Bundle, spellings: int, vector_size: int, classes: dict[str, int]
     ) -> "Network":
-        """`classes` has the size of each output layer."""
+        """The stored network. `classes` has the size of each output layer."""
         weights = {}
 
         def take(name: str, *shape: Length) -> tuple[int, ...]:
@@ -84,7 +84,7 @@ class Network:
         return np.hstack([self.weights["spellings.weight"][spellings].sum(axis=1), vectors])
 
     def score(self, inputs: Floats, lengths: NDArray[np.int64]) -> Scores:
-        """Run on the embedded words of sentences that are sorted from longest to shortest."""
+        """The scores of embedded words, whose sentences are sorted from longest to shortest."""
         present = np.arange(lengths[0]) < lengths[:, None]  # [sentences, positions]
         states = self.encode(inputs, present)
         heads = best_trees(self.arc_scores(states, present), lengths)
@@ -116,7 +116,7 @@ class Network:
         return states
 
     def arc_scores(self, states: Floats, present: NDArray[np.bool_]) -> Floats:
-        """[sentences, dependent, head], with the root's score on the diagonal."""
+        """Arc scores [sentences, dependent, head], with the root's on the diagonal."""
         dependents = _relu(self._linear("dependents", states))
         queries = _padded(self._linear("biaffine", dependents), present)
         heads = _padded(_relu(self._linear("heads", states)), present)
@@ -132,7 +132,7 @@ class Network:
         return output
 
     def _lstm(self, name: str, inputs: Floats, active: list[int]) -> Floats:
-        """`inputs` holds the first word of each sentence, then the second, and so on."""
+        """One LSTM's states. `inputs` has each sentence's first word, then its second, etc."""
         recurrent = self.weights[f"{name}.weight_hh_l0"]
         size = recurrent.shape[1]
         gates = inputs @ self.weights[f"{name}.weight_ih_l0"].T
@@ -150,7 +150,7 @@ class Network:
 
 @inline_kernel
 def _tanh(x: np.float32) -> np.float32:
-    """Lambert's continued fraction, within 1e-4. Unlike the library's tanh, it vectorises."""
+    """tanh by Lambert's continued fraction, within 1e-4. Unlike the library's, it vectorises."""
     x = min(max(x, np.float32(-4.97)), np.float32(4.97))
     s = x * x
     above = np.float32(135135) + s * (np.float32(17325) + s * (np.float32(378) + s))
@@ -162,13 +162,17 @@ def _tanh(x: np.float32) -> np.float32:
 
 @inline_kernel
 def _sigmoid(x: np.float32) -> np.float32:
+    """sigmoid(x) = (1 + tanh(x / 2)) / 2, in a form that vectorises."""
     half = np.float32(0.5)
     return half + half * _tanh(half * x)
 
 
 @kernel(error_model="numpy")  # a check for division by zero would stop it vectorising
 def _lstm_step(from_input: Floats, from_state: Floats, cells: Floats, hidden: Floats) -> None:
-    """c = sigmoid(f) c + sigmoid(i) tanh(g) and h = sigmoid(o) tanh(c), for gates i, f, g, o."""
+    """One LSTM step, with gates i, f, g and o.
+
+    c = sigmoid(f) c + sigmoid(i) tanh(g), and h = sigmoid(o) tanh(c)
+    """
     size = hidden.shape[1]
     for row in range(len(hidden)):
         gates, inputs, cell, output = from_state[row], from_input[row], cells[row], hidden[row]

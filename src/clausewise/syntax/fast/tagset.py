@@ -17,7 +17,7 @@ FORBIDDEN = np.float32(-1e4)
 _LABEL_LISTS = ("relations", "upos", "xpos", "feats")
 
 
-class Choices(NamedTuple):
+class WordLabels(NamedTuple):
     """For each word, its head and the number of each of its labels."""
 
     heads: NDArray[np.int32]
@@ -28,7 +28,7 @@ class Choices(NamedTuple):
 
 @dataclass(frozen=True)
 class Tagset:
-    """A class of morphology is a part of speech with all its features."""
+    """The parser's labels. A class of morphology is a part of speech with all its features."""
 
     relations: list[str]
     upos: list[str]
@@ -41,11 +41,11 @@ class Tagset:
         names = ("relations", "upos", "morphology", "xpos")
         return {name: len(getattr(self, name)) for name in names}
 
-    def choose(self, scores: Scores, is_root: NDArray[np.bool_]) -> Choices:
+    def choose(self, scores: Scores, is_root: NDArray[np.bool_]) -> WordLabels:
         relations = scores.relations + self.relation_bias[is_root.astype(np.int64)]
         morphology = scores.upos.take(self.morphology[:, 0], axis=1)
         morphology += scores.morphology
-        return Choices(
+        return WordLabels(
             np.where(is_root, -1, scores.heads),
             relations.argmax(axis=1),
             morphology.argmax(axis=1),
@@ -97,7 +97,7 @@ def _labels(column: Column, known: NDArray[np.bool_]) -> tuple[list[str], NDArra
 
 
 def _has_morphology(trees: Treebank, upos: NDArray[np.int64]) -> NDArray[np.bool_]:
-    """False in a sentence with well under the number of features usual for its words' tags."""
+    """Whether each word's sentence has nearly the number of features usual for its tags."""
     sizes = np.array([feats.count("=") for feats in trees.feats.vocabulary])[trees.feats.ids]
     usual = np.array([np.percentile(sizes[upos == tag], 70) for tag in range(upos.max() + 1)])
     surplus = np.bincount(trees.sentence_of, sizes - 0.6 * usual[upos])

@@ -33,7 +33,7 @@ LONGEST_EXAMPLE = 250  # the cost of a sentence grows with the square of its len
 def train_parser(
     trees: Treebank, text: Sequence[str] = (), settings: ParserSettings | None = None
 ) -> TrainedParser:
-    """`text` is raw lines in the same language. A million words of it add several points."""
+    """A fast parser. A million words of raw `text` in the same language add several points."""
     settings = settings or ParserSettings()
     require_extra("torch", "train-parser", "Training a parser")
     trees = trees.select((trees.lengths > 0) & (trees.lengths <= LONGEST_EXAMPLE))
@@ -62,7 +62,7 @@ def _held_back(keys: np.ndarray, words: int) -> np.ndarray:
 
 
 def _tokenised(text: Sequence[str], tokeniser: Tokeniser, settings: ParserSettings) -> list[Tokens]:
-    """Evenly spaced lines, up to the limit."""
+    """The words of evenly spaced lines, up to the limit."""
     lines = text[:: max(1, math.ceil(len(text) / settings.max_text_lines))]
     return [
         tokeniser.segment(
@@ -73,13 +73,13 @@ def _tokenised(text: Sequence[str], tokeniser: Tokeniser, settings: ParserSettin
 
 
 def train_analyser(trees: Treebank, vectors: WordVectors, settings: ParserSettings) -> Analyser:
-    from clausewise.syntax.fast.fitting import Examples, fit_network
+    from clausewise.syntax.fast.fitting import TrainingTrees, fit_network
 
     forms = trees.form.vocabulary
     spellings = Spellings.learn(forms, np.bincount(trees.form.ids, minlength=len(forms)).tolist())
     tagset, classes = learn_tagset(trees)
     positions = np.arange(len(trees.head)) - trees.offsets[trees.sentence_of]
-    examples = Examples(
+    examples = TrainingTrees(
         trees.offsets,
         trees.form.ids,
         spellings.rows(forms),

@@ -7,8 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from clausewise.corpus.bitext import read_joined_lines
-from clausewise.corpus.formats.slices import Side, stream_side, take_slice
+from clausewise.corpus.formats.io import stream_side
+from clausewise.corpus.formats.slices import take_slice
 from clausewise.corpus.repeats import sentence_keys
+from clausewise.corpus.sides import Side
 from clausewise.workflow.paths import RunPaths
 
 

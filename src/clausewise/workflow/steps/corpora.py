@@ -55,22 +55,18 @@ def import_bitext(
     reference: Path | None = None,
 ) -> None:
     """Check a bitext, and store each side as Parquet or as clean lines."""
-    from clausewise.corpus.formats.slices import write_side
+    from clausewise.corpus.formats.io import write_side
     from clausewise.corpus.links import write_links
     from clausewise.workflow.steps import ingest
 
-    given = ingest.read_bitext_part(files, settings, summary.parent, reference)
-    bitext, dropped = given, dict[str, int]()
-    if settings.max_words:
-        usable, dropped = given.usable_pairs(settings.max_words)
-        bitext = given.select(usable) if dropped else given
-    if not len(bitext.english):
+    bitext, dropped = ingest.read_bitext_part(files, settings, summary.parent, reference)
+    if not len(bitext):
         raise InputError(files.english or str(files.both), None, "has no usable sentence pairs")
-    if links and bitext.links is not None:
+    if links and files.links:
         write_links(links, bitext.links)
-    write_side(english, bitext.english)
-    write_side(other, bitext.other)
-    counts = len(given.english), len(bitext.english)
+    write_side(english, bitext.source)
+    write_side(other, bitext.target)
+    counts = len(bitext) + sum(dropped.values()), len(bitext)
     ingest.Summary(name, "sentence pairs", *counts, dropped).write(summary)
 
 

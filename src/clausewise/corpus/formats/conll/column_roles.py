@@ -2,63 +2,90 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from clausewise.corpus.column import Column
+from clausewise.corpus.formats.conll.conllu import word_rows
 from clausewise.corpus.formats.conll.grid import Grid
-from clausewise.corpus.formats.layout import SENSE_COLUMN, Layout
 from clausewise.corpus.ragged import offsets_of, row_of, select_rows
-from clausewise.corpus.roles import RoleCorpus
+from clausewise.corpus.roles import Layout, RoleCorpus
 from clausewise.corpus.treebank import Treebank
 
 _NO_LABEL = {"_", "-", "–", "—"}
-_PREDICATE_MARK = "V"
+PREDICATE_MARK = "V"
 _SPAN_MARK = re.compile(r"(\(.+)?\*\)*")
 _BIO_MARK = re.compile(r"[BI]-.+")
 _FEWEST_CELLS = 12  # to tell a filler from a common role
 
 
-def read_column_roles(grid: Grid, trees: Treebank, layout: Layout) -> RoleCorpus:
-    sense_column = SENSE_COLUMN[layout]
-    senses = grid.column(sense_column).map(_visible)
-    is_predicate = ~senses.matches(_NO_LABEL)
-    if layout == Layout.UP_FLAGGED or (layout == Layout.CONLL2009 and not is_predicate.any()):
-        # Input for a labeller may flag its predicates and leave their senses open.
-        is_predicate |= grid.column(sense_column - 1).matches({"Y"})
-    if is_predicate.all() and len(is_predicate) > 3:
-        cause = (
-            f"column {sense_column + 1} should hold the senses of predicates, but every word has "
-            "something there; if it holds anything else, name the columns as CoNLL-U Plus does"
-        )
-        grid.refuse(np.arange(len(is_predicate)) == 0, lambda _: cause)
-    predicates = np.flatnonzero(is_predicate)
-    corpus = replace(
-        RoleCorpus.unlabelled(trees, layout),
-        predicates=predicates,
-        senses=senses.take(predicates).compacted(),
-        argument_offsets=np.zeros(len(predicates) + 1, np.int64),
-    )
-    if not (grid.widths > sense_column + 1).any():
-        return corpus
+class RoleColumns(NamedTuple):
+    """Where a layout has its senses. The roles follow them; a flag `Y` may come before."""
 
-    first_predicates = np.searchsorted(predicates, trees.offsets)
-    _check_widths(grid, sense_column + 1, np.diff(first_predicates)[trees.sentence_of])
-    sentences = trees.sentence_of[predicates]
-    cell_offsets, words = select_rows(trees.offsets, sentences)
-    owners = row_of(cell_offsets)
-    columns = sense_column + 1 + (np.arange(len(predicates)) - first_predicates[sentences])[owners]
-    cells = grid.cells_at(words, columns).map(_visible)
-    _check_marks(grid, cells, words, len(predicates))
-    _check_predicate_marks(grid, cells, words, columns, predicates[owners])
-    filled = np.flatnonzero(~cells.matches({*_NO_LABEL, _PREDICATE_MARK}))
-    return replace(
-        corpus,
-        argument_offsets=offsets_of(np.bincount(owners[filled], minlength=len(predicates))),
-        arguments=words[filled],
-        roles=cells.take(filled).compacted(),
-    )
+    layout: Layout
+    sense_column: int
+
+    def read(self, grid: Grid, trees: Treebank) -> RoleCorpus:
+        layout, sense_column = self
+        senses = grid.column(sense_column).map(_visible)
+        is_predicate = ~senses.matches(_NO_LABEL)
+        if layout == Layout.UP_FLAGGED or (layout == Layout.CONLL2009 and not is_predicate.any()):
+            # Input for a labeller may flag its predicates and leave their senses open.
+            is_predicate |= grid.column(sense_column - 1).matches({"Y"})
+        if is_predicate.all() and len(is_predicate) > 3:
+            cause = (
+                f"column {sense_column + 1} should hold the senses of predicates, but every word "
+                "has something there; if it holds anything else, name the columns as CoNLL-U Plus "
+                "does"
+            )
+            grid.refuse(np.arange(len(is_predicate)) == 0, lambda _: cause)
+        predicates = np.flatnonzero(is_predicate)
+        corpus = replace(
+            RoleCorpus.unlabelled(trees, layout),
+            predicates=predicates,
+            senses=senses.take(predicates).compacted(),
+            argument_offsets=np.zeros(len(predicates) + 1, np.int64),
+        )
+        if not (grid.widths > sense_column + 1).any():
+            return corpus
+
+        first_predicates = np.searchsorted(predicates, trees.offsets)
+        _check_widths(grid, sense_column + 1, np.diff(first_predicates)[trees.sentence_of])
+        sentences = trees.sentence_of[predicates]
+        cell_offsets, words = select_rows(trees.offsets, sentences)
+        owners = row_of(cell_offsets)
+        columns = (
+            sense_column + 1 + (np.arange(len(predicates)) - first_predicates[sentences])[owners]
+        )
+        cells = grid.cells_at(words, columns).map(_visible)
+        _check_marks(grid, cells, words, len(predicates))
+        _check_predicate_marks(grid, cells, words, columns, predicates[owners])
+        filled = np.flatnonzero(~cells.matches({*_NO_LABEL, PREDICATE_MARK}))
+        return replace(
+            corpus,
+            argument_offsets=offsets_of(np.bincount(owners[filled], minlength=len(predicates))),
+            arguments=words[filled],
+            roles=cells.take(filled).compacted(),
+        )
+
+    def rows(self, corpus: RoleCorpus, fields: tuple[str, ...]) -> Iterator[list[str]]:
+        """For each sentence, rows of these fields and then the roles. With no flags, `V` marks."""
+        has_flags = self.layout != Layout.UP_ENGLISH
+        for sentence, rows in enumerate(word_rows(corpus.trees, fields)):
+            flags, senses = ["_"] * len(rows), ["_"] * len(rows)
+            columns = [flags, senses] if has_flags else [senses]
+            for frame in corpus.frames(sentence):
+                flags[frame.predicate], senses[frame.predicate] = "Y", frame.sense
+                roles = ["_"] * len(rows)
+                if not has_flags:
+                    roles[frame.predicate] = PREDICATE_MARK
+                for word, role in frame.arguments:
+                    roles[word] = role
+                columns.append(roles)
+            yield list(map("\t".join, zip(rows, *columns, strict=True)))
 
 
 def _visible(label: str) -> str:
@@ -80,7 +107,7 @@ def _check_marks(grid: Grid, cells: Column, words: np.ndarray, frames: int) -> N
     """Refuse the marks of spans and of empty cells, which would pass for roles."""
     labels = set(cells.vocabulary) - _NO_LABEL
     bio = set(filter(_BIO_MARK.fullmatch, labels))
-    is_bio = bio and ("O" in labels or "B-V" in bio or bio == labels - {_PREDICATE_MARK})
+    is_bio = bio and ("O" in labels or "B-V" in bio or bio == labels - {PREDICATE_MARK})
     marks = set(filter(_SPAN_MARK.fullmatch, labels)) | (bio if is_bio else set())
     cause = "marks a span; give each role once, on the head word of its argument, and `_` elsewhere"
     if not marks and len(cells) >= _FEWEST_CELLS and labels == set(cells.vocabulary):
@@ -95,9 +122,11 @@ def _check_marks(grid: Grid, cells: Column, words: np.ndarray, frames: int) -> N
 def _check_predicate_marks(
     grid: Grid, cells: Column, words: np.ndarray, columns: np.ndarray, predicates: np.ndarray
 ) -> None:
-    """`V` may also stand on a particle, but only in a column whose predicate has it."""
-    marked = cells.matches({_PREDICATE_MARK})
-    astray = marked & ~np.isin(predicates, predicates[marked & (words == predicates)])
+    """Refuse a `V` in a column whose own predicate has none. A particle may have a second."""
+    marked = cells.matches({PREDICATE_MARK})
+    is_marked = np.zeros(len(grid.widths), np.bool_)
+    is_marked[predicates[marked & (words == predicates)]] = True
+    astray = marked & ~is_marked[predicates]
     for cell in sorted(np.flatnonzero(astray).tolist(), key=words.__getitem__):
         cause = (
             f"`V` in column {columns[cell] + 1} is not on that column's predicate, "

@@ -3,18 +3,26 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from clausewise.corpus.column import Column
 from clausewise.corpus.formats.cells import renumbered, split_cells
 from clausewise.corpus.formats.faults import Faults
-from clausewise.corpus.formats.layout import EMPTY_LINE
-from clausewise.corpus.limits import MAX_SENTENCE_WORDS, too_long
 from clausewise.corpus.ragged import offsets_of, row_of
-from clausewise.corpus.tokens import Tokens
+from clausewise.corpus.tokens import MAX_SENTENCE_WORDS, Tokens, too_long
 from clausewise.errors import InputError
-from clausewise.files import BLOCK_BYTES, Block, StrPath
+from clausewise.files import BLOCK_BYTES, Block
+
+# CoNLL-U has no sentence without words, so an empty line becomes this comment and a stand-in word,
+# by which other readers keep count.
+EMPTY_LINE = "# empty_line"
+STAND_IN = "1\t_\t_\tX\t_\t_\t0\troot\t_\t_"
+
+# Which of CoNLL-2009's two analyses to read. Where that one is blank, the other is read.
+Syntax = Literal["predicted", "gold"]
 
 # Up to the last blank line between a sentence's final row and the start of the next.
 _WHOLE_SENTENCES = re.compile(
@@ -25,8 +33,19 @@ _EMPTY_TEXT = re.compile(
     rf"(?m)^# text =[ \t]*\n(?=(?:(?!{EMPTY_LINE})#.*\n)*(?:[ \t]*\n|\Z))".encode()
 )
 _STAND_IN = re.compile(rf"(?m)^({EMPTY_LINE}\s*\n)1\t_\t_\t.*(?=\n(?!\s*2\t))".encode())
+# A spreadsheet's error in the place of a word's number must not hide the row.
+_COMMENT = re.compile(r"#(?!(?:N/A|[A-Z/0]{3,}[!?])$)")
+HEADER_ROW = re.compile(rb"(?im)^ *(?:id|nr?o?\.?|index) *\t *(?:form|word|token) *\t.*$")
 _RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 _EMPTY_NODE = re.compile(r"[0-9]{1,9}\.[0-9]{1,9}")
+
+
+class Reading(NamedTuple):
+    """What is wanted of a file."""
+
+    syntax: Syntax = "predicted"
+    roles: bool = True
+    unparsed: bool = False  # whether a sentence may have no heads
 
 
 @dataclass(frozen=True)
@@ -41,24 +60,24 @@ class Grid:
     row_starts: np.ndarray  # into `cells`
     cells: Column
     other_lines: Tokens
+    plus_names: tuple[str, ...]  # of the columns that CoNLL-U Plus adds to the ten
 
     def column(self, index: int) -> Column:
         """One cell of each row. An empty or absent cell reads as `_`."""
-        return self.cells_at(np.arange(len(self.widths)), index)
+        return self.cells_at(slice(None), index)
 
-    def cells_at(self, rows: np.ndarray, indices: np.ndarray | int) -> Column:
-        present = indices < self.widths[rows]
-        ids = self.cells.ids[self.row_starts[rows] + indices * present]
-        if not present.all():
-            return renumbered(
-                np.where(present, ids, len(self.cells.vocabulary)), [*self.cells.vocabulary, ""]
-            ).map(_filled)
-        found = renumbered(ids, self.cells.vocabulary)
+    def cells_at(self, rows: np.ndarray | slice, indices: np.ndarray | int) -> Column:
+        places, vocabulary = self.row_starts[rows] + indices, self.cells.vocabulary
+        ids, absent = self.cells.ids.take(places, mode="clip"), indices >= self.widths[rows]
+        if absent.any():
+            ids[absent], vocabulary = len(vocabulary), [*vocabulary, ""]
+        found = renumbered(ids, vocabulary)
         return found.map(_filled) if "" in found.vocabulary else found
 
-    @property
-    def path(self) -> StrPath:
-        return self.faults.path
+    @cached_property
+    def usual_width(self) -> float:
+        """The median, so that a faulty row gets its own error and does not change the layout."""
+        return float(np.median(self.widths)) if len(self.widths) else 0
 
     def refuse(self, faulty: np.ndarray, cause: Callable[[int], str]) -> None:
         for row in np.flatnonzero(faulty).tolist():
@@ -90,15 +109,17 @@ def whole_numbers(column: Column) -> np.ndarray:
         int(cell) if cell.isascii() and cell.isdigit() and len(cell) < 10 else -1
         for cell in column.vocabulary
     ]
-    return np.array(numbers, np.int32)[column.ids]
+    return np.array(numbers, np.int32).take(column.ids)
 
 
 def _filled(cell: str) -> str:
     return cell or "_"
 
 
-def read_grids(blocks: Iterable[Block], faults: Faults, columns: int = 10) -> Iterator[Grid]:
-    """`columns` is how many cells of a multiword token or an empty node are kept."""
+def read_grids(
+    blocks: Iterable[Block], faults: Faults, plus_names: tuple[str, ...]
+) -> Iterator[Grid]:
+    """A file as grids of a few megabytes."""
     path = faults.path
     pending = b""
     first_line = 1
@@ -108,26 +129,30 @@ def read_grids(blocks: Iterable[Block], faults: Faults, columns: int = 10) -> It
         cut = whole.end() if whole else 0
         pending = data[cut:]
         if cut:
-            grid, lines = _parse(Block(path, first_line, data[:cut]), faults, columns)
+            grid, lines = _parse(Block(path, first_line, data[:cut]), faults, plus_names)
             yield grid
             first_line += lines
         elif len(pending) > 4 * BLOCK_BYTES:
             raise InputError(path, first_line, "no blank line ends the sentence that starts here")
     if pending:
-        yield _parse(Block(path, first_line, pending), faults, columns)[0]
+        yield _parse(Block(path, first_line, pending), faults, plus_names)[0]
 
 
-def _parse(block: Block, faults: Faults, columns: int) -> tuple[Grid, int]:
+def _parse(block: Block, faults: Faults, plus_names: tuple[str, ...]) -> tuple[Grid, int]:
     """The block's grid, and its number of lines."""
     first_line = block.first_line
-    row_offsets, cells = split_cells(block, at_spaces=False)
-    cells = _without_stray_spaces(cells, row_offsets, first_line, faults)
+    split = split_cells(block, at_spaces=False)
+    row_offsets = split.offsets
+    cells = _without_stray_spaces(split.words, row_offsets, first_line, faults)
     identifiers = renumbered(cells.ids[row_offsets[:-1]], cells.vocabulary)
     if "# text =" in identifiers.vocabulary and _EMPTY_TEXT.search(block.data):
         data = _EMPTY_TEXT.sub(f"{EMPTY_LINE}\n".encode(), block.data)
-        return _parse(block._replace(data=data), faults, columns)
+        return _parse(block._replace(data=data), faults, plus_names)
     if EMPTY_LINE in identifiers.vocabulary and _STAND_IN.search(block.data):
-        return _parse(block._replace(data=_STAND_IN.sub(rb"\1", block.data)), faults, columns)
+        return _parse(block._replace(data=_STAND_IN.sub(rb"\1", block.data)), faults, plus_names)
+    # Files joined with `cat` carry their header rows along.
+    if {"ID", "Id", "id"}.intersection(identifiers.vocabulary) and HEADER_ROW.search(block.data):
+        return _parse(block._replace(data=HEADER_ROW.sub(b"", block.data)), faults, plus_names)
     numbers, widths = whole_numbers(identifiers), np.diff(row_offsets)
     is_blank = identifiers.matches({""}) & (widths == 1)
     is_word = numbers >= 0
@@ -136,14 +161,12 @@ def _parse(block: Block, faults: Faults, columns: int) -> tuple[Grid, int]:
     opens = (numbers == 1) | identifiers.matches({EMPTY_LINE})
     sentence_of_line = np.cumsum(opens) - 1
     words = np.flatnonzero(is_word)
-    others = np.flatnonzero(~is_word & ~is_blank)
-    other_text = Tokens(row_offsets, cells).select(others)
     sentence_of_word = np.maximum(sentence_of_line[words], 0)
     count = max(int(opens.sum()), int(len(words) > 0))
     offsets = offsets_of(np.bincount(sentence_of_word, minlength=count))
-    placed = _place_other_lines(
-        faults, offsets, others + first_line, other_text, sentence_of_line[others], columns
-    )
+    others = np.flatnonzero(~is_word & ~is_blank)
+    lines = Tokens(row_offsets, cells).select(others)
+    owners = _owners(faults, lines, others + first_line, sentence_of_line[others], np.diff(offsets))
     grid = Grid(
         faults,
         block,
@@ -152,7 +175,8 @@ def _parse(block: Block, faults: Faults, columns: int) -> tuple[Grid, int]:
         widths[words],
         row_offsets[words],
         cells,
-        placed,
+        _by_sentence(lines, owners, count, 10 + len(plus_names)),
+        plus_names,
     )
     _check_numbering(grid, numbers[words])
     return grid, len(widths)
@@ -175,44 +199,55 @@ def _without_stray_spaces(
     return cells.map(stripped)
 
 
-def _place_other_lines(
-    faults: Faults,
-    offsets: np.ndarray,
-    line_numbers: np.ndarray,
-    lines: Tokens,
-    sentences_before: np.ndarray,
-    columns: int,
-) -> Tokens:
-    """Give each comment, multiword token and empty node to its sentence."""
-    lengths = np.diff(offsets).tolist()
-    owners, placed = [], []
-    for number, cells, sentence in zip(
-        line_numbers.tolist(), lines, sentences_before.tolist(), strict=True
-    ):
-        line = "\t".join(cells)
-        if line.startswith("#"):
-            if line != EMPTY_LINE and sentence + 1 < len(lengths):
-                owners.append(sentence + 1)
-                placed.append(line)
-            continue
-        span = _RANGE.fullmatch(cells[0])
-        if not span and not _EMPTY_NODE.fullmatch(cells[0]):
-            cause = f"expected a word number and a tab, but the line starts {line[:30]!r}"
-            faults.refuse(number, cause)
-            continue
-        if len(cells) < 2:
-            faults.refuse(number, f"token {cells[0]} has no form")
-            continue
-        sentence += cells[0].startswith(("1-", "0."))
-        first, last = map(int, span.groups()) if span else (int(float(cells[0])),) * 2
-        if not 0 <= sentence < len(lengths) or not bool(span) <= first <= last <= lengths[sentence]:
-            faults.refuse(number, f"token {cells[0]} lies outside its sentence")
-            continue
-        owners.append(sentence)
-        placed.append("\t".join([*map(_filled, cells), *"_" * (10 - len(cells))][:columns]))
-    counts = np.bincount(np.array(owners, np.int64), minlength=len(lengths))
-    in_order = (placed[at] for at in np.argsort(owners, kind="stable").tolist())
-    return Tokens(offsets_of(counts), Column.from_strings(in_order))
+def _owners(
+    faults: Faults, lines: Tokens, line_numbers: np.ndarray, before: np.ndarray, lengths: np.ndarray
+) -> np.ndarray:
+    """The sentence of each comment, multiword token and empty node, or -1 if it has none.
+
+    `before` has the last sentence that was opened above each, and `lengths` each sentence's words.
+    """
+    starts = renumbered(lines.words.ids[lines.offsets[:-1]], lines.words.vocabulary)
+    is_comment = starts.satisfies(_COMMENT.match)
+    is_kept = is_comment & ~(starts.matches({EMPTY_LINE}) & (lines.lengths == 1))
+    owners = np.where(is_kept & (before + 1 < len(lengths)), before + 1, -1)
+    tokens = np.flatnonzero(~is_comment)
+    names = starts.take(tokens).compacted()
+    needed = np.array(list(map(_words_needed, names.vocabulary)), np.int64)[names.ids]
+    sentences = before[tokens] + names.satisfies(lambda name: name.startswith(("1-", "0.")))
+    is_inside = needed <= np.append(lengths, -1)[sentences]
+    is_good = (needed >= 0) & (lines.lengths[tokens] > 1) & is_inside
+    owners[tokens[is_good]] = sentences[is_good]
+    for at in np.flatnonzero(~is_good).tolist():
+        cells = lines[tokens[at]]
+        start = "\t".join(cells)[:30]
+        fault = "has no form" if len(cells) < 2 else "lies outside its sentence"
+        stray = f"expected a word number and a tab, but the line starts {start!r}"
+        cause = stray if needed[at] < 0 else f"token {cells[0]} {fault}"
+        faults.refuse(int(line_numbers[tokens[at]]), cause)
+    return owners
+
+
+def _words_needed(name: str) -> int:
+    """How long a sentence must be to hold the token `3-4` or the node `2.1`; -1 for other names."""
+    if span := _RANGE.fullmatch(name):
+        return int(span[2]) if 1 <= int(span[1]) <= int(span[2]) else np.iinfo(np.int64).max
+    return int(float(name)) if _EMPTY_NODE.fullmatch(name) else -1
+
+
+def _by_sentence(lines: Tokens, owners: np.ndarray, sentences: int, width: int) -> Tokens:
+    """Each sentence's other lines. A token or a node has ten cells, or up to `width`."""
+    kept = np.argsort(owners, kind="stable")[np.sum(owners < 0) :]
+    cells = lines.words.strings()
+
+    def text(start: int, stop: int) -> str:
+        row = cells[start:stop]
+        if not row[0].startswith("#") and (len(row) != 10 or "" in row):
+            row = [*map(_filled, row), *"_" * (10 - len(row))][:width]
+        return "\t".join(row)
+
+    texts = map(text, lines.offsets[kept].tolist(), lines.offsets[kept + 1].tolist())
+    counts = np.bincount(owners[kept], minlength=sentences)
+    return Tokens(offsets_of(counts), Column.from_strings(texts))
 
 
 def _check_numbering(grid: Grid, numbers: np.ndarray) -> None:

@@ -37,7 +37,7 @@ def argtem_predicate(sentence: Sentence, word: int) -> int | None:
 
 
 def functor_predicate(sentence: Sentence, word: int, head: int, functor: str) -> int | None:
-    """`head` is the word that the functor points to."""
+    """The predicate of a functor that points to `head`, if it is a role of one."""
     if functor.partition(".")[0] in NOT_ROLES:
         return None
     if head == sentence.heads[word]:
@@ -67,7 +67,7 @@ def _clause_of(sentence: Sentence, copula: int) -> int | None:
 
 
 def _is_in_predicate_clause(sentence: Sentence, word: int, copula: int) -> bool:
-    """In "the trouble is that she left", `she` and `is` both hang from `left`."""
+    """Whether the word is in the clause after a copula, as `she` in "the trouble is she left"."""
     head = sentence.heads[word]
     if sentence.upos[head] != "VERB" or word < copula or sentence.deprels[word].endswith(":outer"):
         return False

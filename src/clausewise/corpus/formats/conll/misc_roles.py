@@ -7,6 +7,7 @@ entries, and `ArgTemSense` marks a predicate. `Functor` has the same two.
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 from urllib.parse import quote, unquote
@@ -14,14 +15,14 @@ from urllib.parse import quote, unquote
 import numpy as np
 
 from clausewise.corpus.column import Column
+from clausewise.corpus.formats.conll import conllu
 from clausewise.corpus.formats.conll.grid import Grid
 from clausewise.corpus.formats.conll.implied_predicates import (
     argtem_predicate,
     functor_head,
     functor_predicate,
 )
-from clausewise.corpus.formats.layout import Layout
-from clausewise.corpus.roles import Frame, RoleCorpus
+from clausewise.corpus.roles import Frame, Layout, RoleCorpus
 from clausewise.corpus.sentence import Sentence, attribute
 from clausewise.corpus.treebank import Treebank
 
@@ -47,19 +48,37 @@ class _BadCell(ValueError):
         self.word = word
 
 
-def read_misc_roles(grid: Grid, trees: Treebank, layout: Layout) -> RoleCorpus:
-    frames = []
-    for start, sentence in zip(trees.offsets.tolist(), trees, strict=False):
-        try:
-            frames.append(_frames(sentence, _entries(sentence, layout), layout))
-        except _BadCell as error:
-            line = int(grid.line_numbers[start + error.word])
-            grid.faults.refuse(line, str(error))
-            frames.append([])
-    return RoleCorpus.from_frames(trees, frames, layout)
+class MiscRoles(NamedTuple):
+    """One of the two layouts."""
+
+    layout: Layout
+
+    def recognises(self, grid: Grid) -> bool:
+        return f"|{MISC_ATTRIBUTES[self.layout]}=" in "|".join(["", *grid.column(9).vocabulary])
+
+    def read(self, grid: Grid, trees: Treebank) -> RoleCorpus:
+        frames = []
+        for start, sentence in zip(trees.offsets.tolist(), trees, strict=False):
+            try:
+                frames.append(_frames(sentence, _entries(sentence, self.layout), self.layout))
+            except _BadCell as error:
+                grid.faults.refuse(int(grid.line_numbers[start + error.word]), str(error))
+                frames.append([])
+        return RoleCorpus.from_frames(trees, frames, self.layout)
+
+    def write(self, corpus: RoleCorpus, is_first: bool) -> Iterator[str]:
+        misc = Column.from_strings(
+            cell
+            for index, sentence in enumerate(corpus.trees)
+            for cell in _misc_with_roles(sentence, corpus.frames(index), self.layout)
+        )
+        return conllu.write(replace(corpus, trees=replace(corpus.trees, misc=misc)), is_first)
 
 
-def misc_with_roles(sentence: Sentence, frames: list[Frame], layout: Layout) -> list[str]:
+ARGTEM, FUNCTOR = MiscRoles(Layout.ARGTEM), MiscRoles(Layout.FUNCTOR)
+
+
+def _misc_with_roles(sentence: Sentence, frames: list[Frame], layout: Layout) -> list[str]:
     """The MISC column with these roles in place of its own. Entries that are no roles stay."""
     old = _entries(sentence, layout)
     if _frames(sentence, old, layout) == frames:
@@ -121,7 +140,7 @@ def _entries_of_word(sentence: Sentence, word: int, layout: Layout) -> list[_Ent
 
 
 def _implied(sentence: Sentence, word: int, texts: list[str], layout: Layout) -> list[_Entry]:
-    """By the tree, a word has at most one role of a predicate, and none of itself."""
+    """A word's entries, with the predicates that the tree implies: each once, and never itself."""
     entries, taken = [], {word}
     for text in texts:
         if layout == Layout.ARGTEM:
@@ -180,7 +199,7 @@ def _cells(
 
 
 def _with_attributes(cell: str, values: dict[str, str]) -> str:
-    """An attribute stays in its place, a new one goes last, and an empty value removes it."""
+    """The cell with these values. An old attribute keeps its place; an empty value removes it."""
     items, left = [], dict(values)
     for item in cell.split("|") if cell != "_" else []:
         name = item.partition("=")[0]

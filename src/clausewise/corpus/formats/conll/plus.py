@@ -2,29 +2,24 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain
 
+import numpy as np
+
+from clausewise.corpus.column import Column
+from clausewise.corpus.formats.conll import conllu
+from clausewise.corpus.formats.conll.grid import Grid
 from clausewise.corpus.formats.faults import Faults
-from clausewise.corpus.roles import Frame
+from clausewise.corpus.roles import Frame, Layout, RoleCorpus
+from clausewise.corpus.tokens import Tokens
+from clausewise.corpus.treebank import Treebank
 from clausewise.errors import InputError
 from clausewise.files import Block
 
-COLUMNS_COMMENT = "# global.columns ="
-STANDARD_COLUMNS = (
-    "ID",
-    "FORM",
-    "LEMMA",
-    "UPOS",
-    "XPOS",
-    "FEATS",
-    "HEAD",
-    "DEPREL",
-    "DEPS",
-    "MISC",
-)
 SENSE, HEADS, SPANS = "UP:PRED", "UP:ARGHEADS", "UP:ARGSPANS"
 
-_DECLARATION = re.compile(rb"(?m)^# ?global\.columns ?=(.*)$")
+_DECLARATION = re.compile(rb"(?m)^#(?: |\xc2\xa0)*global\.columns(?: |\xc2\xa0)*=(.*)$")
 _ARGUMENT = r"(.+?):([0-9]{1,9})(?:\||$)"
 
 
@@ -35,8 +30,8 @@ def in_standard_order(
     blocks = iter(blocks)
     first = next(blocks, Block(faults.path, 1, b""))
     declared = _DECLARATION.search(first.data) if b"global.columns" in first.data else None
-    names = tuple(first.decode(declared[1]).split()) if declared else STANDARD_COLUMNS
-    if not declared or names == STANDARD_COLUMNS:
+    names = tuple(first.decode(declared[1]).split()) if declared else conllu.COLUMNS
+    if not declared or names == conllu.COLUMNS:
         return (), chain([first], blocks)
     line = first.data.count(b"\n", 0, declared.start()) + 1
     if "FORM" not in names:
@@ -44,8 +39,8 @@ def in_standard_order(
         raise InputError(faults.path, line, cause)
     if "ID" not in names or len(set(names)) < len(names):
         raise InputError(faults.path, line, "the columns need an ID, and different names")
-    extra = tuple(name for name in names if name not in STANDARD_COLUMNS)
-    order = [names.index(name) if name in names else -1 for name in STANDARD_COLUMNS + extra]
+    extra = tuple(name for name in names if name not in conllu.COLUMNS)
+    order = [names.index(name) if name in names else -1 for name in conllu.COLUMNS + extra]
     return extra, (_reordered(block, names, order, faults) for block in chain([first], blocks))
 
 
@@ -66,7 +61,25 @@ def _reordered(block: Block, names: tuple[str, ...], order: list[int], faults: F
     return block._replace(data=b"\n".join(lines))
 
 
-def read_arguments(cell: str, words: int) -> list[tuple[int, str]]:
+def has_roles(grid: Grid) -> bool:
+    return {SENSE, HEADS} <= set(grid.plus_names)
+
+
+def read_roles(grid: Grid, trees: Treebank) -> RoleCorpus:
+    senses, cells = (grid.column(10 + grid.plus_names.index(name)) for name in (SENSE, HEADS))
+    frames: list[list[Frame]] = [[] for _ in range(len(trees))]
+    for word in np.flatnonzero(~senses.matches({"_"}) | ~cells.matches({"_"})).tolist():
+        sentence = trees.sentence_of[word]
+        start, stop = trees.offsets[sentence : sentence + 2].tolist()
+        try:
+            arguments = _arguments(cells[word], stop - start)
+            frames[sentence].append(Frame(word - start, senses[word], arguments))
+        except ValueError as error:
+            grid.faults.refuse(int(grid.line_numbers[word]), str(error))
+    return RoleCorpus.from_frames(trees, frames, Layout.PLUS)
+
+
+def _arguments(cell: str, words: int) -> list[tuple[int, str]]:
     """The words and roles of a cell such as `A0:1|A1:3`."""
     if cell == "_":
         return []
@@ -77,7 +90,16 @@ def read_arguments(cell: str, words: int) -> list[tuple[int, str]]:
     return [(int(word) - 1, role) for role, word in found]
 
 
-def with_roles(names: tuple[str, ...], rows: list[str], frames: list[Frame]) -> list[str]:
+def write(corpus: RoleCorpus, is_first: bool) -> Iterator[str]:
+    trees = corpus.trees
+    names = tuple(dict.fromkeys((*trees.plus_names, SENSE, HEADS)))
+    old = Tokens(trees.offsets, trees.plus_cells or Column.constant("_", len(trees.head)))
+    cells = (_with_roles(names, rows, corpus.frames(index)) for index, rows in enumerate(old))
+    trees = replace(trees, plus_names=names, plus_cells=Tokens.from_sentences(cells).words)
+    return conllu.write(replace(corpus, trees=trees), is_first)
+
+
+def _with_roles(names: tuple[str, ...], rows: list[str], frames: list[Frame]) -> list[str]:
     """One sentence's extra cells, with these roles in place of its own."""
     by_word = {frame.predicate: frame for frame in frames}
     written = []

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from clausewise.store import Bundle
+from clausewise.store import Bundle, paired
 from clausewise.syntax.fast.tokeniser.unbroken import may_cut
 
 LONGEST_ENDING = 10
@@ -16,7 +16,7 @@ UNSPLIT = ""
 
 @dataclass(frozen=True)
 class Expander:
-    """Keys are in lower case, and values are joined with tabs.
+    """The words that tokens stand for. Keys are in lower case, and values are joined with tabs.
 
     `tokens` gives the words of a known token. `endings` gives, for any other, what happens to the
     stem's accent and then the clitics. Both hold UNSPLIT where a shorter ending would mislead.
@@ -53,26 +53,16 @@ class Expander:
         return [token]
 
     def to_bundle(self) -> Bundle:
-        return Bundle(
-            strings={
-                "tokens": list(self.tokens),
-                "words": list(self.tokens.values()),
-                "endings": list(self.endings),
-                "rules": list(self.endings.values()),
-            }
-        )
+        known = paired(self.tokens, "tokens", "words")
+        return Bundle(strings=known | paired(self.endings, "endings", "rules"))
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "Expander":
-        strings = bundle.strings
-        return cls(
-            dict(zip(strings["tokens"], strings["words"], strict=True)),
-            dict(zip(strings["endings"], strings["rules"], strict=True)),
-        )
+        return cls(bundle.mapping("tokens", "words"), bundle.mapping("endings", "rules"))
 
 
 def learn_expander(counts: Mapping[tuple[str, tuple[str, ...]], int]) -> Expander:
-    """From how often each token stood for each sequence of words."""
+    """An expander, from how often each token stood for each sequence of words."""
     readings: defaultdict[str, Counter[str]] = defaultdict(Counter)
     votes: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for (token, words), count in counts.items():
@@ -106,12 +96,12 @@ def _decisive_endings(votes: Mapping[str, Counter[str]]) -> dict[str, str]:
 
 
 def _key(token: str) -> str:
-    """As long as the token, which the lower case of `İ` is not."""
+    """The token in lower case and at its own length, which `İ`.lower() would change."""
     return token.replace("İ", "I").lower().replace("’", "'")
 
 
 def _endings(token: str) -> list[str]:
-    """Longest first, and never the whole token."""
+    """A token's endings, longest first, and never all of it."""
     key = _key(token)
     return [key[-length:] for length in range(min(LONGEST_ENDING, len(token) - 1), 0, -1)]
 

@@ -9,19 +9,21 @@ from numpy.typing import NDArray
 
 from clausewise.corpus.column import Column
 from clausewise.corpus.ragged import offsets_of
-from clausewise.corpus.sentence import NO_SPACE
+from clausewise.corpus.sentence import NO_SPACE, MultiwordToken
 from clausewise.corpus.tokens import Tokens
+from clausewise.patterns import below
 from clausewise.store import Bundle
 from clausewise.syntax.fast.tokeniser.boundaries import (
     LETTER,
     MARGIN,
     SPACE,
+    TABLE_SIZES,
     GapClassifier,
     read_views,
 )
 from clausewise.syntax.fast.tokeniser.multiword import Expander
 from clausewise.syntax.fast.tokeniser.unbroken import addresses, clusters, is_emoji
-from clausewise.syntax.parser import Segments, range_line
+from clausewise.syntax.parser import Segments
 
 LINE_BREAK = " " * 5  # further than any template reads, so that lines never affect each other
 # Final punctuation with its closing marks. The classifier decides whether a sentence ends there.
@@ -50,6 +52,8 @@ def possible_sentence_starts(text: str) -> NDArray[np.int64]:
 
 @dataclass(frozen=True)
 class Tokeniser:
+    """Two classifiers of the gaps between characters, and the words of multiword tokens."""
+
     token_starts: GapClassifier
     sentence_starts: GapClassifier
     lexicon: NDArray[np.bool_]
@@ -106,8 +110,10 @@ class Tokeniser:
         line_starts = offsets[np.searchsorted(lines.offsets, multiword, side="right") - 1]
         places = first_words[multiword] - line_starts
         range_lines = Column.from_strings(
-            range_line(first, sizes[token], tokens[token], NO_SPACE if joined[token] else "_")
-            for token, first in zip(multiword.tolist(), places.tolist(), strict=True)
+            MultiwordToken(first, last, tokens[token], NO_SPACE if joined[token] else "_").line()
+            for token, first, last in np.c_[
+                multiword, places, places + sizes[multiword] - 1
+            ].tolist()
         )
         return Segments(
             Tokens(offsets, words.words),
@@ -129,8 +135,8 @@ class Tokeniser:
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "Tokeniser":
-        lexicon = np.zeros(bundle.metadata["lexicon_size"], dtype=bool)
-        lexicon[bundle.arrays["lexicon"]] = True
+        lexicon = np.zeros(bundle.value("lexicon_size", TABLE_SIZES), dtype=bool)
+        lexicon[bundle.array("lexicon", np.int32, [None], below(len(lexicon)))] = True
         return cls(
             GapClassifier.from_bundle(bundle.parts["tokens"]),
             GapClassifier.from_bundle(bundle.parts["sentences"]),

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from clausewise.corpus.sentence import NO_SPACE, Sentence
+from clausewise.corpus.sentence import Sentence
 from clausewise.corpus.treebank import Treebank
 from clausewise.syntax.fast.tokeniser.boundaries import (
     KIND,
@@ -89,15 +89,12 @@ def learn_tokeniser(trees: Treebank, seed: int) -> Tokeniser:
 
 
 def written_tokens(sentence: Sentence) -> list[WrittenToken]:
-    """Where a sentence records no spacing, as in CoNLL-2009, it is guessed."""
-    ranges = {token.first: token for token in sentence.multiword}
-    tokens, word = [], 0
-    while word < len(sentence):
-        _, last, form, misc = ranges.get(word, (word, word, sentence.forms[word], "_"))
-        joined = NO_SPACE in misc or NO_SPACE in sentence.misc[last]
-        if form := clean_line(form):
-            tokens.append(WrittenToken(form, tuple(sentence.forms[word : last + 1]), joined))
-        word = last + 1
+    """A sentence's tokens. Where it records no spacing, as in CoNLL-2009, that is guessed."""
+    tokens = [
+        WrittenToken(form, tuple(sentence.forms[words.start : words.stop]), joined)
+        for written, words, joined in sentence.written_tokens()
+        if (form := clean_line(written))
+    ]
     return tokens if any(token.joined for token in tokens) else _with_usual_spacing(tokens)
 
 
