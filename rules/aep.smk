@@ -1,4 +1,5 @@
 from clausewise.aep import variants
+from clausewise.translation.recipes import BASELINE
 
 if PATHS.translates:
 
@@ -61,7 +62,7 @@ if PATHS.translates:
             baseline=[
                 TRANSLATION.part("language-model"),
                 TRANSLATION.part("phrase-table@original"),
-                TRANSLATION.weights("phrase"),
+                TRANSLATION.weights(BASELINE),
             ],
         output:
             model=directory(TRANSLATION.part("aep-slides")),

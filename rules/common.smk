@@ -31,7 +31,7 @@ try:
 except ClausewiseError as error:
     sys.exit(f"error: {error}")
 RESULTS, ENVIRONMENT = PATHS.results, str(ROOT / "envs" / "clausewise.yaml")
-LABELLING = select(run_settings.Labelling, CONFIG)
+IDENTITY = select(run_settings.RunIdentity, CONFIG)
 ON_CLUSTER = bool(workflow.resource_settings.nodes or workflow.remote_exec)
 
 if not ON_CLUSTER:

@@ -16,7 +16,7 @@ if ROLES.measured:
             mem_mb=scaled(500),
             runtime=scaled(5),
         params:
-            **step("tables.learning_curves", LABELLING),
+            **step("tables.learning_curves", IDENTITY),
         shell:
             STEP
 
@@ -47,6 +47,7 @@ rule report:
 rule results_page:
     input:
         lambda w: TARGETS.page_inputs(TARGETS.results_page_sources(workflow.dag_settings.targets)),
+        rules.report.output,
     output:
         page=RESULTS / "results.md",
     log:

@@ -106,7 +106,7 @@ if PATHS.translates:
             mem_mb=scaled(600, 5),
             runtime=scaled(5),
         params:
-            **step("tables.table_bleu", LABELLING, systems=SCORED, details=DETAILS),
+            **step("tables.table_bleu", IDENTITY, systems=SCORED, details=DETAILS),
         shell:
             STEP
 
@@ -126,7 +126,7 @@ if PATHS.translates:
             mem_mb=scaled(600, 5),
             runtime=scaled(5),
         params:
-            **step("tables.ablations_translation", LABELLING, systems=ABLATED),
+            **step("tables.ablations_translation", IDENTITY, systems=ABLATED),
         shell:
             STEP
 

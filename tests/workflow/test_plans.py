@@ -6,7 +6,7 @@ import pytest
 
 from clausewise.errors import InputError
 from clausewise.files import write_lines
-from clausewise.settings.run import Slice
+from clausewise.settings.run import BitextLines
 from clausewise.workflow.checks.folders import check_folders
 from clausewise.workflow.corpora import slice_megabytes
 from clausewise.workflow.resources import machine_memory_mb, scaled
@@ -100,7 +100,7 @@ def test_a_slice_asks_for_memory_by_its_own_size(tmp_path):
         sparse.truncate(600_000_000)
 
     def asked(**ends):
-        return scaled(600, 30, most_input_mb=slice_megabytes(Slice(**ends)))(
+        return scaled(600, 30, most_input_mb=slice_megabytes(BitextLines(**ends)))(
             None, [tmp_path / "large"], 1
         )
 

@@ -8,6 +8,7 @@ from clausewise.files import StrPath
 from clausewise.library.corpora import DRAWN_SENTENCES, Text, batches_of, more_sentences, name_of
 from clausewise.library.parsing import ParserChoice
 from clausewise.runtime.threads import available_cores
+from clausewise.translation.recipes import DEFAULT_SYSTEM
 from clausewise.translation.result import Result
 from clausewise.translation.translator import Translator
 
@@ -57,16 +58,17 @@ class Explanation:
     translations: Translations
 
     def decisions(self) -> "pd.DataFrame":
-        """A row for each decision of each clause's AEP."""
+        """A row for each decision of each clause's AEP. Unless `used_aeps`, it was only a hint."""
         import pandas as pd
 
         rows = [
-            (sentence, number, clause["german"], decision, value)
+            (sentence, number, clause["german"], decision, value, result.used_aeps)
             for sentence, result in self._numbered()
             for number, clause in enumerate(result.to_json()["clauses"] or [])
             for decision, value in clause["decisions"]
         ]
-        return pd.DataFrame(rows, columns=["sentence", "clause", "german", "decision", "value"])
+        columns = ["sentence", "clause", "german", "decision", "value", "used_aeps"]
+        return pd.DataFrame(rows, columns=columns)
 
     def phrases(self) -> "pd.DataFrame":
         """A row for each phrase that the decoder used, in English order."""
@@ -92,7 +94,7 @@ class Explanation:
 def translate(
     model: StrPath | Translator,
     text: Text,
-    system: str = "best",
+    system: str = DEFAULT_SYSTEM,
     threads: int | None = None,
     *,
     parser: StrPath | None = None,
@@ -129,7 +131,7 @@ def translate_sentences(
 def explain(
     model: StrPath | Translator,
     text: Text,
-    system: str = "best",
+    system: str = DEFAULT_SYSTEM,
     *,
     parser: StrPath | None = None,
     lang: str | None = None,

@@ -273,7 +273,7 @@ class TuningSettings(TuningRounds, Seeded):
 
 
 @record
-class Translation:
+class TranslationSettings:
     """The German-English translation systems."""
 
     without: tuple[Literal[ClauseIngredient, WordIngredient], ...] = ()
@@ -321,7 +321,7 @@ class OrderTraining(OrderPasses, Seeded):
 
 
 @record
-class Aep(OrderPasses, Reranking, Perceptron):
+class ClauseModelSettings(OrderPasses, Reranking, Perceptron):
     """The clause order model and [the AEP models](methods/aep.md)."""
 
 

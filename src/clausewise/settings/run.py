@@ -82,7 +82,7 @@ class RoleCorpora(RoleReading, RoleParts):
 
 
 @record
-class Slice:
+class BitextLines:
     english_first: bool = True
     """The order of the sides in `both`."""
     start: int | None = None
@@ -92,7 +92,7 @@ class Slice:
 
 
 @record
-class BitextReading(Slice):
+class BitextReading(BitextLines):
     max_words: int | None = None  # set for training text, whose unusable pairs are dropped
 
 
@@ -111,7 +111,7 @@ class BitextFiles:
 
 
 @record
-class BitextPart(Slice, BitextFiles):
+class BitextPart(BitextLines, BitextFiles):
     """Two line-aligned files, or one with both sides."""
 
     def faults(self) -> Faults:
@@ -161,7 +161,7 @@ class ParserSource:
 
 
 @record
-class Language:
+class LanguageCorpora:
     """The corpora of one language, under its code. English is `en`."""
 
     roles: RoleCorpora | None = None
@@ -172,7 +172,7 @@ class Language:
 
 
 @record
-class Labelling(methods.Seeded):
+class RunIdentity(methods.Seeded):
     """What tables and pages need to know of their run."""
 
     name: str = "run"
@@ -182,7 +182,7 @@ class Labelling(methods.Seeded):
 
 
 @record
-class Config(Labelling):
+class Config(RunIdentity):
     """The settings at the top of a config."""
 
     results_dir: str | None = None
@@ -194,13 +194,13 @@ class Config(Labelling):
     sources: dict[str, str] = field(default_factory=dict)
     """For a path prefix, where those files come from. Shown when one is missing."""
     downloads: dict[str, Download] = field(default_factory=dict)
-    languages: dict[str, Language] = field(default_factory=dict)
+    languages: dict[str, LanguageCorpora] = field(default_factory=dict)
     parsing: methods.Parsing = methods.Parsing()
     alignment: methods.Alignment = methods.Alignment()
     roles: methods.Roles = methods.Roles()
     best: methods.Best = methods.Best()
-    translation: methods.Translation = methods.Translation()
-    aep: methods.Aep = methods.Aep()
+    translation: methods.TranslationSettings = methods.TranslationSettings()
+    aep: methods.ClauseModelSettings = methods.ClauseModelSettings()
     evaluation: methods.Evaluation = methods.Evaluation()
     report: methods.Report = methods.Report()
 

@@ -3,7 +3,7 @@
 import math
 from pathlib import Path
 
-from clausewise.settings.run import Slice
+from clausewise.settings.run import BitextLines
 from clausewise.workflow.paths import RunPaths
 
 _PAIR_MB = 0.0004  # a pair of long lines, or of compressed trees
@@ -22,7 +22,7 @@ def bitext_outputs(paths: RunPaths, language: str, part: str) -> dict[str, str]:
     return outputs
 
 
-def slice_megabytes(settings: Slice) -> float:
+def slice_megabytes(settings: BitextLines) -> float:
     """About how much of a bitext's files its `start` and `stop` make the import hold."""
     start, stop = settings.start or 0, -1 if settings.stop is None else settings.stop
     lines = -start if start < 0 else max(stop - start, 0) if stop >= 0 else math.inf

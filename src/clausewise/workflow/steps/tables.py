@@ -8,7 +8,7 @@ from clausewise.files import read_lines
 from clausewise.report.page.run import Run
 from clausewise.report.table import read_tsv, write_table, write_tsv
 from clausewise.settings.methods import Design, Sheet
-from clausewise.settings.run import Labelling
+from clausewise.settings.run import RunIdentity
 
 
 def role_table(name: str, measurements: list[Path], table: list[Path], settings: Design) -> None:
@@ -31,7 +31,7 @@ def role_scores(measurements: list[Path], scores: Path) -> None:
     write_tsv(score_rows(read_measurements(measurements)), scores)
 
 
-def learning_curves(scores: Path, svg: Path, pdf: Path, settings: Labelling) -> None:
+def learning_curves(scores: Path, svg: Path, pdf: Path, settings: RunIdentity) -> None:
     from clausewise.report.page.curves import write_figure
 
     write_figure(read_tsv(scores), [svg, pdf], settings.synthetic)
@@ -56,7 +56,7 @@ def table_bleu(
     systems: dict[str, Path],
     details: dict[str, Path],
     table: list[Path],
-    settings: Labelling,
+    settings: RunIdentity,
 ) -> None:
     """Score a run's systems beside the published figures. `details` are their JSON Lines."""
     from clausewise.library.evaluation import read_translations
@@ -71,7 +71,7 @@ def table_bleu(
 
 
 def ablations_translation(
-    reference: Path, systems: dict[str, Path], table: list[Path], settings: Labelling
+    reference: Path, systems: dict[str, Path], table: list[Path], settings: RunIdentity
 ) -> None:
     from clausewise.library.evaluation import read_translations
     from clausewise.report.tables.bleu import ablation_table
