@@ -5,6 +5,7 @@ import pytest
 
 from clausewise.corpus.column import Column
 from clausewise.corpus.formats.io import read_treebank, write_roles
+from clausewise.corpus.repeats import seen_by_parser
 from clausewise.corpus.roles import Layout, RoleCorpus
 from clausewise.corpus.tokens import Tokens
 from clausewise.corpus.treebank import Treebank
@@ -101,3 +102,15 @@ def test_vectors_group_words_by_their_neighbours():
     assert cat @ horse > 2 * abs(cat @ like)
     assert compound.tolist() == horse.tolist()
     assert not unknown.any()
+
+
+def test_a_parser_marks_its_training_sentences_but_not_those_held_back(
+    toy_trees, toy_settings, monkeypatch, capsys
+):
+    monkeypatch.setattr("clausewise.syntax.fast.training.LARGE_TREEBANK_WORDS", 0)
+    trees = toy_trees(450, 1)
+    parser = train_parser(trees, [], replace(toy_settings, max_passes=1))
+    texts = [sentence.text() for sentence in trees]
+    held_back = [text in texts[400:425] for text in texts]
+    assert (~seen_by_parser(parser.reparse(trees))).tolist() == held_back
+    assert f"on {sum(held_back)} trees that were held back" in capsys.readouterr().err

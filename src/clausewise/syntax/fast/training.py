@@ -26,7 +26,7 @@ from clausewise.syntax.parser import clean_line
 
 TEXT_CHUNK_LINES = 5_000
 LARGE_TREEBANK_WORDS = 100_000
-HELD_BACK_ONE_IN, MOST_HELD_BACK_WORDS = 32, 10_000
+HELD_BACK_ONE_IN, HELD_BACK_RUN, MOST_HELD_BACK_WORDS = 32, 25, 10_000
 LONGEST_EXAMPLE = 250  # the cost of a sentence grows with the square of its length
 
 
@@ -56,9 +56,13 @@ def train_parser(
 
 
 def _held_back(keys: np.ndarray, words: int) -> np.ndarray:
-    """A few sentences of a large treebank, on which the parser and labellers can be measured."""
+    """A few sentences of a large treebank, on which the parser and labellers can be measured.
+
+    They come in runs, since a sentence is easier when the rest of its document has been seen.
+    """
     one_in = max(HELD_BACK_ONE_IN, words // MOST_HELD_BACK_WORDS)
-    return ((keys >> np.uint64(32)) % np.uint64(one_in) == 1) & (words >= LARGE_TREEBANK_WORDS)
+    chosen = np.arange(len(keys)) // HELD_BACK_RUN % one_in == one_in // 2
+    return np.isin(keys, keys[chosen]) & (words >= LARGE_TREEBANK_WORDS)
 
 
 def _tokenised(text: Sequence[str], tokeniser: Tokeniser, settings: ParserSettings) -> list[Tokens]:
