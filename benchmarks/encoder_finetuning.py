@@ -23,7 +23,7 @@ from clausewise.roles.best.encoder.transfer_training import learn_transfer
 from clausewise.roles.best.encoder.vector_cache import CachedEncoder
 from clausewise.roles.best.method import prepare
 from clausewise.roles.bootstrap.pairing import ParallelWords
-from clausewise.roles.bootstrap.procedure import Bootstrapping, Language
+from clausewise.roles.bootstrap.procedure import Bootstrapping, SupervisedModel
 from clausewise.roles.labeller.classification import RoleScores
 from clausewise.roles.labeller.frames import Frames
 from clausewise.roles.labeller.pipeline import Labeller, train_labeller
@@ -151,7 +151,7 @@ class Comparison:
         )
         labeller, cost = time_call(lambda: train_labeller(sample, seed=options.seed))
         yield "INIT", roles_by(labeller), cost
-        initial, settings = Language(labeller, sample), Bootstrapping(seed=options.seed)
+        initial, settings = SupervisedModel(labeller, sample), Bootstrapping(seed=options.seed)
         prepared, shared = time_call(
             lambda: prepare(self._bitext(language), self.source, None, settings)
         )

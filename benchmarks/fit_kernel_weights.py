@@ -26,7 +26,7 @@ from clausewise.roles.best.knowledge import Views
 from clausewise.roles.best.method import BestTrainer, prepare
 from clausewise.roles.best.recipe import BASE, KernelRecipe
 from clausewise.roles.bootstrap.pairing import ParallelWords
-from clausewise.roles.bootstrap.procedure import Bootstrapping, Language
+from clausewise.roles.bootstrap.procedure import Bootstrapping, SupervisedModel
 from clausewise.roles.labeller.frames import Frames
 from clausewise.roles.labeller.pipeline import train_labeller
 from clausewise.roles.sampling import draw_sample
@@ -40,7 +40,7 @@ class Trial:
     """One labelled sample of one language."""
 
     trainer: BestTrainer
-    sample: Language
+    sample: SupervisedModel
     dev: RoleCorpus
 
     def accuracy(self, recipe: KernelRecipe) -> float:
@@ -147,7 +147,7 @@ def trials_of(options: argparse.Namespace) -> Iterator[Trial]:
         train, dev = roles(f"{language}.train"), roles(f"{language}.dev")
         for number in range(1, options.samples + 1):
             sample = draw_sample(train, options.size, number, seed)
-            yield Trial(trainer, Language(train_labeller(sample, seed=seed), sample), dev)
+            yield Trial(trainer, SupervisedModel(train_labeller(sample, seed=seed), sample), dev)
 
 
 def accuracies(trials: Sequence[Trial], recipe: KernelRecipe, samples: int) -> list[str]:

@@ -27,7 +27,6 @@ from clausewise.progress import track
 from clausewise.roles.bootstrap.correspondence import CorrespondenceModel, pair_features
 from clausewise.roles.bootstrap.pairing import FramePairs, ParallelWords
 from clausewise.roles.bootstrap.procedure import Bootstrapping, align_frames, infer_one_way, retrain
-from clausewise.roles.experiments.paper import Design
 from clausewise.roles.labeller.classification import RoleScores
 from clausewise.roles.labeller.frames import Frames
 from clausewise.roles.labeller.pipeline import Labeller, train_labeller
@@ -35,6 +34,7 @@ from clausewise.roles.labeller.predicates import is_partly_annotated
 from clausewise.roles.labeller.scorers import used_labels
 from clausewise.roles.labeller.templates import ROLE
 from clausewise.roles.sampling import full_sample, sample_sentences
+from clausewise.settings.methods import Design
 
 Row = tuple[str, float, float]  # a comparison's name, its baseline's accuracy, and its system's
 DESIGN = Design()
@@ -192,7 +192,7 @@ def trials(run: Path, language: str, samples: int, seed: int) -> Iterator[Trial]
     trees = (run / f"corpora/bitext/{language}/train.{side}.parquet" for side in ("en", language))
     links = run / f"alignments/{language}/train.intersection.parquet"
     parallel = ParallelWords.of(read_bitext(*trees, links))
-    partial, settings = is_partly_annotated(Frames.of(train)), Bootstrapping(seed=seed)
+    partial, settings = is_partly_annotated(train), Bootstrapping(seed=seed)
     source = train_labeller(full_sample(english, DESIGN.full_size, seed), None, seed)
     full = train_labeller(full_sample(train, DESIGN.full_size, seed), partial, seed)
     for number in track(range(1, samples + 1), f"Samples of {language}"):

@@ -6,7 +6,7 @@ from clausewise.corpus.sentence import Sentence
 from clausewise.corpus.treebank import Treebank
 from clausewise.roles.best.method import prepare
 from clausewise.roles.bootstrap.pairing import ParallelWords
-from clausewise.roles.bootstrap.procedure import Bootstrapping, Language
+from clausewise.roles.bootstrap.procedure import Bootstrapping, SupervisedModel
 from clausewise.roles.labeller.pipeline import train_labeller
 from clausewise.roles.sampling import draw_sample
 
@@ -58,7 +58,7 @@ def prepared(bitext, source):
 @pytest.fixture(scope="session")
 def initial(corpora):
     sample = draw_sample(corpora["de.train"], 150, 1, 0)
-    return Language(train_labeller(sample), sample)
+    return SupervisedModel(train_labeller(sample), sample)
 
 
 @pytest.fixture(scope="session")

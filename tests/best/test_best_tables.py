@@ -9,9 +9,9 @@ from clausewise.report.table import write_tsv
 from clausewise.report.tables import best as best_tables
 from clausewise.roles.bootstrap.procedure import Bootstrapping
 from clausewise.roles.experiments.best import identification
-from clausewise.roles.experiments.evaluator import Evaluator
+from clausewise.roles.experiments.languages import LanguagePair, Resources
 from clausewise.roles.experiments.measurements import Condition, Measurement, write_measurements
-from clausewise.roles.experiments.paper import Design, LanguagePair, Resources
+from clausewise.settings.methods import Design
 
 
 def measured(system, size, accuracies, pair=("en", "xx")):
@@ -84,9 +84,9 @@ def test_ablations_are_changes_on_the_same_samples(files):
 
 def test_the_identification_table_agrees_with_the_conll_scorer(prepared, corpora, tmp_path):
     gold, design = corpora["de.dev"], Design(samples=1, projection_size=50)
-    german = Resources("de", corpora["de.train"], Evaluator({}), False, design, 0)
+    german = Resources("de", corpora["de.train"], {"dev": gold}, False, design, 0)
     pair = LanguagePair(german, german, None, Bootstrapping())
-    write_tsv(pd.DataFrame(identification(pair, prepared, {"dev": gold})), tmp_path / "found.tsv")
+    write_tsv(pd.DataFrame(identification(pair, prepared)), tmp_path / "found.tsv")
     table = best_tables.identification_table([tmp_path / "found.tsv"], 50).frame
     assert table["given"].tolist() == ["predicates", "nothing"]
     initial = german.initial(50, 1)

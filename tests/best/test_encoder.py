@@ -4,8 +4,8 @@ import pytest
 from clausewise.corpus.roles import Frame, RoleCorpus
 from clausewise.corpus.tokens import Tokens
 from clausewise.errors import ClausewiseError, InputError
-from clausewise.roles.best.encoder.context import contextual_views
 from clausewise.roles.best.encoder.encoder import Encoder, StoredEncoder
+from clausewise.roles.best.encoder.transfer import contextual_views
 from clausewise.roles.best.encoder.vector_cache import CachedEncoder
 from clausewise.roles.best.method import prepare
 from clausewise.roles.bootstrap.pairing import ParallelWords

@@ -15,7 +15,7 @@ from clausewise.roles.best.method import prepare
 from clausewise.roles.best.recipe import ABLATIONS
 from clausewise.roles.bootstrap.mapping import StatedMapping, Statement
 from clausewise.roles.bootstrap.pairing import ParallelWords
-from clausewise.roles.bootstrap.procedure import Bootstrapping, Language
+from clausewise.roles.bootstrap.procedure import Bootstrapping, SupervisedModel
 from clausewise.roles.labeller.frames import Frames
 from clausewise.roles.labeller.pipeline import Labeller, train_labeller
 from clausewise.runtime.threads import one_thread
@@ -42,14 +42,14 @@ def test_the_bitext_improves_labelling_from_nothing(labeller, initial, corpora):
 
 
 def test_a_corpus_larger_than_the_landmarks_keeps_up_with_init(prepared, corpora, accuracy):
-    full = Language(train_labeller(corpora["de.train"]), corpora["de.train"])
+    full = SupervisedModel(train_labeller(corpora["de.train"]), corpora["de.train"])
     few = replace(prepared, recipe=replace(prepared.recipe, landmarks=10))
     assert accuracy(few(full)) > accuracy(full.labeller) - 1
 
 
 def test_a_partly_annotated_corpus_keeps_its_heuristic(prepared, initial):
     partial = train_labeller(initial.corpus, partial=True)
-    assert prepared(Language(partial, initial.corpus)).predicates is partial.predicates
+    assert prepared(SupervisedModel(partial, initial.corpus)).predicates is partial.predicates
 
 
 def test_a_stored_model_scores_exactly_alike(labeller, corpora, tmp_path):
@@ -111,7 +111,9 @@ def test_a_stated_mapping_overrules_the_bitext_only_where_it_speaks(
     timeless = Frames.of(initial.corpus).keep_arguments(kept)
     corpus = timeless.labelled(initial.corpus.roles.take(np.flatnonzero(kept)))
     gold = corpora["de.dev"]
-    roles = fit(Language(train_labeller(corpus), corpus)).label(gold, "arguments").corpus.roles
+    roles = (
+        fit(SupervisedModel(train_labeller(corpus), corpus)).label(gold, "arguments").corpus.roles
+    )
     is_time, said_when = gold.roles.matches({"TIME"}), roles.matches({"WHEN"})
     assert said_when[is_time].mean() > 0.9
     assert said_when[~is_time].mean() < 0.05
@@ -124,7 +126,8 @@ def test_one_label_and_a_tiny_bitext_give_a_model(bitext, source, corpora, pairs
     first = corpora["de.train"].select([0])
     frame = first.frames(0)[0]
     corpus = RoleCorpus.from_frames(first.trees, [[frame._replace(arguments=frame.arguments[:1])]])
-    labelled = methods.bootstrap(corpus, source, tiny).labeller.label(first, "arguments")
+    trained = methods.bootstrap(corpus, source, tiny, prepare, Bootstrapping())
+    labelled = trained.labeller.label(first, "arguments")
     assert set(labelled.corpus.roles.strings()) == {frame.arguments[0][1]}
     assert np.isfinite(labelled.confidence).all()
 
@@ -144,3 +147,8 @@ def test_sentences_without_arguments_get_none(labeller, parsed, given, texts):
 def test_options_that_best_would_ignore_are_refused(options, cause):
     with pytest.raises(ClausewiseError, match=cause):
         methods.choose("best", **options)
+
+
+def test_an_unknown_method_is_refused_with_the_known_ones():
+    with pytest.raises(ClausewiseError, match="no method 'bset'; choose from best, best-encoder"):
+        methods.choose("bset")

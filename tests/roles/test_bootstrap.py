@@ -7,7 +7,7 @@ from clausewise.roles.bootstrap.correspondence import CorrespondenceModel, role_
 from clausewise.roles.bootstrap.mapping import StatedMapping, Statement
 from clausewise.roles.bootstrap.procedure import (
     Bootstrapping,
-    Language,
+    SupervisedModel,
     align_frames,
     bootstrap_one_way,
     infer_one_way,
@@ -23,7 +23,7 @@ SETTINGS = Bootstrapping()
 @pytest.fixture(scope="module")
 def weak(german):
     corpus = draw_sample(german, 600, 1, 0)
-    return Language(train_labeller(corpus), corpus)
+    return SupervisedModel(train_labeller(corpus), corpus)
 
 
 @pytest.fixture(scope="module")

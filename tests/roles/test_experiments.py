@@ -8,14 +8,15 @@ from clausewise.report.tables.role_comparison import score_rows
 from clausewise.report.tables.roles import paper_table
 from clausewise.roles.bootstrap.procedure import Bootstrapping, align_frames, retrain
 from clausewise.roles.experiments.details import describe_pair
-from clausewise.roles.experiments.evaluator import Evaluator
+from clausewise.roles.experiments.languages import LanguagePair, Resources
 from clausewise.roles.experiments.measurements import (
     Condition,
     Measurement,
     read_measurements,
     write_measurements,
 )
-from clausewise.roles.experiments.paper import EXPERIMENTS, Design, LanguagePair, Resources
+from clausewise.roles.experiments.paper import EXPERIMENTS
+from clausewise.settings.methods import Design
 
 DESIGN = Design(2, 100, 200, 1500, (50, 100, 10**6))
 
@@ -26,7 +27,7 @@ def pair(demo_data, parallel):
         train, dev = (
             read_roles(demo_data / f"roles/{name}.{part}.conllu") for part in ("train", "dev")
         )
-        return Resources(name, train, Evaluator({"dev": dev}), False, DESIGN, 0)
+        return Resources(name, train, {"dev": dev}, False, DESIGN, 0)
 
     return LanguagePair(
         resources("en"), resources("de"), parallel, Bootstrapping(predicate_pairs=800)

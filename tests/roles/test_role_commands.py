@@ -6,7 +6,8 @@ import clausewise as cw
 from clausewise.corpus.bitext import read_bitext
 from clausewise.corpus.formats.io import read_roles, write_roles, write_treebank
 from clausewise.errors import InputError
-from clausewise.roles.methods import bootstrap
+from clausewise.roles.bootstrap.procedure import Bootstrapping
+from clausewise.roles.methods import bootstrap, choose
 from clausewise.roles.sampling import draw_sample
 
 
@@ -97,6 +98,9 @@ def test_the_model_is_the_same_on_any_number_of_threads(
     contents = []
     for threads in (1, 3):
         folder = tmp_path / str(threads)
-        bootstrap(corpus, english_labeller, bitext, threads=threads).labeller.save(folder)
+        trained = bootstrap(
+            corpus, english_labeller, bitext, choose("best"), Bootstrapping(), threads=threads
+        )
+        trained.labeller.save(folder)
         contents.append({file.name: file.read_bytes() for file in folder.iterdir()})
     assert contents[0] == contents[1]

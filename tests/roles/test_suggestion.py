@@ -4,15 +4,15 @@ import pytest
 
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.report.tables.roles import savings_table
-from clausewise.roles.experiments.evaluator import Evaluator
-from clausewise.roles.experiments.paper import Design, Resources
+from clausewise.roles.experiments.languages import Resources
 from clausewise.roles.experiments.simulation import Annotation, cost_of_reaching, simulate
 from clausewise.roles.suggestion import suggest
+from clausewise.settings.methods import Design
 
 
 def test_suggestion_saves_labels_on_the_demo(german, german_dev):
     design = Design(samples=2, projection_size=100)
-    language = Resources("de", german, Evaluator({"dev": german_dev}), False, design, 0)
+    language = Resources("de", german, {"dev": german_dev}, False, design, 0)
     row = savings_table(list(simulate(language, Annotation(rounds=4, batch=60)))).frame.iloc[0]
     assert row["suggested"] > row["random"] > row["accuracy at start"]
     assert row["labels saved %"] > 25

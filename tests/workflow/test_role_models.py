@@ -5,7 +5,7 @@ import pytest
 
 from clausewise.corpus.formats.io import read_roles, read_treebank, write_roles, write_treebank
 from clausewise.corpus.links import read_links, write_links
-from clausewise.roles.experiments.loading import load_resources
+from clausewise.roles.experiments.languages import load_resources
 from clausewise.roles.labeller.pipeline import Labeller
 from clausewise.workflow.roles import RoleJobs
 from clausewise.workflow.steps.roles import role_model

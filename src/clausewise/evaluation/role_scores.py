@@ -73,7 +73,7 @@ class RoleReport:
         return {name: getattr(self, name) for name in names}
 
     def as_dict(self) -> dict[str, Any]:
-        """`precision`, `recall` and `f1` at the top are CoNLL-2009's labelled scores."""
+        """The report as JSON. Its own `precision`, `recall` and `f1` are CoNLL-2009's."""
         pooled = self.conll2009
         scores = {"precision": pooled.precision, "recall": pooled.recall, "f1": pooled.f1}
         parts = {name: counts.as_dict() for name, counts in self.parts().items()}

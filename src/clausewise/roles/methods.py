@@ -15,17 +15,18 @@ from clausewise.roles.bootstrap.correspondence import role_counts
 from clausewise.roles.bootstrap.pairing import ParallelWords
 from clausewise.roles.bootstrap.procedure import (
     Bootstrapping,
-    Language,
+    SupervisedModel,
     align_frames,
     bootstrap_one_way,
     train_combined,
 )
-from clausewise.roles.labeller.frames import Frames
 from clausewise.roles.labeller.pipeline import Labeller, train_labeller
 from clausewise.roles.labeller.predicates import is_partly_annotated
 from clausewise.roles.validation import cross_validate, stands_for_new_text
 
-Fit = Callable[[Language], Labeller]
+METHODS = ("best", "best-encoder", "paper")
+
+Fit = Callable[[SupervisedModel], Labeller]
 """A function that improves a monolingual model, given with its corpus."""
 
 Method = Callable[[ParallelWords, Labeller, RoleCorpus | None, Bootstrapping], Fit]
@@ -35,34 +36,24 @@ Method = Callable[[ParallelWords, Labeller, RoleCorpus | None, Bootstrapping], F
 def _paper(
     parallel: ParallelWords, source: Labeller, _: RoleCorpus | None, settings: Bootstrapping
 ) -> Fit:
-    def fit(target: Language) -> Labeller:
+    def fit(target: SupervisedModel) -> Labeller:
         joint = bootstrap_one_way(parallel, source, target, settings)
         return train_combined(target, joint, settings)
 
     return fit
 
 
-def best(encoder: str | None = None) -> Method:
-    """`best`; or, with the name or folder of a multilingual encoder, `best-encoder`."""
-    cached = None if encoder is None else CachedEncoder(encoder)
-    return bind(prepare_best, encoder=cached)
-
-
-METHODS: dict[str, Method] = {
-    "best": best(),
-    "best-encoder": lambda *arguments: best(DEFAULT_ENCODER)(*arguments),
-    "paper": _paper,
-}
-DEFAULT_METHOD = "best"
-
-
 def choose(name: str, encoder: str | None = None, rounds: int = 1) -> Method:
     """The named method. Options that it would ignore are refused."""
+    if name not in METHODS:
+        raise ClausewiseError(f"no method {name!r}; choose from {', '.join(METHODS)}")
     if encoder is not None and name != "best-encoder":
         raise ClausewiseError("only the method `best-encoder` takes an encoder")
     if rounds != 1 and name != "paper":
         raise ClausewiseError("only the method `paper` has rounds")
-    return best(encoder or DEFAULT_ENCODER) if name == "best-encoder" else METHODS[name]
+    if name == "best-encoder":
+        return bind(prepare_best, encoder=CachedEncoder(encoder or DEFAULT_ENCODER))
+    return _paper if name == "paper" else prepare_best
 
 
 @dataclass(frozen=True)
@@ -82,7 +73,7 @@ class Trained:
 def train(corpus: RoleCorpus, partial: bool | None = None, seed: int = 0) -> Trained:
     """The monolingual labeller, with confidence calibrated by cross-validation."""
     labeller = train_labeller(corpus, partial, seed)
-    partial = is_partly_annotated(Frames.of(corpus)) if partial is None else partial
+    partial = is_partly_annotated(corpus, partial)
     fit = bind(train_labeller, partial=partial, seed=seed)
     counts, calibration = cross_validate(fit, corpus, partial, seed)
     labeller = replace(labeller, calibration=calibration)
@@ -93,26 +84,23 @@ def bootstrap(
     corpus: RoleCorpus,
     source: RoleCorpus | Labeller,
     bitext: Bitext,
-    method: str | Method = DEFAULT_METHOD,
-    settings: Bootstrapping = Bootstrapping(),  # noqa: B008
+    method: Method,
+    settings: Bootstrapping,
     partial: bool | None = None,
     threads: int = 1,
 ) -> Trained:
     """A labeller for the bitext's target language, from its small `corpus`."""
-    if isinstance(method, str) and method not in METHODS:
-        raise ClausewiseError(f"no method {method!r}; choose from {', '.join(METHODS)}")
     alone = train(corpus, partial, settings.seed)
-    source_corpus = None if isinstance(source, Labeller) else source
-    teacher = (
-        source if isinstance(source, Labeller) else train_labeller(source, None, settings.seed)
-    )
     parallel = ParallelWords.of(bitext)
-    prepare = METHODS[method] if isinstance(method, str) else method
-    fit = prepare(parallel, teacher, source_corpus, settings)
-    labeller = fit(Language(alone.labeller, corpus))
+    if isinstance(source, Labeller):
+        teacher, fit = source, method(parallel, source, None, settings)
+    else:
+        teacher = train_labeller(source, None, settings.seed)
+        fit = method(parallel, teacher, source, settings)
+    labeller = fit(SupervisedModel(alone.labeller, corpus))
 
     def refit(rest: RoleCorpus) -> Labeller:
-        return fit(Language(train_labeller(rest, alone.partial, settings.seed), rest))
+        return fit(SupervisedModel(train_labeller(rest, alone.partial, settings.seed), rest))
 
     counts, calibration = cross_validate(refit, corpus, alone.partial, settings.seed, threads)
     labeller = replace(labeller, calibration=calibration)

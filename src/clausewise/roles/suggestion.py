@@ -31,7 +31,7 @@ def suggest(
 
 
 def choose_sentences(labeller: Labeller, pool: Frames, count: int, given: Given) -> np.ndarray:
-    """Greedily cover the constructions that are both common in the pool and doubtful to the model.
+    """A greedy cover of the constructions that are common in the pool and doubtful to the model.
 
     A construction is worth a root of the doubt summed over its arguments in the pool. A sentence
     gains the worth of its arguments' constructions, each times that argument's doubt.

@@ -5,7 +5,7 @@ A view is an atom (see `labeller/templates.py`), or a vector named `WHOSE:WHAT`:
 - `a:usage`, `p:valency`, `a.introducer:usage` and so on: a word's row in a lexicon;
 - `guess:role`: the square roots of a guesser's probabilities;
 - `others:role`: the same, summed over the frame's other arguments;
-- with an encoder, those of `context.py` and `transfer.py`.
+- with an encoder, those of `encoder/transfer.py`.
 """
 
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ import numpy as np
 
 from clausewise.learning.linear import LinearModel
 from clausewise.roles.best.encoder.transfer import ModelTransfer
-from clausewise.roles.best.lexicon import Lexicon, float16_bundle
+from clausewise.roles.best.lexicon import VectorLexicon, float16_bundle
 from clausewise.roles.labeller.frames import Frames
 from clausewise.roles.labeller.scorers import stored_templates
 from clausewise.store import Bundle
@@ -29,7 +29,7 @@ class BitextKnowledge:
 
     templates: tuple[str, ...]  # the guessers' features
     guessers: dict[str, LinearModel]
-    lexicons: dict[str, Lexicon]
+    lexicons: dict[str, VectorLexicon]
     transfer: ModelTransfer | None = None
 
     def to_bundle(self) -> Bundle:
@@ -46,7 +46,7 @@ class BitextKnowledge:
         return cls(
             stored_templates(bundle),
             {name: LinearModel.from_bundle(part) for name, part in guessers.items()},
-            {name: Lexicon.from_bundle(part) for name, part in lexicons.items()},
+            {name: VectorLexicon.from_bundle(part) for name, part in lexicons.items()},
             ModelTransfer.from_bundle(bundle.parts["transfer"])
             if "transfer" in bundle.parts
             else None,

@@ -12,7 +12,7 @@ from clausewise.store import Bundle
 
 
 @dataclass(frozen=True)
-class Lexicon:
+class VectorLexicon:
     """Word vectors. A word's vector is the sum of one row for each of its keys."""
 
     templates: tuple[str, ...]
@@ -31,7 +31,7 @@ class Lexicon:
         return Bundle(metadata=metadata, parts={"table": float16_bundle(self.table)})
 
     @classmethod
-    def from_bundle(cls, bundle: Bundle) -> "Lexicon":
+    def from_bundle(cls, bundle: Bundle) -> "VectorLexicon":
         table = LinearModel.from_bundle(bundle.parts["table"])
         return cls(stored_templates(bundle), table, bundle.value("normalised", bool))
 

@@ -17,7 +17,7 @@ from clausewise.roles.best.encoder.transfer import ModelTransfer
 from clausewise.roles.best.identification import stacked_argument_finder, stacked_predicate_finder
 from clausewise.roles.best.knowledge import BitextKnowledge, Views
 from clausewise.roles.bootstrap.pairing import ParallelWords
-from clausewise.roles.bootstrap.procedure import Bootstrapping, Language
+from clausewise.roles.bootstrap.procedure import Bootstrapping, SupervisedModel
 from clausewise.roles.labeller.frames import Frames
 from clausewise.roles.labeller.pipeline import Labeller
 from clausewise.roles.labeller.scorers import used_labels
@@ -35,7 +35,7 @@ class BestTrainer:
     recipe: recipes.KernelRecipe
     seed: int
 
-    def __call__(self, target: Language) -> Labeller:
+    def __call__(self, target: SupervisedModel) -> Labeller:
         initial, gold, seed = target.labeller, Frames.of(target.corpus), self.seed
         predicates = stacked_predicate_finder(
             initial.predicates, self.predicate_guesser, gold, seed
@@ -48,7 +48,7 @@ class BestTrainer:
         knowledge = replace(self.knowledge, transfer=transfer)
         return replace(self, knowledge=knowledge, recipe=recipes.WITH_ENCODER)
 
-    def with_roles(self, target: Language) -> Labeller:
+    def with_roles(self, target: SupervisedModel) -> Labeller:
         """The initial labeller with only its role classifier replaced."""
         with one_thread():
             scorer = self._scorer(target.corpus)
@@ -79,7 +79,7 @@ def prepare(
     settings: Bootstrapping,
     encoder: Encoder | None = None,
 ) -> BestTrainer:
-    """Learn from the bitext. With an `encoder`, this is `best-encoder`."""
+    """A trainer that has learnt from the bitext. With an `encoder`, it is `best-encoder`'s."""
     # SciPy and scikit-learn are slow to import, and `roles train` does without them.
     from clausewise.roles.best.bitext.lexicons import learn_lexicons
 
@@ -88,7 +88,7 @@ def prepare(
         projection = project_frames(parallel, source)
         guessers = stacking.learn_role_guessers(projection, seed)
         lexicons = learn_lexicons(projection, seed)
-    prepared = BestTrainer(
+    trainer = BestTrainer(
         BitextKnowledge(templates.ROLE, guessers, lexicons),
         stacking.learn_predicate_guesser(projection, seed),
         stacking.learn_argument_guesser(projection, seed),
@@ -97,8 +97,8 @@ def prepare(
         seed,
     )
     if encoder is None:
-        return prepared
+        return trainer
     from clausewise.roles.best.encoder.transfer_training import labelled_by, learn_transfer
 
     corpus = source_corpus or labelled_by(source, parallel.source.trees)
-    return prepared.with_transfer(learn_transfer(encoder, corpus, seed))
+    return trainer.with_transfer(learn_transfer(encoder, corpus, seed))

@@ -35,7 +35,7 @@ class Bootstrapping(JointInference, Seeded):
     mapping: StatedMapping = StatedMapping()  # noqa: RUF009
 
 
-class Language(NamedTuple):
+class SupervisedModel(NamedTuple):
     """A monolingual model and the corpus that it was trained on."""
 
     labeller: Labeller
@@ -129,7 +129,7 @@ def retrain(
 def bootstrap_one_way(
     parallel: ParallelWords,
     source: Labeller,
-    target: Language,
+    target: SupervisedModel,
     settings: Bootstrapping,
     oracle: Labeller | None = None,
 ) -> JointLabels:
@@ -145,7 +145,10 @@ def bootstrap_one_way(
 
 
 def bootstrap_both_ways(
-    parallel: ParallelWords, source: Language, target: Language, settings: Bootstrapping
+    parallel: ParallelWords,
+    source: SupervisedModel,
+    target: SupervisedModel,
+    settings: Bootstrapping,
 ) -> JointLabels:
     """The bitext's roles in the symmetric setup (2.2.2). A further round starts from COMB."""
     pairs, seed = align_frames(parallel, source.labeller, target.labeller, settings), settings.seed
@@ -164,6 +167,8 @@ def bootstrap_both_ways(
     return joint
 
 
-def train_combined(target: Language, joint: JointLabels, settings: Bootstrapping) -> Labeller:
+def train_combined(
+    target: SupervisedModel, joint: JointLabels, settings: Bootstrapping
+) -> Labeller:
     """COMB: the target's labeller, retrained on the joint labels and on its own corpus."""
     return retrain(target.labeller, joint.pairs, joint.target, settings, target.corpus)

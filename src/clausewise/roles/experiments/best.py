@@ -1,17 +1,16 @@
 """Measurements of `best` on the same samples and test sets as the paper's systems."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from clausewise.corpus.roles import RoleCorpus
 from clausewise.evaluation.role_scores import score_roles
 from clausewise.progress import track
 from clausewise.roles.best.encoder.encoder import Encoder
 from clausewise.roles.best.method import BestTrainer, prepare
 from clausewise.roles.best.recipe import ABLATIONS
+from clausewise.roles.experiments.languages import LanguagePair
 from clausewise.roles.experiments.measurements import Measurement
-from clausewise.roles.experiments.paper import LanguagePair
 from clausewise.roles.labeller.frames import Frames
 from clausewise.roles.labeller.pipeline import Given, train_labeller
 
@@ -36,40 +35,38 @@ def prepare_pair(pair: LanguagePair, encoder: Encoder | None = None) -> BestTrai
     return prepare(pair.parallel, source, pair.source.train, pair.settings, encoder)
 
 
-def learning_curve(pair: LanguagePair, prepared: BestTrainer, system: str) -> Iterator[Measurement]:
+def learning_curve(pair: LanguagePair, trainer: BestTrainer, system: str) -> Iterator[Measurement]:
     """Accuracy at the main size, and at each other size that the corpus allows."""
     design, available = pair.target.design, len(pair.target.train.arguments)
     sizes = {design.projection_size, *(size for size in design.curve_sizes if size <= available)}
     # The largest samples go first, so that an encoder gets their sentences in full batches.
     for size in sorted(sizes, reverse=True):
-        yield from _measure(pair, prepared, system, size)
+        yield from _measure(pair, trainer, system, size)
 
 
-def ablations(pair: LanguagePair, prepared: BestTrainer) -> Iterator[Measurement]:
+def ablations(pair: LanguagePair, trainer: BestTrainer) -> Iterator[Measurement]:
     for name, recipe in ABLATIONS.items():
-        ablated, size = replace(prepared, recipe=recipe), pair.target.design.projection_size
+        ablated, size = replace(trainer, recipe=recipe), pair.target.design.projection_size
         yield from _measure(pair, ablated, f"best-no-{name}", size)
 
 
 def _measure(
-    pair: LanguagePair, prepared: BestTrainer, system: str, size: int
+    pair: LanguagePair, trainer: BestTrainer, system: str, size: int
 ) -> Iterator[Measurement]:
     for sample in track(pair.samples, f"Training {system} on {size:,} arguments"):
-        labeller = prepared.with_roles(pair.target.initial(size, sample))
+        labeller = trainer.with_roles(pair.target.initial(size, sample))
         condition = pair.condition("projection", size, sample)
-        yield from pair.target.evaluator.measure(labeller, condition, system)
+        yield from pair.target.measure(labeller, condition, system)
 
 
-def identification(
-    pair: LanguagePair, prepared: BestTrainer, tests: Mapping[str, RoleCorpus]
-) -> Iterator[Identification]:
+def identification(pair: LanguagePair, trainer: BestTrainer) -> Iterator[Identification]:
     """INIT and `best` with only the predicates given, and with nothing given."""
+    tests, partial = pair.target.tests, bool(pair.target.partial)
     frames = {part: Frames.of(corpus) for part, corpus in tests.items()}
-    partial = bool(pair.target.partial)
     stages: tuple[Given, ...] = ("predicates", "nothing")
     for sample in track(pair.samples, "Labelling with less given"):
         initial = pair.target.initial(pair.target.design.projection_size, sample)
-        for system, labeller in (("init", initial.labeller), ("best", prepared(initial))):
+        for system, labeller in (("init", initial.labeller), ("best", trainer(initial))):
             for part, gold in tests.items():
                 for given in stages:
                     found = labeller.analyse(frames[part], given)[0].labelled()

@@ -11,8 +11,8 @@ from clausewise.roles.bootstrap.correspondence import role_counts
 from clausewise.roles.bootstrap.joint import JointLabels
 from clausewise.roles.bootstrap.pairing import ParallelWords
 from clausewise.roles.bootstrap.procedure import bootstrap_one_way, narrowed
+from clausewise.roles.experiments.languages import LanguagePair
 from clausewise.roles.experiments.measurements import Measurement
-from clausewise.roles.experiments.paper import LanguagePair
 from clausewise.roles.labeller.frames import Frames
 
 _PREDICATE_PAIRS = 8

@@ -1,71 +1,20 @@
 """The paper's experiments (section 4) on one language pair."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
-from clausewise.corpus.roles import RoleCorpus
 from clausewise.progress import track
 from clausewise.roles.bootstrap.joint import JointLabels
-from clausewise.roles.bootstrap.pairing import ParallelWords
 from clausewise.roles.bootstrap.procedure import (
-    Bootstrapping,
-    Language,
+    SupervisedModel,
     bootstrap_both_ways,
     bootstrap_one_way,
     retrain,
     train_combined,
 )
-from clausewise.roles.experiments.evaluator import Evaluator
+from clausewise.roles.experiments.languages import LanguagePair
 from clausewise.roles.experiments.measurements import Condition, Measurement
-from clausewise.roles.labeller.pipeline import train_labeller
-from clausewise.roles.sampling import draw_sample, full_sample
-from clausewise.settings.methods import Design
-
-
-@dataclass(frozen=True, eq=False)
-class Resources:
-    """One language's labelled data."""
-
-    name: str
-    train: RoleCorpus
-    evaluator: Evaluator
-    partial: bool | None  # None: let each sample tell
-    design: Design
-    seed: int
-
-    def initial(self, size: int, sample: int) -> Language:
-        """INIT and its training set. Samples count from 1."""
-        return self._trained(draw_sample(self.train, size, sample, self.seed))
-
-    @cached_property
-    def full(self) -> Language:
-        return self._trained(full_sample(self.train, self.design.full_size, self.seed))
-
-    def _trained(self, corpus: RoleCorpus) -> Language:
-        return Language(train_labeller(corpus, self.partial, self.seed), corpus)
-
-
-@dataclass(frozen=True, eq=False)
-class LanguagePair:
-    """Two languages and their bitext. The experiments measure the `target`."""
-
-    source: Resources
-    target: Resources
-    parallel: ParallelWords
-    settings: Bootstrapping
-
-    def flipped(self) -> "LanguagePair":
-        return LanguagePair(self.target, self.source, self.parallel.flipped(), self.settings)
-
-    @property
-    def samples(self) -> range:
-        return range(1, self.target.design.samples + 1)
-
-    def condition(self, setup: str, size: int, sample: int) -> Condition:
-        return Condition(self.source.name, self.target.name, setup, size, sample)
 
 
 def projection(pair: LanguagePair) -> Iterator[Measurement]:
@@ -74,7 +23,7 @@ def projection(pair: LanguagePair) -> Iterator[Measurement]:
     for direction in (pair, pair.flipped()):
         full = direction.target.full
         condition = direction.condition("projection", len(full.corpus.arguments), 1)
-        yield from direction.target.evaluator.measure(full.labeller, condition, "full")
+        yield from direction.target.measure(full.labeller, condition, "full")
         for sample in track(pair.samples, f"Projecting into {direction.target.name}"):
             yield from _one_way(direction, size, sample, combine=direction is pair)
 
@@ -98,7 +47,7 @@ def oracle(pair: LanguagePair) -> Iterator[Measurement]:
             joint = bootstrap_one_way(direction.parallel, source, target, settings, full)
             model = retrain(target.labeller, joint.pairs, joint.target, settings)
             condition, details = direction.condition("projection", size, sample), _details(joint)
-            yield from direction.target.evaluator.measure(model, condition, "oracle", **details)
+            yield from direction.target.measure(model, condition, "oracle", **details)
 
 
 def symmetric(pair: LanguagePair) -> Iterator[Measurement]:
@@ -126,14 +75,14 @@ def _one_way(pair: LanguagePair, size: int, sample: int, combine: bool) -> Itera
     yield from _compare(pair, condition, target, joint)
     if combine:
         model = train_combined(target, joint, pair.settings)
-        yield from pair.target.evaluator.measure(model, condition, "comb")
+        yield from pair.target.measure(model, condition, "comb")
 
 
 def _compare(
-    pair: LanguagePair, condition: Condition, target: Language, joint: JointLabels
+    pair: LanguagePair, condition: Condition, target: SupervisedModel, joint: JointLabels
 ) -> Iterator[Measurement]:
     """The measurements of INIT, SELF and JOINT."""
-    measure, initial, pairs = pair.target.evaluator.measure, target.labeller, joint.pairs
+    measure, initial, pairs = pair.target.measure, target.labeller, joint.pairs
     own = initial.roles.score(pairs.target).best
     yield from measure(initial, condition, "init")
     yield from measure(retrain(initial, pairs, own, pair.settings), condition, "self")

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from clausewise.progress import track
+from clausewise.roles.experiments.languages import Resources
 from clausewise.roles.experiments.measurements import Condition, Measurement
-from clausewise.roles.experiments.paper import Resources
 from clausewise.roles.labeller.frames import Frames
 from clausewise.roles.labeller.pipeline import train_labeller
 from clausewise.roles.sampling import arguments_by_sentence, sample_sentences
@@ -35,7 +35,7 @@ def _annotate(
             "labels": int(costs[labelled].sum()),
             "words": corpus.trees.lengths[labelled].sum(),
         }
-        yield from language.evaluator.measure(labeller, condition, system, **spent)
+        yield from language.measure(labeller, condition, system, **spent)
         pool = np.setdiff1d(np.arange(len(corpus)), labelled)
         if done == annotation.rounds or not len(pool):
             return

@@ -35,7 +35,7 @@ MODEL_KIND = "role labeller"
 Given = Literal["arguments", "predicates", "nothing"]
 
 
-class Labelling(NamedTuple):
+class RoleLabelling(NamedTuple):
     corpus: RoleCorpus
     confidence: np.ndarray  # for each argument, the chance that it is one and has this role
 
@@ -71,15 +71,15 @@ class Labeller:
         scores = self.roles.score(found)
         return scores, Evidence.of(scores, odds)
 
-    def label(self, corpus: RoleCorpus, given: Given = "nothing") -> Labelling:
+    def label(self, corpus: RoleCorpus, given: Given = "nothing") -> RoleLabelling:
         scores, evidence = self.analyse(Frames.of(corpus), given)
         layout = Layout.UP_ENGLISH if corpus.layout == Layout.CONLLU else corpus.layout
         labelled = replace(scores.labelled(), layout=layout)
-        return Labelling(labelled, self.calibration.confidence(evidence, given))
+        return RoleLabelling(labelled, self.calibration.confidence(evidence, given))
 
     def label_batches(
         self, batches: Iterable[RoleCorpus], given: Given, threads: int
-    ) -> Iterator[Labelling]:
+    ) -> Iterator[RoleLabelling]:
         # Set once beforehand: setting it while another thread loads a library can deadlock.
         with one_thread():
             yield from thread_stream(lambda batch: self.label(batch, given), batches, threads)
@@ -130,9 +130,8 @@ def train_labeller(corpus: RoleCorpus, partial: bool | None = None, seed: int = 
     if not len(corpus.arguments):
         raise ClausewiseError("the corpus has no labelled arguments to learn from")
     gold, training = Frames.of(corpus), Training(seed=seed)
-    partial = is_partly_annotated(gold) if partial is None else partial
     return Labeller(
-        train_predicate_finder(gold, partial, training),
+        train_predicate_finder(gold, is_partly_annotated(corpus, partial), training),
         train_sense_chooser(gold, training),
         train_argument_finder(gold, training),
         train_role_classifier(gold, corpus.roles, training),

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from clausewise.corpus.roles import RoleCorpus
 from clausewise.learning.linear import LinearModel
 from clausewise.learning.logistic import Training
 from clausewise.roles.labeller import templates
@@ -50,9 +51,9 @@ class PredicateFinder:
         return cls(bundle.value("tags", [str]), stored_scorer(bundle, binary=True))
 
 
-def is_partly_annotated(gold: Frames) -> bool:
-    """Whether even the most predicate-like tag is left unlabelled too often for a full corpus."""
-    return _predicate_rates(gold)[1] < _COMPLETE_RATE
+def is_partly_annotated(corpus: RoleCorpus, stated: bool | None = None) -> bool:
+    """What was `stated`, or else whether even the main predicate tag is often left unlabelled."""
+    return _predicate_rates(Frames.of(corpus))[1] < _COMPLETE_RATE if stated is None else stated
 
 
 def train_predicate_finder(gold: Frames, partial: bool, training: Training) -> PredicateFinder:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from clausewise.files import write_json
-from clausewise.roles.experiments.loading import load_pair, load_resources
+from clausewise.roles.experiments.languages import load_pair, load_resources
 from clausewise.roles.experiments.measurements import read_measurements, write_measurements
 from clausewise.settings.methods import Encoding, RoleExperiment, RoleTraining
 from clausewise.settings.run import LanguageFiles, PairFiles
@@ -42,15 +42,13 @@ def measure_best(
     """Measure `best` on a language pair: its roles at every size, and its arguments."""
     import pandas as pd
 
-    from clausewise.corpus.formats.io import read_roles
     from clausewise.report.table import write_tsv
     from clausewise.roles.experiments import best
 
     loaded = load_pair(pair, settings)
     prepared = best.prepare_pair(loaded)
     write_measurements(measurements, list(best.learning_curve(loaded, prepared, "best")))
-    tests = {part: read_roles(path) for part, path in pair.target.evaluation.items()}
-    write_tsv(pd.DataFrame(best.identification(loaded, prepared, tests)), identification)
+    write_tsv(pd.DataFrame(best.identification(loaded, prepared)), identification)
 
 
 def ablate_best(pair: PairFiles, measurements: Path, settings: RoleExperiment) -> None:
@@ -87,7 +85,7 @@ def role_model(
 ) -> None:
     """Train a language's labeller on its whole corpus, with its bitext if it has one."""
     from clausewise.library.labellers import RoleModel, bootstrap, train
-    from clausewise.roles.experiments.loading import load_training
+    from clausewise.roles.experiments.languages import load_training
     from clausewise.roles.labeller.pipeline import train_labeller
     from clausewise.syntax.loading import load_parser
 

@@ -9,7 +9,7 @@ from sklearn.utils.extmath import randomized_svd
 
 from clausewise.learning.hashing import FeatureIndex
 from clausewise.learning.linear import LinearModel
-from clausewise.roles.best.lexicon import Lexicon, to_float16, unit_rows
+from clausewise.roles.best.lexicon import VectorLexicon, to_float16, unit_rows
 from clausewise.roles.labeller.frames import Frames, conjunction
 from clausewise.roles.labeller.words import Words
 
@@ -36,7 +36,7 @@ class _Cooccurrences(NamedTuple):
 
 def factorised_vectors(
     words: Words, chosen: np.ndarray, contexts: Iterable[Contexts], dimensions: int, seed: int
-) -> Lexicon:
+) -> VectorLexicon:
     """The truncated SVD of how strongly each lemma of the `chosen` words goes with each context."""
     counts = _count(words, chosen, contexts)
     lemmas = counts[0]
@@ -50,7 +50,9 @@ def factorised_vectors(
     return _table(counts, [unit_rows(one - centre) for one in rows], normalised=True)
 
 
-def profile_vectors(words: Words, chosen: np.ndarray, contexts: Iterable[Contexts]) -> Lexicon:
+def profile_vectors(
+    words: Words, chosen: np.ndarray, contexts: Iterable[Contexts]
+) -> VectorLexicon:
     """The square root of each key's distribution over a few common contexts."""
     counts = _count(words, chosen, contexts)
     rows = [unit_rows(np.sqrt(one.contexts.toarray())) for one in counts]
@@ -60,7 +62,7 @@ def profile_vectors(words: Words, chosen: np.ndarray, contexts: Iterable[Context
 
 def averaged_vectors(
     words: Words, chosen: np.ndarray, partners: np.ndarray, vectors: np.ndarray
-) -> Lexicon:
+) -> VectorLexicon:
     """The mean of `vectors[partners[i]]` over each key's occurrences `i`."""
     seen = _tally(np.arange(len(chosen)), partners, len(chosen), len(vectors))
     counts = _by_key(words, chosen, seen)
@@ -132,7 +134,7 @@ def _mean(rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
 
 def _table(
     counts: Sequence[_Cooccurrences], rows: Sequence[np.ndarray], normalised: bool
-) -> Lexicon:
+) -> VectorLexicon:
     trusted = [
         vectors * (weight * one.frequencies / (one.frequencies + _HALF_TRUST))[:, None]
         for one, vectors, weight in zip(counts, rows, KEYS.values(), strict=True)
@@ -140,4 +142,4 @@ def _table(
     no_bias = np.zeros((1, rows[0].shape[1]))
     keys = np.concatenate([one.keys for one in counts])
     table = LinearModel.from_weights(keys, np.vstack([*trusted, no_bias]))
-    return Lexicon(tuple(KEYS), to_float16(table), normalised)
+    return VectorLexicon(tuple(KEYS), to_float16(table), normalised)

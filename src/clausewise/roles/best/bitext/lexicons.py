@@ -11,7 +11,7 @@ from clausewise.roles.best.bitext.factorisation import (
     factorised_vectors,
     profile_vectors,
 )
-from clausewise.roles.best.lexicon import Lexicon
+from clausewise.roles.best.lexicon import VectorLexicon
 from clausewise.roles.bootstrap.pairing import ParallelWords
 from clausewise.roles.labeller.frames import Frames, conjunction
 from clausewise.roles.labeller.words import NO_WORD, Words
@@ -21,7 +21,7 @@ _FRAME_SIZE = 48
 _PROFILE_SHARE = 0.003  # rarer contexts stay out of a predicate's valency
 
 
-def learn_lexicons(projection: AnnotationProjection, seed: int) -> dict[str, Lexicon]:
+def learn_lexicons(projection: AnnotationProjection, seed: int) -> dict[str, VectorLexicon]:
     words, frames = projection.parallel.target, projection.pairs.target
     everything, predicates = np.arange(words.count), frames.predicates
     return {
@@ -61,7 +61,7 @@ def _usage(projection: AnnotationProjection) -> Iterator[Contexts]:
     yield Contexts(projection.pairs.target.arguments, marked_roles)
 
 
-def _translations(parallel: ParallelWords, seed: int) -> Lexicon:
+def _translations(parallel: ParallelWords, seed: int) -> VectorLexicon:
     """The mean vector of a word's translations, which are often commoner than the word."""
     source, everything = parallel.source, np.arange(parallel.source.count)
     vectors = factorised_vectors(source, everything, _monolingual(source), _WORD_SIZE, seed)

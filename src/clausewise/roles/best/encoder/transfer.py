@@ -1,6 +1,6 @@
 """Model transfer: a source-language role classifier over an encoder, applied to the target.
 
-It adds the views `guess:transfer`, as for any guesser, and `hidden:transfer`, its hidden layer.
+It reads `VIEWS`, and adds `guess:transfer`, as for any guesser, and its layer `hidden:transfer`.
 """
 
 from collections.abc import Mapping
@@ -8,11 +8,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from clausewise.corpus.ragged import row_of, select_rows
 from clausewise.learning.linear import log_softmax
-from clausewise.roles.best.encoder.context import VIEWS, contextual_views
 from clausewise.roles.best.encoder.encoder import Encoder, StoredEncoder
 from clausewise.roles.labeller.frames import Frames
+from clausewise.roles.labeller.words import NO_WORD
 from clausewise.store import Bundle
+
+# The argument, its predicate, its preposition, and the mean of its phrase.
+VIEWS = ("a:encoder", "p:encoder", "a.introducer:encoder", "phrase:encoder")
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,38 @@ class ModelTransfer:
         output = bundle.array("output", np.float32, [hidden.shape[1] + 1, None])
         encoder = StoredEncoder(bundle, scaling.shape[1] // len(VIEWS))
         return cls(encoder, scaling, hidden, output)
+
+
+def contextual_views(encoder: Encoder, frames: Frames) -> dict[str, np.ndarray]:
+    """Each of `VIEWS`, as float32[arguments, dimensions]. Only their sentences are encoded."""
+    trees, predicates = frames.words.trees, frames.governors
+    sentences = np.unique(trees.sentence_of[frames.arguments])
+    vectors = encoder.vectors(trees.tokens().select(sentences))
+    _, encoded = select_rows(trees.offsets, sentences)
+
+    def of(words: np.ndarray) -> np.ndarray:
+        return vectors[np.searchsorted(encoded, words)].astype(np.float32)
+
+    introducers = frames.reached("a.introducer")
+    introducers = np.where(introducers == NO_WORD, frames.arguments, introducers)
+    phrases, sizes = of(frames.arguments), np.ones(len(predicates), np.float32)
+    owners, children = _dependents(frames, predicates)
+    # Each round adds one more dependent to every phrase that has it.
+    place = np.arange(len(owners)) - np.searchsorted(owners, owners)
+    for number in range(place.max(initial=-1) + 1):
+        phrases[owners[place == number]] += of(children[place == number])
+        sizes[owners[place == number]] += 1
+    views = of(frames.arguments), of(predicates), of(introducers), phrases / sizes[:, None]
+    return dict(zip(VIEWS, views, strict=True))
+
+
+def _dependents(frames: Frames, predicates: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each argument's number with each of its children, but for punctuation and the predicate."""
+    tree = frames.words.tree
+    offsets, places = select_rows(tree.child_offsets, frames.arguments)
+    owners, children = row_of(offsets), tree.children[places]
+    kept = frames.words.is_content[children] & (children != predicates[owners])
+    return owners[kept], children[kept]
 
 
 def inputs_of(views: Mapping[str, np.ndarray]) -> np.ndarray:

@@ -6,9 +6,13 @@ import torch
 from clausewise.corpus.column import Column
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.corpus.treebank import Treebank
-from clausewise.roles.best.encoder.context import contextual_views
 from clausewise.roles.best.encoder.encoder import Encoder
-from clausewise.roles.best.encoder.transfer import ModelTransfer, inputs_of, scaling_of
+from clausewise.roles.best.encoder.transfer import (
+    ModelTransfer,
+    contextual_views,
+    inputs_of,
+    scaling_of,
+)
 from clausewise.roles.labeller.frames import Frames
 from clausewise.roles.labeller.pipeline import Labeller
 from clausewise.roles.labeller.scorers import used_labels
