@@ -85,18 +85,23 @@ def suggest(
     return Corpus(chosen, sources=sources_of(model, pool))
 
 
-def score(gold: StrPath | Corpus, system: StrPath | Corpus) -> "pd.DataFrame":
-    """Precision, recall and F1 in percent. The paper's `accuracy` is in the `arguments` row."""
+def score(
+    gold: StrPath | Corpus, system: StrPath | Corpus, partial: bool = False
+) -> "pd.DataFrame":
+    """Precision, recall and F1 in percent. The paper's `accuracy` is in the `arguments` row.
+
+    `partial`: the gold corpus labels only some predicates, so the system's others do not count.
+    """
     import pandas as pd
 
-    report = score_report(gold, system)
+    report = score_report(gold, system, partial)
     rows = {name: [one.precision, one.recall, one.f1] for name, one in report.parts().items()}
     frame = pd.DataFrame.from_dict(rows, orient="index", columns=["precision", "recall", "f1"])
     frame.loc["arguments", "accuracy"] = report.accuracy
     return frame
 
 
-def score_report(gold: StrPath | Corpus, system: StrPath | Corpus) -> RoleReport:
+def score_report(gold: StrPath | Corpus, system: StrPath | Corpus, partial: bool) -> RoleReport:
     """The scores of `score`, with their counts."""
     wanted, found = (
         corpus.columns if isinstance(corpus, Corpus) else read_roles(corpus, unparsed=True)
@@ -106,7 +111,7 @@ def score_report(gold: StrPath | Corpus, system: StrPath | Corpus) -> RoleReport
         raise InputError(
             name_of(gold, "the gold corpus"), None, "has no predicates to score against"
         )
-    return score_roles(wanted, found, name_of(system, "the system's corpus"))
+    return score_roles(wanted, found, name_of(system, "the system's corpus"), partial=partial)
 
 
 def check(corpus: StrPath) -> CorpusReport:
