@@ -8,7 +8,7 @@ class ClausewiseError(Exception):
 
 
 class InputError(ClausewiseError):
-    """A file is at fault."""
+    """A fault in a file, with its line and cause."""
 
     def __init__(self, path: str | PathLike[str], line: int | None, cause: str) -> None:
         super().__init__(path, line, cause)

@@ -7,10 +7,10 @@ import sacrebleu
 from clausewise.aep.generation import systems
 from clausewise.aep.generation.explanation import explain, explain_trees
 from clausewise.aep.generation.reranker import SCORE, Candidate, RerankedModel, _fit, train_reranker
+from clausewise.corpus.bitext import AlignedText
 from clausewise.phrases.decoder.decoder import Decoder, SearchSettings
 from clausewise.phrases.inputs import Input
 from clausewise.phrases.lm.target_models import train_english
-from clausewise.phrases.table.extraction import AlignedText
 from clausewise.phrases.table.scoring import TableSettings, build_table
 
 WEIGHTS = {

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
+from clausewise.corpus.bitext import AlignedText
 from clausewise.corpus.column import Column
 from clausewise.corpus.links import Links
 from clausewise.corpus.tokens import Tokens
 from clausewise.phrases.lm.target_models import train_english
-from clausewise.phrases.table.extraction import AlignedText
 from clausewise.phrases.table.scoring import TableSettings, build_table
 
 

@@ -5,12 +5,13 @@ from itertools import combinations
 import numpy as np
 import pytest
 
+from clausewise.corpus.bitext import AlignedText
 from clausewise.corpus.links import Links
 from clausewise.corpus.tokens import Tokens
 from clausewise.phrases.decoder.options import COUNT_FEATURES, OUTPUT_WORD, collect
 from clausewise.phrases.inputs import Input
 from clausewise.phrases.lm.kneser_ney import discounts
-from clausewise.phrases.table.extraction import ORIENTATIONS, AlignedText, extract
+from clausewise.phrases.table.extraction import ORIENTATIONS, extract
 from clausewise.phrases.table.scoring import FEATURES, TableSettings, build_table
 from clausewise.phrases.table.word_scores import domain_scores
 
@@ -48,7 +49,7 @@ def translations(table, phrase):
 
 def test_extraction_and_orientation_match_brute_force(noisy_text):
     expected = []
-    for row, (source, target, links) in enumerate(zip(*noisy_text, strict=True)):
+    for row, (source, target, links) in enumerate(zip(*vars(noisy_text).values(), strict=True)):
         blocks = list(consistent_blocks(source, target, links))
         ends = {(right, bottom) for _, right, _, bottom in blocks} | {(0, 0)}
         swaps = {(left, bottom) for left, _, _, bottom in blocks}
@@ -78,7 +79,7 @@ def test_orientations_of_a_worked_example():
 def test_phrase_probabilities_match_counting(noisy_text):
     pairs = Counter(
         (tuple(source[left:right]), tuple(target[top:bottom]))
-        for source, target, links in zip(*noisy_text, strict=True)
+        for source, target, links in zip(*vars(noisy_text).values(), strict=True)
         for left, right, top, bottom in consistent_blocks(source, target, links)
         if right - left <= 3 and bottom - top <= 3
     )

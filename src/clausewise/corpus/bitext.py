@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic
 
+import numpy as np
+
 from clausewise.corpus.checks.bitext import check_bitext, check_parallel
 from clausewise.corpus.formats.io import read_side, read_tokens, read_treebank
 from clausewise.corpus.formats.parquet import is_parquet
@@ -41,8 +43,14 @@ class ParallelText(Generic[AnySide]):
         source, target = select_side(self.source, pairs), select_side(self.target, pairs)
         return ParallelText(source, target, self.links.select(pairs))
 
+    def linked_positions(self: "Bitext | AlignedText") -> tuple[np.ndarray, np.ndarray]:
+        """The corpus-wide source and target position of every link."""
+        source = self.links.source_indices(self.source.offsets)
+        return source, self.links.flipped().source_indices(self.target.offsets)
+
 
 Bitext = ParallelText[Treebank]
+AlignedText = ParallelText[Tokens]
 
 
 def read_bitext(source: StrPath, target: StrPath, links: StrPath) -> Bitext:

@@ -1,5 +1,6 @@
 """Keys that tell whether two sentences are the same text, however each is tokenised."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,6 +12,7 @@ from clausewise.corpus.treebank import Treebank
 
 # A parser's trees are too good on its own training sentences to stand for new text.
 SEEN_BY_PARSER = "# seen_by_parser = yes"
+_RANGE_LINE = re.compile("[0-9]+-")
 _BASE = 0x9E3779B97F4A7C15
 
 
@@ -48,7 +50,7 @@ def _joined(hashes: np.ndarray, sizes: np.ndarray, offsets: np.ndarray) -> np.nd
 def _written_tokens(trees: Treebank) -> Tokens:
     """The forms, with each multiword token in the place of its words."""
     lines = trees.other_lines
-    ranges = np.flatnonzero(lines.words.satisfies(_is_range))
+    ranges = np.flatnonzero(lines.words.satisfies(_RANGE_LINE.match))
     distinct = lines.words.take(ranges).compacted()
     cells = [line.split("\t") for line in distinct.vocabulary]
     ends = np.array([row[0].split("-") for row in cells], np.int64).reshape(-1, 2)[distinct.ids]
@@ -59,7 +61,3 @@ def _written_tokens(trees: Treebank) -> Tokens:
     ids[ends[:, 0]] = known + 1 + distinct.ids
     vocabulary = [*trees.form.vocabulary, "", *(row[1] for row in cells)]
     return Tokens(trees.offsets, Column(ids, vocabulary))
-
-
-def _is_range(line: str) -> bool:
-    return not line.startswith("#") and "-" in line.partition("\t")[0]

@@ -181,7 +181,7 @@ def _counts(column: Column) -> Counter[str]:
 
 
 def _word_counts(forms: Column) -> Counter[str]:
-    """Numbers and punctuation are the same in all languages, so only words of letters count."""
+    """Counts of the words of letters. Numbers and punctuation tell nothing of a language."""
     counts: Counter[str] = Counter()
     for form, count in _counts(forms).items():
         if form.isalpha():

@@ -136,8 +136,8 @@ class Treebank(Rows[Sentence]):
         """The line of the first of the marked words, if they were read from a text file."""
         return None if self.line_numbers is None else int(self.line_numbers[marked.argmax()])
 
-    def tokens(self, column: str = "form") -> Tokens:
-        return Tokens(self.offsets, getattr(self, column), self.line_numbers)
+    def tokens(self) -> Tokens:
+        return Tokens(self.offsets, self.form, self.line_numbers)
 
 
 def _other_lines(sentence: Sentence) -> list[str]:

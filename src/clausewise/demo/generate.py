@@ -10,13 +10,13 @@ from clausewise.demo.english import EnglishRealiser
 from clausewise.demo.folder import write_demo_files
 from clausewise.demo.german import GermanRealiser
 from clausewise.demo.layout import BITEXT_SIZES, EXTRA_SIZE, ROLE_SIZES, TREEBANK_SIZE
-from clausewise.demo.lexicon import FRAMES, USUAL_ROLES, Lexicon, load_lexicon
+from clausewise.demo.lexicon import FRAMES, USUAL_ROLES, DemoLexicon, load_lexicon
 from clausewise.demo.meaning import Author
 
 Sentence = list[words.Node]
 
 
-def pairs(lexicon: Lexicon, seed: int, name: str) -> Iterator[dict[str, Sentence]]:
+def pairs(lexicon: DemoLexicon, seed: int, name: str) -> Iterator[dict[str, Sentence]]:
     """Sentence pairs by language, without end. Each name has a stream of its own."""
     random = Random(f"{seed} {name}")
     author = Author(lexicon, random, other_domain=name.endswith("ood"))
@@ -26,7 +26,7 @@ def pairs(lexicon: Lexicon, seed: int, name: str) -> Iterator[dict[str, Sentence
         yield {"en": english.sentence(clause), "de": german.sentence(clause)}
 
 
-def planted_mapping(lexicon: Lexicon) -> dict[str, object]:
+def planted_mapping(lexicon: DemoLexicon) -> dict[str, object]:
     """English roles' German counterparts: the usual ones, and the exceptions by German sense."""
     exceptions = {verb.sense: FRAMES[verb.frame][1] for verb in lexicon.verbs}
     return {
@@ -40,7 +40,7 @@ def _trees(sentences: list[Sentence], with_roles: bool = False) -> list[str]:
     return [line for each in sentences for line in words.conllu(each, with_roles)]
 
 
-def _bitext_files(lexicon: Lexicon, seed: int) -> Iterator[tuple[str, list[str]]]:
+def _bitext_files(lexicon: DemoLexicon, seed: int) -> Iterator[tuple[str, list[str]]]:
     # One stream without repeats, so that no test sentence is also a training sentence.
     stream, seen = pairs(lexicon, seed, "bitext"), set()
     for part, size in BITEXT_SIZES.items():

@@ -106,7 +106,7 @@ class Modifier(NamedTuple):
     english: tuple[str, ...]
 
 
-class Lexicon(NamedTuple):
+class DemoLexicon(NamedTuple):
     verbs: list[Verb]
     nouns: dict[str, list[Noun]]
     modifiers: dict[str, list[Modifier]]
@@ -169,8 +169,8 @@ def _rows(name: str) -> list[dict[str, str]]:
         return list(csv.DictReader(table, delimiter="\t"))
 
 
-def load_lexicon() -> Lexicon:
-    lexicon = Lexicon([], {}, {})
+def load_lexicon() -> DemoLexicon:
+    lexicon = DemoLexicon([], {}, {})
     for row in _rows("verbs.tsv"):
         lexicon.verbs.append(_verb(row, lexicon.verbs))
     for row in _rows("nouns.tsv"):

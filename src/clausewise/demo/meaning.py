@@ -11,7 +11,7 @@ from clausewise.demo.lexicon import (
     ADJUNCT_SLOTS,
     EXIST,
     SUBORDINATORS,
-    Lexicon,
+    DemoLexicon,
     Modifier,
     Noun,
     RoleSlot,
@@ -84,7 +84,7 @@ def _is_object(slot: RoleSlot) -> bool:
 class Author:
     """A source of random propositions. In another domain, the rare words are common."""
 
-    def __init__(self, lexicon: Lexicon, random: Random, other_domain: bool = False) -> None:
+    def __init__(self, lexicon: DemoLexicon, random: Random, other_domain: bool = False) -> None:
         self.lexicon, self.random, self.other_domain = lexicon, random, other_domain
 
     def chance(self, probability: float) -> bool:

@@ -51,7 +51,7 @@ def number(plural: bool) -> str:
 
 
 def finish(words: list[Node]) -> list[Node]:
-    """Capitalise the sentence, and drop commas that another mark makes needless."""
+    """The sentence with a capital, and without commas that another mark makes needless."""
     kept = [
         word
         for word, following in zip(words, [*words[1:], words[-1]], strict=True)

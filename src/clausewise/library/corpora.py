@@ -136,9 +136,7 @@ def write_batches(path: StrPath, batches: Iterable[Corpus], jsonl: bool = False)
         )
         write_lines(path, (json.dumps(record, ensure_ascii=False) for record in records))
         return
-    with io.stream_output(path) as write:
-        for batch in batches:
-            write(batch.columns)
+    io.write_batches(path, (batch.columns for batch in batches))
 
 
 def name_of(text: object, otherwise: str = "the input") -> StrPath:

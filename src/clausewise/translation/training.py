@@ -7,13 +7,12 @@ import numpy as np
 from clausewise.alignment.aligner import align
 from clausewise.alignment.external import run_fast_align
 from clausewise.clauses.order import OrderModel
-from clausewise.corpus.bitext import Bitext
+from clausewise.corpus.bitext import AlignedText, Bitext
 from clausewise.corpus.links import Links
 from clausewise.corpus.ragged import row_of, select_rows
 from clausewise.corpus.scheme import Scheme
 from clausewise.corpus.tokens import Tokens
 from clausewise.errors import ClausewiseError
-from clausewise.phrases.table.extraction import AlignedText
 from clausewise.phrases.table.scoring import build_table
 from clausewise.progress import note
 from clausewise.settings.methods import PhraseTraining

@@ -1,14 +1,12 @@
 """Reading and writing corpora. A file's content tells its format; only Parquet goes by suffix."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from itertools import chain, count
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import cast
 
-from clausewise.corpus.formats import parquet
+from clausewise.corpus.formats import layouts, parquet
 from clausewise.corpus.formats.conll.grid import Reading, Syntax
 from clausewise.corpus.formats.faults import Faults
-from clausewise.corpus.formats.layouts import TAB_ROWS, format_conll, notation_of, read_batches
 from clausewise.corpus.formats.recognition import check_is_text
 from clausewise.corpus.formats.text import raw_lines, tokenised_lines
 from clausewise.corpus.roles import RoleCorpus
@@ -24,22 +22,25 @@ def stream_file(
     """A file's corpus, or else its text, a few megabytes at a time. It is opened only once."""
     if parquet.is_parquet(faults.path):
         return iter([parquet.read_corpus(faults.path)])
-    blocks = read_blocks(faults.path)
-    first = next(blocks, Block(faults.path, 1, b""))
-    notation, blocks = notation_of(first), chain([first], blocks)
-    if notation or not may_be_text:
-        return read_batches(notation or TAB_ROWS, blocks, faults, reading)
-    check_is_text(first)
+    notation, blocks = _opened(faults.path, may_be_text)
+    if notation:
+        return layouts.read_batches(notation, blocks, faults, reading)
     return (block for block in blocks if block.data)
 
 
+def _opened(path: StrPath, may_be_text: bool) -> tuple[layouts.Notation | None, Iterator[Block]]:
+    """A file's notation, which text has none of, and its blocks."""
+    blocks = read_blocks(path)
+    first = next(blocks, Block(path, 1, b""))
+    # What must be a corpus is read as CoNLL at worst, which tells the line that is at fault.
+    notation = layouts.notation_of(first) or (None if may_be_text else layouts.TAB_ROWS)
+    if notation is None:
+        check_is_text(first)
+    return notation, chain([first], blocks)
+
+
 def holds_trees(path: StrPath) -> bool:
-    if parquet.is_parquet(path) or notation_of(
-        first := next(read_blocks(path), Block(path, 1, b""))
-    ):
-        return True
-    check_is_text(first)
-    return False
+    return parquet.is_parquet(path) or _opened(path, may_be_text=True)[0] is not None
 
 
 def read_roles(path: StrPath, syntax: Syntax = "predicted", unparsed: bool = False) -> RoleCorpus:
@@ -92,28 +93,19 @@ def read_tokens(path: StrPath) -> Tokens:
     return Tokens.concatenate(parts)
 
 
-@contextmanager
-def stream_output(path: StrPath) -> Iterator[Callable[[RoleCorpus | Treebank], None]]:
-    """A function that writes a batch."""
+def write_batches(path: StrPath, batches: Iterable[RoleCorpus]) -> None:
+    """Write a corpus as its parts come, in their own layout."""
     if parquet.is_parquet(path):
-        batches: list[RoleCorpus] = []
-        yield lambda batch: batches.append(_as_corpus(batch))
-        parquet.write_corpus(path, RoleCorpus.concatenate(batches))
+        parquet.write_corpus(path, RoleCorpus.concatenate(list(batches)))
         return
     with open_output(path) as stream:
-        numbers = count()
-
-        def write(batch: RoleCorpus | Treebank) -> None:
-            corpus = _as_corpus(batch)
-            texts = format_conll(corpus, corpus.layout, is_first=next(numbers) == 0)
-            stream.writelines(text.encode() for text in texts)
-
-        yield write
+        for number, batch in enumerate(batches):
+            texts = layouts.format_conll(batch, batch.layout, is_first=number == 0)
+            stream.writelines(map(str.encode, texts))
 
 
 def write_roles(path: StrPath, corpus: RoleCorpus) -> None:
-    with stream_output(path) as write:
-        write(corpus)
+    write_batches(path, [corpus])
 
 
 def write_treebank(path: StrPath, trees: Treebank) -> None:
@@ -125,7 +117,3 @@ def write_side(path: StrPath, side: Side) -> None:
         write_treebank(path, side)
     else:
         write_lines(path, side)
-
-
-def _as_corpus(batch: RoleCorpus | Treebank) -> RoleCorpus:
-    return RoleCorpus.unlabelled(batch) if isinstance(batch, Treebank) else batch

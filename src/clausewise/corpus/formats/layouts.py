@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from clausewise.corpus.formats.conll import conll2009, conllu, plus
-from clausewise.corpus.formats.conll import propositions as up
 from clausewise.corpus.formats.conll.grid import Grid, Reading, read_grids
 from clausewise.corpus.formats.conll.misc_roles import ARGTEM, FUNCTOR
+from clausewise.corpus.formats.conll.propositions import ENGLISH, FLAGGED, is_english, is_flagged
 from clausewise.corpus.formats.faults import Faults
 from clausewise.corpus.formats.recognition import is_conll
 from clausewise.corpus.formats.spreadsheets import without_spreadsheet_marks
@@ -54,8 +54,8 @@ LAYOUTS = {
     Layout.CONLL2009: Codec(
         conll2009.recognises, conll2009.read_trees, conll2009.ROLES.read, conll2009.write
     ),
-    Layout.UP_FLAGGED: Codec(up.is_flagged, up.flagged_trees, up.FLAGGED.read, up.write_flagged),
-    Layout.UP_ENGLISH: Codec(up.is_english, up.english_trees, up.ENGLISH.read, up.write_english),
+    Layout.UP_FLAGGED: Codec(is_flagged, FLAGGED.read_trees, FLAGGED.read, FLAGGED.write),
+    Layout.UP_ENGLISH: Codec(is_english, ENGLISH.read_trees, ENGLISH.read, ENGLISH.write),
     Layout.ARGTEM: Codec(ARGTEM.recognises, conllu.read_trees, ARGTEM.read, ARGTEM.write),
     Layout.FUNCTOR: Codec(FUNCTOR.recognises, conllu.read_trees, FUNCTOR.read, FUNCTOR.write),
     Layout.CONLLU: Codec(lambda _: True, conllu.read_trees, conllu.read_roles, conllu.write),

@@ -18,14 +18,14 @@ from clausewise.errors import InputError
 from clausewise.files import Block, read_blocks
 
 
-class Slice(NamedTuple):
+class FileSlice(NamedTuple):
     """Some sentences of a file, and where all of its sentences are."""
 
     sentences: Side
     lines: np.ndarray  # on which each of the file's sentences starts
 
 
-def take_slice(batches: Iterable[Side], wanted: slice) -> Slice:
+def take_slice(batches: Iterable[Side], wanted: slice) -> FileSlice:
     """The wanted sentences, in one pass that holds only the batches that they may be in."""
     held: deque[tuple[int, Side]] = deque()
     lines = [np.zeros(0, np.int32)]
@@ -42,7 +42,7 @@ def take_slice(batches: Iterable[Side], wanted: slice) -> Slice:
         select_side(batch, np.arange(max(start - first, 0), min(stop - first, len(batch))))
         for first, batch in held
     ]
-    return Slice(join_sides(parts), np.concatenate(lines))
+    return FileSlice(join_sides(parts), np.concatenate(lines))
 
 
 @contextmanager

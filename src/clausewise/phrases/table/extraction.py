@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clausewise.corpus.links import Links
-from clausewise.corpus.tokens import Tokens
+from clausewise.corpus.bitext import AlignedText
 from clausewise.runtime.kernels import int64, lean_kernel, lean_step, read_only
 
 MONOTONE, SWAP, JUMP_RIGHT, JUMP_LEFT = range(4)
@@ -30,21 +29,6 @@ OCCURRENCE = np.dtype(
 # Bits that mark, at [target boundary, source boundary], which corner of some block lies there.
 _ENDS_ENDS, _ENDS_STARTS, _STARTS_STARTS, _STARTS_ENDS = 1, 2, 4, 8
 _CHUNK_WORDS = 200_000
-
-
-class AlignedText(NamedTuple):
-    """The two sides of a bitext as words, with their links."""
-
-    source: Tokens
-    target: Tokens
-    links: Links
-
-    def linked_positions(self) -> tuple[np.ndarray, np.ndarray]:
-        """The corpus-wide source and target position of every link."""
-        return (
-            self.links.source_indices(self.source.offsets),
-            self.links.flipped().source_indices(self.target.offsets),
-        )
 
 
 class _Alignment(NamedTuple):

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clausewise.corpus.bitext import AlignedText
 from clausewise.corpus.tokens import Tokens
 from clausewise.phrases.lm.kneser_ney import discounts, estimate_ngrams
 from clausewise.phrases.lm.language_model import MARKERS, LanguageModel
 from clausewise.phrases.lm.ngrams import Level, new_trie, ngram_levels
-from clausewise.phrases.table.extraction import ORIENTATIONS, AlignedText, extract
+from clausewise.phrases.table.extraction import ORIENTATIONS, extract
 from clausewise.phrases.table.phrase_table import (
     FEATURES,
     FIRST_ENTRY,

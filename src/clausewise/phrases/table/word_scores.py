@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clausewise.corpus.bitext import AlignedText
 from clausewise.corpus.column import Column, string_hashes
 from clausewise.corpus.ragged import row_of
 from clausewise.corpus.tokens import Tokens
-from clausewise.phrases.table.extraction import AlignedText
 
 # A word that stands on both sides of a pair is taken for a name if it is at most this frequent.
 NAME_FREQUENCY = 1e-4

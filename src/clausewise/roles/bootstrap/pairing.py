@@ -36,12 +36,7 @@ class ParallelWords:
 
     @classmethod
     def of(cls, bitext: Bitext) -> "ParallelWords":
-        return cls(
-            Words(bitext.source),
-            Words(bitext.target),
-            bitext.links.source_indices(bitext.source.offsets),
-            bitext.links.flipped().source_indices(bitext.target.offsets),
-        )
+        return cls(Words(bitext.source), Words(bitext.target), *bitext.linked_positions())
 
     def flipped(self) -> "ParallelWords":
         return ParallelWords(self.target, self.source, self.target_ends, self.source_ends)

@@ -29,7 +29,7 @@ def fold(form: str) -> str:
 
 
 def shape(form: str) -> str:
-    """`Xxx` for a capitalised word, `00.0` for a decimal, and so on."""
+    """A word's shape: `Xxx` for a capitalised word, `00.0` for a decimal, and so on."""
     if form.isalpha() and form.islower():
         return "x"
     classes = ("X" if char.isupper() else "x" if char.isalpha() else char for char in form)

@@ -26,7 +26,7 @@ LONGEST_ENDING = 24
 
 @dataclass(frozen=True)
 class WordVectors:
-    """`table` has a row for each word, then a row of zeros for unknown words."""
+    """Word vectors: a row of `table` for each word, then a row of zeros for unknown words."""
 
     words: list[str]
     table: NDArray[np.float16]
@@ -82,7 +82,7 @@ def learn_vectors(text: Tokens, size: int, seed: int) -> WordVectors:
 def _neighbour_counts(
     words: Column, offsets: NDArray[np.int64], ranked: NDArray[np.int64]
 ) -> "csr_array":
-    """[words, contexts]. A rare neighbour counts as its ending, which shows agreement."""
+    """Counts [words, contexts]. A rare neighbour counts as its ending, which shows agreement."""
     from scipy import sparse
 
     frequent = {words.vocabulary[word] for word in ranked[:CONTEXT_WORDS]}
@@ -99,7 +99,7 @@ def _neighbour_counts(
 
 
 def _positive_pmi(counts: "csr_array") -> "csr_array":
-    """With context counts smoothed, and rows of unit length so that rare words count too."""
+    """Positive PMI with smoothed contexts, in rows of unit length so that rare words count too."""
     from sklearn.preprocessing import normalize
 
     context_weights = counts.sum(axis=0) ** 0.75
@@ -111,7 +111,7 @@ def _positive_pmi(counts: "csr_array") -> "csr_array":
 
 
 def _capital_share(text: Tokens, words: Column) -> NDArray[np.float64]:
-    """For each folded word, leaving out the first word of each line."""
+    """How often each folded word has a capital, where it does not start a line."""
     capital = np.array([form[:1].isupper() for form in text.words.vocabulary])[text.words.ids]
     inside = np.ones(len(capital), dtype=bool)
     inside[text.offsets[:-1][text.lengths > 0]] = False

@@ -23,7 +23,7 @@ _FEWEST_CELLS = 12  # to tell a filler from a common role
 
 
 class RoleColumns(NamedTuple):
-    """Where a layout has its senses. The roles follow them; a flag `Y` may come before."""
+    """A layout's role columns, which follow its senses. A flag `Y` may come before those."""
 
     layout: Layout
     sense_column: int

@@ -13,8 +13,29 @@ from clausewise.corpus.ragged import row_of
 from clausewise.corpus.roles import Layout, RoleCorpus
 from clausewise.corpus.treebank import Treebank
 
-ENGLISH = RoleColumns(Layout.UP_ENGLISH, sense_column=10)
-FLAGGED = RoleColumns(Layout.UP_FLAGGED, sense_column=9)
+
+class Propositions(RoleColumns):
+    """One of the two forms. In the flagged one, the flag and the sense replace DEPS and MISC."""
+
+    def read_trees(self, grid: Grid, reading: Reading) -> Treebank:
+        trees = conllu.read_trees(grid, reading, has_role_columns=True)
+        blank = Column.constant("_", len(grid.widths))
+        return replace(trees, deps=blank, misc=blank) if self is FLAGGED else trees
+
+    def write(self, corpus: RoleCorpus, is_first: bool) -> Iterator[str]:
+        if corpus.trees.plus_names:  # These take the place that role columns would need.
+            yield from plus.write(corpus, is_first)
+            return
+        fields = conllu.FIELDS[:-2] if self is FLAGGED else conllu.FIELDS
+        for rows, others in zip(self.rows(corpus, fields), corpus.trees.other_lines, strict=True):
+            lines = conllu.sentence_lines(rows, others, self.sense_column + 1)
+            if lines[0].startswith(conllu.COLUMNS_COMMENT):
+                del lines[0]  # it named ten columns
+            yield conllu.sentence_text(lines)
+
+
+ENGLISH = Propositions(Layout.UP_ENGLISH, sense_column=10)
+FLAGGED = Propositions(Layout.UP_FLAGGED, sense_column=9)
 
 
 def is_flagged(grid: Grid) -> bool:
@@ -26,37 +47,6 @@ def is_english(grid: Grid) -> bool:
     if grid.plus_names or not (grid.widths > 10).any():
         return False
     wide = np.bincount(row_of(grid.offsets), grid.widths > 11, len(grid.offsets) - 1)
-    has_wide_sentence = ((wide > 1) & (wide == np.diff(grid.offsets))).any()
-    return (
-        grid.usual_width > 10 or has_wide_sentence or PREDICATE_MARK in grid.column(11).vocabulary
-    )
-
-
-def english_trees(grid: Grid, reading: Reading) -> Treebank:
-    return conllu.read_trees(grid, reading, has_role_columns=True)
-
-
-def flagged_trees(grid: Grid, reading: Reading) -> Treebank:
-    blank = Column.constant("_", len(grid.widths))
-    return replace(english_trees(grid, reading), deps=blank, misc=blank)
-
-
-def write_english(corpus: RoleCorpus, is_first: bool) -> Iterator[str]:
-    return _write(corpus, is_first, ENGLISH, conllu.FIELDS)
-
-
-def write_flagged(corpus: RoleCorpus, is_first: bool) -> Iterator[str]:
-    return _write(corpus, is_first, FLAGGED, conllu.FIELDS[:-2])
-
-
-def _write(
-    corpus: RoleCorpus, is_first: bool, columns: RoleColumns, fields: tuple[str, ...]
-) -> Iterator[str]:
-    if corpus.trees.plus_names:  # These take the place that role columns would need.
-        yield from plus.write(corpus, is_first)
-        return
-    for rows, others in zip(columns.rows(corpus, fields), corpus.trees.other_lines, strict=True):
-        lines = conllu.sentence_lines(rows, others, columns.sense_column + 1)
-        if lines[0].startswith(conllu.COLUMNS_COMMENT):
-            del lines[0]  # it named ten columns
-        yield conllu.sentence_text(lines)
+    if grid.usual_width > 10 or ((wide > 1) & (wide == np.diff(grid.offsets))).any():
+        return True
+    return PREDICATE_MARK in grid.column(11).vocabulary
