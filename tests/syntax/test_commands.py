@@ -53,10 +53,11 @@ def test_the_workflow_trains_parses_in_shards_and_resumes(toy_trees, toy_setting
     lines = [sentence.text() for sentence in toy_trees(5, 2)]
     write_treebank(tmp_path / "treebank.conllu", trees)
     write_roles(tmp_path / "roles.conllu", RoleCorpus.from_frames(trees.select(range(10)), frames))
+    write_roles(tmp_path / "train.conllu", RoleCorpus.from_frames(toy_trees(10, 3), frames))
     (tmp_path / "text.txt").write_text("\n".join(lines), "utf-8")
     english = {
         "parser": {"kind": "trained", "treebanks": ["treebank.conllu"]},
-        "roles": {"train": "roles.conllu", "test": "roles.conllu", "reparse": True},
+        "roles": {"train": "train.conllu", "test": "roles.conllu", "reparse": True},
         "monolingual": ["text.txt"],
     }
     parsing = {"shard_lines": 3, "max_passes": 2}
