@@ -1,5 +1,6 @@
 import gzip
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import conllu
 import pytest
 
+import clausewise as cw
 from clausewise.corpus.formats.io import read_roles, read_treebank, write_roles, write_treebank
 from clausewise.corpus.roles import Frame, RoleCorpus
 from clausewise.syntax.parser import clean_line
@@ -82,3 +84,29 @@ def test_the_workflow_trains_parses_in_shards_and_resumes(toy_trees, toy_setting
     (tmp_path / targets[0]).unlink()
     run()
     assert finished.stat().st_mtime_ns == written
+
+
+def test_the_output_is_valid_conllu_that_others_count_alike(stored_parser, awkward_lines, tmp_path):
+    lines = [
+        *awkward_lines,
+        "a\u200bb \u00ad c\x07d \u0301 e\x0cf",
+        "1-2 zum 1.1",
+        "= | _ SpaceAfter=No",
+    ]
+    cw.parse(lines, model=stored_parser).write(tmp_path / "raw.conllu")
+    words = re.sub(
+        r"(?m)^#.*\n|^(\d+\t[^\t]*)(\t[^\t]*){7}", bare, (tmp_path / "raw.conllu").read_text()
+    )
+    (tmp_path / "words").write_text(words)
+    cw.parse(tmp_path / "words", model=stored_parser).write(tmp_path / "again.conllu")
+    for name in ("raw.conllu", "again.conllu"):
+        validator = [Path(sys.executable).with_name("udvalidate"), "--lang", "ud", "--level", "2"]
+        result = subprocess.run([*validator, tmp_path / name], capture_output=True, text=True)
+        assert result.returncode == 0, result.stderr
+        sentences = conllu.parse((tmp_path / name).read_text())
+        assert len(sentences) == len(lines) and all(sentences)
+
+
+def bare(match):
+    """No comments, and of a word's analysis nothing."""
+    return match[1] + "\t_" * 7 if match[1] else ""
