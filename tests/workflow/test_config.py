@@ -63,7 +63,7 @@ def test_a_config_without_corpora_adjusts_the_demo(tmp_path):
         ("train: es.conllu", "train: 5", r"my.yaml:7: languages.es.roles.train: 5 will not do"),
         ("train: es.conllu", "test: es.conllu", r"my.yaml:6: .*roles: `train` is required"),
         ("  es:", "  en:", r"my.yaml:5: `en` is set twice"),
-        ("  es:", "  no:", r"write the code in quotes"),
+        ("  es:", "  no:", r"write the key in quotes"),
         ("other: b", "other: b, both: c", r"my.yaml:9: .*`english` and `other`, or `both`"),
         ("    bitext:", "\tbitext:", r"my.yaml:8: not valid YAML"),
     ],

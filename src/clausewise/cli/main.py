@@ -19,7 +19,7 @@ def main() -> None:
     sys.setswitchinterval(1e-4)
     cast(TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8")
     try:
-        # A run has hundreds of steps, and they need none of the users' commands.
+        # Every job of a run starts here, and needs none of the users' commands.
         if sys.argv[1:2] == ["step"]:
             from clausewise.workflow.steps.runner import run_step
 

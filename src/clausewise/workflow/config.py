@@ -100,10 +100,11 @@ def _refuse_repeated_keys(path: Path, node: Any) -> None:
 
 def _explain(error: Any, given: Any) -> Fault:
     keys, place = [], error["loc"][1:]
-    if place[-1:] == ("[key]",):
+    is_code = place[-1:] == ("[key]",)
+    if is_code or error["type"] == "invalid_key":
         is_no = error["input"] is False
         hint = "YAML reads a bare `no` as false" if is_no else f"{error['input']!r} is not text"
-        return Fault(place[:-2], f"{hint}; write the code in quotes")
+        return Fault(place[: -2 if is_code else -1], f"{hint}; write the key in quotes")
     # The place also names a missing key, and which of several types was tried.
     for key in place:
         if key not in (range(len(given)) if isinstance(given, list) else _keys_of(given)):
