@@ -1,22 +1,27 @@
 """Train a word aligner, keep it, and align sentence pairs with it."""
 
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import get_args
 
 import numpy as np
 
 from clausewise.alignment.diagonal import DiagonalModel, train_diagonal
 from clausewise.alignment.hmm_training import HmmModel, Text, train_hmm
 from clausewise.alignment.languages import is_swapped
-from clausewise.alignment.symmetrise import Choices, Method
+from clausewise.alignment.symmetrise import Choices
 from clausewise.alignment.vocabulary import Vocabulary
 from clausewise.corpus.links import Links
 from clausewise.corpus.tokens import MAX_SENTENCE_WORDS, Tokens, too_long
 from clausewise.errors import ClausewiseError
 from clausewise.files import StrPath
+from clausewise.settings.methods import (
+    DEFAULT_SYMMETRISATION,
+    Alignment,
+    AlignmentModel,
+    Symmetrisation,
+)
 from clausewise.store import Bundle, load_model, save_model
 
-ModelName = Literal["hmm", "diagonal"]
 STEM_LENGTH = 5
 # A word seen less often than this is pooled with its stem. fast_align keeps all words apart.
 MIN_COUNT = {"hmm": 20, "diagonal": 1}
@@ -92,7 +97,9 @@ class Aligner:
 
 def load_aligner(folder: StrPath) -> Aligner:
     bundle = load_model(folder, MODEL_KIND)
-    model = HmmModel if bundle.value("model", set(get_args(ModelName))) == "hmm" else DiagonalPair
+    model = (
+        HmmModel if bundle.value("model", set(get_args(AlignmentModel))) == "hmm" else DiagonalPair
+    )
     source, target = (Vocabulary.from_bundle(bundle.parts[side]) for side in ("source", "target"))
     return Aligner(
         source, target, model.from_bundle(bundle.parts["model"], len(source), len(target))
@@ -100,11 +107,13 @@ def load_aligner(folder: StrPath) -> Aligner:
 
 
 def train_aligner(
-    source: Tokens, target: Tokens, model: ModelName = "hmm", threads: int = 1
+    source: Tokens, target: Tokens, model: AlignmentModel = Alignment.model, threads: int = 1
 ) -> Aligner:
     """An aligner for these pairs. "diagonal" is fast_align's model; "hmm" makes fewer errors."""
-    if model not in get_args(ModelName):
-        raise ClausewiseError(f"unknown model {model!r}: use {' or '.join(get_args(ModelName))}")
+    if model not in get_args(AlignmentModel):
+        raise ClausewiseError(
+            f"unknown model {model!r}: use {' or '.join(get_args(AlignmentModel))}"
+        )
     check_pairs(source, target)
     first, second = (Vocabulary.learn(s, MIN_COUNT[model], STEM_LENGTH) for s in (source, target))
     text = first.encode(source), second.encode(target)
@@ -117,8 +126,8 @@ def train_aligner(
 def align(
     source: Tokens,
     target: Tokens,
-    method: Method = "grow-diag-final-and",
-    model: ModelName = "hmm",
+    method: Symmetrisation = DEFAULT_SYMMETRISATION,
+    model: AlignmentModel = Alignment.model,
     threads: int = 1,
 ) -> Links:
     """Train on the sentence pairs and return their links."""

@@ -1,6 +1,6 @@
 """One set of links from the choices of both directions (Koehn, Och and Marcu 2003)."""
 
-from typing import Literal, NamedTuple, get_args
+from typing import NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 from clausewise.corpus.links import Links
 from clausewise.errors import ClausewiseError
 from clausewise.runtime.kernels import inline_kernel, kernel
-
-Method = Literal["intersection", "grow-diag-final-and"]
+from clausewise.settings.methods import DEFAULT_SYMMETRISATION, Symmetrisation
 
 
 class Choices(NamedTuple):
@@ -21,10 +20,11 @@ class Choices(NamedTuple):
     of_target: NDArray[np.int32]
     target_first: bool = False  # whether the links are wanted the other way round
 
-    def symmetrised(self, method: Method = "grow-diag-final-and") -> Links:
+    def symmetrised(self, method: Symmetrisation = DEFAULT_SYMMETRISATION) -> Links:
         """The links of each sentence pair, ordered by source and then by target position."""
-        if method not in get_args(Method):
-            raise ClausewiseError(f"unknown method {method!r}: use {' or '.join(get_args(Method))}")
+        if method not in get_args(Symmetrisation):
+            known = " or ".join(get_args(Symmetrisation))
+            raise ClausewiseError(f"unknown method {method!r}: use {known}")
         kept = _Kept(
             *(np.zeros(len(side), np.bool_) for side in [self.of_source, self.of_target] * 2)
         )

@@ -19,6 +19,7 @@ from clausewise.corpus.treebank import Treebank
 from clausewise.learning.hashing import conjoin
 from clausewise.learning.logistic import train_log_odds
 from clausewise.patterns import is_power_of_two
+from clausewise.settings.methods import OrderPasses
 from clausewise.store import Bundle
 
 KIND = "clause-order"
@@ -117,7 +118,7 @@ class OrderModel:
 
 
 def train_order_model(
-    atoms: ClauseAtoms, links: Links, passes: int = 2, seed: int = 0
+    atoms: ClauseAtoms, links: Links, passes: int = OrderPasses.order_passes, seed: int = 0
 ) -> OrderModel:
     """The order model of links with German first. A pair's target is the share that cross."""
     table = atoms.table

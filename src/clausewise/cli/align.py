@@ -6,7 +6,12 @@ from typing import Annotated
 import typer
 
 from clausewise.cli.options import STANDARD, Output, Threads
-from clausewise.settings.methods import Alignment, AlignmentModel, Symmetrisation
+from clausewise.settings.methods import (
+    DEFAULT_SYMMETRISATION,
+    Alignment,
+    AlignmentModel,
+    Symmetrisation,
+)
 
 Source = Annotated[
     Path, typer.Argument(help="Tokenised text or CoNLL-U; alone, both sides with a tab or |||.")
@@ -19,9 +24,8 @@ def align(
     target: Target = None,
     output: Output = STANDARD,
     method: Annotated[
-        Symmetrisation,
-        typer.Option(help="How to join the two directions."),
-    ] = "grow-diag-final-and",
+        Symmetrisation, typer.Option(help="How to join the two directions.")
+    ] = DEFAULT_SYMMETRISATION,
     model: Annotated[
         AlignmentModel | None,
         typer.Option(

@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
@@ -17,12 +17,12 @@ from clausewise.cli.options import (
     Seed,
     Threads,
 )
-from clausewise.settings.methods import JointInference, Seeded
+from clausewise.settings.methods import Given, JointInference, RoleMethod, RoleTraining, Seeded
 
 Corpus = Annotated[Path, typer.Argument(help="Trees with roles, in any supported layout.")]
 Model = Annotated[Path, typer.Argument(help="A model's folder.")]
-Given = Annotated[
-    Literal["arguments", "predicates", "nothing"],
+Kept = Annotated[
+    Given,
     typer.Option(help="What to keep of the input's own marks. Its senses and roles never count."),
 ]
 Partial = Annotated[
@@ -62,9 +62,9 @@ def bootstrap(
         Path | None, typer.Option(help="i-j links, source first. By default they are computed.")
     ] = None,
     method: Annotated[
-        Literal["best", "best-encoder", "paper"],
+        RoleMethod,
         typer.Option(help="`best-encoder` needs the `encoder` extra. `paper` is the 2013 COMB."),
-    ] = "best",
+    ] = RoleTraining.method,
     encoder: Annotated[
         str | None,
         typer.Option(help="For `best-encoder`: a Hugging Face model or folder, instead of XLM-R."),
@@ -117,7 +117,7 @@ def check(corpus: Corpus) -> None:
 def label(
     model: Model,
     input: Annotated[Path, typer.Argument(help="Trees, or raw text with a sentence on each line.")],
-    given: Given = "nothing",
+    given: Kept = "nothing",
     output: Output = STANDARD,
     jsonl: Annotated[
         bool,
@@ -154,7 +154,7 @@ def suggest(
     model: Model,
     pool: Annotated[Path, typer.Argument(help="Unlabelled trees, or raw text.")],
     count: Annotated[int, typer.Option("--count", "-n", min=1, help="How many sentences.")],
-    given: Given = "nothing",
+    given: Kept = "nothing",
     output: Output = STANDARD,
     parser: ParserFolder = None,
     lang: Lang = None,

@@ -12,6 +12,8 @@ from clausewise.demo.german import GermanRealiser
 from clausewise.demo.layout import BITEXT_SIZES, EXTRA_SIZE, ROLE_SIZES, TREEBANK_SIZE
 from clausewise.demo.lexicon import FRAMES, USUAL_ROLES, DemoLexicon, load_lexicon
 from clausewise.demo.meaning import Author
+from clausewise.files import StrPath
+from clausewise.settings.methods import Seeded
 
 Sentence = list[words.Node]
 
@@ -58,7 +60,7 @@ def _bitext_files(lexicon: DemoLexicon, seed: int) -> Iterator[tuple[str, list[s
             yield "bitext/en-de/train.links", [words.links(p["en"], p["de"]) for p in chosen]
 
 
-def write_demo(folder: Path, seed: int = 1) -> None:
+def write_demo(folder: StrPath, seed: int = Seeded.seed) -> None:
     """Write every file of the demo under `folder`. The same seed gives the same bytes."""
     lexicon = load_lexicon()
     files = dict(_bitext_files(lexicon, seed))

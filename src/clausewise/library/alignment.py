@@ -14,7 +14,12 @@ from clausewise.files import StrPath
 from clausewise.library.corpora import Corpus, name_of
 from clausewise.outputs import check_outputs
 from clausewise.runtime.threads import available_cores, thread_map
-from clausewise.settings.methods import Alignment, AlignmentModel, Symmetrisation
+from clausewise.settings.methods import (
+    DEFAULT_SYMMETRISATION,
+    Alignment,
+    AlignmentModel,
+    Symmetrisation,
+)
 from clausewise.store import check_model_target
 
 Words = StrPath | Corpus | Sequence[Sequence[str]]
@@ -24,7 +29,7 @@ Words = StrPath | Corpus | Sequence[Sequence[str]]
 def align(
     source: Words,
     target: Words | None = None,
-    method: Symmetrisation = "grow-diag-final-and",
+    method: Symmetrisation = DEFAULT_SYMMETRISATION,
     threads: int | None = None,
     *,
     model: AlignmentModel | None = None,

@@ -11,7 +11,6 @@ import numpy as np
 
 from clausewise.corpus.column import Column
 from clausewise.corpus.formats import io
-from clausewise.corpus.formats.conll.grid import Syntax
 from clausewise.corpus.formats.conll.misc_roles import annotated_sentences
 from clausewise.corpus.formats.text import raw_lines
 from clausewise.corpus.ragged import select_rows
@@ -19,6 +18,7 @@ from clausewise.corpus.roles import RoleCorpus
 from clausewise.errors import InputError
 from clausewise.files import Block, StrPath, write_lines
 from clausewise.outputs import check_outputs
+from clausewise.settings.methods import Syntax
 
 if TYPE_CHECKING:
     import pandas as pd  # slow to import, so only where a frame is made

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from clausewise.corpus.bitext import Bitext
 from clausewise.corpus.checks.bitext import check_bitext
@@ -27,7 +27,7 @@ from clausewise.roles.labeller.scorers import used_labels
 from clausewise.roles.labeller.words import Words
 from clausewise.roles.summary import training_summary
 from clausewise.runtime.threads import available_cores, thread_map
-from clausewise.settings.methods import JointInference, Seeded, select
+from clausewise.settings.methods import JointInference, RoleMethod, RoleTraining, Seeded, select
 
 if TYPE_CHECKING:
     import pandas as pd  # slow to import, so only where a frame is made
@@ -92,7 +92,7 @@ def bootstrap(
     source: StrPath | Corpus | RoleModel,
     bitext: tuple[Text, Text],
     links: StrPath | Links | None = None,
-    method: Literal["best", "best-encoder", "paper"] = "best",
+    method: RoleMethod = RoleTraining.method,
     mapping: StrPath | None = None,
     partial: bool | None = None,
     seed: int = Seeded.seed,

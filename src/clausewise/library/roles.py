@@ -16,8 +16,9 @@ from clausewise.library.labellers import RoleModel
 from clausewise.library.parsing import ParserChoice
 from clausewise.progress import note
 from clausewise.roles import suggestion
-from clausewise.roles.labeller.pipeline import Given, Labeller
+from clausewise.roles.labeller.pipeline import Labeller
 from clausewise.runtime.threads import available_cores
+from clausewise.settings.methods import Given
 
 if TYPE_CHECKING:
     import pandas as pd  # slow to import, so only where a frame is made

@@ -135,6 +135,7 @@ def explain(
     *,
     parser: StrPath | None = None,
     lang: str | None = None,
+    check: bool = True,
 ) -> Explanation:
     """Translate, and show each clause's decisions and English tree, and the phrases used."""
-    return Explanation(translate(model, text, system, parser=parser, lang=lang))
+    return Explanation(translate(model, text, system, parser=parser, lang=lang, check=check))

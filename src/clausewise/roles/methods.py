@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial as bind
+from typing import get_args
 
 from clausewise.corpus.bitext import Bitext
 from clausewise.corpus.roles import RoleCorpus
@@ -23,8 +24,7 @@ from clausewise.roles.bootstrap.procedure import (
 from clausewise.roles.labeller.pipeline import Labeller, train_labeller
 from clausewise.roles.labeller.predicates import is_partly_annotated
 from clausewise.roles.validation import cross_validate, stands_for_new_text
-
-METHODS = ("best", "best-encoder", "paper")
+from clausewise.settings.methods import RoleMethod
 
 Fit = Callable[[SupervisedModel], Labeller]
 """A function that improves a monolingual model, given with its corpus."""
@@ -45,8 +45,8 @@ def _paper(
 
 def choose(name: str, encoder: str | None = None, rounds: int = 1) -> Method:
     """The named method. Options that it would ignore are refused."""
-    if name not in METHODS:
-        raise ClausewiseError(f"no method {name!r}; choose from {', '.join(METHODS)}")
+    if name not in get_args(RoleMethod):
+        raise ClausewiseError(f"no method {name!r}; choose from {', '.join(get_args(RoleMethod))}")
     if encoder is not None and name != "best-encoder":
         raise ClausewiseError("only the method `best-encoder` takes an encoder")
     if rounds != 1 and name != "paper":

@@ -7,7 +7,8 @@ import numpy as np
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.learning.hashing import FeatureIndex
 from clausewise.roles.labeller.frames import Frames
-from clausewise.roles.labeller.pipeline import Given, Labeller
+from clausewise.roles.labeller.pipeline import Labeller
+from clausewise.settings.methods import Given
 
 # The kinds of construction that one corrected argument teaches something about.
 CONSTRUCTIONS = (

@@ -11,9 +11,10 @@ from clausewise.corpus.roles import RoleCorpus
 from clausewise.evaluation.role_scores import Counts, score_roles
 from clausewise.roles.labeller.calibration import Calibration, Evidence, fit_coefficients
 from clausewise.roles.labeller.frames import Frames
-from clausewise.roles.labeller.pipeline import Given, Labeller
+from clausewise.roles.labeller.pipeline import Labeller
 from clausewise.roles.sampling import arguments_by_sentence, folds
 from clausewise.runtime.threads import thread_map
+from clausewise.settings.methods import Given
 
 _FOLDS = 5
 # On a large corpus, further folds would cost much and tell little.

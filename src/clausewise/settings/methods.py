@@ -16,11 +16,16 @@ SampleSize = Annotated[int, Ge(50)]
 
 AlignmentModel = Literal["hmm", "diagonal"]
 Symmetrisation = Literal["grow-diag-final-and", "intersection"]
+Syntax = Literal["predicted", "gold"]  # CoNLL-2009's analyses; where one is blank, the other serves
+Given = Literal["arguments", "predicates", "nothing"]
+RoleMethod = Literal["best", "best-encoder", "paper"]
+WorkflowRoleMethod = Literal["best", "paper"]
 AepIngredient = Literal["em", "prior", "larger"]
 ClauseIngredient = Literal["clause-order", "soft-order", "aep-guidance"]
 WordIngredient = Literal[
     "morphology", "unknown-words", "class-model", "bilingual-model", "table-features"
 ]
+DEFAULT_SYMMETRISATION: Symmetrisation = "grow-diag-final-and"
 MAX_DISTORTION_LIMIT = 30
 
 
@@ -158,7 +163,7 @@ class Annotation:
 class RoleTraining(JointInference, Seeded):
     """What the labeller that a run ships is trained with."""
 
-    method: Literal["best", "paper"] = "best"
+    method: WorkflowRoleMethod = "best"
 
 
 @record
@@ -176,7 +181,7 @@ class Roles(JointInference, Design):
     """`test` measures on the test and out-of-domain sets, `dev` on the development sets."""
     links: Symmetrisation = "intersection"
     """How the two directions of word links are combined."""
-    method: Literal["best", "paper"] = RoleTraining.method
+    method: WorkflowRoleMethod = RoleTraining.method
     """How `models/roles/<language>` is bootstrapped, from the whole training corpus."""
     annotation: Annotation = Annotation()
 

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from annotated_types import MinLen
 
 from clausewise.settings import methods
-from clausewise.settings.methods import Positive, record
+from clausewise.settings.methods import Positive, Syntax, record
 
 Faults = Iterator[tuple[tuple[str, ...], str]]
 """The keys that lead to each fault, and its cause."""
@@ -40,7 +40,7 @@ class Download:
 class RoleReading:
     train_arguments: Positive | None = None
     """Train on this many arguments of `train`, and halve the rest into dev and test."""
-    syntax: Literal["predicted", "gold"] = "predicted"
+    syntax: Syntax = "predicted"
     """Which columns of CoNLL-2009 to read."""
     predicate_tags: str = ""
     """Keep only predicates whose part of speech starts with this regular expression."""

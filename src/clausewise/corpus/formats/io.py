@@ -5,7 +5,7 @@ from itertools import chain
 from typing import cast
 
 from clausewise.corpus.formats import layouts, parquet
-from clausewise.corpus.formats.conll.grid import Reading, Syntax
+from clausewise.corpus.formats.conll.grid import Reading
 from clausewise.corpus.formats.faults import Faults
 from clausewise.corpus.formats.recognition import check_is_text
 from clausewise.corpus.formats.text import raw_lines, tokenised_lines
@@ -14,6 +14,7 @@ from clausewise.corpus.sides import Side, join_sides, side_text
 from clausewise.corpus.tokens import Tokens
 from clausewise.corpus.treebank import Treebank
 from clausewise.files import Block, StrPath, open_output, read_blocks, write_lines
+from clausewise.settings.methods import Syntax
 
 
 def stream_file(

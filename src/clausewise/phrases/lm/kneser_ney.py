@@ -14,6 +14,7 @@ from clausewise.phrases.lm.language_model import (
     Ngrams,
 )
 from clausewise.phrases.lm.ngrams import ngram_levels
+from clausewise.settings.methods import LanguageModelSettings
 
 # For corpora too small or too regular to estimate discounts from.
 FALLBACK_DISCOUNTS = np.array([0.0, 0.5, 1.0, 1.5])
@@ -41,7 +42,9 @@ def discounts(counts: np.ndarray) -> np.ndarray:
     return np.concatenate([[0.0], amounts])
 
 
-def estimate(text: Tokens, order: int = 5, prune_from: int | None = None) -> LanguageModel:
+def estimate(
+    text: Tokens, order: int = LanguageModelSettings.order, prune_from: int | None = None
+) -> LanguageModel:
     """The model of a text. N-grams of `prune_from` or more words that occur once are dropped."""
     levels = estimate_ngrams(
         text.words.ids, text.offsets, len(text.words.vocabulary), order, prune_from

@@ -13,6 +13,7 @@ from clausewise.errors import ClausewiseError
 from clausewise.patterns import below
 from clausewise.phrases.lm.kneser_ney import estimate
 from clausewise.phrases.lm.language_model import MARKERS, UNKNOWN, LanguageModel
+from clausewise.settings.methods import LanguageModelSettings
 from clausewise.store import Bundle
 
 KIND = "language-model"
@@ -56,7 +57,7 @@ def tagged_text(corpora: Iterable[Treebank]) -> tuple[Tokens, Column]:
 def train_english(
     text: Tokens,
     tags: Column,
-    order: int = 5,
+    order: int = LanguageModelSettings.order,
     prune_from: int | None = None,
     given: LanguageModel | None = None,
 ) -> TargetModels:

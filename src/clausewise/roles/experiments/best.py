@@ -12,7 +12,8 @@ from clausewise.roles.best.recipe import ABLATIONS
 from clausewise.roles.experiments.languages import LanguagePair
 from clausewise.roles.experiments.measurements import Measurement
 from clausewise.roles.labeller.frames import Frames
-from clausewise.roles.labeller.pipeline import Given, train_labeller
+from clausewise.roles.labeller.pipeline import train_labeller
+from clausewise.settings.methods import Given
 
 
 class Identification(NamedTuple):

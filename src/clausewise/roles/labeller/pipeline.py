@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,11 +28,10 @@ from clausewise.roles.labeller.predicates import (
 from clausewise.roles.labeller.senses import SenseChooser, train_sense_chooser
 from clausewise.roles.labeller.words import Words
 from clausewise.runtime.threads import one_thread, thread_stream
+from clausewise.settings.methods import Given
 from clausewise.store import Bundle, load_model, save_model
 
 MODEL_KIND = "role labeller"
-
-Given = Literal["arguments", "predicates", "nothing"]
 
 
 class RoleLabelling(NamedTuple):

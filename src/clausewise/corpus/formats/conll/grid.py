@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,14 +15,12 @@ from clausewise.corpus.ragged import offsets_of, row_of
 from clausewise.corpus.tokens import MAX_SENTENCE_WORDS, Tokens, too_long
 from clausewise.errors import InputError
 from clausewise.files import BLOCK_BYTES, Block
+from clausewise.settings.methods import Syntax
 
 # CoNLL-U has no sentence without words, so an empty line becomes this comment and a stand-in word,
 # by which other readers keep count.
 EMPTY_LINE = "# empty_line"
 STAND_IN = "1\t_\t_\tX\t_\t_\t0\troot\t_\t_"
-
-# Which of CoNLL-2009's two analyses to read. Where that one is blank, the other is read.
-Syntax = Literal["predicted", "gold"]
 
 # Up to the last blank line between a sentence's final row and the start of the next.
 _WHOLE_SENTENCES = re.compile(
