@@ -84,7 +84,9 @@ def server(tmp_path_factory, toy_trees):
         patch.setenv("no_proxy", "127.0.0.1")
         resources = import_module("stanza.resources.common")
         assert url == resources.DEFAULT_RESOURCES_URL, "Stanza was imported before this fixture"
-        processors = train_tiny_models(site, toy_trees(60, 1))
+        # On a busy machine, PyTorch's threads would wait minutes for each other.
+        with import_module("clausewise.runtime.repeatable").repeatable(1):
+            processors = train_tiny_models(site, toy_trees(60, 1))
         german = {"lang_name": "German", "packages": {"default": dict.fromkeys(processors, "toy")}}
         for processor in processors:
             model = (site / processor / "toy.pt").read_bytes()
