@@ -18,8 +18,8 @@ print(repr(toy(eval(sys.argv[1]))), sum(toy.stats.cache_hits.values()))
 @pytest.fixture
 def package(tmp_path):
     folder = tmp_path / "clausewise"
-    folder.mkdir()
-    for module in PACKAGE.glob("*.py"):
+    shutil.copytree(PACKAGE / "runtime", folder / "runtime", ignore=lambda *_: ["__pycache__"])
+    for module in PACKAGE.glob("*.py*"):
         shutil.copy(module, folder)
     (folder / "toy.py").write_text(f"{HEADER}@kernel\ndef toy(x): return x + x")
     return folder

@@ -24,10 +24,8 @@ def unlinked(demo_data):
 
 @pytest.mark.parametrize("model", ["hmm", "diagonal"])
 def test_changed_german_is_aligned_by_the_runs_model(unlinked, model):
-    german, english, links = training_text(
-        unlinked, backwards(unlinked.source), None, PhraseTraining(model)
-    )
-    assert list(links) == list(align(english, german, model=model).flipped())
+    text = training_text(unlinked, backwards(unlinked.source), None, PhraseTraining(model))
+    assert list(text.links) == list(align(text.target, text.source, model=model).flipped())
 
 
 def test_or_by_the_runs_program(unlinked, tmp_path):
@@ -35,8 +33,8 @@ def test_or_by_the_runs_program(unlinked, tmp_path):
     program.write_text(f"#!{sys.executable}\nimport sys\nfor _ in open(sys.argv[2]): print('0-1')")
     program.chmod(0o755)
     origin = PhraseTraining(fast_align=str(program))
-    _, _, links = training_text(unlinked, backwards(unlinked.source), None, origin)
-    assert list(links) == [[(1, 0)]] * len(unlinked)
+    text = training_text(unlinked, backwards(unlinked.source), None, origin)
+    assert list(text.links) == [[(1, 0)]] * len(unlinked)
 
 
 @pytest.mark.parametrize(
@@ -59,6 +57,7 @@ def test_the_users_links_go_with_their_words(tmp_path, simplifier, expected):
         sides.append(read_treebank(tmp_path / "side"))
     bitext = Bitext(*sides, Links.from_pairs([[(0, 2), (0, 3), (1, 0), (2, 1)]] * 2))
     order, origin = np.array([1, 0, 2, 5, 3, 4]), PhraseTraining(users_links=True)
-    german, english, links = training_text(bitext, order, simplifier, origin)
+    text = training_text(bitext, order, simplifier, origin)
+    german, english, links = text.source, text.target, text.links
     words = [[f"{german[n][i]} {english[n][j]}" for i, j in links[n]] for n in (0, 1)]
     assert words == [expected, [expected[-1], *expected[1:-1], expected[0]]]
