@@ -241,7 +241,7 @@ def test_the_unknown_word_may_be_in_capitals(tmp_path):
 @pytest.mark.parametrize("keep_case", [False, True])
 def test_markers_in_the_text_mean_what_they_do_in_arpa(tmp_path, keep_case):
     kenlm = pytest.importorskip("kenlm")
-    training = [*zipf_text(1500, seed=1), ["no\u00a0break"]]
+    training = [*filter(None, zipf_text(1500, seed=1)), ["no\u00a0break"]]
     lines = [" ".join(sentence) for sentence in training]
     lines[::2] = [f"<s> {line} </s>" for line in lines[::2]]
     text = re.sub(r"\bw2\b", "<unk>", "\n".join(lines)).replace("<unk>", "<UNK>", 9)
@@ -286,6 +286,15 @@ def test_command_writes_a_readable_model(clausewise, tmp_path):
     done = clausewise("language-model", "-", "--order", "2", stdin="The cat\nthe dog\n")
     (tmp_path / "lm").write_text(done.stdout)
     assert read_arpa(tmp_path / "lm").vocabulary == ["the", "cat", "dog"]
+
+
+def test_blank_lines_change_no_model(clausewise):
+    clean, stray = (
+        clausewise("language-model", "-", "--order", "2", stdin=text).stdout
+        for text in ("The cat\nthe dog\n", "\nThe cat\n \nthe dog\n\n")
+    )
+    assert "ngram 2=5\n" in clean
+    assert stray == clean
 
 
 def test_a_given_model_keeps_its_own_vocabulary(tmp_path):

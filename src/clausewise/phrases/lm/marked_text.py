@@ -28,7 +28,8 @@ def estimate_from_files(
         raise InputError(paths[0], None, "has no words to learn from")
     words = [word for word in text.words.vocabulary if word not in UNKNOWN_NAMES]
     numbers = text.words.recode(words, missing=UNKNOWN - MARKERS)
-    levels = estimate_ngrams(numbers, text.offsets, len(words), order, prune_from)
+    offsets = np.unique(text.offsets)  # A blank line is no sentence.
+    levels = estimate_ngrams(numbers, offsets, len(words), order, prune_from)
     return LanguageModel.from_ngrams(words, levels)
 
 
