@@ -1,6 +1,7 @@
 """Using and scoring role labellers, and checking role corpora."""
 
 from collections.abc import Iterator
+from os import PathLike
 from typing import TYPE_CHECKING, get_args
 
 import numpy as np
@@ -12,7 +13,6 @@ from clausewise.errors import InputError
 from clausewise.evaluation.role_scores import RoleReport, score_roles
 from clausewise.files import StrPath
 from clausewise.library.corpora import Corpus, Text, batches_of, name_of, sources_of
-from clausewise.library.labellers import RoleModel
 from clausewise.library.parsing import ParserChoice
 from clausewise.progress import note
 from clausewise.roles import suggestion
@@ -23,11 +23,13 @@ from clausewise.settings.methods import Given
 if TYPE_CHECKING:
     import pandas as pd  # slow to import, so only where a frame is made
 
+    from clausewise.library.labellers import RoleModel  # it imports all of training
+
 BATCH_WORDS = 70_000
 
 
 def label(
-    model: StrPath | RoleModel,
+    model: "StrPath | RoleModel",
     text: Text,
     given: Given = "nothing",
     threads: int | None = None,
@@ -45,7 +47,7 @@ def label(
 
 
 def label_batches(
-    model: StrPath | RoleModel,
+    model: "StrPath | RoleModel",
     text: Text,
     given: Given,
     threads: int | None,
@@ -66,7 +68,7 @@ def label_batches(
 
 
 def suggest(
-    model: StrPath | RoleModel,
+    model: "StrPath | RoleModel",
     pool: Text,
     count: int,
     given: Given = "nothing",
@@ -120,8 +122,8 @@ def check(corpus: StrPath) -> CorpusReport:
     return check_file(corpus)
 
 
-def _labeller(model: StrPath | RoleModel) -> Labeller:
-    return model.labeller if isinstance(model, RoleModel) else Labeller.load(model)
+def _labeller(model: "StrPath | RoleModel") -> Labeller:
+    return Labeller.load(model) if isinstance(model, str | PathLike) else model.labeller
 
 
 def _to_label(
