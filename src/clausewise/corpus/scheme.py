@@ -95,21 +95,22 @@ class Scheme:
         )
 
     def familiarity(self, forms: Column) -> float:
-        """The share of these words that are the scheme's common ones.
+        """The share of these words that are the scheme's common ones."""
+        return self._common_share(_word_counts(forms))
 
-        A word counts only up to a few times its usual rate: Finnish text has `the` in titles.
-        """
-        counts = _word_counts(forms)
+    def _common_share(self, counts: Counter[str]) -> float:
+        # A word counts only up to a few times its usual rate: Finnish text has `the` in titles.
         total = max(counts.total(), 1)
         found = (min(counts[word], 1 + 3 * share * total) for word, share in self.words.items())
         return sum(found) / total
 
     def language_mismatch(self, forms: Column) -> Mismatch | None:
         """The mismatch, if the words are of another language. Less is asked of fewer words."""
-        different = len(_word_counts(forms)) if self.words else 0
+        counts = _word_counts(forms) if self.words else Counter[str]()
+        different = len(counts)
         if different < _FEWEST_DIFFERENT_WORDS:
             return None
-        found, usual = self.familiarity(forms), sum(self.words.values())
+        found, usual = self._common_share(counts), sum(self.words.values())
         least = _LEAST_FAMILIAR * min(usual, _HIGHEST_COVERAGE)
         if found >= least - 2 * (least / different) ** 0.5:
             return None
