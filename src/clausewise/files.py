@@ -3,6 +3,7 @@
 Only a line feed ends a line. The path `-` is standard input or output.
 """
 
+import hashlib
 import json
 import lzma
 import os
@@ -100,6 +101,11 @@ def _cleaned(block: Block) -> Block:
 
 def read_lines(path: StrPath) -> list[str]:
     return [line for block in read_blocks(path) for line in block.lines()]
+
+
+def sha256_of(path: StrPath) -> str:
+    with open(path, "rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def sibling_name(path: Path, purpose: str) -> Path:

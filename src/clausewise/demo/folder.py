@@ -5,7 +5,7 @@ from pathlib import Path
 
 from clausewise.demo.layout import DEMO_FILES
 from clausewise.errors import InputError
-from clausewise.files import read_json, write_json, write_lines
+from clausewise.files import read_json, sha256_of, write_json, write_lines
 
 CHECKSUMS = "synthetic.json"
 
@@ -14,7 +14,7 @@ def changed_files(folder: Path) -> list[str]:
     """The files that have a demo file's name, but not the bytes that the demo wrote."""
     written = read_json(folder / CHECKSUMS) if (folder / CHECKSUMS).exists() else {}
     present = (name for name in DEMO_FILES if (folder / name).exists())
-    return [name for name in present if _checksum(folder / name) != written.get(name)]
+    return [name for name in present if sha256_of(folder / name) != written.get(name)]
 
 
 def check_demo_folder(folder: Path) -> None:
@@ -35,7 +35,7 @@ def write_demo_files(folder: Path, files: dict[str, list[str]]) -> None:
         for name, lines in files.items()
     }
     for name in changed_files(folder):
-        if _checksum(folder / name) != checksums[name]:
+        if sha256_of(folder / name) != checksums[name]:
             cause = "exists, and is not the demo's own; write the demo to an empty folder"
             raise InputError(folder / name, None, cause)
     # In this order, a folder that is left half written is still known to be the demo's.
@@ -44,8 +44,3 @@ def write_demo_files(folder: Path, files: dict[str, list[str]]) -> None:
     write_json(folder / CHECKSUMS, checksums)
     for name, lines in files.items():
         write_lines(folder / name, lines)
-
-
-def _checksum(path: Path) -> str:
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
