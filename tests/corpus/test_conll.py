@@ -66,16 +66,6 @@ CONLL2009 = tabbed("""
 FRAMES = [Frame(1, "want.01", [(0, "A0"), (2, "A1")]), Frame(2, "rest.02", [(0, "A0")])]
 
 
-@pytest.fixture
-def saved(tmp_path):
-    def save(content, name="corpus.conllu"):
-        path = tmp_path / name
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return path
-
-    return save
-
-
 def test_words_tokens_and_empty_sentences(saved):
     first, empty, last = read_treebank(saved(TREES))
     assert first.text() == "Müller wohnt im Haus."

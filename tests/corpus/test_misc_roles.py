@@ -24,16 +24,6 @@ def tabbed(text):
     return "\n".join(s if s.startswith("#") else s.replace(" ", "\t") for s in lines) + "\n\n"
 
 
-@pytest.fixture
-def saved(tmp_path):
-    def save(content, name="corpus.conllu"):
-        path = tmp_path / name
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return path
-
-    return save
-
-
 def test_argtem_goes_to_the_verb_or_copula(saved, tmp_path):
     text = tabbed("""
         1 Dice decir VERB _ _ 0 root _ _
