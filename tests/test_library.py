@@ -42,7 +42,7 @@ def test_labelling_agrees_with_the_command_line(model, gold, clausewise, demo_da
 
 def test_labelling_in_batches_on_threads_changes_nothing(model, gold, monkeypatch):
     whole = cw.label(model, gold, threads=1)
-    monkeypatch.setattr("clausewise.library.roles.BATCH_WORDS", 100)
+    monkeypatch.setattr("clausewise.library.roles.labelling.BATCH_WORDS", 100)
     assert cw.label(model, gold, threads=3).roles().values.tolist() == whole.roles().values.tolist()
     assert len(cw.label(model, gold[:0])) == 0
 

@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from clausewise.cli import align, evaluation, parse, roles, translate, workflow
+from clausewise.cli import align, evaluation, parse, translate, workflow
 from clausewise.cli.options import guarded
+from clausewise.cli.roles import corpora, labelling, scoring, training
 from clausewise.version import VERSION
 
 _COMMANDS: list[Callable[..., None]] = [
@@ -16,7 +17,8 @@ _COMMANDS: list[Callable[..., None]] = [
 _GROUPS: dict[tuple[str, str], list[Callable[..., None]]] = {
     ("parser", "Train and score the fast parser."): [parse.train, parse.teach, parse.score],
     ("roles", "Check corpora, and train, use and score semantic role labellers."): [
-        *(roles.check, roles.train, roles.bootstrap, roles.label, roles.score, roles.suggest)
+        *(corpora.check, training.train, training.bootstrap),
+        *(labelling.label, scoring.score, labelling.suggest),
     ],
     ("evaluate", "Score translations and word links."): [
         *(evaluation.bleu, evaluation.sheet, evaluation.judgements, evaluation.links)

@@ -84,7 +84,8 @@ def role_model(
     threads: int,
 ) -> None:
     """Train a language's labeller on its whole corpus, with its bitext if it has one."""
-    from clausewise.library.labellers import RoleModel, bootstrap, train
+    from clausewise.library.roles.model import RoleModel
+    from clausewise.library.roles.training import bootstrap, train
     from clausewise.roles.experiments.languages import load_training
     from clausewise.roles.labeller.pipeline import train_labeller
     from clausewise.syntax.loading import load_parser

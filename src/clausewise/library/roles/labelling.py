@@ -1,4 +1,4 @@
-"""Using and scoring role labellers, and checking role corpora."""
+"""Labelling text, and choosing text to annotate."""
 
 from collections.abc import Iterator
 from os import PathLike
@@ -6,11 +6,8 @@ from typing import TYPE_CHECKING, get_args
 
 import numpy as np
 
-from clausewise.corpus.checks.roles import CorpusReport, check_file
-from clausewise.corpus.formats.io import read_roles
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.errors import InputError
-from clausewise.evaluation.role_scores import RoleReport, score_roles
 from clausewise.files import StrPath
 from clausewise.library.corpora import Corpus, Text, batches_of, name_of, sources_of
 from clausewise.library.parsing import ParserChoice
@@ -21,9 +18,7 @@ from clausewise.runtime.threads import available_cores
 from clausewise.settings.methods import Given
 
 if TYPE_CHECKING:
-    import pandas as pd  # slow to import, so only where a frame is made
-
-    from clausewise.library.labellers import RoleModel  # it imports all of training
+    from clausewise.library.roles.model import RoleModel  # it imports all of training
 
 BATCH_WORDS = 70_000
 
@@ -86,40 +81,6 @@ def suggest(
     if len(chosen) < count:
         note(f"The pool has only {len(chosen):,} different sentences")
     return Corpus(chosen, sources=sources_of(model, pool))
-
-
-def score(
-    gold: StrPath | Corpus, system: StrPath | Corpus, partial: bool = False
-) -> "pd.DataFrame":
-    """Precision, recall and F1 in percent. The paper's `accuracy` is in the `arguments` row.
-
-    `partial`: the gold corpus labels only some predicates, so the system's others do not count.
-    """
-    import pandas as pd
-
-    report = score_report(gold, system, partial)
-    rows = {name: [one.precision, one.recall, one.f1] for name, one in report.parts().items()}
-    frame = pd.DataFrame.from_dict(rows, orient="index", columns=["precision", "recall", "f1"])
-    frame.loc["arguments", "accuracy"] = report.accuracy
-    return frame
-
-
-def score_report(gold: StrPath | Corpus, system: StrPath | Corpus, partial: bool) -> RoleReport:
-    """The scores of `score`, with their counts."""
-    wanted, found = (
-        corpus.columns if isinstance(corpus, Corpus) else read_roles(corpus, unparsed=True)
-        for corpus in (gold, system)
-    )
-    if not len(wanted.predicates):
-        raise InputError(
-            name_of(gold, "the gold corpus"), None, "has no predicates to score against"
-        )
-    return score_roles(wanted, found, name_of(system, "the system's corpus"), partial=partial)
-
-
-def check(corpus: StrPath) -> CorpusReport:
-    """Every fault of a role corpus with its line, its likely typing errors, and its role counts."""
-    return check_file(corpus)
 
 
 def _labeller(model: "StrPath | RoleModel") -> Labeller:

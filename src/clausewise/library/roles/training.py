@@ -13,11 +13,11 @@ from clausewise.corpus.links import Links, check_links, read_links
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.corpus.scheme import Scheme
 from clausewise.corpus.treebank import Treebank
-from clausewise.errors import ClausewiseError, InputError
+from clausewise.errors import InputError
 from clausewise.files import StrPath
 from clausewise.library.corpora import Batch, Corpus, Text, labelled, load, name_of, sources_of
 from clausewise.library.parsing import ParserChoice, sample_of
-from clausewise.outputs import check_outputs
+from clausewise.library.roles.model import RoleModel
 from clausewise.progress import note
 from clausewise.roles import methods
 from clausewise.roles.bootstrap.mapping import StatedMapping, read_mapping
@@ -25,46 +25,11 @@ from clausewise.roles.bootstrap.procedure import Bootstrapping
 from clausewise.roles.labeller.pipeline import Labeller
 from clausewise.roles.labeller.scorers import used_labels
 from clausewise.roles.labeller.words import Words
-from clausewise.roles.summary import training_summary
 from clausewise.runtime.threads import available_cores, thread_map
 from clausewise.settings.methods import JointInference, RoleMethod, RoleTraining, Seeded, select
 
 if TYPE_CHECKING:
-    import pandas as pd  # slow to import, so only where a frame is made
-
-
-@dataclass(frozen=True, eq=False)
-class RoleModel:
-    """A role labeller. One that was just trained also knows what training found out."""
-
-    labeller: Labeller
-    training: methods.Trained | None = None
-    sources: Sequence[Path] = ()  # what it was trained from, which saving must not replace
-
-    @classmethod
-    def load(cls, folder: StrPath) -> "RoleModel":
-        return cls(Labeller.load(folder))
-
-    def save(self, folder: StrPath) -> None:
-        check_outputs([Path(folder)], self.sources)
-        self.labeller.save(folder)
-
-    def mapping(self) -> "pd.DataFrame":
-        """How often each source role (rows) met each target role (columns) in the bitext."""
-        import pandas as pd
-
-        if self.training is None or not self.training.mapping:
-            raise ClausewiseError("only a model straight from `bootstrap` has a role mapping")
-        return pd.DataFrame.from_dict(self.training.mapping, orient="index").fillna(0).astype(int)
-
-    def summary(self) -> str:
-        """The cross-validated estimates, and the role mapping."""
-        return "\n".join(training_summary(self.training) if self.training else [])
-
-    def __repr__(self) -> str:
-        return (
-            f"<RoleModel: {len(self.labeller.roles.scorer.labels)} roles>\n{self.summary()}".strip()
-        )
+    pass  # slow to import, so only where a frame is made
 
 
 def train(

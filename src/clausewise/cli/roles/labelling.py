@@ -1,0 +1,56 @@
+"""`clausewise roles label` and `suggest`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import clausewise as cw
+from clausewise.cli.options import (
+    STANDARD,
+    Check,
+    Lang,
+    Output,
+    ParserFolder,
+    Threads,
+)
+from clausewise.cli.roles.options import Kept, Model
+
+
+def label(
+    model: Model,
+    input: Annotated[Path, typer.Argument(help="Trees, or raw text with a sentence on each line.")],
+    given: Kept = "nothing",
+    output: Output = STANDARD,
+    jsonl: Annotated[
+        bool,
+        typer.Option("--jsonl", help="Write spans and confidence. A .jsonl output implies it."),
+    ] = False,
+    parser: ParserFolder = None,
+    lang: Lang = None,
+    threads: Threads = None,
+    check: Check = True,
+) -> None:
+    """Label predicates, senses, arguments and roles, in the layout of the input."""
+    from clausewise.library.corpora import write_batches
+    from clausewise.library.roles.labelling import label_batches
+
+    write_batches(output, label_batches(model, input, given, threads, parser, lang, check), jsonl)
+
+
+def suggest(
+    model: Model,
+    pool: Annotated[Path, typer.Argument(help="Unlabelled trees, or raw text.")],
+    count: Annotated[int, typer.Option("--count", "-n", min=1, help="How many sentences.")],
+    given: Kept = "nothing",
+    output: Output = STANDARD,
+    parser: ParserFolder = None,
+    lang: Lang = None,
+    threads: Threads = None,
+    check: Check = True,
+) -> None:
+    """Pick the sentences most worth annotating next, and write them labelled, for correction."""
+    chosen = cw.suggest(
+        model, pool, count, given, parser=parser, lang=lang, threads=threads, check=check
+    )
+    chosen.write(output)
