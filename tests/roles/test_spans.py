@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from clausewise.corpus.formats.spans import sentence_records
+from clausewise.corpus.formats.jsonl import sentence_records
 from clausewise.corpus.roles import Frame, RoleCorpus
 
 CASES = {

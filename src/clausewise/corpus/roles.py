@@ -54,6 +54,8 @@ class RoleCorpus:
     arguments: np.ndarray  # int64 words of the whole corpus
     roles: Column
     layout: Layout = Layout.UP_ENGLISH
+    # Each argument's first word and the word after its last, if a file or a model stated them.
+    spans: np.ndarray | None = None  # int64[arguments, 2], words of the whole corpus
 
     @classmethod
     def from_frames(
@@ -87,6 +89,12 @@ class RoleCorpus:
         if len(parts) <= 1:
             return parts[0] if parts else cls.unlabelled(Treebank.from_sentences([]))
         starts = offsets_of([len(part.trees.head) for part in parts])
+        labelled_parts = sum(len(part.arguments) > 0 for part in parts)
+        spans = [
+            part.spans + start
+            for part, start in zip(parts, starts, strict=False)
+            if part.spans is not None and len(part.spans)
+        ]
         return cls(
             Treebank.concatenate([part.trees for part in parts]),
             np.concatenate([part.predicates + starts[i] for i, part in enumerate(parts)]),
@@ -95,6 +103,7 @@ class RoleCorpus:
             np.concatenate([part.arguments + starts[i] for i, part in enumerate(parts)]),
             Column.concatenate([part.roles for part in parts]),
             next((part.layout for part in parts if part.layout != Layout.CONLLU), Layout.CONLLU),
+            np.concatenate(spans) if 0 < len(spans) == labelled_parts else None,
         )
 
     def __len__(self) -> int:
@@ -138,6 +147,7 @@ class RoleCorpus:
             argument_offsets=offsets,
             arguments=self.arguments[arguments],
             roles=self.roles.take(arguments),
+            spans=None if self.spans is None else self.spans[arguments],
         )
 
     def select(self, sentences: Indices) -> "RoleCorpus":
@@ -151,4 +161,5 @@ class RoleCorpus:
             trees=trees,
             predicates=kept.predicates + shifts,
             arguments=kept.arguments + shifts[kept.predicate_of],
+            spans=None if kept.spans is None else kept.spans + shifts[kept.predicate_of, None],
         )

@@ -129,7 +129,7 @@ def read(path: StrPath, syntax: Syntax = "predicted") -> Corpus:
 
 def write_batches(path: StrPath, batches: Iterable[Corpus], jsonl: bool = False) -> None:
     if jsonl or ".jsonl" in Path(path).suffixes:
-        from clausewise.corpus.formats.spans import sentence_records
+        from clausewise.corpus.formats.jsonl import sentence_records
 
         records = (
             one for part in batches for one in sentence_records(part.columns, part.confidence)

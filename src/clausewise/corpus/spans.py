@@ -1,8 +1,6 @@
-"""Arguments as spans of words, and labelled sentences as JSON records."""
+"""Arguments as spans of words."""
 
-from collections.abc import Iterator
-from itertools import repeat
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -38,9 +36,11 @@ class _SpanFrames(NamedTuple):
 def argument_spans(corpus: RoleCorpus) -> np.ndarray:
     """Each argument's first word and the word after its last, as corpus-wide int64[arguments, 2].
 
-    A span is the unbroken run of its head's descendants, without the branch that leads to the
-    predicate, the predicate's other arguments, and punctuation at its edges.
+    Unless the corpus states it, a span is the unbroken run of its head's descendants, without the
+    branch that leads to the predicate, its other arguments, and punctuation at the edges.
     """
+    if corpus.spans is not None:
+        return corpus.spans
     trees = corpus.trees
     relations = trees.deprel.map(lambda relation: relation.partition(":")[0])
     words = _SpanWords(
@@ -89,32 +89,3 @@ def _widen(words: _SpanWords, frames: _SpanFrames, taken: np.ndarray, spans: np.
                 while edge != head and words.is_punctuation[edge]:
                     edge -= step
                 spans[argument, side] = edge + side
-
-
-def sentence_records(corpus: RoleCorpus, confidence: np.ndarray | None) -> Iterator[dict[str, Any]]:
-    """One JSON-ready record for each sentence. Words count from 0, and `end` is exclusive."""
-    offsets = corpus.trees.offsets.tolist()
-    chances = repeat(None) if confidence is None else (round(c, 4) for c in confidence.tolist())
-    spans = zip(argument_spans(corpus).tolist(), chances, strict=False)
-    for sentence in range(len(corpus)):
-        opening = offsets[sentence]
-        words = corpus.trees.form.strings(opening, offsets[sentence + 1])
-        frames = []
-        for frame in corpus.frames(sentence):
-            arguments = [
-                {
-                    "head": head,
-                    "role": role,
-                    "start": start - opening,
-                    "end": end - opening,
-                    "text": " ".join(words[start - opening : end - opening]),
-                    "confidence": chance,
-                }
-                for (head, role), ((start, end), chance) in zip(
-                    frame.arguments, spans, strict=False
-                )
-            ]
-            frames.append(
-                {"predicate": frame.predicate, "sense": frame.sense, "arguments": arguments}
-            )
-        yield {"words": words, "frames": frames}
