@@ -14,7 +14,9 @@ Output = Annotated[Path, typer.Option("--output", "-o", help="By default, standa
 NewModel = Annotated[Path, typer.Option("--output", "-o", help="The folder for the model.")]
 Threads = Annotated[int | None, typer.Option(min=1, help="By default, all cores.")]
 Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same result.")]
-ParserFolder = Annotated[Path | None, typer.Option(help="Parse with this trained parser.")]
+ParserFolder = Annotated[
+    Path | None, typer.Option(help="Parse with the parser in this folder, or with spacy:PIPELINE.")
+]
 Lang = Annotated[str | None, typer.Option(help="Or parse with Stanza's models for this language.")]
 Check = Annotated[
     bool, typer.Option(help="Refuse input in another language or scheme than a model knows.")

@@ -30,6 +30,7 @@ UD_RELATIONS = frozenset(
     | {"mark", "nmod", "nsubj", "nummod", "parataxis", "punct", "reparandum", "root", "vocative"}
     | {"xcomp"}
 )
+_ANY_RELATION = UD_RELATIONS.union(*UD_VERSIONS.values())
 _MOST_UNKNOWN = {"tag": 0.25, "relation": 0.15}  # of the words
 _COMMON_WORDS = 500
 # Text of the same language has over this fraction of the common words that the corpus has.
@@ -87,12 +88,31 @@ class Scheme:
         if (headless := trees.head == NO_HEAD).any():
             return Mismatch("its words have no heads", trees.first_line(headless))
         relations = trees.deprel.map(_main_type)
-        any_relation = UD_RELATIONS.union(*UD_VERSIONS.values())
         return (
             _unknown_labels(trees, "tag", trees.upos, self.tags, UD_TAGS)
-            or _unknown_labels(trees, "relation", relations, self.relations, any_relation)
+            or _unknown_labels(trees, "relation", relations, self.relations, _ANY_RELATION)
             or _other_version(trees, relations, self.relations)
         )
+
+    def parser_mismatch(self, parser: "Scheme | None") -> Mismatch | None:
+        """The mismatch, if a parser's relations are of another family than these."""
+        if not (parser and parser.relations and self.relations):
+            return None
+        ours, theirs = (_is_universal(one.relations, _ANY_RELATION) for one in (self, parser))
+        lacking = Counter({r: n for r, n in self.relations.items() if r not in parser.relations})
+        # A parser from a small treebank lacks some relations of its own scheme too.
+        if lacking.total() <= (0.5 if ours == theirs else 0.05) * sum(self.relations.values()):
+            return None
+        known = self.relations.keys() | (_ANY_RELATION if ours else set())
+        foreign = [relation for relation in parser.relations if relation not in known]
+        if not foreign:
+            return None
+        wanted = "Universal Dependencies" if ours else "its training"
+        cause = (
+            f"it gives relations such as {', '.join(foreign[:4])}, and not those of {wanted}, "
+            f"such as {', '.join(sorted(lacking, key=lambda name: (-lacking[name], name))[:4])}"
+        )
+        return Mismatch(cause)
 
     def familiarity(self, forms: Column) -> float:
         """The share of these words that are the scheme's common ones."""
@@ -135,7 +155,7 @@ def _unknown_labels(
 ) -> Mismatch | None:
     total = sum(seen.values())
     # A small corpus in Universal Dependencies shows only some of that scheme's labels.
-    is_universal = sum(seen.get(label, 0) for label in universal) > 0.9 * total
+    is_universal = _is_universal(seen, universal)
     unknown = ~labels.matches(seen.keys() | (universal if is_universal else set()))
     names = [name for name, _ in _counts(labels.take(unknown)).most_common()]
     # By Good and Turing, labels that were seen once tell how often a new one will come.
@@ -150,6 +170,10 @@ def _unknown_labels(
         + ", ".join(sorted(seen, key=lambda label: (-seen[label], label))[:4])
     )
     return Mismatch(cause, trees.first_line(unknown))
+
+
+def _is_universal(seen: dict[str, int], universal: frozenset[str]) -> bool:
+    return sum(seen.get(label, 0) for label in universal) > 0.9 * sum(seen.values())
 
 
 def _other_version(trees: Treebank, relations: Column, seen: dict[str, int]) -> Mismatch | None:

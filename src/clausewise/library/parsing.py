@@ -32,7 +32,7 @@ _OVERRULE = "--no-check uses it all the same"
 
 @dataclass(frozen=True, eq=False)
 class ParserChoice:
-    """A trained parser's folder, a language for Stanza, or a model's own; opened when needed."""
+    """A parser's folder or `spacy:NAME`, a language for Stanza, or a model's own; opened late."""
 
     folder: StrPath | None = None
     language: str | None = None
@@ -51,6 +51,13 @@ class ParserChoice:
 
         return open_parser(self.folder, self.language, self.stored)
 
+    @cached_property
+    def fingerprint(self) -> str:
+        """For the keys of caches: it changes when the parser's files or its version do."""
+        from clausewise.syntax.loading import fingerprint
+
+        return fingerprint(self.parser) if self.given else ""
+
     def to_bundle(self) -> Bundle | None:
         return self.parser.to_bundle() if self.given else None
 
@@ -62,6 +69,12 @@ class ParserChoice:
         scheme = self.parser.scheme if self.check else None
         if scheme and (mismatch := scheme.language_mismatch(self.some_words(text))):
             raise mismatch.error(name, "the parser", _OVERRULE)
+
+    def require_scheme(self, scheme: Scheme, owner: str) -> None:
+        """Refuse a parser whose relations are not `owner`'s, however little text there is."""
+        if self.given and self.check and (mismatch := scheme.parser_mismatch(self.parser.scheme)):
+            advice = "use a parser with those relations"
+            raise mismatch.error(self.folder or "the stored parser", owner, advice)
 
     def some_words(self, text: Batch) -> Column:
         sample = sample_of(text)
@@ -89,6 +102,7 @@ class ParserChoice:
                     raise self._error(name, mismatch, owner, f"give {self.options} to parse it")
                 note(f"Parsing {name} again, as {mismatch.cause}.")
                 reparse = True
+            self.require_scheme(scheme, owner)
             parsed = self.parse(name, batch)
             if mismatch := self._mismatch(scheme, parsed):
                 raise self._error(name, mismatch, owner, "that is the parser's doing: use another")
@@ -115,9 +129,9 @@ def parse(
     threads: int | None = None,
     check: bool = True,
 ) -> Corpus:
-    """One tree for each sentence, by Stanza's models for `lang` or by a trained `model`.
+    """One tree for each sentence, by Stanza's models for `lang`, or by `model`.
 
-    Trees are parsed again, and keep their words and roles.
+    That is a parser's folder, or `spacy:NAME`. Trees are parsed again, and keep their words and roles.
     """
     return Corpus.concatenate(parse_batches(text, lang, model, threads, check))
 
@@ -210,5 +224,5 @@ def _named_parser(
     lang: str | None, model: StrPath | None, threads: int | None = None, check: bool = True
 ) -> ParserChoice:
     if (lang is None) == (model is None):
-        raise ClausewiseError("give either --lang CODE for Stanza or --model FOLDER")
+        raise ClausewiseError("give either --lang CODE for Stanza, or --model FOLDER or spacy:NAME")
     return ParserChoice(model, lang, None, threads, check)

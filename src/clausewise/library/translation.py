@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, overload
 
+from clausewise.corpus.scheme import Scheme
 from clausewise.files import StrPath
 from clausewise.library.corpora import DRAWN_SENTENCES, Text, batches_of, more_sentences, name_of
 from clausewise.library.parsing import ParserChoice
@@ -124,6 +125,8 @@ def translate_sentences(
     translator = model if isinstance(model, Translator) else Translator.load(model)
     scheme, cores = translator.scheme(system), threads or available_cores()
     choice = ParserChoice(parser, lang, translator.parts.get("parser"), cores, check)
+    if parser is not None:  # even the baseline needs UD's words, with `im` as `in dem`
+        choice.require_scheme(Scheme.universal(), "the translator")
     for batch in choice.suited(name_of(text), batches_of(text), scheme):
         yield from translator.translate(batch.trees, system, cores, explain)
 

@@ -1,1 +1,1 @@
-"""From raw text to dependency trees: Stanza, or a fast parser trained on a treebank."""
+"""From raw text to dependency trees: spaCy, Stanza, or a fast parser trained on a treebank."""

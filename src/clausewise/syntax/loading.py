@@ -1,10 +1,16 @@
-"""Opening a parser: from its folder, from a part of another model, or by language."""
+"""Opening a parser: by its folder or name, from a part of another model, or by language."""
 
-from clausewise.errors import ClausewiseError
+import json
+from hashlib import sha256
+from pathlib import Path
+
+from clausewise.errors import ClausewiseError, InputError
 from clausewise.files import StrPath
 from clausewise.store import Bundle, load_model, save_model
 from clausewise.syntax.fast.parser import TrainedParser
 from clausewise.syntax.parser import Parser
+from clausewise.syntax.spacy_parser import SpacyParser
+from clausewise.syntax.spacy_pipelines import PREFIX, Pipeline, is_pipeline
 from clausewise.syntax.stanza_parser import StanzaParser
 
 MODEL_KIND = "parser"
@@ -15,13 +21,37 @@ def save_parser(folder: StrPath, parser: Parser) -> None:
 
 
 def load_parser(folder: StrPath) -> Parser:
+    """The parser in a folder, ours or spaCy's, or the one called `spacy:NAME`."""
+    name = str(folder)
+    if name.startswith(PREFIX):
+        return SpacyParser(Pipeline.named(name.removeprefix(PREFIX)))
+    if is_pipeline(Path(folder)):
+        return SpacyParser(Pipeline(Path(folder).resolve()))
+    if not Path(folder).exists() and Pipeline.installed(name):
+        raise InputError(name, None, f"no such model; for spaCy's pipeline, write {PREFIX}{name}")
     return parser_from_bundle(load_model(folder, MODEL_KIND))
 
 
 def parser_from_bundle(bundle: Bundle) -> Parser:
-    if bundle.value("parser", {"stanza", "trained"}) == "stanza":
+    kind = bundle.value("parser", {"spacy", "stanza", "trained"})
+    if kind == "stanza":
         return StanzaParser(bundle.value("language", str))
-    return TrainedParser.from_bundle(bundle)
+    return (SpacyParser if kind == "spacy" else TrainedParser).from_bundle(bundle)
+
+
+def fingerprint(parser: Parser) -> str:
+    """A hash that changes when a parser's files do, or the release of the library that runs it."""
+    if isinstance(parser, SpacyParser | StanzaParser):
+        return sha256(parser.fingerprint.encode()).hexdigest()
+    return _hash_of(parser.to_bundle())
+
+
+def _hash_of(bundle: Bundle) -> str:
+    parts = {name: _hash_of(part) for name, part in bundle.parts.items()}
+    digest = sha256(json.dumps([bundle.metadata, bundle.strings, parts]).encode())
+    for array in bundle.arrays.values():
+        digest.update(array.tobytes())
+    return digest.hexdigest()
 
 
 def open_parser(
@@ -29,13 +59,14 @@ def open_parser(
 ) -> Parser:
     """The parser that the user named, or else the one that a model carries."""
     if folder is not None and language is not None:
-        raise ClausewiseError("give a parser's folder or a language for Stanza, not both")
+        raise ClausewiseError("give a parser or a language for Stanza, not both")
     if folder is not None:
         return load_parser(folder)
     if language is not None:
         return StanzaParser(language)
     if stored is None:
         raise ClausewiseError(
-            "raw text needs a parser: name a trained parser's folder, or a language for Stanza"
+            "raw text needs a parser: name a trained parser's folder, spacy:PIPELINE, "
+            "or a language for Stanza"
         )
     return parser_from_bundle(stored)

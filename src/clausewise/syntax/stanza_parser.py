@@ -1,6 +1,7 @@
 """Stanza's pretrained pipeline (Qi et al. 2020), on a GPU where there is one."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -97,6 +98,20 @@ class StanzaParser(Parser):
             ]
         )
         return list(pipeline.process(document, processors=ANALYSING).iter_words())
+
+    @property
+    def fingerprint(self) -> str:
+        """Stanza's release, and the sizes and times of its models, which are fetched if need be."""
+        require_extra("stanza", "stanza", "Parsing with pretrained models")
+        from stanza import __version__
+        from stanza.resources.common import DEFAULT_MODEL_DIR
+
+        folder = Path(DEFAULT_MODEL_DIR, self.language)
+        if not (folder / "depparse").is_dir():
+            folder = folder.with_name(self.load().lang)
+        files = [(path.name, path.stat()) for path in sorted(folder.rglob("*.pt"))]
+        states = [(name, status.st_size, status.st_mtime_ns) for name, status in files]
+        return f"stanza {__version__} {self.language} {states}"
 
     def to_bundle(self) -> Bundle:
         return Bundle({"parser": "stanza", "language": self.language})

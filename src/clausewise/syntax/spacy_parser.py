@@ -1,0 +1,161 @@
+"""A spaCy pipeline (Honnibal et al. 2020) as a parser."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from importlib import metadata
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from clausewise.corpus.column import Column
+from clausewise.corpus.ragged import offsets_of, row_of
+from clausewise.corpus.scheme import Scheme
+from clausewise.corpus.sentence import NO_SPACE
+from clausewise.corpus.tokens import Tokens
+from clausewise.errors import ClausewiseError, InputError
+from clausewise.progress import note
+from clausewise.runtime.extras import require_extra
+from clausewise.store import Bundle
+from clausewise.syntax.parser import Analysis, Parser, Segments
+from clausewise.syntax.spacy_pipelines import Pipeline, is_pipeline, not_installed
+
+# A document is read as an array with a row for each token and these columns.
+ATTRIBUTES = ["ORTH", "SPACY", "HEAD", "LEMMA", "POS", "TAG", "MORPH", "DEP"]
+FORM, SPACE, HEAD, LEMMA, UPOS, XPOS, FEATS, RELATION = range(len(ATTRIBUTES))
+
+
+class SpacyParser(Parser):
+    """spaCy as a parser. It has no multiword tokens."""
+
+    thread_safe = False
+
+    def __init__(self, pipeline: Pipeline) -> None:
+        require_extra("spacy", "spacy", "Parsing with a spaCy pipeline")
+        self.pipeline = pipeline
+        # Only a parser has this label, whatever its component is called.
+        parsers = [labels for labels in pipeline.meta["labels"].values() if "ROOT" in labels]
+        if not parsers:
+            raise ClausewiseError(f"the spaCy pipeline {pipeline} has no dependency parser")
+        relations = ["root", *(label.partition(":")[0] for label in parsers[-1] if label != "ROOT")]
+        self.scheme = Scheme({}, dict.fromkeys(relations, 2), {})
+        # spaCy finds sentences by parsing, so `segment` leaves their rows here for `analyse`.
+        self._parsed: dict[tuple[str, ...], deque[np.ndarray]] = {}
+
+    @cached_property
+    def nlp(self) -> Any:
+        return self.pipeline.load()
+
+    def words(self, lines: Sequence[str]) -> Column:
+        return Column.from_strings(
+            token.text for line in lines for token in self.nlp.make_doc(line) if not token.is_space
+        )
+
+    def segment(self, lines: Sequence[str]) -> Segments:
+        rows, offsets = _rows_of(self.nlp.pipe(lines))
+        forms, starts = _column(rows[:, FORM], self.nlp.vocab), _sentence_starts(rows)
+        self._parsed, strings = defaultdict(deque), forms.strings()
+        for start, stop in pairwise([*starts.tolist(), len(rows)]):
+            self._parsed[tuple(strings[start:stop])].append(rows[start:stop])
+        is_joined = rows[:, SPACE] == 0
+        is_joined[offsets[offsets > 0] - 1] = False
+        misc = Column(is_joined.astype(np.int32), ["_", NO_SPACE])
+        return Segments(
+            Tokens(offsets, forms), misc, Tokens.from_sentences([[]] * len(lines)), starts
+        )
+
+    def analyse(self, sentences: Tokens) -> Analysis:
+        parsed, self._parsed = self._parsed, {}
+        listed = list(map(tuple, sentences))
+        known = [parsed[words].popleft() if parsed.get(words) else None for words in listed]
+        new = self.nlp.pipe(
+            self._sentence(words) for words, rows in zip(listed, known, strict=True) if rows is None
+        )
+        parts = [next(new).to_array(ATTRIBUTES) if rows is None else rows for rows in known]
+        return analysis_of(_stacked(parts), sentences.offsets, self.nlp.vocab)
+
+    def _sentence(self, words: Sequence[str]) -> Any:
+        from spacy.tokens import Doc
+
+        starts = [True] + [False] * (len(words) - 1)
+        return Doc(self.nlp.vocab, list(words), sent_starts=starts)
+
+    @property
+    def fingerprint(self) -> str:
+        return f"spacy {metadata.version('spacy')} {self.pipeline.checksum}"
+
+    def to_bundle(self) -> Bundle:
+        pipeline = self.pipeline
+        kind = "package" if pipeline.package else "folder"
+        return Bundle(
+            {"parser": "spacy", "kind": kind, "name": str(pipeline), "version": pipeline.version}
+        )
+
+    @classmethod
+    def from_bundle(cls, bundle: Bundle) -> "SpacyParser":
+        """A model may come from a stranger, so what it names is never simply given to spaCy."""
+        name, version = bundle.value("name", str), bundle.value("version", str)
+        if bundle.value("kind", {"package", "folder"}) == "package":
+            bundle.require(name.isidentifier(), "name", "is not the name of a package")
+            pipeline = Pipeline.installed(name)
+            missing = f"needs version {version} of a parser: {not_installed(name)}"
+        else:
+            pipeline = Pipeline(Path(name), trusted=False) if is_pipeline(Path(name)) else None
+            missing = f"its spaCy pipeline is no longer in {name}; give its folder with --parser"
+        if pipeline is None:
+            raise InputError(bundle.folder, None, missing)
+        if pipeline.version != version:
+            note(
+                f"warning: {bundle.folder} was made with version {version} of {name}, but this is "
+                f"{pipeline.version}; its trees may differ, so consider training again"
+            )
+        return cls(pipeline)
+
+
+def analysis_of(rows: np.ndarray, offsets: np.ndarray, vocab: Any) -> Analysis:
+    """Parsed sentences in CoNLL-U's terms. Any further roots hang from a sentence's first."""
+    steps, sentence = rows[:, HEAD].astype(np.int64), row_of(offsets)
+    parents, roots = np.arange(len(rows)) + steps, np.flatnonzero(steps == 0)
+    main_roots = roots[np.searchsorted(roots, offsets[sentence[roots]])]
+    parents[roots] = main_roots
+    heads = (parents - offsets[sentence]).astype(np.int32)
+    heads[main_roots] = -1
+    relations = _column(rows[:, RELATION], vocab).map(lambda name: name.replace("ROOT", "dep"))
+    labels = Column.concatenate([relations, Column.constant("root", 1)])
+    labels.ids[main_roots] = labels.ids[-1]
+    return Analysis(
+        lemma=_column(rows[:, LEMMA], vocab),
+        upos=_column(rows[:, UPOS], vocab).map(lambda tag: "X" if tag == "SPACE" else tag),
+        xpos=_column(rows[:, XPOS], vocab),
+        # CoNLL-U sorts features regardless of case.
+        feats=_column(rows[:, FEATS], vocab).map(
+            lambda features: "|".join(sorted(features.split("|"), key=str.lower))
+        ),
+        head=heads,
+        deprel=Column(labels.ids[:-1], labels.vocabulary),
+    )
+
+
+def _rows_of(documents: Iterable[Any]) -> tuple[np.ndarray, np.ndarray]:
+    parts = [document.to_array(ATTRIBUTES) for document in documents]
+    return _stacked(parts), offsets_of([len(part) for part in parts])
+
+
+def _stacked(parts: Sequence[np.ndarray]) -> np.ndarray:
+    return np.concatenate([np.zeros((0, len(ATTRIBUTES)), np.uint64), *parts])
+
+
+def _sentence_starts(rows: np.ndarray) -> np.ndarray:
+    """The words that no arc from an earlier word reaches or passes."""
+    words = np.arange(len(rows))
+    parents = words + rows[:, HEAD].astype(np.int64)
+    reach = words.copy()
+    np.maximum.at(reach, np.minimum(words, parents), np.maximum(words, parents))
+    return np.flatnonzero(np.append(-1, np.maximum.accumulate(reach))[:-1] < words)
+
+
+def _column(keys: np.ndarray, vocab: Any) -> Column:
+    distinct, ids = np.unique(keys, return_inverse=True)
+    return Column.from_strings(vocab.strings[key] or "_" for key in distinct.tolist()).take(ids)
