@@ -1,22 +1,68 @@
-"""The paired permutation test (Good 2000), and its extension to several training samples."""
+"""The paired permutation test (Good 2000), for sums, for F1 and for several training samples."""
+
+from typing import NamedTuple
 
 import numpy as np
-from scipy.special import softmax, stdtr
+from scipy.special import softmax, stdtr, stdtrit
+
+
+class Difference(NamedTuple):
+    """One score less another, with its 95% interval and its two-sided p-value."""
+
+    difference: float
+    low: float
+    high: float
+    p_value: float
 
 
 def permutation_test(differences: np.ndarray, trials: int = 100_000, seed: int = 0) -> float:
-    """The two-sided p-value of a sum of integer paired differences, under random signs.
+    """The two-sided p-value of a sum of integer paired differences, under random signs."""
+    sums = _flipped_sums(differences[:, None], trials, seed)[:, 0]
+    return _p_value(np.abs(sums) >= abs(int(differences.sum())))
 
-    Units whose differences have the same size are flipped together by one binomial draw, so the
-    time does not grow with the test set.
+
+def f1_test(first: np.ndarray, second: np.ndarray, seed: int, trials: int = 10_000) -> Difference:
+    """The difference of two systems' F1, from each sentence's counts: correct, gold, system.
+
+    The test swaps the systems' outputs for random sentences, and computes both F1 afresh. The
+    interval is the jackknife's, which leaves out one sentence at a time.
     """
-    sizes, counts = np.unique(np.abs(differences[differences != 0]), return_counts=True)
+    totals = first.sum(axis=0), second.sum(axis=0)
+    observed = float(_f1(totals[0]) - _f1(totals[1]))
+    both, gaps = totals[0] + totals[1], _flipped_sums(first - second, trials, seed)
+    swapped = _f1(both + gaps) - _f1(both - gaps)  # twice the counts have the same F1
+    p_value = _p_value(np.abs(swapped) >= abs(observed) - 1e-9)
+
+    counted = first.any(axis=1) | second.any(axis=1)
+    without = _f1(totals[0] - first[counted]) - _f1(totals[1] - second[counted])
+    error = np.sqrt((len(without) - 1) * without.var()) if len(without) > 1 else np.inf
+    # Only the sentences on which the systems differ tell how large the error is.
+    margin = error * stdtrit(max(np.count_nonzero((first != second).any(axis=1)) - 1, 1), 0.975)
+    low, high = np.clip([observed - margin, observed + margin], -100, 100).tolist()
+    return Difference(observed, low, high, p_value)
+
+
+def _f1(counts: np.ndarray) -> np.ndarray:
+    return 200 * counts[..., 0] / np.maximum(counts[..., 1] + counts[..., 2], 1)
+
+
+def _flipped_sums(differences: np.ndarray, trials: int, seed: int) -> np.ndarray:
+    """The sum of the rows under random signs, as int64[trials, columns].
+
+    Rows that are equal but for their sign are flipped together by one binomial draw, so the time
+    does not grow with the test set.
+    """
+    rows = differences[differences.any(axis=1)].astype(np.int64)
+    rows *= np.sign(rows[np.arange(len(rows)), (rows != 0).argmax(axis=1)])[:, None]
     random = np.random.default_rng(seed)
-    sums = np.zeros(trials, np.int64)
-    for size, count in zip(sizes.tolist(), counts.tolist(), strict=True):
-        sums += int(size) * (2 * random.binomial(count, 0.5, trials) - count)
-    extreme = np.count_nonzero(np.abs(sums) >= abs(int(differences.sum())))
-    return float((extreme + 1) / (trials + 1))
+    sums = np.zeros((trials, rows.shape[1]), np.int64)
+    for row, count in zip(*np.unique(rows, axis=0, return_counts=True), strict=True):
+        sums += np.outer(2 * random.binomial(count, 0.5, trials) - count, row)
+    return sums
+
+
+def _p_value(is_extreme: np.ndarray) -> float:
+    return float((np.count_nonzero(is_extreme) + 1) / (len(is_extreme) + 1))
 
 
 def crossed_test(differences: np.ndarray, trials: int = 100_000) -> float:

@@ -6,19 +6,35 @@ from typing import Annotated
 
 import typer
 
+from clausewise.cli.options import Seed
 from clausewise.cli.roles.options import Corpus
+from clausewise.settings.scoring import SHOWN_ROLES, ScoredBy
 
 
 def score(
     gold: Corpus,
-    system: Annotated[Path, typer.Argument(help="The same sentences, labelled by a system.")],
+    system: Annotated[Path, typer.Argument(help="The same text, labelled by a system.")],
+    other: Annotated[
+        Path | None, typer.Argument(help="A second system's labels, for a paired test.")
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Write JSON.")] = False,
     partial: Annotated[
         bool, typer.Option("--partial", help="Score only the predicates that GOLD labels.")
     ] = False,
+    subset: Annotated[
+        bool, typer.Option("--subset", help="Score only the sentences that GOLD has.")
+    ] = False,
+    by: Annotated[
+        ScoredBy | None,
+        typer.Option(help="What tells an argument in each role's scores. By default, its head."),
+    ] = None,
+    top: Annotated[
+        int, typer.Option(min=0, help="How many roles and confusions to print; 0 for all.")
+    ] = SHOWN_ROLES,
+    seed: Seed = 1,
 ) -> None:
-    """Print the accuracy of roles, and CoNLL-2009's precision, recall and F1, in percent."""
+    """Score roles by heads and by spans, show the errors, and compare two systems."""
     from clausewise.library.roles.scoring import score_report
 
-    report = score_report(gold, system, partial)
-    print(json.dumps(report.as_dict(), indent=1) if as_json else report)
+    report = score_report(gold, system, partial, other=other, subset=subset, by=by, seed=seed)
+    print(json.dumps(report.as_dict(), indent=1) if as_json else report.text(top))
