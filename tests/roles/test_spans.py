@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from clausewise.corpus.formats.jsonl import sentence_records
+from clausewise.corpus.documents.labelled import labelled_sentences
 from clausewise.corpus.roles import Frame, RoleCorpus
 
 CASES = {
@@ -36,11 +36,11 @@ def test_spans(trees_of, case):
     frame = Frame(predicate, "x.01", [(head, "A") for head in expected])
     corpus = RoleCorpus.from_frames(trees_of("first/N/0/root", text, ""), [[], [frame], []])
     confidence = np.linspace(0.25, 0.75, len(expected))
-    _, record, empty = sentence_records(corpus, confidence)
-    arguments = record["frames"][0]["arguments"]
-    assert {one["head"]: one["text"] for one in arguments} == expected
-    assert [" ".join(record["words"][one["start"] : one["end"]]) for one in arguments] == list(
+    _, sentence, empty = labelled_sentences(corpus, confidence)
+    arguments = sentence.frames[0].arguments
+    assert {one.head: one.text for one in arguments} == expected
+    assert [" ".join(sentence.words[one.start : one.end]) for one in arguments] == list(
         expected.values()
     )
-    assert [one["confidence"] for one in arguments] == confidence.tolist()
-    assert empty == {"words": [], "frames": []}
+    assert [one.confidence for one in arguments] == confidence.tolist()
+    assert (empty.words, empty.frames) == ([], [])

@@ -1,6 +1,5 @@
 """Corpora, as the library takes and gives them."""
 
-import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from os import PathLike
@@ -16,7 +15,7 @@ from clausewise.corpus.formats.text import raw_lines
 from clausewise.corpus.ragged import select_rows
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.errors import InputError
-from clausewise.files import Block, StrPath, write_lines
+from clausewise.files import Block, StrPath, open_output
 from clausewise.outputs import check_outputs
 from clausewise.settings.methods import Syntax
 
@@ -129,12 +128,13 @@ def read(path: StrPath, syntax: Syntax = "predicted") -> Corpus:
 
 def write_batches(path: StrPath, batches: Iterable[Corpus], jsonl: bool = False) -> None:
     if jsonl or ".jsonl" in Path(path).suffixes:
-        from clausewise.corpus.formats.jsonl import sentence_records
+        from clausewise.corpus.formats.jsonl import write
 
-        records = (
-            one for part in batches for one in sentence_records(part.columns, part.confidence)
-        )
-        write_lines(path, (json.dumps(record, ensure_ascii=False) for record in records))
+        with open_output(path) as stream:
+            done = 0
+            for part in batches:
+                stream.writelines(map(str.encode, write(part.columns, part.confidence, done + 1)))
+                done += len(part)
         return
     io.write_batches(path, (batch.columns for batch in batches))
 

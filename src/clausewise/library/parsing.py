@@ -17,6 +17,7 @@ from clausewise.corpus.treebank import Treebank
 from clausewise.errors import ClausewiseError, InputError
 from clausewise.files import StrPath
 from clausewise.library.corpora import Batch, Corpus, Text, batches_of, name_of, sources_of
+from clausewise.library.documents import Lines
 from clausewise.outputs import check_outputs
 from clausewise.progress import note, track
 from clausewise.runtime.threads import available_cores
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from clausewise.syntax.parser import Parser
 
 _SAMPLE_LINES = 500
+_SAMPLE_CHARACTERS = 2_000  # of a line, which may be a whole document
 _OVERRULE = "--no-check uses it all the same"
 
 
@@ -84,6 +86,8 @@ class ParserChoice:
         """Trees for raw lines; or new trees for a corpus, with its words and roles."""
         self.require(name, text)
         threads = self.threads or available_cores()
+        if isinstance(text, Lines):
+            return RoleCorpus.unlabelled(Treebank.concatenate([*text.trees(self.parser, threads)]))
         if isinstance(text, list):
             return RoleCorpus.unlabelled(self.parser.parse(text, threads))
         return with_new_trees(text, self.parser.reparse(text.trees, threads))
@@ -119,7 +123,9 @@ class ParserChoice:
 def sample_of(text: Batch) -> Batch:
     """Evenly spaced sentences, enough to tell a language and a scheme by."""
     step = 1 + len(text) // _SAMPLE_LINES
-    return text[::step] if isinstance(text, list) else text.select(range(0, len(text), step))
+    if isinstance(text, list):
+        return [line[:_SAMPLE_CHARACTERS] for line in text[::step]]
+    return text.select(range(0, len(text), step))
 
 
 def parse(

@@ -1,16 +1,16 @@
-"""What every parser does: exactly one tree for each line, however many sentences it holds."""
+"""What every parser does: one tree for each line, or for each sentence of a line."""
 
 import re
-import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from clausewise.corpus.column import Column
+from clausewise.corpus.documents.characters import clean_line, visible, visible_word
 from clausewise.corpus.ragged import row_of
 from clausewise.corpus.repeats import SEEN_BY_PARSER, sentence_keys
 from clausewise.corpus.scheme import Scheme
@@ -18,24 +18,28 @@ from clausewise.corpus.tokens import Tokens
 from clausewise.corpus.treebank import Treebank
 from clausewise.runtime.threads import one_thread, thread_stream
 from clausewise.store import Bundle
+from clausewise.syntax.segments import Segments, cut_long_sentences
 
 LATER_SENTENCE = "parataxis"
 # Lines are parsed in chunks that depend on the text alone, so that threads cannot change a sum.
 CHUNK_WORDS = 15_000
 CHARACTERS_PER_WORD = 6
-LONGEST_PIECE = 150
-BREAKS = (set(".!?…。！？"), set(";:；："), set(",，"))
+LONGEST_PIECE = 150  # of a sentence: parsing takes cubic time
+LONGEST_PASSAGE = CHUNK_WORDS * CHARACTERS_PER_WORD
 
 _EMPTY_NODE = re.compile(r"[0-9]+\.")
+# A string may hold several paragraphs, and so may a line that a word processor wrote.
+_PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n|\u2029")
+
+Result = TypeVar("Result")
 
 
-class Segments(NamedTuple):
-    """Lines of text as words."""
+class Passage(NamedTuple):
+    """A stretch of characters in one of some lines."""
 
-    lines: Tokens
-    misc: Column
-    multiword_lines: Tokens  # for each line, its CoNLL-U range lines
-    sentence_starts: NDArray[np.int64]  # among all the words
+    line: int
+    start: int
+    end: int
 
 
 class Analysis(NamedTuple):
@@ -69,7 +73,7 @@ class Parser(ABC):
         """The parser as `loading.parser_from_bundle` reads it."""
 
     def words(self, lines: Sequence[str]) -> Column:
-        return self.segment([clean_line(line) for line in lines]).lines.words
+        return self._segments(lines).lines.words
 
     def parse(self, lines: Sequence[str], threads: int = 1) -> Treebank:
         """One tree for each line. A line without words gives a sentence without words."""
@@ -80,7 +84,28 @@ class Parser(ABC):
         if isinstance(lines, str):
             raise TypeError("parse takes a list of lines, not one string")
         sizes = np.array([len(line) for line in lines], np.int64) // CHARACTERS_PER_WORD
-        return self._in_chunks(lambda a, b: self._parse_chunk(lines[a:b]), sizes, threads)
+        return self._in_chunks(lambda a, b: self._trees(self._segments(lines[a:b])), sizes, threads)
+
+    def stream_sentences(
+        self, lines: Sequence[str], threads: int = 1
+    ) -> Iterator[tuple[Treebank, list[Passage]]]:
+        """A tree for each sentence of the lines, and where it stands, a chunk at a time."""
+        passages = [
+            Passage(number, start, end)
+            for number, line in enumerate(lines)
+            for start, end in self._passages(line)
+        ]
+
+        def parse_chunk(start: int, stop: int) -> tuple[Treebank, list[Passage]]:
+            chunk = passages[start:stop]
+            segments, places = self._sentences([lines[n][a:b] for n, a, b in chunk])
+            found = [
+                Passage(chunk[n].line, chunk[n].start + a, chunk[n].start + b) for n, a, b in places
+            ]
+            return self._trees(segments), found
+
+        sizes = np.array([end - start for _, start, end in passages], np.int64)
+        return self._in_chunks(parse_chunk, sizes // CHARACTERS_PER_WORD, threads)
 
     def reparse(self, trees: Treebank, threads: int = 1) -> Treebank:
         """New tags, lemmas and trees for the same words. Those it was trained on get a comment."""
@@ -103,8 +128,8 @@ class Parser(ABC):
         return Treebank.concatenate(list(self._in_chunks(reparse_chunk, trees.lengths, threads)))
 
     def _in_chunks(
-        self, parse_range: Callable[[int, int], Treebank], sizes: NDArray[np.int64], threads: int
-    ) -> Iterator[Treebank]:
+        self, parse_range: Callable[[int, int], Result], sizes: NDArray[np.int64], threads: int
+    ) -> Iterator[Result]:
         chunk_of = np.cumsum(sizes + 1) // CHUNK_WORDS
         starts = np.flatnonzero(np.diff(chunk_of, prepend=-1)).tolist()
         ranges = zip(starts, [*starts[1:], len(sizes)], strict=False)
@@ -113,13 +138,46 @@ class Parser(ABC):
                 lambda span: parse_range(*span), ranges, threads if self.thread_safe else 1
             )
 
-    def _parse_chunk(self, lines: Sequence[str]) -> Treebank:
-        return self._trees(self.segment([clean_line(line) for line in lines]))
+    def _segments(self, lines: Sequence[str]) -> Segments:
+        """Any lines as words. Invisible characters stay in their words, but decide nothing."""
+        cleaned = [clean_line(line) for line in lines]
+        shown = [visible(line) for line in cleaned]
+        segments = self.segment(shown)
+        return segments if shown == cleaned else segments.with_invisible_characters(cleaned)
+
+    def _sentences(self, lines: Sequence[str]) -> tuple[Segments, list[Passage]]:
+        segments = self._segments(lines)
+        places = [place for n, line in enumerate(lines) for place in segments.places(n, line)]
+        sentences = segments.by_sentence()
+        offsets = sentences.lines.offsets
+        owners = row_of(segments.lines.offsets)[offsets[:-1]]
+        return sentences, [
+            Passage(line, places[first][0], places[stop - 1][1])
+            for line, first, stop in np.c_[owners, offsets[:-1], offsets[1:]].tolist()
+        ]
+
+    def _passages(self, line: str) -> Iterator[tuple[int, int]]:
+        """A line's paragraphs. A long one is cut between sentences, which bounds the memory."""
+        start = 0
+        for end in [*(match.end() for match in _PARAGRAPH_BREAK.finditer(line)), len(line)]:
+            while end - start > LONGEST_PASSAGE:
+                window = line[start : start + LONGEST_PASSAGE]
+                _, sentences = self._sentences([window])
+                # The last sentence is cut short, so its start is less sure than the one before.
+                cut = sentences[-2].start if len(sentences) > 2 else window.rfind(" ") + 1
+                cut = cut or LONGEST_PASSAGE
+                yield start, start + cut
+                start += cut
+            yield start, end
+            start = end
 
     def _trees(self, segments: Segments) -> Treebank:
         offsets, words = segments.lines.offsets, segments.lines.words
-        pieces = _cut_long_sentences(np.union1d(offsets, segments.sentence_starts), words)
-        analysis = _join_pieces(self.analyse(Tokens(pieces, words)), pieces, offsets)
+        pieces = cut_long_sentences(
+            np.union1d(offsets, segments.sentence_starts), words, LONGEST_PIECE
+        )
+        sentences = Tokens(pieces, words.map(visible_word))
+        analysis = _join_pieces(self.analyse(sentences), pieces, offsets)
         return Treebank(
             offsets=offsets,
             form=words,
@@ -128,25 +186,6 @@ class Parser(ABC):
             other_lines=segments.multiword_lines,
             **analysis._asdict(),
         )
-
-
-def clean_line(line: str) -> str:
-    """Composed, with one space wherever there was white space of any kind."""
-    return " ".join(unicodedata.normalize("NFC", line.replace("\ufeff", "")).split())
-
-
-def _cut_long_sentences(offsets: NDArray[np.int64], words: Column) -> NDArray[np.int64]:
-    """Offsets with long sentences cut at their strongest punctuation: parsing takes cubic time."""
-    cuts = []
-    for sentence in np.flatnonzero(np.diff(offsets) > LONGEST_PIECE):
-        start, stop = offsets[sentence : sentence + 2].tolist()
-        while stop - start > LONGEST_PIECE:
-            window = words.strings(start, start + LONGEST_PIECE)
-            places = range(LONGEST_PIECE, LONGEST_PIECE // 5, -1)
-            breaks = (place for marks in BREAKS for place in places if window[place - 1] in marks)
-            start += next(breaks, LONGEST_PIECE)
-            cuts.append(start)
-    return np.union1d(offsets, np.array(cuts, np.int64))
 
 
 def _join_pieces(

@@ -16,16 +16,22 @@ from clausewise.cli.options import (
 )
 from clausewise.cli.roles.options import Kept, Model
 
+SplitSentences = Annotated[
+    bool,
+    typer.Option("--split-sentences", help="Split each line of raw text into its sentences."),
+]
+
 
 def label(
     model: Model,
-    input: Annotated[Path, typer.Argument(help="Trees, or raw text with a sentence on each line.")],
+    input: Annotated[Path, typer.Argument(help="Trees, or raw text.")],
     given: Kept = "nothing",
     output: Output = STANDARD,
     jsonl: Annotated[
         bool,
         typer.Option("--jsonl", help="Write spans and confidence. A .jsonl output implies it."),
     ] = False,
+    split_sentences: SplitSentences = False,
     parser: ParserFolder = None,
     lang: Lang = None,
     threads: Threads = None,
@@ -35,7 +41,8 @@ def label(
     from clausewise.library.corpora import write_batches
     from clausewise.library.roles.labelling import label_batches
 
-    write_batches(output, label_batches(model, input, given, threads, parser, lang, check), jsonl)
+    batches = label_batches(model, input, given, threads, parser, lang, check, split_sentences)
+    write_batches(output, batches, jsonl)
 
 
 def suggest(
@@ -44,6 +51,7 @@ def suggest(
     count: Annotated[int, typer.Option("--count", "-n", min=1, help="How many sentences.")],
     given: Kept = "nothing",
     output: Output = STANDARD,
+    split_sentences: SplitSentences = False,
     parser: ParserFolder = None,
     lang: Lang = None,
     threads: Threads = None,
@@ -51,6 +59,14 @@ def suggest(
 ) -> None:
     """Pick the sentences most worth annotating next, and write them labelled, for correction."""
     chosen = cw.suggest(
-        model, pool, count, given, parser=parser, lang=lang, threads=threads, check=check
+        model,
+        pool,
+        count,
+        given,
+        parser=parser,
+        lang=lang,
+        threads=threads,
+        check=check,
+        split_sentences=split_sentences,
     )
     chosen.write(output)

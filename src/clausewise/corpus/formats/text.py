@@ -6,7 +6,7 @@ from clausewise.corpus.formats.cells import renumbered, split_cells
 from clausewise.corpus.ragged import offsets_of
 from clausewise.corpus.tokens import MAX_SENTENCE_WORDS, Tokens, too_long
 from clausewise.errors import InputError
-from clausewise.files import Block
+from clausewise.files import Block, StrPath
 
 
 def split_words(block: Block) -> Tokens:
@@ -26,10 +26,14 @@ def tokenised_lines(block: Block) -> Tokens:
 
 def raw_lines(block: Block) -> list[str]:
     lines = block.lines()
-    for number, line in enumerate(lines, block.first_line):
-        if len(line) > MAX_SENTENCE_WORDS and (words := word_count(line)) > MAX_SENTENCE_WORDS:
-            raise InputError(block.path, number, too_long(words))
+    check_lengths(block.path, block.first_line, lines)
     return lines
+
+
+def check_lengths(path: StrPath, first_line: int, lines: list[str], advice: str = "") -> None:
+    for number, line in enumerate(lines, first_line):
+        if len(line) > MAX_SENTENCE_WORDS and (words := word_count(line)) > MAX_SENTENCE_WORDS:
+            raise InputError(path, number, too_long(words) + advice)
 
 
 def word_count(line: str) -> int:
