@@ -4,6 +4,7 @@ from .errors import InputError as InputError
 from .evaluation.alignment_error import score_link_files as score_link_files
 from .library.alignment import align as align
 from .library.corpora import Corpus as Corpus
+from .library.corpora import join as join
 from .library.corpora import read as read
 from .library.evaluation import count_judgements as count_judgements
 from .library.evaluation import score_translations as score_translations
@@ -14,6 +15,7 @@ from .library.parsing import score_parser as score_parser
 from .library.parsing import teach_parser as teach_parser
 from .library.parsing import train_parser as train_parser
 from .library.roles.corpora import check as check
+from .library.roles.corpora import convert as convert
 from .library.roles.labelling import label as label
 from .library.roles.labelling import suggest as suggest
 from .library.roles.model import RoleModel as RoleModel

@@ -130,7 +130,7 @@ def test_conllu_plus_keeps_its_columns_and_gains_two_for_roles(saved, tmp_path):
     write_roles(tmp_path / "out", RoleCorpus.from_frames(corpus.trees, [frames]))
     (theirs,) = conllu.parse((tmp_path / "out").read_text())
     assert [word["ne"] for word in theirs] == ["*", "O", "O", "B-LOC"]
-    assert theirs[3]["up:argheads"] == "arg0:agt:1|A0|A1:2"
+    assert theirs[3]["up:argheads"] == "arg0:agt:1|A0%7CA1:2"
     assert read_roles(tmp_path / "out").frames(0) == frames
 
 

@@ -16,8 +16,8 @@ _COMMANDS: list[Callable[..., None]] = [
 ]
 _GROUPS: dict[tuple[str, str], list[Callable[..., None]]] = {
     ("parser", "Train and score the fast parser."): [parse.train, parse.teach, parse.score],
-    ("roles", "Check corpora, and train, use and score semantic role labellers."): [
-        *(corpora.check, training.train, training.bootstrap),
+    ("roles", "Check and convert corpora, and train, use and score semantic role labellers."): [
+        *(corpora.check, corpora.convert, training.train, training.bootstrap),
         *(labelling.label, scoring.score, labelling.suggest),
     ],
     ("evaluate", "Score translations and word links."): [

@@ -53,6 +53,13 @@ class Column:
     def take(self, indices: np.ndarray) -> "Column":
         return Column(self.ids[indices], self.vocabulary)
 
+    def changed(self, indices: np.ndarray, items: "Column") -> "Column":
+        """The column with other items in these places."""
+        both = Column.concatenate([self, items])
+        ids = both.ids[: len(self)]
+        ids[indices] = both.ids[len(self) :]
+        return Column(ids, both.vocabulary)
+
     def compacted(self) -> "Column":
         """The same strings, without the vocabulary entries that none of them uses."""
         used = np.bincount(self.ids, minlength=len(self.vocabulary)) > 0

@@ -17,7 +17,7 @@ from clausewise.corpus.ragged import (
     row_of,
     select_rows,
 )
-from clausewise.corpus.treebank import Treebank
+from clausewise.corpus.treebank import NO_HEAD, Treebank
 
 
 class Layout(StrEnum):
@@ -29,7 +29,19 @@ class Layout(StrEnum):
     CONLL2009 = "conll2009"
     ARGTEM = "argtem"  # in MISC, as in UD Spanish AnCora
     FUNCTOR = "functor"  # in MISC, as in UD Czech PDT-C
-    PLUS = "conllu-plus"  # CoNLL-U Plus, with Universal Propositions 2.0's two columns
+    PLUS = "conllu-plus"  # CoNLL-U Plus, with Universal Propositions 2.0's columns
+    MISC = "conllu-misc"  # valid CoNLL-U, with our own attributes in MISC
+    FINNISH = "finnish"  # Finnish PropBank: roles in DEPS, senses in MISC
+    LATVIAN = "latvian"  # Latvian FrameNet: a copy of the sentence for each predicate
+    CONLL2012 = "conll2012"
+    PROPBANK = "propbank"  # the PropBank release: CoNLL-2012 without four of its columns
+    CONLL2005 = "conll2005"
+    PROPS = "props"  # CoNLL-2005's last columns alone, as its scorer takes them
+    JSONL = "jsonl"
+
+
+# These have a column of brackets for each predicate, and no dependency trees.
+SPAN_LAYOUTS = frozenset({Layout.CONLL2012, Layout.PROPBANK, Layout.CONLL2005, Layout.PROPS})
 
 
 class Frame(NamedTuple):
@@ -56,6 +68,8 @@ class RoleCorpus:
     layout: Layout = Layout.UP_ENGLISH
     # Each argument's first word and the word after its last, if a file or a model stated them.
     spans: np.ndarray | None = None  # int64[arguments, 2], words of the whole corpus
+    predicate_spans: np.ndarray | None = None  # likewise, if some predicate has several words
+    confidence: np.ndarray | None = None  # of each argument; NaN where no model gave the role
 
     @classmethod
     def from_frames(
@@ -95,6 +109,20 @@ class RoleCorpus:
             for part, start in zip(parts, starts, strict=False)
             if part.spans is not None and len(part.spans)
         ]
+        predicate_spans = confidence = None
+        if any(part.predicate_spans is not None for part in parts):
+            predicate_spans = np.concatenate(
+                [part.predicate_extents + starts[i] for i, part in enumerate(parts)]
+            )
+        if any(part.confidence is not None for part in parts):
+            confidence = np.concatenate(
+                [
+                    np.full(len(part.arguments), np.nan, np.float32)
+                    if part.confidence is None
+                    else part.confidence
+                    for part in parts
+                ]
+            )
         return cls(
             Treebank.concatenate([part.trees for part in parts]),
             np.concatenate([part.predicates + starts[i] for i, part in enumerate(parts)]),
@@ -104,6 +132,8 @@ class RoleCorpus:
             Column.concatenate([part.roles for part in parts]),
             next((part.layout for part in parts if part.layout != Layout.CONLLU), Layout.CONLLU),
             np.concatenate(spans) if 0 < len(spans) == labelled_parts else None,
+            predicate_spans,
+            confidence,
         )
 
     def __len__(self) -> int:
@@ -125,6 +155,30 @@ class RoleCorpus:
         """The number of each argument's predicate."""
         return row_of(self.argument_offsets)
 
+    @property
+    def predicate_extents(self) -> np.ndarray:
+        """Each predicate's first word and the word after its last."""
+        own = self.predicates[:, None] + np.array([0, 1])
+        return own if self.predicate_spans is None else self.predicate_spans
+
+    @cached_property
+    def headless(self) -> np.ndarray:
+        """Which arguments have a span but no head yet.
+
+        Their sentence has no tree, and all its roles stand on the first words of their spans.
+        """
+        if self.spans is None:
+            return np.zeros(len(self.arguments), np.bool_)
+        sentences = self.trees.sentence_of[self.arguments]
+        has_head = self.trees.head[self.arguments] != NO_HEAD
+        has_head |= self.arguments != self.spans[:, 0]
+        return np.bincount(sentences[has_head], minlength=len(self))[sentences] == 0
+
+    @property
+    def guessed_heads(self) -> bool:
+        """Whether some role is on its word only because that opens a longer span."""
+        return self.spans is not None and bool((np.diff(self.spans[self.headless]) > 1).any())
+
     def frames(self, sentence: int) -> list[Frame]:
         start = int(self.trees.offsets[sentence])
         frames = []
@@ -139,15 +193,25 @@ class RoleCorpus:
     def select_predicates(self, predicates: Indices) -> "RoleCorpus":
         """The same trees, with only these predicates and their arguments."""
         chosen = as_indices(predicates)
-        offsets, arguments = select_rows(self.argument_offsets, chosen)
         return replace(
-            self,
+            self._with_arguments(*select_rows(self.argument_offsets, chosen)),
             predicates=self.predicates[chosen],
             senses=self.senses.take(chosen),
+            predicate_spans=None if self.predicate_spans is None else self.predicate_spans[chosen],
+        )
+
+    def select_arguments(self, kept: np.ndarray) -> "RoleCorpus":
+        """The same predicates, with only the arguments that the mask keeps."""
+        return self._with_arguments(offsets_of(kept)[self.argument_offsets], np.flatnonzero(kept))
+
+    def _with_arguments(self, offsets: np.ndarray, arguments: np.ndarray) -> "RoleCorpus":
+        return replace(
+            self,
             argument_offsets=offsets,
             arguments=self.arguments[arguments],
             roles=self.roles.take(arguments),
             spans=None if self.spans is None else self.spans[arguments],
+            confidence=None if self.confidence is None else self.confidence[arguments],
         )
 
     def select(self, sentences: Indices) -> "RoleCorpus":
@@ -156,10 +220,12 @@ class RoleCorpus:
         offsets, predicates = select_rows(self.predicate_offsets, chosen)
         kept = self.select_predicates(predicates)
         shifts = np.repeat(trees.offsets[:-1] - self.trees.offsets[chosen], np.diff(offsets))
+        extents = kept.predicate_spans
         return replace(
             kept,
             trees=trees,
             predicates=kept.predicates + shifts,
             arguments=kept.arguments + shifts[kept.predicate_of],
             spans=None if kept.spans is None else kept.spans + shifts[kept.predicate_of, None],
+            predicate_spans=None if extents is None else extents + shifts[:, None],
         )

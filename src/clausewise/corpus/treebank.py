@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from clausewise.corpus.column import Column
 from clausewise.corpus.ragged import Indices, Rows, offsets_of, row_of, select_rows
-from clausewise.corpus.sentence import MultiwordToken, Sentence
+from clausewise.corpus.sentence import NO_SPACE, MultiwordToken, Sentence
 from clausewise.corpus.tokens import Tokens
 
 STRING_COLUMNS = ("form", "lemma", "upos", "xpos", "feats", "deprel", "deps", "misc")
@@ -41,10 +41,10 @@ class Treebank(Rows[Sentence]):
     # Each sentence's comments, multiword tokens and empty nodes, as CoNLL-U lines.
     other_lines: Tokens
     # CoNLL-2009 has two analyses of each word. Both are kept here, to be written back.
-    conll2009_cells: Column | None = None
-    # The further columns of CoNLL-U Plus, and each word's cells in them, joined by tabs.
+    conll2009_cells: tuple[Column, ...] = ()
+    # The further columns of CoNLL-U Plus or of a file of spans: their names and their cells.
     plus_names: tuple[str, ...] = ()
-    plus_cells: Column | None = None
+    plus_cells: tuple[Column, ...] = ()
     line_numbers: np.ndarray | None = None  # of each word, in the file that it was read from
 
     @classmethod
@@ -73,28 +73,32 @@ class Treebank(Rows[Sentence]):
     def concatenate(cls, parts: Sequence["Treebank"]) -> "Treebank":
         if len(parts) <= 1:
             return parts[0] if parts else cls.from_sentences([])
-        names = parts[0].plus_names
-        optional = ["conll2009_cells", *["plus_cells"] * all(p.plus_names == names for p in parts)]
+        names = tuple(dict.fromkeys(name for part in parts for name in part.plus_names))
         columns: dict[str, Any] = {
             name: Column.concatenate([getattr(part, name) for part in parts])
-            for name in (*STRING_COLUMNS[1:], *optional)
-            if all(getattr(part, name) is not None for part in parts)
+            for name in STRING_COLUMNS[1:]
         }
+        further = ([part.further_column(name) for part in parts] for name in names)
+        analyses = zip(*(part.conll2009_cells for part in parts), strict=False)  # if all have them
         forms = Tokens.concatenate([part.tokens() for part in parts])
         return cls(
             forms.offsets,
             forms.words,
             head=np.concatenate([part.head for part in parts]),
             other_lines=Tokens.concatenate([part.other_lines for part in parts]),
-            plus_names=names if "plus_cells" in columns else (),
+            conll2009_cells=tuple(map(Column.concatenate, analyses)),
+            plus_names=names,
+            plus_cells=tuple(map(Column.concatenate, further)),
             line_numbers=forms.line_numbers,
             **columns,
         )
 
     def select(self, sentences: Indices) -> "Treebank":
         offsets, words = select_rows(self.offsets, sentences)
-        names = (*STRING_COLUMNS, "head", "conll2009_cells", "plus_cells", "line_numbers")
+        names = (*STRING_COLUMNS, "head", "line_numbers")
         taken = {n: cells.take(words) for n in names if (cells := getattr(self, n)) is not None}
+        for name in ("conll2009_cells", "plus_cells"):
+            taken[name] = tuple(cells.take(words) for cells in getattr(self, name))
         other_lines = self.other_lines.select(sentences)
         return replace(self, offsets=offsets, other_lines=other_lines, **taken)
 
@@ -135,6 +139,26 @@ class Treebank(Rows[Sentence]):
     def first_line(self, marked: np.ndarray) -> int | None:
         """The line of the first of the marked words, if they were read from a text file."""
         return None if self.line_numbers is None else int(self.line_numbers[marked.argmax()])
+
+    def further_column(self, name: str) -> Column:
+        """One of `plus_names`. It is blank if there is none of that name."""
+        columns = dict(zip(self.plus_names, self.plus_cells, strict=True))
+        return columns[name] if name in columns else Column.constant("_", len(self.head))
+
+    def texts(self) -> list[str]:
+        """Each sentence's `text()`, without making the sentences."""
+        forms = self.form.strings()
+        gaps = self.misc.map(lambda cell: "" if NO_SPACE in cell else " ").strings()
+        lines, ends = self.other_lines, self.offsets.tolist()
+        places = np.flatnonzero(~lines.words.satisfies(lambda line: line.startswith("#")))
+        starts = self.offsets[row_of(lines.offsets)[places]].tolist()
+        for start, line in zip(starts, lines.words.take(places).strings(), strict=True):
+            if token := MultiwordToken.of_line(line):
+                first, last = start + token.first, start + token.last
+                forms[first:last] = gaps[first:last] = [""] * (last - first)
+                forms[last], gaps[last] = token.form, "" if NO_SPACE in token.misc else gaps[last]
+        pieces = list(map(str.__add__, forms, gaps))
+        return ["".join(pieces[start:stop]).removesuffix(" ") for start, stop in pairwise(ends)]
 
     def tokens(self) -> Tokens:
         return Tokens(self.offsets, self.form, self.line_numbers)

@@ -1,22 +1,27 @@
 """Corpora, as the library takes and gives them."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from clausewise.corpus import editing
 from clausewise.corpus.column import Column
-from clausewise.corpus.formats import io
+from clausewise.corpus.formats import conversion, io
+from clausewise.corpus.formats.conll.column_roles import is_writable
 from clausewise.corpus.formats.conll.misc_roles import annotated_sentences
+from clausewise.corpus.formats.parquet import is_parquet
+from clausewise.corpus.formats.suffixes import Target, chosen_layout
 from clausewise.corpus.formats.text import raw_lines
-from clausewise.corpus.ragged import select_rows
-from clausewise.corpus.roles import RoleCorpus
-from clausewise.errors import InputError
-from clausewise.files import Block, StrPath, open_output
+from clausewise.corpus.roles import Layout, RoleCorpus
+from clausewise.errors import ClausewiseError, InputError
+from clausewise.files import Block, StrPath, composed
 from clausewise.outputs import check_outputs
+from clausewise.progress import note
 from clausewise.settings.methods import Syntax
 
 if TYPE_CHECKING:
@@ -33,25 +38,82 @@ class Corpus:
     confidence: np.ndarray | None = None
     sources: Sequence[Path] = ()  # what it was made from, which writing must not replace
 
+    def __post_init__(self) -> None:
+        # The columns carry the confidence, so that it follows its arguments.
+        if self.confidence is None:
+            object.__setattr__(self, "confidence", self.columns.confidence)
+        elif self.confidence is not self.columns.confidence:
+            object.__setattr__(self, "columns", replace(self.columns, confidence=self.confidence))
+
     @classmethod
     def concatenate(cls, batches: Iterable["Corpus"]) -> "Corpus":
         parts = list(batches)
-        scores = [part.confidence for part in parts if part.confidence is not None]
-        return cls(
-            RoleCorpus.concatenate([part.columns for part in parts]),
-            np.concatenate(scores) if scores else None,
-            [*dict.fromkeys(path for part in parts for path in part.sources)],
-        )
+        sources = [*dict.fromkeys(path for part in parts for path in part.sources)]
+        return cls(conversion.joined([part.columns for part in parts]), sources=sources)
+
+    def __add__(self, other: "Corpus") -> "Corpus":
+        return Corpus.concatenate([self, other]) if isinstance(other, Corpus) else NotImplemented
 
     def __len__(self) -> int:
         return len(self.columns)
 
     def __getitem__(self, sentences: int | slice | Sequence[int]) -> "Corpus":
-        chosen = np.atleast_1d(np.arange(len(self))[sentences])
-        first_arguments = self.columns.argument_offsets[self.columns.predicate_offsets]
-        _, arguments = select_rows(first_arguments, chosen)
-        confidence = None if self.confidence is None else self.confidence[arguments]
-        return Corpus(self.columns.select(chosen), confidence, self.sources)
+        return self._with(self.columns.select(np.atleast_1d(np.arange(len(self))[sentences])))
+
+    def with_predicate(self, sentence: int, predicate: int, sense: str) -> "Corpus":
+        """A copy in which this word is a predicate with this sense. It keeps any arguments."""
+        word = self._word(sentence, predicate)
+        return self._with(editing.with_sense(self.columns, word, _label(sense)))
+
+    def without_predicate(self, sentence: int, predicate: int) -> "Corpus":
+        """A copy without this predicate and its arguments."""
+        others = np.arange(len(self.columns.predicates)) != self._frame(sentence, predicate)
+        return self._with(self.columns.select_predicates(others))
+
+    def with_role(
+        self,
+        sentence: int,
+        predicate: int,
+        argument: int,
+        role: str,
+        span: tuple[int, int] | None = None,
+    ) -> "Corpus":
+        """A copy in which the word `argument` has this role, in place of any that it had.
+
+        `span` is the argument's first word and the word after its last.
+        """
+        frame, word = self._frame(sentence, predicate), self._word(sentence, argument)
+        if span is not None:
+            span = self._word(sentence, span[0]), self._word(sentence, span[1] - 1) + 1
+            if not span[0] <= word < span[1]:
+                raise ClausewiseError(f"the span does not hold its argument, word {argument}")
+        return self._with(editing.with_role(self.columns, frame, word, _label(role), span))
+
+    def without_role(self, sentence: int, predicate: int, argument: int) -> "Corpus":
+        """A copy in which the word `argument` has no role under this predicate."""
+        unwanted = self.columns.predicate_of == self._frame(sentence, predicate)
+        unwanted &= self.columns.arguments == self._word(sentence, argument)
+        if not unwanted.any():
+            cause = f"has no role under predicate {predicate}"
+            raise ClausewiseError(f"word {argument} of sentence {sentence} {cause}")
+        return self._with(self.columns.select_arguments(~unwanted))
+
+    def _with(self, columns: RoleCorpus) -> "Corpus":
+        return Corpus(columns, sources=self.sources)
+
+    def _word(self, sentence: int, word: int) -> int:
+        if not 0 <= sentence < len(self):
+            raise ClausewiseError(f"no sentence {sentence}: the corpus has {len(self)}, from 0")
+        start, stop = self.columns.trees.offsets[sentence : sentence + 2].tolist()
+        if not 0 <= word < stop - start:
+            raise ClausewiseError(f"no word {word}: sentence {sentence} has {stop - start}, from 0")
+        return int(start + word)
+
+    def _frame(self, sentence: int, predicate: int) -> int:
+        for frame in np.flatnonzero(self.columns.predicates == self._word(sentence, predicate)):
+            return int(frame)
+        cause = "is not a predicate; `with_predicate` makes it one"
+        raise ClausewiseError(f"word {predicate} of sentence {sentence} {cause}")
 
     def words(self) -> "pd.DataFrame":
         """A row for each word. A root's `head` is -1."""
@@ -87,10 +149,9 @@ class Corpus:
         )
         return frame if self.confidence is None else frame.assign(confidence=self.confidence)
 
-    def write(self, path: StrPath, jsonl: bool = False) -> None:
-        """Write the layout that was read; or JSON Lines, if asked for or if the name says so."""
-        check_outputs([Path(path)], self.sources)
-        write_batches(path, [self], jsonl)
+    def write(self, path: StrPath, jsonl: bool = False, *, to: Target | None = None) -> None:
+        """Write the layout `to`; or else that of the suffix, or the one that was read."""
+        write_batches(path, [self], target_of(to, jsonl))
 
     def __repr__(self) -> str:
         return repr(self.columns).replace("RoleCorpus", "Corpus")
@@ -126,17 +187,45 @@ def read(path: StrPath, syntax: Syntax = "predicted") -> Corpus:
     return Corpus(io.read_roles(path, syntax, unparsed=True), sources=sources_of(path))
 
 
-def write_batches(path: StrPath, batches: Iterable[Corpus], jsonl: bool = False) -> None:
-    if jsonl or ".jsonl" in Path(path).suffixes:
-        from clausewise.corpus.formats.jsonl import write
+def join(*corpora: StrPath | Corpus | Iterable[StrPath | Corpus]) -> Corpus:
+    """One corpus of several files or corpora, or of a list of them, in any layouts."""
+    return Corpus.concatenate(
+        one if isinstance(one, Corpus) else read(one)
+        for some in corpora
+        for one in ([some] if isinstance(some, str | PathLike | Corpus) else some)
+    )
 
-        with open_output(path) as stream:
-            done = 0
-            for part in batches:
-                stream.writelines(map(str.encode, write(part.columns, part.confidence, done + 1)))
-                done += len(part)
-        return
-    io.write_batches(path, (batch.columns for batch in batches))
+
+def target_of(to: Target | None, jsonl: bool) -> Target | None:
+    """The layout that `to` and the older `jsonl` ask for between them."""
+    if jsonl and to not in (None, "jsonl"):
+        raise ClausewiseError(f"the output cannot be both JSON Lines and {to}")
+    return "jsonl" if jsonl else to
+
+
+def write_batches(path: StrPath, batches: Iterable[Corpus], to: Target | None = None) -> None:
+    """Write a corpus as its parts come, and say what the layout could not hold.
+
+    A suffix at odds with `to` is refused before the first part is asked for.
+    """
+    choice, lost = chosen_layout(path, to), Counter[str]()
+
+    def fit(batch: Corpus) -> RoleCorpus:
+        check_outputs([Path(path)], batch.sources)
+        corpus = batch.columns
+        if choice.usual is not None and corpus.layout not in choice.keeps:
+            corpus = conversion.converted(corpus, Layout(choice.usual), lost)
+        return corpus if is_parquet(path) else conversion.fitted(corpus, lost)
+
+    io.write_batches(path, map(fit, batches))
+    if losses := [what.replace("{}", f"{count:,}") for what, count in lost.items() if count]:
+        note(f"warning: the output's layout has no place for {'; '.join(losses)}")
+
+
+def _label(label: str) -> str:
+    if not isinstance(label, str) or not is_writable(label):
+        raise ClausewiseError(f"{label!r} cannot be the name of a role or a sense")
+    return composed(label.strip())
 
 
 def name_of(text: object, otherwise: str = "the input") -> StrPath:
@@ -166,7 +255,7 @@ def load(text: Text) -> Batch:
     batches = list(batches_of(text))
     corpora = [batch for batch in batches if isinstance(batch, RoleCorpus)]
     lines = [line for batch in batches if isinstance(batch, list) for line in batch]
-    return lines or RoleCorpus.concatenate(corpora)
+    return lines or conversion.joined(corpora)
 
 
 def labelled(corpus: StrPath | Corpus) -> RoleCorpus:

@@ -1,9 +1,18 @@
-"""`clausewise roles check`."""
+"""`clausewise roles check` and `convert`."""
+
+from typing import Annotated
 
 import typer
 
 import clausewise as cw
+from clausewise.cli.options import STANDARD, Check, Lang, Output, ParserFolder, Threads
 from clausewise.cli.roles.options import Corpus
+from clausewise.corpus.formats.suffixes import Target
+from clausewise.settings.methods import Syntax
+
+To = Annotated[
+    Target | None, typer.Option(help="The layout to write. The output's suffix may name it too.")
+]
 
 
 def check(corpus: Corpus) -> None:
@@ -11,3 +20,19 @@ def check(corpus: Corpus) -> None:
     report = cw.check(corpus)
     print(report)
     raise typer.Exit(int(report.has_errors))
+
+
+def convert(
+    corpus: Corpus,
+    to: To = None,
+    output: Output = STANDARD,
+    syntax: Annotated[Syntax, typer.Option(help="Which of CoNLL-2009's trees.")] = "predicted",
+    parser: ParserFolder = None,
+    lang: Lang = None,
+    threads: Threads = None,
+    check: Check = True,
+) -> None:
+    """Write a corpus in another layout, with new trees if a parser is named."""
+    cw.convert(
+        corpus, output, to, syntax=syntax, parser=parser, lang=lang, threads=threads, check=check
+    )

@@ -38,11 +38,11 @@ def label(
     check: Check = True,
 ) -> None:
     """Label predicates, senses, arguments and roles, in the layout of the input."""
-    from clausewise.library.corpora import write_batches
+    from clausewise.library.corpora import target_of, write_batches
     from clausewise.library.roles.labelling import label_batches
 
     batches = label_batches(model, input, given, threads, parser, lang, check, split_sentences)
-    write_batches(output, batches, jsonl)
+    write_batches(output, batches, target_of(None, jsonl))
 
 
 def suggest(

@@ -88,6 +88,8 @@ def check_file(path: StrPath) -> CorpusReport:
         findings.append(Diagnostic(None, ERROR, "has no labelled arguments; see docs/formats.md"))
     findings += [Diagnostic(line, ERROR, cause) for line, cause in faults.errors.items()]
     findings += [Diagnostic(line, NOTE, cause) for line, cause in dict.fromkeys(faults.slips)]
+    for what, lines in faults.omissions.items():
+        findings += [Diagnostic(line, WARNING, f"left out: {what}") for line in lines]
     findings += [Diagnostic(line, WARNING, cause) for line, cause in likely_typos(corpus)]
     findings += [Diagnostic(line, WARNING, cause) for line, cause in _doubts(corpus)]
     return CorpusReport(path, sorted(findings, key=lambda finding: finding.line or 0), corpus)

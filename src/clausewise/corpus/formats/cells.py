@@ -21,7 +21,7 @@ class _CellTable(NamedTuple):
 def split_cells(block: Block, at_spaces: bool) -> Tokens:
     """Each line's cells, cut at tabs and perhaps at spaces. A blank line has one empty cell.
 
-    White space at the end of a line is dropped.
+    White space at the end of a line is dropped. With `at_spaces`, any run of it is one cut.
     """
     data = np.frombuffer(block.data, np.uint8)
     line_ends = np.flatnonzero(data == _LINE_FEED)
@@ -65,6 +65,8 @@ def _intern(
         while end > position and data[end - 1] in (_SPACE, _TAB, _RETURN):
             end -= 1
         while position <= end:
+            while separator == _SPACE and position < end and data[position] in (_SPACE, _TAB):
+                position += 1
             start, code = position, np.uint64(0)
             while position < end:
                 byte = data[np.uint64(position)]

@@ -6,6 +6,7 @@ from typing import cast
 
 from clausewise.corpus.formats import layouts, parquet
 from clausewise.corpus.formats.conll.grid import Reading
+from clausewise.corpus.formats.conversion import joined
 from clausewise.corpus.formats.faults import Faults
 from clausewise.corpus.formats.recognition import check_is_text
 from clausewise.corpus.formats.text import raw_lines, tokenised_lines
@@ -55,7 +56,7 @@ def read_treebank(path: StrPath, syntax: Syntax = "predicted") -> Treebank:
 
 def _read_corpus(path: StrPath, reading: Reading) -> RoleCorpus:
     batches = stream_file(Faults(path), reading, may_be_text=False)
-    return RoleCorpus.concatenate(cast(list[RoleCorpus], list(batches)))
+    return joined(cast(list[RoleCorpus], list(batches)))
 
 
 def stream_input(path: StrPath) -> Iterator[RoleCorpus | list[str]]:
@@ -100,9 +101,7 @@ def write_batches(path: StrPath, batches: Iterable[RoleCorpus]) -> None:
         parquet.write_corpus(path, RoleCorpus.concatenate(list(batches)))
         return
     with open_output(path) as stream:
-        for number, batch in enumerate(batches):
-            texts = layouts.format_conll(batch, batch.layout, is_first=number == 0)
-            stream.writelines(map(str.encode, texts))
+        stream.writelines(map(str.encode, layouts.format_batches(batches)))
 
 
 def write_roles(path: StrPath, corpus: RoleCorpus) -> None:

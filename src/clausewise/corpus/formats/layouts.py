@@ -4,11 +4,13 @@ A new layout is a value of `Layout`, a module with its functions, and a row of `
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from clausewise.corpus.formats.conll import conll2009, conllu, plus
+from clausewise.corpus.formats.conll import conll2009, conllu, finnish, plus, ten_columns
 from clausewise.corpus.formats.conll.grid import Grid, Reading, read_grids
 from clausewise.corpus.formats.conll.misc_roles import ARGTEM, FUNCTOR
 from clausewise.corpus.formats.conll.propositions import ENGLISH, FLAGGED, is_english, is_flagged
@@ -20,6 +22,7 @@ from clausewise.corpus.treebank import Treebank
 from clausewise.files import Block
 
 _BATCH_SENTENCES = 2000
+Writer = Callable[[Iterable[RoleCorpus]], Iterator[str]]  # all the batches of a file
 
 
 class Notation(NamedTuple):
@@ -38,27 +41,66 @@ def _grids(blocks: Iterable[Block], faults: Faults) -> Iterator[Grid]:
 TAB_ROWS = Notation(is_conll, _grids)
 
 
+def _jsonl() -> Any:
+    from clausewise.corpus.formats import jsonl  # only JSON needs its libraries
+
+    return jsonl
+
+
+RECORDS = Notation(
+    lambda first: first.data[:1000].lstrip().startswith(b"{") and _jsonl().recognises(first),
+    lambda blocks, faults: _jsonl().split(blocks, faults),
+)
+
+
 class Codec(NamedTuple):
     """How one layout is recognised, read and written. `Any` is a batch of its notation."""
 
     recognises: Callable[[Any], bool]
     read_trees: Callable[[Any, Reading], Treebank]
     read_roles: Callable[[Any, Treebank], RoleCorpus]
-    write: Callable[[RoleCorpus, bool], Iterator[str]]  # a batch, and whether it opens the file
+    write: Writer
     notation: Notation = TAB_ROWS
+
+
+def _each(write: Callable[[RoleCorpus, int], Iterator[str]]) -> Writer:
+    """A writer from one that takes a batch and the number of sentences before it."""
+
+    def write_all(batches: Iterable[RoleCorpus]) -> Iterator[str]:
+        start = 0
+        for batch in batches:
+            yield from write(batch, start)
+            start += len(batch)
+
+    return write_all
 
 
 # A file has the first layout of its notation that recognises it.
 LAYOUTS = {
-    Layout.PLUS: Codec(plus.has_roles, conllu.read_trees, plus.read_roles, plus.write),
-    Layout.CONLL2009: Codec(
-        conll2009.recognises, conll2009.read_trees, conll2009.ROLES.read, conll2009.write
+    Layout.JSONL: Codec(
+        lambda _: True,
+        lambda batch, reading: _jsonl().read_trees(batch, reading),
+        lambda batch, trees: replace(_jsonl().read_roles(batch, trees), layout=Layout.JSONL),
+        _each(lambda corpus, start: _jsonl().write(corpus, corpus.confidence, start + 1)),
+        RECORDS,
     ),
-    Layout.UP_FLAGGED: Codec(is_flagged, FLAGGED.read_trees, FLAGGED.read, FLAGGED.write),
-    Layout.UP_ENGLISH: Codec(is_english, ENGLISH.read_trees, ENGLISH.read, ENGLISH.write),
-    Layout.ARGTEM: Codec(ARGTEM.recognises, conllu.read_trees, ARGTEM.read, ARGTEM.write),
-    Layout.FUNCTOR: Codec(FUNCTOR.recognises, conllu.read_trees, FUNCTOR.read, FUNCTOR.write),
-    Layout.CONLLU: Codec(lambda _: True, conllu.read_trees, conllu.read_roles, conllu.write),
+    Layout.PLUS: Codec(plus.has_roles, plus.read_trees, plus.read_roles, _each(plus.write)),
+    Layout.CONLL2009: Codec(
+        conll2009.recognises, conll2009.read_trees, conll2009.ROLES.read, _each(conll2009.write)
+    ),
+    Layout.UP_FLAGGED: Codec(is_flagged, FLAGGED.read_trees, FLAGGED.read, _each(FLAGGED.write)),
+    Layout.UP_ENGLISH: Codec(is_english, ENGLISH.read_trees, ENGLISH.read, _each(ENGLISH.write)),
+    Layout.MISC: Codec(
+        ten_columns.recognises, ten_columns.read_trees, ten_columns.read_roles, ten_columns.write
+    ),
+    Layout.FINNISH: Codec(
+        finnish.recognises, finnish.read_trees, finnish.read_roles, _each(finnish.write)
+    ),
+    Layout.ARGTEM: Codec(ARGTEM.recognises, conllu.read_trees, ARGTEM.read, _each(ARGTEM.write)),
+    Layout.FUNCTOR: Codec(
+        FUNCTOR.recognises, conllu.read_trees, FUNCTOR.read, _each(FUNCTOR.write)
+    ),
+    Layout.CONLLU: Codec(lambda _: True, conllu.read_trees, conllu.read_roles, _each(conllu.write)),
 }
 
 
@@ -82,12 +124,25 @@ def read_batches(
             yield LAYOUTS[layout].read_roles(batch, trees)
         else:
             yield RoleCorpus.unlabelled(trees, layout)
+    faults.tell_omissions()
 
 
-def format_conll(corpus: RoleCorpus, layout: Layout, is_first: bool = True) -> Iterator[str]:
-    """The text of each sentence, with its closing blank line. `is_first` adds any file header."""
-    if layout == Layout.CONLLU and len(corpus.predicates):
-        layout = Layout.UP_ENGLISH
-    for start in range(0, max(len(corpus), 1), _BATCH_SENTENCES):
-        batch = corpus.select(np.arange(start, min(start + _BATCH_SENTENCES, len(corpus))))
-        yield from LAYOUTS[layout].write(batch, is_first and start == 0)
+def format_batches(batches: Iterable[RoleCorpus]) -> Iterator[str]:
+    """The text of a file, in the batches' own layout."""
+    pieces = (
+        batch.select(np.arange(start, min(start + _BATCH_SENTENCES, len(batch))))
+        for batch in map(_in_a_layout_with_roles, batches)
+        for start in range(0, len(batch), _BATCH_SENTENCES)
+    )
+    for layout, alike in groupby(pieces, lambda piece: piece.layout):
+        yield from LAYOUTS[layout].write(alike)
+
+
+def _in_a_layout_with_roles(corpus: RoleCorpus) -> RoleCorpus:
+    is_unfit = corpus.layout == Layout.CONLLU and len(corpus.predicates)
+    return replace(corpus, layout=Layout.UP_ENGLISH) if is_unfit else corpus
+
+
+def format_conll(corpus: RoleCorpus, layout: Layout) -> Iterator[str]:
+    """The text of each sentence, with its closing blank line."""
+    return format_batches([replace(corpus, layout=layout)])

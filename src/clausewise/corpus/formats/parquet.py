@@ -17,6 +17,8 @@ from clausewise.corpus.treebank import STRING_COLUMNS, Treebank
 from clausewise.errors import InputError
 from clausewise.files import StrPath, atomic_path
 
+_SPANS = ("spans", "predicate_spans")
+
 
 def is_parquet(path: StrPath) -> bool:
     return str(path).endswith(".parquet")
@@ -87,17 +89,27 @@ def write_corpus(path: StrPath, corpus: RoleCorpus) -> None:
             "arguments": corpus.arguments,
             "roles": corpus.roles,
             "layout": Column.constant(corpus.layout, 1),
+            "plus_names": Column.from_strings(trees.plus_names),
+            **{f"plus_{at}": cells for at, cells in enumerate(trees.plus_cells)},
+            **{n: spans.ravel() for n in _SPANS if (spans := getattr(corpus, n)) is not None},
         },
     )
 
 
 def read_corpus(path: StrPath) -> RoleCorpus:
+    import pyarrow.parquet as pq
+
     numbers, column = partial(read_numbers, path), partial(read_column, path)
+    offsets = numbers("offsets")
+    held = pq.read_schema(path).names  # earlier releases wrote fewer
+    plus_names = tuple(column("plus_names").strings()) if "plus_names" in held else ()
     trees = Treebank(
-        offsets=numbers("offsets"),
+        offsets=offsets,
         head=numbers("head"),
         other_lines=Tokens(numbers("other_line_offsets"), column("other_lines")),
-        plus_names=(),
+        plus_names=plus_names,
+        plus_cells=tuple(column(f"plus_{at}") for at in range(len(plus_names))),
+        conll2009_cells=(),
         line_numbers=None,
         **{name: column(name) for name in STRING_COLUMNS},
     )
@@ -109,4 +121,5 @@ def read_corpus(path: StrPath) -> RoleCorpus:
         numbers("arguments"),
         column("roles"),
         Layout(column("layout")[0]),
+        *(numbers(name).reshape(-1, 2) if name in held else None for name in _SPANS),
     )

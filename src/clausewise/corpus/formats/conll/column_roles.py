@@ -4,12 +4,12 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from clausewise.corpus.column import Column
-from clausewise.corpus.formats.conll.conllu import word_rows
 from clausewise.corpus.formats.conll.grid import Grid
 from clausewise.corpus.ragged import offsets_of, row_of, select_rows
 from clausewise.corpus.roles import Layout, RoleCorpus
@@ -71,21 +71,45 @@ class RoleColumns(NamedTuple):
             roles=cells.take(filled).compacted(),
         )
 
-    def rows(self, corpus: RoleCorpus, fields: tuple[str, ...]) -> Iterator[list[str]]:
-        """For each sentence, rows of these fields and then the roles. With no flags, `V` marks."""
-        has_flags = self.layout != Layout.UP_ENGLISH
-        for sentence, rows in enumerate(word_rows(corpus.trees, fields)):
-            flags, senses = ["_"] * len(rows), ["_"] * len(rows)
-            columns = [flags, senses] if has_flags else [senses]
-            for frame in corpus.frames(sentence):
-                flags[frame.predicate], senses[frame.predicate] = "Y", frame.sense
-                roles = ["_"] * len(rows)
-                if not has_flags:
-                    roles[frame.predicate] = PREDICATE_MARK
-                for word, role in frame.arguments:
-                    roles[word] = role
-                columns.append(roles)
-            yield list(map("\t".join, zip(rows, *columns, strict=True)))
+    def rows(self, corpus: RoleCorpus, leading: list[list[str]]) -> Iterator[list[str]]:
+        """Each sentence's `leading` rows, with the roles after them. With no flags, `V` marks."""
+        has_flags, predicates = self.layout != Layout.UP_ENGLISH, corpus.predicates
+        senses = np.full(len(corpus.trees.head), "_\t_" if has_flags else "_", object)
+        senses[predicates] = [f"Y\t{s}" if has_flags else s for s in corpus.senses.strings()]
+        cells = RoleCells(corpus, "_")
+        if not has_flags:
+            cells.put(np.arange(len(predicates)), predicates, PREDICATE_MARK)
+        cells.put(corpus.predicate_of, corpus.arguments, corpus.roles.strings())
+        ends = pairwise(corpus.trees.offsets.tolist())
+        for rows, (start, stop), columns in zip(leading, ends, cells.by_sentence(), strict=True):
+            yield list(
+                map("\t".join, zip(rows, senses[start:stop].tolist(), *columns, strict=True))
+            )
+
+
+class RoleCells:
+    """The cells of a column for each predicate, to be filled and written."""
+
+    def __init__(self, corpus: RoleCorpus, blank: str) -> None:
+        self._corpus = corpus
+        sentences = corpus.trees.sentence_of[corpus.predicates]
+        self._offsets = offsets_of(corpus.trees.lengths[sentences])
+        self._shifts = self._offsets[:-1] - corpus.trees.offsets[sentences]
+        self._cells = np.empty(self._offsets[-1], object)
+        self._cells.fill(blank)
+
+    def put(self, frames: np.ndarray, words: np.ndarray, labels: list[str] | str) -> None:
+        self._cells[self._shifts[frames] + words] = np.array(labels, object)
+
+    def by_sentence(self) -> Iterator[list[list[str]]]:
+        cells = self._cells.tolist()
+        columns = [cells[start:stop] for start, stop in pairwise(self._offsets.tolist())]
+        return (columns[a:b] for a, b in pairwise(self._corpus.predicate_offsets.tolist()))
+
+
+def is_writable(label: str) -> bool:
+    """Whether a label in a cell of its own would be read as a label."""
+    return _visible(label) not in _NO_LABEL and "\t" not in label and "\n" not in label
 
 
 def _visible(label: str) -> str:

@@ -25,19 +25,13 @@ def read_trees(grid: Grid, reading: Reading, has_role_columns: bool = False) -> 
         grid.lacks_cells(10) | too_wide,
         lambda row: f"{grid.widths[row]} tab-separated columns, expected 10",
     )
-    columns = {name: grid.column(index) for index, name in enumerate(FIELDS, 1)}
-    if grid.plus_names:
-        columns["plus_cells"] = joined(grid.column(10 + at) for at in range(len(grid.plus_names)))
+    columns: dict[str, Any] = {name: grid.column(index) for index, name in enumerate(FIELDS, 1)}
+    columns["plus_cells"] = tuple(grid.column(10 + at) for at in range(len(grid.plus_names)))
     return trees_of(grid, reading, columns)
 
 
 def read_roles(_: Grid, trees: Treebank) -> RoleCorpus:
     return RoleCorpus.unlabelled(trees)
-
-
-def joined(columns: Iterable[Column]) -> Column:
-    """Each row's cells, with tabs between them."""
-    return Column.from_strings(_tabbed(column.strings() for column in columns))
 
 
 def trees_of(grid: Grid, reading: Reading, columns: dict[str, Any]) -> Treebank:
@@ -86,22 +80,24 @@ def _without_cycles(grid: Grid, head: np.ndarray) -> np.ndarray:
     return np.where(in_cycle, -1, head)
 
 
-def write(corpus: RoleCorpus, is_first: bool) -> Iterator[str]:
-    """The trees alone, with any further columns of CoNLL-U Plus."""
+def write(corpus: RoleCorpus, start: int) -> Iterator[str]:
+    """The trees alone, with any further columns of CoNLL-U Plus, after `start` sentences."""
     trees, names = corpus.trees, corpus.trees.plus_names
-    if names and is_first:
+    if names and not start:
         yield " ".join([COLUMNS_COMMENT, *COLUMNS, *names]) + "\n"
-    rows = word_rows(trees, (*FIELDS, "plus_cells") if names else FIELDS)
+    rows = word_rows(trees, FIELDS, trees.plus_cells)
     for words, other_lines in zip(rows, trees.other_lines, strict=True):
         yield sentence_text(sentence_lines(words, other_lines, 10 + len(names)))
 
 
-def word_rows(trees: Treebank, fields: tuple[str, ...]) -> list[list[str]]:
-    """For each sentence, a row for each word: its number and these fields."""
+def word_rows(
+    trees: Treebank, fields: tuple[str, ...], further: Iterable[Column] = ()
+) -> list[list[str]]:
+    """For each sentence, a row for each word: its number, these fields and any further cells."""
     numbers = np.arange(len(trees.head)) - trees.offsets[trees.sentence_of] + 1
     heads = ["_" if head == NO_HEAD else str(head + 1) for head in trees.head.tolist()]
     columns = (heads if name == "head" else getattr(trees, name).strings() for name in fields)
-    rows = list(_tabbed([map(str, numbers.tolist()), *columns]))
+    rows = list(_tabbed([map(str, numbers.tolist()), *columns, *map(Column.strings, further)]))
     return [rows[start:stop] for start, stop in pairwise(trees.offsets.tolist())]
 
 

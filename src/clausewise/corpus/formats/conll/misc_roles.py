@@ -7,10 +7,10 @@ entries, and `ArgTemSense` marks a predicate. `Functor` has the same two.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 import numpy as np
 
@@ -22,15 +22,19 @@ from clausewise.corpus.formats.conll.implied_predicates import (
     functor_head,
     functor_predicate,
 )
+from clausewise.corpus.formats.conll.listed_roles import escaped
+from clausewise.corpus.ragged import offsets_of
 from clausewise.corpus.roles import Frame, Layout, RoleCorpus
 from clausewise.corpus.sentence import Sentence, attribute
+from clausewise.corpus.tokens import Tokens
 from clausewise.corpus.treebank import Treebank
 
 MISC_ATTRIBUTES = {Layout.ARGTEM: "ArgTem", Layout.FUNCTOR: "Functor"}
+UNANNOTATED = "# roles = unannotated"
 
 _FUNCTOR = re.compile(r"([0-9]{1,9})(\.[0-9]+)?:(.+)")
 _WORD_NUMBERS = re.compile(r"[0-9]{1,9}(?:,[0-9]{1,9})*")
-_RESERVED = re.compile(r"[%,|\s]")
+_RESERVED = r"[%,|\s]"
 _NO_ENTRIES = "_"
 
 
@@ -66,16 +70,34 @@ class MiscRoles(NamedTuple):
                 frames.append([])
         return RoleCorpus.from_frames(trees, frames, self.layout)
 
-    def write(self, corpus: RoleCorpus, is_first: bool) -> Iterator[str]:
-        misc = Column.from_strings(
-            cell
-            for index, sentence in enumerate(corpus.trees)
-            for cell in _misc_with_roles(sentence, corpus.frames(index), self.layout)
-        )
-        return conllu.write(replace(corpus, trees=replace(corpus.trees, misc=misc)), is_first)
+    def write(self, corpus: RoleCorpus, start: int) -> Iterator[str]:
+        return conllu.write(_stating(corpus, map(corpus.frames, range(len(corpus)))), start)
 
 
 ARGTEM, FUNCTOR = MiscRoles(Layout.ARGTEM), MiscRoles(Layout.FUNCTOR)
+
+
+def without_misc_roles(corpus: RoleCorpus) -> RoleCorpus:
+    """The corpus ready for another layout. A comment marks what was never annotated."""
+    if corpus.layout not in MISC_ATTRIBUTES:
+        return corpus
+    lines = Tokens.from_sentences(
+        lines if is_annotated or UNANNOTATED in lines else [*lines, UNANNOTATED]
+        for lines, is_annotated in zip(
+            corpus.trees.other_lines, annotated_sentences(corpus), strict=True
+        )
+    )
+    trees = _stating(corpus, ([] for _ in range(len(corpus)))).trees
+    return replace(corpus, trees=replace(trees, other_lines=lines))
+
+
+def _stating(corpus: RoleCorpus, frames: Iterable[list[Frame]]) -> RoleCorpus:
+    misc = Column.from_strings(
+        cell
+        for sentence, some in zip(corpus.trees, frames, strict=True)
+        for cell in _misc_with_roles(sentence, some, corpus.layout)
+    )
+    return replace(corpus, trees=replace(corpus.trees, misc=misc))
 
 
 def _misc_with_roles(sentence: Sentence, frames: list[Frame], layout: Layout) -> list[str]:
@@ -86,7 +108,7 @@ def _misc_with_roles(sentence: Sentence, frames: list[Frame], layout: Layout) ->
     entries = [[entry for entry in found if entry.predicate is None] for found in old]
     for frame in frames:
         for word, role in frame.arguments:
-            text = _escaped(role)
+            text = escaped(role, _RESERVED)
             if layout == Layout.FUNCTOR:
                 text = f"{functor_head(sentence, word, frame.predicate) + 1}:{text}"
             entries[word].append(_Entry(text, role, frame.predicate))
@@ -108,7 +130,9 @@ def with_new_trees(corpus: RoleCorpus, trees: Treebank) -> RoleCorpus:
 def annotated_sentences(corpus: RoleCorpus) -> np.ndarray:
     """Whether each sentence was annotated. Even a root has a functor, so one with none was not."""
     if corpus.layout != Layout.FUNCTOR:
-        return np.ones(len(corpus), np.bool_)
+        lines = corpus.trees.other_lines
+        marks = np.diff(offsets_of(lines.words.matches({UNANNOTATED}))[lines.offsets])
+        return (marks == 0) | (np.diff(corpus.predicate_offsets) > 0)
     trees, name = corpus.trees, MISC_ATTRIBUTES[corpus.layout]
     marked = trees.misc.satisfies(lambda cell: attribute(cell, name) is not None)
     marked[corpus.predicates] = True
@@ -181,7 +205,7 @@ def _cells(
     """The MISC column that, with this tree, reads as these entries and the frames' senses."""
     name = MISC_ATTRIBUTES[layout]
     senses = {
-        frame.predicate: _escaped(frame.sense)
+        frame.predicate: escaped(frame.sense, _RESERVED)
         for frame in frames
         if not frame.arguments or frame.sense != sentence.lemmas[frame.predicate]
     }
@@ -208,7 +232,3 @@ def _with_attributes(cell: str, values: dict[str, str]) -> str:
         elif value := left.pop(name, ""):
             items.append(f"{name}={value}")
     return "|".join(items + [f"{name}={value}" for name, value in left.items() if value]) or "_"
-
-
-def _escaped(label: str) -> str:
-    return _RESERVED.sub(lambda match: quote(match[0]), label)

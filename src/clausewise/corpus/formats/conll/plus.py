@@ -1,26 +1,33 @@
 """CoNLL-U Plus, whose first line names its columns. Roles take Universal Propositions 2.0's."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
+from urllib.parse import unquote
 
 import numpy as np
 
 from clausewise.corpus.column import Column
 from clausewise.corpus.formats.conll import conllu
-from clausewise.corpus.formats.conll.grid import Grid
+from clausewise.corpus.formats.conll import listed_roles as listed
+from clausewise.corpus.formats.conll.grid import Grid, Reading
 from clausewise.corpus.formats.faults import Faults
-from clausewise.corpus.roles import Frame, Layout, RoleCorpus
-from clausewise.corpus.tokens import Tokens
+from clausewise.corpus.roles import Layout, RoleCorpus
+from clausewise.corpus.spans import argument_spans
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import InputError
 from clausewise.files import Block
 
 SENSE, HEADS, SPANS = "UP:PRED", "UP:ARGHEADS", "UP:ARGSPANS"
+_ROLE_NAMES = (SENSE, HEADS, SPANS)
 
 _DECLARATION = re.compile(rb"(?m)^#(?: |\xc2\xa0)*global\.columns(?: |\xc2\xa0)*=(.*)$")
-_ARGUMENT = r"(.+?):([0-9]{1,9})(?:\||$)"
+_HEAD = re.compile(rf"(.+):{listed.NUMBER}")
+_SPAN = re.compile(rf"(.+):{listed.NUMBER}-{listed.NUMBER}")
+# Release 0.3.0 left the bars in a role as they were.
+_ENTRY = re.compile(r"(.+?(?::[-0-9]+(?=\|)|$))\|?")
+_RESERVED = r"[%|]|[^\S ]|^ "
 
 
 def in_standard_order(
@@ -65,49 +72,66 @@ def has_roles(grid: Grid) -> bool:
     return {SENSE, HEADS} <= set(grid.plus_names)
 
 
+def read_trees(grid: Grid, reading: Reading) -> Treebank:
+    trees = conllu.read_trees(grid, reading)
+    return _with_columns(trees, [name for name in trees.plus_names if name not in _ROLE_NAMES], {})
+
+
+def _with_columns(trees: Treebank, kept: Sequence[str], added: dict[str, Column]) -> Treebank:
+    columns = {name: trees.further_column(name) for name in kept} | added
+    return replace(trees, plus_names=tuple(columns), plus_cells=tuple(columns.values()))
+
+
 def read_roles(grid: Grid, trees: Treebank) -> RoleCorpus:
-    senses, cells = (grid.column(10 + grid.plus_names.index(name)) for name in (SENSE, HEADS))
-    frames: list[list[Frame]] = [[] for _ in range(len(trees))]
-    for word in np.flatnonzero(~senses.matches({"_"}) | ~cells.matches({"_"})).tolist():
-        sentence = trees.sentence_of[word]
-        start, stop = trees.offsets[sentence : sentence + 2].tolist()
-        try:
-            arguments = _arguments(cells[word], stop - start)
-            frames[sentence].append(Frame(word - start, senses[word], arguments))
-        except ValueError as error:
-            grid.faults.refuse(int(grid.line_numbers[word]), str(error))
-    return RoleCorpus.from_frames(trees, frames, Layout.PLUS)
+    def column(name: str) -> Column:
+        return grid.column(10 + grid.plus_names.index(name))
+
+    owners, roles, heads = listed.read_listed(grid, column(HEADS), _heads, 1, "A0:1|A1:3")
+    senses = column(SENSE).map(lambda sense: "" if sense == "_" else unquote(sense))
+    corpus = listed.linked_corpus(
+        trees, Layout.PLUS, senses, (owners, heads[:, 0]), roles.map(unquote)
+    )
+    if SPANS not in grid.plus_names:
+        return corpus
+    holders, labels, ends = listed.read_listed(grid, column(SPANS), _spans, 2, "A0:1-1|A1:3-5")
+    if not len(holders):
+        return corpus
+    stated, wanted = (np.bincount(some, minlength=len(senses)) for some in (holders, owners))
+    is_paired, has_span = (stated == wanted)[holders], (stated == wanted)[owners]
+    is_other = labels.recode(roles.vocabulary)[is_paired] != roles.ids[has_span]
+    unpaired = np.union1d(holders[~is_paired], holders[is_paired][is_other])
+    grid.faults.leave_out(
+        grid.line_numbers[unpaired], f"spans whose roles are not those of {HEADS}"
+    )
+    is_paired, has_span = ~np.isin(holders, unpaired), has_span & ~np.isin(owners, unpaired)
+    spans = heads + np.array([0, 1]) if has_span.all() else argument_spans(corpus)
+    spans[has_span] = ends[is_paired] + np.array([0, 1])
+    return replace(corpus, spans=spans)
 
 
-def _arguments(cell: str, words: int) -> list[tuple[int, str]]:
-    """The words and roles of a cell such as `A0:1|A1:3`."""
-    if cell == "_":
-        return []
-    found = re.findall(_ARGUMENT, cell)
-    is_whole = "|".join(map(":".join, found)) == cell
-    if not is_whole or not all(0 < int(word) <= words for _, word in found):
-        raise ValueError(f"{cell!r} is not roles and word numbers of this sentence, as `A0:1|A1:3`")
-    return [(int(word) - 1, role) for role, word in found]
+def _heads(cell: str) -> list[tuple[str, ...]]:
+    return listed.parts_of(_HEAD, _ENTRY.findall(cell))
 
 
-def write(corpus: RoleCorpus, is_first: bool) -> Iterator[str]:
-    trees = corpus.trees
-    names = tuple(dict.fromkeys((*trees.plus_names, SENSE, HEADS)))
-    old = Tokens(trees.offsets, trees.plus_cells or Column.constant("_", len(trees.head)))
-    cells = (_with_roles(names, rows, corpus.frames(index)) for index, rows in enumerate(old))
-    trees = replace(trees, plus_names=names, plus_cells=Tokens.from_sentences(cells).words)
-    return conllu.write(replace(corpus, trees=trees), is_first)
+def _spans(cell: str) -> list[tuple[str, ...]]:
+    return listed.parts_of(_SPAN, _ENTRY.findall(cell))
 
 
-def _with_roles(names: tuple[str, ...], rows: list[str], frames: list[Frame]) -> list[str]:
-    """One sentence's extra cells, with these roles in place of its own."""
-    by_word = {frame.predicate: frame for frame in frames}
-    written = []
-    for word, row in enumerate(rows):
-        cells = dict(zip(names, [*row.split("\t"), "_", "_"], strict=False))
-        _, sense, arguments = by_word.get(word, Frame(word, "_", []))
-        heads = "|".join(f"{role}:{head + 1}" for head, role in arguments) or "_"
-        if heads != cells[HEADS] and SPANS in cells:
-            cells[SPANS] = "_"  # they were those of other arguments
-        written.append("\t".join((cells | {SENSE: sense, HEADS: heads}).values()))
-    return written
+def write(corpus: RoleCorpus, start: int) -> Iterator[str]:
+    trees, owners = corpus.trees, corpus.predicates[corpus.predicate_of]
+    blank = Column.constant("_", len(trees.head))
+    roles = corpus.roles.compacted().map(lambda role: listed.escaped(role, _RESERVED)).strings()
+
+    def cells(entry: str, *words: np.ndarray) -> Column:
+        entries = map(entry.format, roles, *(listed.word_numbers(trees, some) for some in words))
+        return listed.extended(blank, listed.gathered(owners, entries, "|"))
+
+    senses = corpus.senses.compacted().map(lambda sense: listed.escaped(sense, r"%|[^\S ]|^_$"))
+    added = {
+        SENSE: blank.changed(corpus.predicates, senses),
+        HEADS: cells("{}:{}", corpus.arguments),
+    }
+    spans = corpus.spans
+    added[SPANS] = blank if spans is None else cells("{}:{}-{}", spans[:, 0], spans[:, 1] - 1)
+    trees = _with_columns(trees, trees.plus_names, added)
+    return conllu.write(replace(corpus, trees=trees), start)

@@ -22,12 +22,13 @@ class Propositions(RoleColumns):
         blank = Column.constant("_", len(grid.widths))
         return replace(trees, deps=blank, misc=blank) if self is FLAGGED else trees
 
-    def write(self, corpus: RoleCorpus, is_first: bool) -> Iterator[str]:
+    def write(self, corpus: RoleCorpus, start: int) -> Iterator[str]:
         if corpus.trees.plus_names:  # These take the place that role columns would need.
-            yield from plus.write(corpus, is_first)
+            yield from plus.write(corpus, start)
             return
         fields = conllu.FIELDS[:-2] if self is FLAGGED else conllu.FIELDS
-        for rows, others in zip(self.rows(corpus, fields), corpus.trees.other_lines, strict=True):
+        sentences = self.rows(corpus, conllu.word_rows(corpus.trees, fields))
+        for rows, others in zip(sentences, corpus.trees.other_lines, strict=True):
             lines = conllu.sentence_lines(rows, others, self.sense_column + 1)
             if lines[0].startswith(conllu.COLUMNS_COMMENT):
                 del lines[0]  # it named ten columns

@@ -1,0 +1,129 @@
+"""Valid CoNLL-U with the roles in MISC, which tools for Universal Dependencies pass along.
+
+A predicate has `SrlSense=sell.01`. An argument has `SrlRole=2:ARG0,5:ARG1`, with the word number
+of each predicate. Stated spans are in `SrlSpan=1-1,1-3`, and a predicate's in `SrlPredSpan=2-3`.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from urllib.parse import unquote
+
+import numpy as np
+
+from clausewise.corpus.column import Column
+from clausewise.corpus.formats.conll import conllu
+from clausewise.corpus.formats.conll import listed_roles as listed
+from clausewise.corpus.formats.conll.grid import Grid, Reading
+from clausewise.corpus.roles import Layout, RoleCorpus
+from clausewise.corpus.sentence import attribute
+from clausewise.corpus.tokens import Tokens
+from clausewise.corpus.treebank import Treebank
+
+_SENSE, _ROLE, _SPAN, _PREDICATE_SPAN = "SrlSense", "SrlRole", "SrlSpan", "SrlPredSpan"
+_OURS = tuple(f"{name}=" for name in (_SENSE, _ROLE, _SPAN, _PREDICATE_SPAN))
+_ROLE_ENTRY = re.compile(rf"{listed.NUMBER}:(.+)")
+_SPAN_ENTRY = re.compile(rf"(){listed.NUMBER}-{listed.NUMBER}")
+_RESERVED = r"[%,|=\s]|^_$"  # the `conllu` package reads a lone `_` as no value
+_SENTENCE_ID = re.compile(r"#\s*sent_id(?:\s*=\s*|\s+)(\S.*)")
+_TEXT = re.compile(r"#\s*text\s*=")
+
+
+def recognises(grid: Grid) -> bool:
+    cells = "|".join(["", *grid.column(9).vocabulary])
+    return f"|{_SENSE}=" in cells or f"|{_ROLE}=" in cells
+
+
+def read_trees(grid: Grid, reading: Reading) -> Treebank:
+    trees = conllu.read_trees(grid, reading)
+    return replace(trees, misc=listed.without_items(trees.misc, lambda a: a.startswith(_OURS)))
+
+
+def read_roles(grid: Grid, trees: Treebank) -> RoleCorpus:
+    misc = grid.column(9)
+
+    def values(name: str, absent: str = "_") -> Column:
+        return misc.map(lambda cell: (name in cell and attribute(cell, name)) or absent)
+
+    def spans_of(name: str, words: np.ndarray) -> np.ndarray | None:
+        """A span for each of the words. One that has none stated is its own."""
+        holders, _, ends = listed.read_listed(grid, values(name), _spans, 2, f"{name}=1-3")
+        stated, wanted = (np.bincount(some, minlength=len(misc)) for some in (holders, words))
+        faulty = (stated > 0) & (stated != wanted)
+        grid.refuse(faulty, lambda _: f"{name} must have one span for each of the word's labels")
+        spans = np.stack([words, words], axis=1)
+        spans[(stated == wanted)[words]] = ends[~faulty[holders]]
+        return spans + np.array([0, 1]) if len(holders) else None
+
+    arguments, roles, named = listed.read_listed(grid, values(_ROLE), _roles, 1, f"{_ROLE}=2:ARG0")
+    senses, links = values(_SENSE, "").map(unquote), (named[:, 0], arguments)
+    spans = spans_of(_SPAN, arguments)
+    corpus = listed.linked_corpus(trees, Layout.MISC, senses, links, roles.map(unquote), spans)
+    return replace(corpus, predicate_spans=spans_of(_PREDICATE_SPAN, corpus.predicates))
+
+
+def _roles(cell: str) -> list[tuple[str, ...]]:
+    return [parts[::-1] for parts in listed.parts_of(_ROLE_ENTRY, cell.split(","))]
+
+
+def _spans(cell: str) -> list[tuple[str, ...]]:
+    return listed.parts_of(_SPAN_ENTRY, cell.split(","))
+
+
+def write(batches: Iterable[RoleCorpus]) -> Iterator[str]:
+    start, used = 0, Counter[str]()
+    for corpus in batches:
+        trees = corpus.trees
+        comments = Tokens.from_sentences(_with_id_and_text(trees, start, used))
+        trees = replace(trees, misc=_misc_with_roles(corpus), other_lines=comments)
+        yield from conllu.write(replace(corpus, trees=trees), start)
+        start += len(corpus)
+
+
+def _misc_with_roles(corpus: RoleCorpus) -> Column:
+    trees, additions = corpus.trees, dict[int, str]()
+
+    def add(name: str, holders: np.ndarray, entries: Iterable[str]) -> None:
+        for word, value in listed.gathered(holders, entries, ",").items():
+            before = f"{additions[word]}|" if word in additions else ""
+            additions[word] = f"{before}{name}={value}"
+
+    def ranges(spans: np.ndarray) -> Iterator[str]:
+        ends = (listed.word_numbers(trees, words) for words in (spans[:, 0], spans[:, 1] - 1))
+        return map("{}-{}".format, *ends)
+
+    def labels(column: Column) -> list[str]:
+        return column.compacted().map(lambda label: listed.escaped(label, _RESERVED)).strings()
+
+    # In the order of their names, in which udapi writes them too.
+    if (spans := corpus.predicate_spans) is not None:
+        is_long = spans[:, 1] - spans[:, 0] > 1
+        add(_PREDICATE_SPAN, corpus.predicates[is_long], ranges(spans[is_long]))
+    owners = listed.word_numbers(trees, corpus.predicates[corpus.predicate_of])
+    add(_ROLE, corpus.arguments, map("{}:{}".format, owners, labels(corpus.roles)))
+    add(_SENSE, corpus.predicates, labels(corpus.senses))
+    if corpus.spans is not None:
+        add(_SPAN, corpus.arguments, ranges(corpus.spans))
+    return listed.extended(trees.misc, additions)
+
+
+def _with_id_and_text(trees: Treebank, start: int, used: Counter[str]) -> Iterator[list[str]]:
+    """Each sentence's other lines, with the text and the unique id that CoNLL-U asks for."""
+    texts: list[str] = []
+    for sentence, lines in enumerate(trees.other_lines):
+        ids = (found for line in lines if (found := _SENTENCE_ID.match(line)))
+        stated = next(ids, None)
+        name = first = "_".join(stated[1].split()) if stated else str(start + sentence + 1)
+        while used[name]:
+            used[first] += 1
+            name = f"{first}-{used[first]}"
+        used[name] = 1
+        if stated:
+            lines[lines.index(stated[0])] = f"# sent_id = {name}"
+        else:
+            lines.append(f"# sent_id = {name}")
+        if not any(map(_TEXT.match, lines)):
+            texts = texts or trees.texts()
+            lines.append(f"# text = {texts[sentence]}".rstrip())
+        yield lines
