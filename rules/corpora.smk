@@ -112,7 +112,9 @@ for language, parts in PATHS.bitexts.items():
             params:
                 **step(
                     "corpora.import_bitext",
-                    select(run_settings.BitextReading, given, max_words=max_words),
+                    select(
+                        run_settings.BitextReading, given, max_words=max_words, language=language
+                    ),
                     files=files,
                     name=f"en-{language} bitext, {part}",
                 ),

@@ -13,8 +13,9 @@ import zlib
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from io import BufferedReader
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, Any, NamedTuple, cast
 from uuid import uuid4
 
 from isal import igzip_lib
@@ -28,6 +29,7 @@ BLOCK_BYTES = 1 << 22
 # A small archive can hold a line of any size. The longest sentence allowed is far under a megabyte.
 MAX_LINE_BYTES = 1 << 26
 _ARCHIVE_ERRORS: Any = (EOFError, OSError, lzma.LZMAError, zlib.error, igzip_lib.IsalError)
+_DAMAGED = "the archive is truncated or damaged, at or after this line ({})"
 
 
 def composed(text: str) -> str:
@@ -62,25 +64,39 @@ class Block(NamedTuple):
         return InputError(self.path, self.first_line + self.data.count(b"\n", 0, position), cause)
 
 
-def read_blocks(path: StrPath) -> Iterator[Block]:
-    """A plain or compressed file, a few megabytes at a time."""
-    line = 1
+@contextmanager
+def open_input(path: StrPath) -> Iterator[BufferedReader]:
+    """The bytes of a plain or compressed file."""
     try:
         with xopen(os.fspath(path), "rb", threads=0) as stream:
-            while data := stream.read(BLOCK_BYTES):
-                last_line = data.rfind(b"\n") + 1
-                data += stream.readline(last_line + MAX_LINE_BYTES + 1 - len(data))
-                block = _cleaned(Block(path, line, data))
-                if len(data) - last_line > MAX_LINE_BYTES:
-                    cause = f"the line is longer than the limit of {MAX_LINE_BYTES >> 20} MiB"
-                    raise InputError(path, line + data.count(b"\n", 0, last_line), cause)
-                yield block
-                line += data.count(b"\n")
+            yield cast(BufferedReader, stream)
     except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
         raise InputError(path, None, str(error.strerror).lower()) from None
     except _ARCHIVE_ERRORS as error:
-        cause = f"the archive is truncated or damaged, at or after this line ({error})"
-        raise InputError(path, line, cause) from None
+        raise InputError(path, 1, _DAMAGED.format(error)) from None
+
+
+def read_blocks(path: StrPath) -> Iterator[Block]:
+    """A plain or compressed file, a few megabytes at a time."""
+    with open_input(path) as stream:
+        yield from blocks_of(path, stream)
+
+
+def blocks_of(path: StrPath, stream: IO[bytes]) -> Iterator[Block]:
+    """The blocks of an open file, which errors call `path`."""
+    line = 1
+    try:
+        while data := stream.read(BLOCK_BYTES):
+            last_line = data.rfind(b"\n") + 1
+            data += stream.readline(last_line + MAX_LINE_BYTES + 1 - len(data))
+            block = _cleaned(Block(path, line, data))
+            if len(data) - last_line > MAX_LINE_BYTES:
+                cause = f"the line is longer than the limit of {MAX_LINE_BYTES >> 20} MiB"
+                raise InputError(path, line + data.count(b"\n", 0, last_line), cause)
+            yield block
+            line += data.count(b"\n")
+    except _ARCHIVE_ERRORS as error:
+        raise InputError(path, line, _DAMAGED.format(error)) from None
 
 
 def _cleaned(block: Block) -> Block:

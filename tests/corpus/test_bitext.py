@@ -8,6 +8,7 @@ from clausewise.corpus.formats.io import read_raw_text, read_tokens
 from clausewise.corpus.links import read_links, write_links
 from clausewise.corpus.tokens import Tokens
 from clausewise.errors import InputError
+from clausewise.library.bitexts import read_bitext
 
 AWKWARD = {
     "": [],
@@ -48,14 +49,14 @@ def test_the_limit_on_sentence_length(tmp_path, reader):
     [("a b\tc\n\n\td\ne\t\n", ["a", "b"]), ("a\tb ||| c\n\n||| d\ne ||| \n", ["a", "b"])],
 )
 def test_both_sides_in_one_file(tmp_path, text, first_words):
-    source, target = read_parallel_tokens(save(tmp_path / "both", text))
-    assert list(source) == [first_words, [], [], ["e"]]
-    assert list(target) == [["c"], [], ["d"], []]
+    source, target = read_bitext(save(tmp_path / "both", text))
+    assert [line.split() for line in source] == [first_words, [], [], ["e"]]
+    assert target == ["c", "", "d", ""]
 
 
 def test_a_line_with_two_separators_is_ambiguous(tmp_path):
     with pytest.raises(InputError, match=r"both:2: expected one .* found 2"):
-        read_parallel_tokens(save(tmp_path / "both", "a ||| b\na ||| b ||| c\n"))
+        read_bitext(save(tmp_path / "both", "a ||| b\na ||| b ||| c\n"))
 
 
 @pytest.mark.parametrize("name", ["links.txt", "links.parquet", "links.gz"])

@@ -6,7 +6,6 @@ import io
 import conllu
 import pytest
 
-from clausewise.corpus.bitext import read_joined_lines
 from clausewise.corpus.formats.io import (
     holds_trees,
     read_roles,
@@ -16,6 +15,7 @@ from clausewise.corpus.formats.io import (
 )
 from clausewise.corpus.roles import Frame, RoleCorpus
 from clausewise.errors import InputError
+from clausewise.library.bitexts import read_bitext
 
 ROWS = [
     ["# text = Ann, \"Bo\" wants rest"],
@@ -230,9 +230,7 @@ PAIRS = [(f"Yes, {n} times.", f"Ja, {n} Mal.") for n in range(6)] + [("No.", "Ne
     [([('Say "no".', "Sag nein."), *PAIRS], csv.QUOTE_MINIMAL), (PAIRS, csv.QUOTE_ALL)],
 )
 def test_a_bitext_loses_a_spreadsheets_quotes(saved, pairs, quoting):
-    assert (
-        list(zip(*read_joined_lines(saved(by_csv(pairs, quoting=quoting))), strict=True)) == pairs
-    )
+    assert list(zip(*read_bitext(saved(by_csv(pairs, quoting=quoting))), strict=True)) == pairs
 
 
 @pytest.mark.parametrize(
@@ -244,4 +242,4 @@ def test_a_bitext_loses_a_spreadsheets_quotes(saved, pairs, quoting):
     ],
 )
 def test_a_bitext_keeps_its_own_quotes(saved, pairs):
-    assert list(zip(*read_joined_lines(saved(joined(pairs))), strict=True)) == pairs
+    assert list(zip(*read_bitext(saved(joined(pairs))), strict=True)) == pairs

@@ -61,8 +61,8 @@ def test_a_few_formulas_are_no_leak():
     new = [f"This is sentence number {number} of the new text." for number in range(50)]
     seen = sentence_keys(["thank you", "The debate is closed .", "* * *"])
     for text in (["Thank you."], [*new, *["Thank you."] * 5, "The debate is closed.", "..."]):
-        assert find_leak("test", text, "train", seen) is None
-    assert find_leak("test", new, "train", sentence_keys(new[:5]))
+        assert find_leak("test", text, {"train": seen}) is None
+    assert find_leak("test", new, {"train": sentence_keys(new[:5])})
 
 
 @pytest.mark.parametrize("part", ["dev", "test", "ood"])

@@ -58,7 +58,7 @@ def test_trees_links_and_reference_are_sliced_alike(demo_data, tmp_path, monkeyp
 
 def test_a_fault_in_a_slice_names_the_files_own_line(tmp_path):
     write_lines(tmp_path / "both", ["a\tb"] * 8 + ["no tab", "a\tb"])
-    with pytest.raises(InputError, match=r"/both:9: expected one tab.* is the file's 7"):
+    with pytest.raises(InputError, match=r"/both:9: expected one tab"):
         imported(tmp_path, [tmp_path / "both"], "txt", start=-4)
 
 

@@ -6,6 +6,7 @@ A vocabulary lists its classes by falling frequency, so every stored aligner can
 import numpy as np
 
 from clausewise.alignment.vocabulary import Vocabulary
+from clausewise.corpus.ragged import evenly_spaced
 from clausewise.corpus.tokens import Tokens
 from clausewise.errors import InputError
 from clausewise.files import StrPath
@@ -42,7 +43,7 @@ def is_swapped(
 
 
 def _sample(text: Tokens) -> Tokens:
-    chosen = text.select(np.arange(0, len(text), 1 + len(text) // _SAMPLE))
+    chosen = text.select(evenly_spaced(len(text), _SAMPLE))
     return Tokens(chosen.offsets, chosen.words.compacted())
 
 

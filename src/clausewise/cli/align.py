@@ -14,9 +14,19 @@ from clausewise.settings.methods import (
 )
 
 Source = Annotated[
-    Path, typer.Argument(help="Tokenised text or CoNLL-U; alone, both sides with a tab or |||.")
+    Path,
+    typer.Argument(
+        help="Tokenised text or CoNLL-U. Alone: both sides with a tab or |||, TMX, or an OPUS zip."
+    ),
 ]
 Target = Annotated[Path | None, typer.Argument(help="The other side, line for line.")]
+Languages = Annotated[
+    tuple[str, str] | None,
+    typer.Option(
+        metavar="SOURCE TARGET",
+        help="The languages to take from a TMX file or an OPUS zip.  [default: en and the other]",
+    ),
+]
 
 
 def align(
@@ -39,6 +49,7 @@ def align(
     fast_align: Annotated[
         str | None, typer.Option(help="Run this fast_align program instead.")
     ] = None,
+    languages: Languages = None,
     threads: Threads = None,
 ) -> None:
     """Link the words of sentence pairs, with one line of links for each pair."""
@@ -54,5 +65,6 @@ def align(
         save=save,
         aligner=aligner,
         fast_align=fast_align,
+        languages=languages,
     )
     write_links(output, links)

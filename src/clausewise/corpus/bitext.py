@@ -1,6 +1,5 @@
 """Parallel text. Its two sides must never slide against each other."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic
@@ -10,19 +9,14 @@ import numpy as np
 from clausewise.corpus.checks.bitext import check_bitext, check_parallel
 from clausewise.corpus.formats.io import read_side, read_tokens, read_treebank
 from clausewise.corpus.formats.parquet import is_parquet
-from clausewise.corpus.formats.spreadsheets import unquoted_sentences
-from clausewise.corpus.formats.text import tokenised_lines
 from clausewise.corpus.links import Links, read_links
 from clausewise.corpus.ragged import Indices
 from clausewise.corpus.sides import AnySide, Side, select_side
 from clausewise.corpus.tokens import Tokens
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import InputError
-from clausewise.files import Block, StrPath, read_blocks
+from clausewise.files import StrPath
 from clausewise.runtime.threads import thread_map
-
-OTHER_SIDE = "its other side"  # in errors about a file that holds both
-_SEPARATORS = {"` ||| `": re.compile(r"(?<![^ ])\|\|\|(?![^ ])"), "tab": re.compile("\t")}
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,49 +66,9 @@ def read_parallel_text(
     return ParallelText(first, second, read_links(links, first, second))
 
 
-def read_joined_lines(
-    path: StrPath, ambiguous: list[int] | None = None
-) -> tuple[list[str], list[str]]:
-    """Both sides from one file, parted by whichever of ` ||| ` and a tab more lines have.
-
-    Given `ambiguous`, a few lines that cannot be parted are listed there and read as empty.
-    """
-    lines = [line for block in read_blocks(path) for line in unquoted_sentences(block).lines()]
-    counts = {
-        name: sum(separator.search(line) is not None for line in lines if line.strip())
-        for name, separator in _SEPARATORS.items()
-    }
-    name = max(counts, key=counts.__getitem__)
-    if counts[name] and len(set(counts.values())) == 1:
-        cause = "its lines have both a tab and ` ||| `, so either could part the two sides"
-        raise InputError(path, 1, f"{cause}; use two files")
-    sources, targets = [], []
-    for number, line in enumerate(lines, 1):
-        sides = _SEPARATORS[name].split(line) if line.strip() else ["", ""]
-        if not "".join(sides[2:]).strip():  # Spreadsheets save empty columns.
-            sides = sides[:2]
-        if len(sides) != 2 and ambiguous is not None and len(ambiguous) < len(lines) // 100:
-            ambiguous.append(number - 1)
-            sides = ["", ""]
-        if len(sides) != 2:
-            wanted = name if counts[name] else "tab or ` ||| `"
-            cause = f"expected one {wanted} between the two sides, found {len(sides) - 1}"
-            raise InputError(path, number, f"{cause}; two files can hold any text")
-        sources.append(sides[0].strip(" "))
-        targets.append(sides[1].strip(" "))
-    return sources, targets
-
-
 def read_parallel_tokens(
-    source: StrPath, target: StrPath | None = None, threads: int = 1
+    source: StrPath, target: StrPath, threads: int = 1
 ) -> tuple[Tokens, Tokens]:
-    """The words of two files, or of one file that holds both sides."""
-    if target is None:
-        first, second = (
-            tokenised_lines(Block.of_lines(source, side)) for side in read_joined_lines(source)
-        )
-        check_bitext(OTHER_SIDE, first, source, second)
-        return first, second
     return _read_sides(read_tokens, source, target, threads)
 
 

@@ -51,6 +51,11 @@ def as_indices(rows: Indices) -> np.ndarray:
     return np.flatnonzero(array) if array.dtype == np.bool_ else array.astype(np.int64, copy=False)
 
 
+def evenly_spaced(rows: int, most: int) -> np.ndarray:
+    """The numbers of at most `most` rows, at equal steps from the first."""
+    return np.arange(0, rows, 1 + rows // most)
+
+
 def select_rows(offsets: np.ndarray, rows: Indices) -> tuple[np.ndarray, np.ndarray]:
     """The offsets of the chosen rows on their own, and where their items were."""
     chosen = as_indices(rows)

@@ -84,7 +84,9 @@ class RoleCorpora(RoleReading, RoleParts):
 @record
 class BitextLines:
     english_first: bool = True
-    """The order of the sides in `both`."""
+    """The order of the columns in `both`."""
+    languages: tuple[str, str] | None = None
+    """What a TMX file or a zip in `both` calls English and the other language, if unclear."""
     start: int | None = None
     """Skip this many lines; if negative, keep this many last ones."""
     stop: int | None = None
@@ -94,6 +96,7 @@ class BitextLines:
 @record
 class BitextReading(BitextLines):
     max_words: int | None = None  # set for training text, whose unusable pairs are dropped
+    language: str | None = None  # the config's code for the other language
 
 
 @record
@@ -103,7 +106,7 @@ class BitextFiles:
     other: str | None = None
     """The other side: CoNLL-U or raw text."""
     both: str | None = None
-    """Raw text, with a tab or ` ||| ` between the sides."""
+    """Raw text with a tab or ` ||| ` between the sides, a TMX file, or an OPUS zip."""
     links: str | None = None
     """Your own i-j links, English first. `train` only."""
     reference: str | None = None
@@ -119,6 +122,8 @@ class BitextPart(BitextLines, BitextFiles):
             yield (), "give `english` and `other`, or `both`"
         if self.links and self.both:
             yield ("links",), "links need CoNLL-U in `english` and `other`"
+        if self.languages and not self.both:
+            yield ("languages",), "this chooses among the languages of `both`"
 
 
 @record

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clausewise.corpus.checks.likeness import Likeness, Text
+from clausewise.corpus.ragged import evenly_spaced
 from clausewise.corpus.repeats import sentence_keys
 from clausewise.corpus.sides import first_lines, line_at, words_of
 from clausewise.errors import InputError
@@ -84,7 +85,7 @@ def check_english_first(
 
 
 def _sample_text(side: Text) -> str:
-    chosen = np.arange(0, len(side), 1 + len(side) // _SAMPLE)
+    chosen = evenly_spaced(len(side), _SAMPLE)
     if isinstance(side, list):
         return " ".join(side[line] for line in chosen.tolist())
     return " ".join(words_of(side).select(chosen).words.strings())

@@ -1,5 +1,7 @@
 """The check that held-out sentences are not among those that a model learns from."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from clausewise.corpus.repeats import sentence_keys
@@ -12,9 +14,16 @@ _USUAL_SHARE = 0.03
 _ONE_FORMULA = 40  # bytes, so that a test set of a few sentences may hold "Thank you."
 
 
-def find_leak(name: str, held_out: Side, seen_name: str, seen: np.ndarray) -> InputError | None:
-    """The fault, if too much of the held-out text has one of the `seen` sentence keys."""
+def find_leak(name: str, held_out: Side, seen: Mapping[str, np.ndarray]) -> InputError | None:
+    """The fault, if too much of the held-out text has the sentence keys of one `seen` text."""
     keys = sentence_keys(held_out)
+    faults = (_leak(name, held_out, keys, *source) for source in seen.items())
+    return next(filter(None, faults), None)
+
+
+def _leak(
+    name: str, held_out: Side, keys: np.ndarray, seen_name: str, seen: np.ndarray
+) -> InputError | None:
     repeated = np.isin(keys, seen) & (keys != 0)
     if not repeated.any():
         return None

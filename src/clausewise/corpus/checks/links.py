@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from clausewise.corpus.ragged import row_of
+from clausewise.corpus.ragged import evenly_spaced, row_of
 from clausewise.corpus.tokens import Tokens
 from clausewise.errors import InputError
 from clausewise.files import StrPath
@@ -39,7 +39,7 @@ def check_range(path: StrPath, links: "Links", source: Tokens, target: Tokens) -
 def check_fit(path: StrPath, links: "Links", source: Tokens, target: Tokens) -> None:
     """Refuse links that are in range, but join the wrong words."""
     linked = np.flatnonzero(np.diff(links.offsets))
-    pairs = linked[:: 1 + len(linked) // _SAMPLE]
+    pairs = linked[evenly_spaced(len(linked), _SAMPLE)]
     words, given = _PairedWords.of(source.select(pairs), target.select(pairs)), links.select(pairs)
     for fault, reading in _other_readings(links, source, target).items():
         if _exceeds(words.fit(reading.select(pairs)), words.fit(given)):

@@ -15,15 +15,17 @@ from clausewise.corpus.checks.bitext import check_english_first
 from clausewise.corpus.checks.leaks import find_leak
 from clausewise.corpus.column import Column
 from clausewise.corpus.formats.io import read_treebank
+from clausewise.corpus.ragged import evenly_spaced
 from clausewise.corpus.repeats import sentence_keys
 from clausewise.corpus.scheme import Scheme
+from clausewise.corpus.sides import select_side
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import ClausewiseError, InputError
 from clausewise.files import write_lines
 from clausewise.runtime.fingerprint import digest, function_fingerprint
 from clausewise.runtime.threads import available_cores, thread_map
 from clausewise.syntax.loading import load_parser
-from clausewise.workflow.checks.texts import Text, bitext_sides
+from clausewise.workflow.checks.texts import Text, Texts
 from clausewise.workflow.paths import RunPaths
 from clausewise.workflow.steps.ingest import read_role_part
 
@@ -56,36 +58,43 @@ def check_corpora(paths: RunPaths) -> None:
 def _checks(paths: RunPaths) -> dict[str, tuple[Callable[[], Faults], list[str]]]:
     """Each check, with the files that it reads."""
     checks: dict[str, tuple[Callable[[], Faults], list[str]]] = {}
+    texts = Texts(paths)
     for language, parts in paths.bitexts.items():
         files = [file for part in parts for file in paths.bitext_files(language, part).values()]
-        checks[f"sides.{language}"] = partial(_swapped_sides, paths, language), files
+        checks[f"sides.{language}"] = partial(_swapped_sides, paths, texts, language), files
         if language == "de" and paths.translates:
             monolingual = paths.imported_monolingual().values()
-            checks["translation"] = partial(_translation_leaks, paths), [*files, *monolingual]
+            checks["translation"] = (
+                partial(_translation_leaks, paths, texts),
+                [*files, *monolingual],
+            )
     for language in paths.roles:
         files = [f for part in paths.role_parts(language) for f in paths.role_files(language, part)]
-        files += [side.file for side in _role_bitexts(paths, language)]
+        files += [side.file for side in texts.for_roles(language)]
         files += _parser_files(paths, language)
-        checks[f"roles.{language}"] = partial(_role_faults, paths, language), files
+        checks[f"roles.{language}"] = partial(_role_faults, paths, texts, language), files
     return checks
 
 
-def _swapped_sides(paths: RunPaths, language: str) -> Faults:
+def _swapped_sides(paths: RunPaths, texts: Texts, language: str) -> Faults:
     for part in paths.bitexts[language]:
-        english, other = bitext_sides(paths, language, part)
+        english, other = texts.sides(language, part)
         # The import checks one file with both sides.
-        if english.column is None and english.exists() and other.exists():
+        if english.whole is None and english.exists() and other.exists():
             try:
                 check_english_first(english.file, english.start(), other.file, other.start())
             except InputError as fault:
                 yield fault
 
 
-def _translation_leaks(paths: RunPaths) -> Faults:
+def _translation_leaks(paths: RunPaths, texts: Texts) -> Faults:
     """Each side is compared by itself, since the language model needs only the English."""
-    train, dev, test = (bitext_sides(paths, "de", part) for part in ("train", "dev", "test"))
+    train, dev, test = (texts.sides("de", part) for part in ("train", "dev", "test"))
     monolingual = [Text(file, "monolingual") for file in paths.imported_monolingual().values()]
     seen = [text for text in (*train, *monolingual, *dev) if text.exists()]
+    for text in seen:
+        if text.whole:
+            text.whole()  # here, or the threads of its two sides would each read the file
     keys = dict(zip(seen, thread_map(Text.keys, seen, available_cores()), strict=True))
     for part, (english, german), english_sources, german_sources in (
         ("test", test, [train[0], *monolingual, dev[0]], [train[1], dev[1]]),
@@ -93,20 +102,18 @@ def _translation_leaks(paths: RunPaths) -> Faults:
     ):
         compared = {english: english_sources, german: german_sources}
         if reference := paths.bitext_files("de", part).get("reference"):
-            compared[Text(reference, part, english.wanted)] = english_sources
+            lines = paths.bitexts["de"][part]
+            compared[Text(reference, part, slice(lines.start, lines.stop))] = english_sources
         faults = (
-            find_leak(str(text), sentences, str(source), keys[source])
+            find_leak(str(text), text.sentences(), {str(s): keys[s] for s in sources if s in keys})
             for text, sources in compared.items()
             if text.exists()
-            for sentences in [text.sentences()]
-            for source in sources
-            if source in keys
         )
         # The other side would tell of the same leak again.
         yield next(filter(None, faults), None)
 
 
-def _role_faults(paths: RunPaths, language: str) -> Faults:
+def _role_faults(paths: RunPaths, texts: Texts, language: str) -> Faults:
     parts, names = {}, {}
     for part in paths.role_parts(language):
         files = list(map(Path, paths.role_files(language, part)))
@@ -117,21 +124,23 @@ def _role_faults(paths: RunPaths, language: str) -> Faults:
         return
     scheme, seen, owner = Scheme.of(train), sentence_keys(train), f"{names['train']} (train)"
     for part, trees in parts.items():
-        yield find_leak(f"{names[part]} ({part})", trees, owner, seen)
+        yield find_leak(f"{names[part]} ({part})", trees, {owner: seen})
         found = scheme.mismatch(trees)
         if found and (found.of_language or not paths.reparses(language)):
             advice = _advice(found.of_language, "give the language a `parser` to reparse them all")
             yield found.error(names[part], owner, advice)
-    yield from _bitext_mismatches(paths, language, names["train"], train)
+    yield from _bitext_mismatches(paths, texts, language, names["train"], train)
 
 
-def _bitext_mismatches(paths: RunPaths, language: str, name: str, train: Treebank) -> Faults:
+def _bitext_mismatches(
+    paths: RunPaths, texts: Texts, language: str, name: str, train: Treebank
+) -> Faults:
     """The role corpus and each bitext side must end with trees of one scheme and language."""
     reparse = paths.reparses(language)
     given = []  # the trees that must be like the parser's
     if paths.parses(language) and not reparse:
         given.append((name, train, "set `roles.reparse: true`, or use a parser of its scheme"))
-    for text in filter(Text.exists, _role_bitexts(paths, language)):
+    for text in filter(Text.exists, texts.for_roles(language)):
         side = text.start()
         if isinstance(side, Treebank):
             found = Scheme.of(side).mismatch(train)
@@ -154,11 +163,6 @@ def _advice(of_language: bool, otherwise: str) -> str:
     return "check which files the config gives each language" if of_language else otherwise
 
 
-def _role_bitexts(paths: RunPaths, language: str) -> list[Text]:
-    others = [other for other in paths.role_languages if language in ("en", other)]
-    return [bitext_sides(paths, other, "train")[language != "en"] for other in others]
-
-
 def _parser_files(paths: RunPaths, language: str) -> list[str]:
     is_given = language in paths.parsed_by("model")
     return [paths.parser_folder(language)] if is_given else paths.given_treebanks(language)
@@ -176,6 +180,6 @@ def _parser_scheme(paths: RunPaths, language: str, trees: Treebank) -> Scheme:
 
 def _words(lines: list[str]) -> Column:
     """The words of raw text, or none if only a parser can find them."""
-    words = " ".join(lines[:: 1 + len(lines) // _SAMPLE]).split()
+    words = " ".join(select_side(lines, evenly_spaced(len(lines), _SAMPLE))).split()
     is_spaced = len("".join(words).encode()) < _LONGEST_SPACED_WORDS * len(words)
     return Column.from_strings(words if is_spaced else [])

@@ -1,15 +1,18 @@
 """A user's corpora, checked and cleaned for the workflow, with a summary of what was dropped."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
-from clausewise.corpus.bitext import OTHER_SIDE, ParallelText, read_joined_lines, read_parallel_text
-from clausewise.corpus.checks.bitext import check_bitext, check_english_first, check_in_step
+from clausewise.corpus.bitext import ParallelText, read_parallel_text
+from clausewise.corpus.checks.bitext import check_english_first, check_in_step, check_parallel
 from clausewise.corpus.formats.conll.misc_roles import annotated_sentences
 from clausewise.corpus.formats.io import read_roles, read_text
+from clausewise.corpus.formats.parallel.languages import LanguageChoice
+from clausewise.corpus.formats.parallel.reading import BothSides, read_both_sides
 from clausewise.corpus.formats.slices import sliced_files
 from clausewise.corpus.formats.text import word_count
 from clausewise.corpus.links import Links
@@ -18,7 +21,7 @@ from clausewise.corpus.sides import Side, side_text
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import InputError
 from clausewise.files import write_json, write_lines
-from clausewise.settings.run import BitextFiles, BitextReading, RoleReading
+from clausewise.settings.run import BitextFiles, BitextLines, BitextReading, RoleReading
 
 
 @dataclass
@@ -42,7 +45,7 @@ def _lengths(side: Side) -> np.ndarray:
 
 
 def usable_pairs(
-    text: ParallelText[Side], ambiguous: list[int], max_words: int
+    text: ParallelText[Side], ambiguous: Sequence[int], max_words: int
 ) -> tuple[np.ndarray, dict[str, int]]:
     """The pairs that training can use, and how many it cannot for each cause."""
     shorter, longer = np.sort([_lengths(text.source), _lengths(text.target)], axis=0)
@@ -67,34 +70,65 @@ def read_bitext_part(
 
     Its English is written to `reference`, if that is given.
     """
+    ambiguous: Sequence[int] = ()
+    dropped = {}
+    if files.both:
+        sides = read_one_file(files.both, settings, settings.language, bool(settings.max_words))
+        given, text = _checked_sides(sides, settings, files.reference)
+        ambiguous = sides.ambiguous
+        if sides.skipped and len(given) == sides.total:
+            dropped["one language missing"] = sides.skipped
+    else:
+        given, text = _read_two_files(files, settings, folder)
+    if reference:
+        write_lines(reference, text or side_text(given.source))
+    if not settings.max_words:
+        return given, dropped
+    usable, unusable = usable_pairs(given, ambiguous, settings.max_words)
+    return given.select(usable) if unusable else given, dropped | unusable
+
+
+def read_one_file(
+    file: str, settings: BitextLines, language: str | None, lenient: bool
+) -> BothSides:
+    """A slice of a file with both sides, English first."""
+    choice = LanguageChoice(settings.languages, language, "languages: [{}, {}]")
+    sides = read_both_sides(file, choice, slice(settings.start, settings.stop), lenient)
+    return sides if settings.english_first or sides.names_languages else sides.flipped()
+
+
+_WithReference = tuple[ParallelText[Side], list[str] | None]
+
+
+def _checked_sides(
+    sides: BothSides, settings: BitextLines, reference: str | None
+) -> _WithReference:
+    sides.check()
+    column = f"{'first' if settings.english_first else 'second'} column (see `english_first`)"
+    name = f"{sides.path}, {'its English' if sides.names_languages else column}"
+    check_english_first(name, sides.source, "its other side", sides.target)
+    text = None
+    if reference:
+        text = read_text(reference)
+        check_parallel(sides.path, range(sides.total), reference, text)
+        text = text[settings.start : settings.stop]
+        check_in_step(name, sides.source, reference, text)
+    return ParallelText[Side](sides.source, sides.target, Links.none(len(sides.source))), text
+
+
+def _read_two_files(files: BitextFiles, settings: BitextLines, folder: Path) -> _WithReference:
     named = {key: Path(file) for key, file in vars(files).items() if file}
-    sides = [named[key] for key in ("english", "other") if key in named]
-    lines = [named[key] for key in ("both", "links", "reference") if key in named]
-    ambiguous: list[int] = []
+    sides = [named["english"], named["other"]]
+    lines = [named[key] for key in ("links", "reference") if key in named]
     with sliced_files(sides, lines, slice(settings.start, settings.stop), folder) as copies:
         cut = {key: copies[path] for key, path in named.items()}
-        if files.both:
-            is_training = settings.max_words is not None
-            first, second = read_joined_lines(cut["both"], ambiguous if is_training else None)
-            check_bitext(OTHER_SIDE, first, cut["both"], second)
-            given = ParallelText[Side](first, second, Links.none(len(first)))
-            given = given if settings.english_first else given.flipped()
-            place = "first" if settings.english_first else "second"
-            names = f"{files.both}, {place} column (see `english_first`)", "its other column"
-        else:
-            given = read_parallel_text(cut["english"], cut["other"], cut.get("links"))
-            names = str(files.english), str(files.other)
-        check_english_first(names[0], given.source, names[1], given.target)
-        if reference:
-            text = side_text(given.source)
-            if files.reference:
-                english, text = text, read_text(cut["reference"])
-                check_in_step(names[0], english, files.reference, text)
-            write_lines(reference, text)
-    if not settings.max_words:
-        return given, {}
-    usable, dropped = usable_pairs(given, ambiguous, settings.max_words)
-    return given.select(usable) if dropped else given, dropped
+        given = read_parallel_text(cut["english"], cut["other"], cut.get("links"))
+        check_english_first(sides[0], given.source, sides[1], given.target)
+        if not files.reference:
+            return given, None
+        text = read_text(cut["reference"])
+        check_in_step(sides[0], side_text(given.source), files.reference, text)
+        return given, text
 
 
 def read_role_part(paths: list[Path], part: str, settings: RoleReading) -> tuple[RoleCorpus, int]:
