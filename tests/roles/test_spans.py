@@ -22,6 +22,27 @@ CASES = {
         1,
         {0: "He", 3: "a friend of mine"},
     ),
+    "a preposition heads its phrase": (
+        "He/R/2/nsubj ran/V/0/root out/ADP/2/prep of/ADP/3/prep the/D/6/det house/N/4/pobj",
+        1,
+        {0: "He", 5: "of the house"},
+    ),
+    "a stranded preposition": (
+        "What/R/4/pobj he/R/3/nsubj talked/V/0/root about/ADP/3/prep",
+        2,
+        {0: "What", 1: "he"},
+    ),
+    "a preposition above the predicate": (
+        "to/ADP/0/root the/D/3/det man/N/1/pobj who/R/5/nsubj left/V/3/relcl",
+        4,
+        {2: "the man"},
+    ),
+    "an auxiliary heads its clause": (
+        "Er/R/2/sb sagt/V/0/root dass/S/8/cp sie/R/8/sb im/ADP/7/mo Zug/N/5/nk "
+        "gekommen/V/8/oc ist/AUX/2/oc",
+        1,
+        {0: "Er", 6: "dass sie im Zug gekommen ist"},
+    ),
     "non-projective": (
         "A/D/2/det talk/N/3/nsubj starts/V/0/root on/ADP/5/case bees/N/2/nmod",
         2,

@@ -12,6 +12,10 @@ COPULA_RELATIONS = frozenset({"cop", "aux"})
 CLAUSE_RELATIONS = frozenset(
     {"nsubj", "csubj", "expl", "aux", "cop", "mark", "cc", "advcl", "parataxis", "discourse"}
 )
+# In spaCy's English and German trees, a preposition or an auxiliary heads its phrase. These are
+# the relations of the content word below it, and the tags that such a head has.
+BELOW_FUNCTION_WORD = frozenset({"pobj", "pcomp", "nk", "oc", "pd", "attr", "acomp"})
+FUNCTION_TAGS = frozenset({"ADP", "SCONJ", "AUX"})
 EDGE_PUNCTUATION = frozenset(",.;:!?-–—，。、；：！？")
 
 
@@ -22,6 +26,7 @@ class _SpanWords(NamedTuple):
     of_clause: np.ndarray  # it has one of CLAUSE_RELATIONS
     is_copula: np.ndarray
     is_punctuation: np.ndarray
+    below_function_word: np.ndarray
 
 
 class _SpanFrames(NamedTuple):
@@ -37,7 +42,8 @@ def argument_spans(corpus: RoleCorpus) -> np.ndarray:
     """Each argument's first word and the word after its last, as corpus-wide int64[arguments, 2].
 
     Unless the corpus states it, a span is the unbroken run of its head's descendants, without the
-    branch that leads to the predicate, its other arguments, and punctuation at the edges.
+    branch that leads to the predicate, its other arguments, and punctuation at the edges. Where
+    a preposition or an auxiliary heads the argument's phrase, its descendants are taken.
     """
     if corpus.spans is not None:
         return corpus.spans
@@ -48,6 +54,8 @@ def argument_spans(corpus: RoleCorpus) -> np.ndarray:
         of_clause=relations.matches(CLAUSE_RELATIONS),
         is_copula=relations.matches(COPULA_RELATIONS),
         is_punctuation=trees.form.matches(EDGE_PUNCTUATION),
+        below_function_word=relations.matches(BELOW_FUNCTION_WORD)
+        & np.append(trees.upos.matches(FUNCTION_TAGS), False)[trees.parent],
     )
     sentence = trees.sentence_of[corpus.predicates]
     bounds = trees.offsets[sentence], trees.offsets[sentence + 1]
@@ -75,6 +83,10 @@ def _widen(words: _SpanWords, frames: _SpanFrames, taken: np.ndarray, spans: np.
         for argument in range(first, last):
             head = spans[argument, 0]
             heads_clause = words.is_copula[predicate] and parent[predicate] == head
+            top = head
+            while words.below_function_word[top] and taken[parent[top]] != frame:
+                taken[top], top = -1, parent[top]
+                taken[top] = frame
             for side in range(2):
                 step, edge = 2 * side - 1, head
                 while opening <= edge + step < closing:
@@ -82,8 +94,8 @@ def _widen(words: _SpanWords, frames: _SpanFrames, taken: np.ndarray, spans: np.
                     while word >= 0 and taken[word] != frame:
                         if heads_clause and parent[word] == head and words.of_clause[word]:
                             break
-                        word = head if min(head, edge) <= word <= max(head, edge) else parent[word]
-                    if word != head:
+                        word = top if min(head, edge) <= word <= max(head, edge) else parent[word]
+                    if word != top:
                         break
                     edge += step
                 while edge != head and words.is_punctuation[edge]:
