@@ -35,7 +35,7 @@ def guarded(command: Callable[..., None]) -> Callable[..., None]:
         for name, value in arguments.items():
             values = value if isinstance(value, list | tuple) else [value]
             (outputs if name in _OUTPUTS else inputs).extend(
-                path for path in values if isinstance(path, Path)
+                Path(str(path).removeprefix("spacy:")) for path in values if isinstance(path, Path)
             )
         check_outputs(outputs, inputs)
         command(**arguments)

@@ -137,7 +137,8 @@ def parse(
 ) -> Corpus:
     """One tree for each sentence, by Stanza's models for `lang`, or by `model`.
 
-    That is a parser's folder, or `spacy:NAME`. Trees are parsed again, and keep their words and roles.
+    That is a parser's folder, or `spacy:NAME`. Trees are parsed again, and keep their words and
+    roles.
     """
     return Corpus.concatenate(parse_batches(text, lang, model, threads, check))
 

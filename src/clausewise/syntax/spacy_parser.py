@@ -15,6 +15,7 @@ from clausewise.corpus.ragged import offsets_of, row_of
 from clausewise.corpus.scheme import Scheme
 from clausewise.corpus.sentence import NO_SPACE
 from clausewise.corpus.tokens import Tokens
+from clausewise.corpus.treebank import Treebank
 from clausewise.errors import ClausewiseError, InputError
 from clausewise.progress import note
 from clausewise.runtime.extras import require_extra
@@ -25,6 +26,7 @@ from clausewise.syntax.spacy_pipelines import Pipeline, is_pipeline, not_install
 # A document is read as an array with a row for each token and these columns.
 ATTRIBUTES = ["ORTH", "SPACY", "HEAD", "LEMMA", "POS", "TAG", "MORPH", "DEP"]
 FORM, SPACE, HEAD, LEMMA, UPOS, XPOS, FEATS, RELATION = range(len(ATTRIBUTES))
+_BATCH_LINES = 100  # a tenth faster than spaCy's larger default, and needs less memory
 
 
 class SpacyParser(Parser):
@@ -43,6 +45,7 @@ class SpacyParser(Parser):
         self.scheme = Scheme({}, dict.fromkeys(relations, 2), {})
         # spaCy finds sentences by parsing, so `segment` leaves their rows here for `analyse`.
         self._parsed: dict[tuple[str, ...], deque[np.ndarray]] = {}
+        self._spaces: list[bool] = []  # after each word that `analyse` is given
 
     @cached_property
     def nlp(self) -> Any:
@@ -54,7 +57,7 @@ class SpacyParser(Parser):
         )
 
     def segment(self, lines: Sequence[str]) -> Segments:
-        rows, offsets = _rows_of(self.nlp.pipe(lines))
+        rows, offsets = _rows_of(self.nlp.pipe(lines, batch_size=_BATCH_LINES))
         forms, starts = _column(rows[:, FORM], self.nlp.vocab), _sentence_starts(rows)
         self._parsed, strings = defaultdict(deque), forms.strings()
         for start, stop in pairwise([*starts.tolist(), len(rows)]):
@@ -66,21 +69,29 @@ class SpacyParser(Parser):
             Tokens(offsets, forms), misc, Tokens.from_sentences([[]] * len(lines)), starts
         )
 
+    def _trees(self, segments: Segments) -> Treebank:
+        # spaCy's networks read the spacing: without it, up to 3% of their arcs change.
+        self._spaces = segments.misc.satisfies(lambda misc: NO_SPACE not in misc).tolist()
+        return super()._trees(segments)
+
     def analyse(self, sentences: Tokens) -> Analysis:
-        parsed, self._parsed = self._parsed, {}
-        listed = list(map(tuple, sentences))
-        known = [parsed[words].popleft() if parsed.get(words) else None for words in listed]
-        new = self.nlp.pipe(
-            self._sentence(words) for words, rows in zip(listed, known, strict=True) if rows is None
+        parsed, spaces = self._parsed, self._spaces or [True] * len(sentences.words)
+        self._parsed, self._spaces = {}, []
+        known = [left.popleft() if (left := parsed.get(tuple(one))) else None for one in sentences]
+        unparsed = (
+            self._sentence(sentences.words.strings(start, stop), spaces[start:stop])
+            for (start, stop), rows in zip(pairwise(sentences.offsets.tolist()), known, strict=True)
+            if rows is None
         )
+        new = self.nlp.pipe(unparsed, batch_size=_BATCH_LINES)
         parts = [next(new).to_array(ATTRIBUTES) if rows is None else rows for rows in known]
         return analysis_of(_stacked(parts), sentences.offsets, self.nlp.vocab)
 
-    def _sentence(self, words: Sequence[str]) -> Any:
+    def _sentence(self, words: list[str], spaces: list[bool]) -> Any:
         from spacy.tokens import Doc
 
         starts = [True] + [False] * (len(words) - 1)
-        return Doc(self.nlp.vocab, list(words), sent_starts=starts)
+        return Doc(self.nlp.vocab, words, [*spaces[:-1], False], sent_starts=starts)
 
     @property
     def fingerprint(self) -> str:
