@@ -19,7 +19,9 @@ from .library.roles.corpora import convert as convert
 from .library.roles.labelling import label as label
 from .library.roles.labelling import suggest as suggest
 from .library.roles.model import RoleModel as RoleModel
+from .library.roles.scoring import ScoreReport as ScoreReport
 from .library.roles.scoring import score as score
+from .library.roles.scoring import score_report as score_report
 from .library.roles.training import bootstrap as bootstrap
 from .library.roles.training import train as train
 from .library.translation import Explanation as Explanation

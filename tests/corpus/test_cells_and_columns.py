@@ -91,7 +91,7 @@ def test_a_treebanks_own_quotes_stay(saved):
 @pytest.mark.parametrize(
     ("columns", "line", "cause"),
     [
-        (["A0 _ _ _ V", "A0 _ _ V A1"], 4, "`V` in column 13 is not on .* 'rest' on line 5"),
+        (["A0 _ _ _ V", "A0 _ _ V A1"], 4, "`V` in role column 2 is not on .* 'rest' on line 5"),
         (["B-A0 O O B-V B-A1", "B-A0 O O O B-V"], 1, "'B-A0' marks a span"),
         (["B-A0 I-A0 _ V _", "B-A0 I-A0 _ _ V"], 1, "marks a span"),
         (["(A0* *) * (V*) (A1*)", "(A0*) * * * (V*)"], 1, "marks a span"),
@@ -243,3 +243,23 @@ def test_a_bitext_loses_a_spreadsheets_quotes(saved, pairs, quoting):
 )
 def test_a_bitext_keeps_its_own_quotes(saved, pairs):
     assert list(zip(*read_bitext(saved(joined(pairs))), strict=True)) == pairs
+
+
+@pytest.mark.parametrize(
+    ("column", "roles"),
+    [
+        ("A0 _ V C-V A1", [(0, "A0"), (4, "A1")]),
+        ("A0 _ V _ A1", [(0, "A0"), (4, "A1")]),
+        ("A0 _ _ _ V", [(0, "A0")]),
+    ],
+)
+def test_the_mark_may_be_on_another_word_of_its_predicate(saved, column, roles):
+    rows = with_roles(column.split(), ["A0", "_", "_", "_", "V"])
+    assert read_roles(saved(joined(rows))).frames(0)[0].arguments == roles
+
+
+def test_a_sense_that_slipped_to_the_next_word_is_refused(saved):
+    rows = with_roles(["A0", "_", "_", "V", "A1"], ["A0", "_", "_", "_", "V"])
+    rows[2][10], rows[3][10] = "want.01", "_"
+    with pytest.raises(InputError, match="not on that column's predicate"):
+        read_roles(saved(joined(rows)))

@@ -16,7 +16,8 @@ from clausewise.corpus.roles import Layout, RoleCorpus
 from clausewise.corpus.treebank import Treebank
 
 _NO_LABEL = {"_", "-", "–", "—"}
-PREDICATE_MARK = "V"
+PREDICATE_MARK, CONTINUATION_MARK = "V", "C-V"
+_PREDICATE_REACH = 2  # how far apart the words of "x - rays" are
 _SPAN_MARK = re.compile(r"(\(.+)?\*\)*")
 _BIO_MARK = re.compile(r"[BI]-.+")
 _FEWEST_CELLS = 12  # to tell a filler from a common role
@@ -52,18 +53,15 @@ class RoleColumns(NamedTuple):
         if not (grid.widths > sense_column + 1).any():
             return corpus
 
-        first_predicates = np.searchsorted(predicates, trees.offsets)
-        _check_widths(grid, sense_column + 1, np.diff(first_predicates)[trees.sentence_of])
-        sentences = trees.sentence_of[predicates]
-        cell_offsets, words = select_rows(trees.offsets, sentences)
-        owners = row_of(cell_offsets)
-        columns = (
-            sense_column + 1 + (np.arange(len(predicates)) - first_predicates[sentences])[owners]
-        )
-        cells = grid.cells_at(words, columns).map(_visible)
+        expected = np.diff(corpus.predicate_offsets)[trees.sentence_of]
+        _check_widths(grid, sense_column + 1, expected)
+        owners, words, cells = read_cells(grid, corpus, sense_column + 1)
+        cells = cells.map(_visible)
         _check_marks(grid, cells, words, len(predicates))
-        _check_predicate_marks(grid, cells, words, columns, predicates[owners])
-        filled = np.flatnonzero(~cells.matches({*_NO_LABEL, PREDICATE_MARK}))
+        marked = cells.matches({PREDICATE_MARK})
+        continued = cells.matches({CONTINUATION_MARK}) & (words == predicates[owners])
+        check_predicate_marks(grid, corpus, (owners[marked], words[marked]), owners[continued])
+        filled = np.flatnonzero(~cells.matches(_NO_LABEL) & ~marked & ~continued)
         return replace(
             corpus,
             argument_offsets=offsets_of(np.bincount(owners[filled], minlength=len(predicates))),
@@ -85,6 +83,15 @@ class RoleColumns(NamedTuple):
             yield list(
                 map("\t".join, zip(rows, senses[start:stop].tolist(), *columns, strict=True))
             )
+
+
+def read_cells(grid: Grid, corpus: RoleCorpus, first: int) -> tuple[np.ndarray, np.ndarray, Column]:
+    """The frame, the word and the text of each cell in the role columns, which start at `first`."""
+    sentences = corpus.trees.sentence_of[corpus.predicates]
+    offsets, words = select_rows(corpus.trees.offsets, sentences)
+    frames = row_of(offsets)
+    columns = first + np.arange(len(sentences)) - corpus.predicate_offsets[sentences]
+    return frames, words, grid.cells_at(words, columns[frames])
 
 
 class RoleCells:
@@ -143,18 +150,31 @@ def _check_marks(grid: Grid, cells: Column, words: np.ndarray, frames: int) -> N
         grid.faults.refuse(int(grid.line_numbers[words[cell]]), f"{cells[cell]!r} {cause}")
 
 
-def _check_predicate_marks(
-    grid: Grid, cells: Column, words: np.ndarray, columns: np.ndarray, predicates: np.ndarray
+def check_predicate_marks(
+    grid: Grid, corpus: RoleCorpus, marks: tuple[np.ndarray, np.ndarray], continued: np.ndarray
 ) -> None:
-    """Refuse a `V` in a column whose own predicate has none. A particle may have a second."""
-    marked = cells.matches({PREDICATE_MARK})
-    is_marked = np.zeros(len(grid.widths), np.bool_)
-    is_marked[predicates[marked & (words == predicates)]] = True
-    astray = marked & ~is_marked[predicates]
-    for cell in sorted(np.flatnonzero(astray).tolist(), key=words.__getitem__):
-        cause = (
-            f"`V` in column {columns[cell] + 1} is not on that column's predicate, "
-            f"{grid.column(1)[predicates[cell]]!r} on line {grid.line_numbers[predicates[cell]]}; "
-            "the role columns follow the order of the words that have a sense"
+    """Refuse a `V` in a column whose own predicate has none. A particle may have a second.
+
+    `marks` has the frame and the word of each `V`. In "x - rays" and "blow up", PropBank may put it
+    on another of the predicate's words. Then the frame is `continued`, with `C-V` on the word that
+    has the sense, or the sense at least starts with that word's lemma.
+    """
+    trees, predicates = corpus.trees, corpus.predicates
+    frames, words = marks
+    is_marked = np.zeros(len(trees.head), np.bool_)
+    is_marked[words[words == predicates[frames]]] = True
+    is_marked[predicates[continued]] = True
+    astray = ~is_marked[predicates[frames]]
+    for word, frame in sorted(zip(words[astray].tolist(), frames[astray].tolist(), strict=True)):
+        own = int(predicates[frame])
+        is_near = abs(word - own) <= _PREDICATE_REACH and (
+            is_marked[word] or word not in predicates
         )
-        grid.faults.refuse(int(grid.line_numbers[words[cell]]), cause)
+        if not is_near or not corpus.senses[frame].startswith((trees.lemma[own], trees.form[own])):
+            column = frame - corpus.predicate_offsets[trees.sentence_of[own]] + 1
+            cause = (
+                f"`V` in role column {column} is not on that column's predicate, "
+                f"{trees.form[own]!r} on line {grid.line_numbers[own]}; "
+                "the role columns follow the order of the words that have a sense"
+            )
+            grid.faults.refuse(int(grid.line_numbers[word]), cause)

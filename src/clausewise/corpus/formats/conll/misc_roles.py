@@ -31,6 +31,8 @@ from clausewise.corpus.treebank import Treebank
 
 MISC_ATTRIBUTES = {Layout.ARGTEM: "ArgTem", Layout.FUNCTOR: "Functor"}
 UNANNOTATED = "# roles = unannotated"
+# Universal Propositions says so of the sentences that PropBank lacks or tokenises otherwise.
+_NOT_ANNOTATED = {UNANNOTATED, "# propbank = no-up", "# propbank = diff-number-tokens"}
 
 _FUNCTOR = re.compile(r"([0-9]{1,9})(\.[0-9]+)?:(.+)")
 _WORD_NUMBERS = re.compile(r"[0-9]{1,9}(?:,[0-9]{1,9})*")
@@ -131,7 +133,7 @@ def annotated_sentences(corpus: RoleCorpus) -> np.ndarray:
     """Whether each sentence was annotated. Even a root has a functor, so one with none was not."""
     if corpus.layout != Layout.FUNCTOR:
         lines = corpus.trees.other_lines
-        marks = np.diff(offsets_of(lines.words.matches({UNANNOTATED}))[lines.offsets])
+        marks = np.diff(offsets_of(lines.words.matches(_NOT_ANNOTATED))[lines.offsets])
         return (marks == 0) | (np.diff(corpus.predicate_offsets) > 0)
     trees, name = corpus.trees, MISC_ATTRIBUTES[corpus.layout]
     marked = trees.misc.satisfies(lambda cell: attribute(cell, name) is not None)
