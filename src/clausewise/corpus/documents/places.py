@@ -1,5 +1,6 @@
 """Where each word stands in the text that it was read from."""
 
+import unicodedata
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
@@ -11,8 +12,8 @@ from clausewise.files import composed
 
 Place = tuple[int, int]  # the first character, and the one after the last
 
-# A character with all that may compose with it. Python counts four separators as white space.
-_CLUSTER = regex.compile(r"[^\s\x1c-\x1f][\p{M}\p{GCB=V}\p{GCB=T}]*")
+# A character with its marks. Python counts four separators as white space too.
+_CLUSTER = regex.compile(r"[^\s\x1c-\x1f]\p{M}*")
 
 
 def multiword_tokens(other_lines: Sequence[str]) -> list[MultiwordToken]:
@@ -57,13 +58,17 @@ def _found_loosely(text: str, pieces: list[str]) -> list[Place] | None:
     kept = [at for at in range(len(text)) if at not in hidden]
     letters, starts, ends = [], [], []
     for match in _CLUSTER.finditer("".join([text[at] for at in kept])):
-        cluster, sources = composed(match[0]), kept[match.start() : match.end()]
+        cluster, sources = _decomposed(match[0]), kept[match.start() : match.end()]
         letters.append(cluster)
         starts += sources if cluster == match[0] else sources[:1] * len(cluster)
         ends += sources if cluster == match[0] else sources[-1:] * len(cluster)
-    bare = ["".join(composed(ZERO_WIDTH.sub("", piece)).split()) for piece in pieces]
+    bare = ["".join(_decomposed(ZERO_WIDTH.sub("", piece)).split()) for piece in pieces]
     places = _found("".join(letters), bare)
     if places is None:
         return None
     starts.append(len(text))
     return [(starts[a], ends[b - 1] + 1 if b > a else starts[a]) for a, b in places]
+
+
+def _decomposed(text: str) -> str:
+    return unicodedata.normalize("NFD", text)
