@@ -23,7 +23,7 @@ _SPREADSHEET_ERROR = re.compile(r"#(NAME\?|REF!|VALUE!|ERROR!)|Err:5[0-9][0-9]")
 _SHORTEST_REPEAT = 4  # in words; shorter sentences recur by chance
 _MOST_ALIKE_NOTES = 10
 _REPEAT, _REPEATS = "the sentence repeats that on line", "a repeated sentence"
-_LEFT_OUT = "left out:"
+_LEFT_OUT = "left out: "
 
 
 class Diagnostic(NamedTuple):
@@ -57,14 +57,12 @@ class CorpusReport:
         lines, alike = [], Counter[str]()
         for line, level, cause in self.findings:
             kind = _REPEATS if cause.startswith(_REPEAT) else cause
-            alike[kind] += level == NOTE or kind == _REPEATS or cause.startswith(_LEFT_OUT)
+            alike[kind] += level == NOTE or cause.startswith((_REPEAT, _LEFT_OUT))
             if alike[kind] <= _MOST_ALIKE_NOTES:
                 lines.append(str(InputError(self.path, line, f"{level}: {cause}")))
-        for cause, count in alike.items():
-            if count > _MOST_ALIKE_NOTES:
-                lines.append(
-                    f"and {count - _MOST_ALIKE_NOTES:,} more lines with {cause.removeprefix(_LEFT_OUT).strip()}"
-                )
+        for kind, count in alike.items():
+            if (more := count - _MOST_ALIKE_NOTES) > 0:
+                lines.append(f"and {more:,} more lines with {kind.removeprefix(_LEFT_OUT)}")
         corpus, levels = self.corpus, Counter(finding.level for finding in self.findings)
         lines += [
             ", ".join(f"{level}s: {levels[level]:,}" for level in (ERROR, WARNING, NOTE)),
@@ -94,7 +92,7 @@ def check_file(path: StrPath) -> CorpusReport:
     findings += [Diagnostic(line, ERROR, cause) for line, cause in faults.errors.items()]
     findings += [Diagnostic(line, NOTE, cause) for line, cause in dict.fromkeys(faults.slips)]
     for what, lines in faults.omissions.items():
-        findings += [Diagnostic(line, WARNING, f"{_LEFT_OUT} {what}") for line in lines]
+        findings += [Diagnostic(line, WARNING, f"{_LEFT_OUT}{what}") for line in lines]
     findings += [Diagnostic(line, WARNING, cause) for line, cause in likely_typos(corpus)]
     findings += [Diagnostic(line, WARNING, cause) for line, cause in _doubts(corpus)]
     return CorpusReport(path, sorted(findings, key=lambda finding: finding.line or 0), corpus)

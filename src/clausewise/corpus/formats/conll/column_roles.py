@@ -157,7 +157,7 @@ def check_predicate_marks(
 
     `marks` has the frame and the word of each `V`. In "x - rays" and "blow up", PropBank may put it
     on another of the predicate's words. Then the frame is `continued`, with `C-V` on the word that
-    has the sense, or the sense at least starts with that word's lemma.
+    has the sense, or the sense at least names that word, or the word is a piece of the other.
     """
     trees, predicates = corpus.trees, corpus.predicates
     frames, words = marks
@@ -167,10 +167,13 @@ def check_predicate_marks(
     astray = ~is_marked[predicates[frames]]
     for word, frame in sorted(zip(words[astray].tolist(), frames[astray].tolist(), strict=True)):
         own = int(predicates[frame])
-        is_near = abs(word - own) <= _PREDICATE_REACH and (
-            is_marked[word] or word not in predicates
-        )
-        if not is_near or not corpus.senses[frame].startswith((trees.lemma[own], trees.form[own])):
+        stem = re.split(r"[._]", corpus.senses[frame].lower())[0]
+        names = (trees.lemma[own].lower(), trees.form[own].lower())
+        is_own = any(name.startswith(stem) or stem.startswith(name) for name in names)
+        is_part = (is_own and abs(word - own) <= _PREDICATE_REACH) or trees.deprel[
+            own
+        ] == "goeswith"
+        if not is_part or (word in predicates and not is_marked[word]):
             column = frame - corpus.predicate_offsets[trees.sentence_of[own]] + 1
             cause = (
                 f"`V` in role column {column} is not on that column's predicate, "
