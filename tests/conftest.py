@@ -2,6 +2,8 @@ import json
 import random
 import subprocess
 import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -13,6 +15,13 @@ from clausewise.corpus.sentence import Sentence
 from clausewise.corpus.treebank import Treebank
 
 ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session", autouse=True)
+def away_from_the_users_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CLAUSEWISE_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
 
 
 @pytest.fixture(scope="session")
@@ -66,6 +75,46 @@ def demo_run(clausewise, tmp_path_factory):
     result = clausewise("run", "--cores", "2", cwd=folder)
     assert result.returncode == 0, result.stderr[-5000:]
     return folder / "results" / "demo"
+
+
+class Files(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.requests.append(self.path)
+        content = self.server.files.get(self.path[1:])
+        if content is None:
+            return self.send_error(404)
+        wanted = self.headers["Range"] if self.server.takes_ranges else None
+        start = int(wanted.removeprefix("bytes=").rstrip("-")) if wanted else 0
+        if start >= len(content) > 0:
+            return self.send_error(416)
+        self.send_response(206 if wanted else 200)
+        self.send_header("Content-Length", str(len(content) - start))
+        self.end_headers()
+        drops = self.path in self.server.drops_once
+        self.server.drops_once.discard(self.path)
+        self.server.sent += self.wfile.write(content[start : len(content) // 2 if drops else None])
+
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture
+def server(monkeypatch):
+    """A loopback server of the bytes in its `files`."""
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with ThreadingHTTPServer(("127.0.0.1", 0), Files) as server:
+        server.files, server.requests, server.drops_once = {}, [], set()
+        server.takes_ranges, server.sent = True, 0
+        server.url = f"http://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def empty_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("CLAUSEWISE_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
 
 
 # Trees for the tests of clauses and AEPs.

@@ -6,9 +6,7 @@ import html
 import io
 import json
 import tarfile
-import threading
 from dataclasses import replace
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 import pytest
@@ -38,34 +36,6 @@ PARTS = {
 }
 
 
-class Files(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.server.requests.append(self.path)
-        content = self.server.files.get(self.path[1:])
-        if content is None:
-            return self.send_error(404)
-        self.send_response(200)
-        self.send_header("Content-Length", str(len(content)))
-        self.end_headers()
-        drops = self.path in self.server.drops_once
-        self.server.drops_once.discard(self.path)
-        self.wfile.write(content[: len(content) // 2] if drops else content)
-
-    def log_message(self, *arguments):
-        pass
-
-
-@pytest.fixture
-def server(monkeypatch):
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    with ThreadingHTTPServer(("127.0.0.1", 0), Files) as server:
-        server.files, server.requests, server.drops_once = {}, [], set()
-        server.url = f"http://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield server
-        server.shutdown()
-
-
 def archive(members):
     buffer = io.BytesIO()
     with tarfile.open(fileobj=buffer, mode="w:gz") as tar:
@@ -86,7 +56,7 @@ def test_a_dropped_connection_is_tried_again(server, tmp_path):
 @pytest.mark.parametrize(
     ("name", "members", "checksum", "error"),
     [
-        ("a", [], "md5:" + "0" * 32, "its md5 is"),
+        ("a", [], "md5:" + "0" * 32, "MD5 hash of downloaded file"),
         ("b", [], None, "404"),
         ("a", ["y"], None, "no member y"),
     ],

@@ -1,63 +1,121 @@
 """Public corpora, fetched from their official addresses."""
 
-import hashlib
 import html
+import logging
+import os
 import re
 import shutil
 import tarfile
-import time
-from http.client import HTTPException, IncompleteRead
+from contextlib import nullcontext
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from urllib.error import HTTPError
-from urllib.request import urlopen
+from typing import Any, NamedTuple
 
+from clausewise.cache import cache_folder
 from clausewise.errors import ClausewiseError
 from clausewise.files import atomic_path, read_lines, write_lines
 from clausewise.progress import note
 
-ATTEMPTS = 4
+RETRIES = 2
 _SEGMENT = re.compile(r"<seg\b[^>]*>(.*?)</seg>", re.DOTALL | re.IGNORECASE)
+
+
+class PublicFile(NamedTuple):
+    """A file that is downloaded once, into the user's cache folder."""
+
+    name: str
+    url: str
+    checksum: str
+    size: int
+    title: str
+    licence: str
+
+    @property
+    def path(self) -> Path:
+        return cache_folder() / "downloads" / self.name
+
+    @property
+    def address(self) -> str:
+        mirror = os.environ.get("CLAUSEWISE_MIRROR")
+        return f"{mirror.rstrip('/')}/{self.name}" if mirror else self.url
+
+    @property
+    def description(self) -> str:
+        return f"{self.title} ({self.size / 1e6:.0f} MB; licence: {self.licence})"
+
+    def fetch(self) -> Path:
+        from filelock import FileLock
+
+        if not (is_there := self.path.exists()):
+            note(f"Downloading {self.description}\n  from {self.address}\n  to {self.path}")
+        try:
+            with nullcontext() if is_there else FileLock(self.path.with_name(".lock")):
+                _fetch(self.address, self.path, self.checksum)
+        except ClausewiseError as error:
+            state = "is not the published file" if is_there else "is missing"
+            raise ClausewiseError(
+                f"{self.name} {state}, and cannot be downloaded. Get it on another machine, and "
+                f"save it as {self.path}\n{error}"
+            ) from None
+        return self.path
 
 
 def download_corpus(url: str, output: Path, members: list[str], checksum: str | None) -> None:
     """Save the file as `output`, or the named members of a tar archive under it."""
     if not members:
-        with atomic_path(output) as partial:
-            _fetch(url, partial, checksum)
-        return
-    output.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=output, prefix=".partial-") as folder:
-        archive = Path(folder) / "archive"
-        _fetch(url, archive, checksum)
-        try:
-            missing = _extract(archive, set(members), output)
-        except (tarfile.TarError, EOFError) as error:
-            raise ClausewiseError(f"{url}: not a whole tar archive ({error})") from None
+        return _fetch(url, output, checksum)
+    archive = output.with_name(f".{output.name}.archive")
+    _fetch(url, archive, checksum)
+    try:
+        missing = _extract(archive, set(members), output)
+    except (tarfile.TarError, EOFError) as error:
+        raise ClausewiseError(f"{url}: not a whole tar archive ({error})") from None
+    finally:
+        archive.unlink()
     if missing:
         raise ClausewiseError(f"{url}: the archive has no member {min(missing)}")
 
 
 def _fetch(url: str, path: Path, checksum: str | None) -> None:
-    for attempt in range(1, ATTEMPTS + 1):
-        try:
-            with urlopen(url, timeout=60) as response, open(path, "wb") as file:
-                shutil.copyfileobj(response, file)
-                if response.length:  # urllib ends quietly when the connection drops
-                    raise IncompleteRead(b"", response.length)
-            break
-        except (OSError, HTTPException) as error:
-            is_final = isinstance(error, HTTPError) and error.code in (400, 401, 403, 404, 410)
-            if is_final or attempt == ATTEMPTS:
-                raise ClausewiseError(f"{url}: cannot download ({error})") from None
-            note(f"{url}: {error}; trying again")
-            time.sleep(3 ** (attempt - 1))
-    if checksum:
-        algorithm, _, expected = checksum.partition(":")
-        with open(path, "rb") as saved:
-            found = hashlib.file_digest(saved, algorithm).hexdigest()
-        if found != expected:
-            raise ClausewiseError(f"{url}: its {algorithm} is {found}, expected {expected}")
+    """Download the file, unless it is there and has the checksum."""
+    import pooch
+
+    partial = path.with_name(f".{path.name}.part")
+
+    def download(url: str, output: str, _: Any) -> None:
+        # Only a checksum shows that two parts are of one file.
+        _append_rest(url, partial, resume=checksum is not None)
+        partial.replace(output)
+
+    pooch.get_logger().setLevel(logging.ERROR)
+    files = {"registry": {path.name: checksum}, "urls": {path.name: url}}
+    try:
+        pooch.Pooch(path.parent, "", retry_if_failed=RETRIES, **files).fetch(
+            path.name, None, download
+        )
+    except OSError as error:
+        raise ClausewiseError(f"{url}: cannot download ({error})") from None
+    except ValueError as error:
+        raise ClausewiseError(f"{url}: {str(error).partition('. ')[0]}") from None
+    finally:
+        if partial.exists() and not (checksum and partial.stat().st_size):
+            partial.unlink()
+
+
+def _append_rest(url: str, partial: Path, resume: bool) -> None:
+    import pooch
+
+    with open(partial, "ab" if resume else "wb") as file:
+
+        def start_again_if_refused(response: Any, **_: Any) -> None:
+            if response.status_code in (200, 416):
+                file.truncate(0)
+
+        # A range would count the bytes of a compressed transfer.
+        headers = {"Accept-Encoding": "identity"}
+        if file.tell():
+            headers["Range"] = f"bytes={file.tell()}-"
+        hooks = {"response": start_again_if_refused}
+        pooch.HTTPDownloader(headers=headers, hooks=hooks, timeout=60)(url, file, None)
 
 
 def _extract(archive: Path, wanted: set[str], folder: Path) -> set[str]:
