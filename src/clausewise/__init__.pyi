@@ -23,6 +23,7 @@ from .library.roles.scoring import ScoreReport as ScoreReport
 from .library.roles.scoring import score as score
 from .library.roles.scoring import score_report as score_report
 from .library.roles.training import bootstrap as bootstrap
+from .library.roles.training import english_labeller as english_labeller
 from .library.roles.training import train as train
 from .library.translation import Explanation as Explanation
 from .library.translation import Translations as Translations

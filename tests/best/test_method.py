@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
+from clausewise.cache import Work
 from clausewise.corpus.bitext import Bitext
 from clausewise.corpus.roles import Frame, RoleCorpus
 from clausewise.errors import ClausewiseError
@@ -106,7 +107,7 @@ def test_a_stated_mapping_overrules_the_bitext_only_where_it_speaks(
     gappy = replace(
         whole, source_ends=whole.source_ends[linked], target_ends=whole.target_ends[linked]
     )
-    fit = prepare(gappy, source, None, Bootstrapping(mapping=mapping))
+    fit = prepare(gappy, source, None, Bootstrapping()).with_statements(gappy, source, mapping)
     kept = ~initial.corpus.roles.matches({"TIME"})
     timeless = Frames.of(initial.corpus).keep_arguments(kept)
     corpus = timeless.labelled(initial.corpus.roles.take(np.flatnonzero(kept)))
@@ -126,7 +127,8 @@ def test_one_label_and_a_tiny_bitext_give_a_model(bitext, source, corpora, pairs
     first = corpora["de.train"].select([0])
     frame = first.frames(0)[0]
     corpus = RoleCorpus.from_frames(first.trees, [[frame._replace(arguments=frame.arguments[:1])]])
-    trained = methods.bootstrap(corpus, source, tiny, prepare, Bootstrapping())
+    english = methods.SourceLanguage(Work.done(source), Work.done(tiny))
+    trained = methods.bootstrap(corpus, english, methods.choose("best"), Bootstrapping())
     labelled = trained.labeller.label(first, "arguments")
     assert set(labelled.corpus.roles.strings()) == {frame.arguments[0][1]}
     assert np.isfinite(labelled.confidence).all()

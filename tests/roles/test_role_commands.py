@@ -3,11 +3,12 @@ import json
 import pytest
 
 import clausewise as cw
+from clausewise.cache import Work
 from clausewise.corpus.bitext import read_bitext
 from clausewise.corpus.formats.io import read_roles, write_roles, write_treebank
 from clausewise.errors import InputError
 from clausewise.roles.bootstrap.procedure import Bootstrapping
-from clausewise.roles.methods import bootstrap, choose
+from clausewise.roles.methods import SourceLanguage, bootstrap, choose
 from clausewise.roles.sampling import draw_sample
 
 
@@ -99,7 +100,11 @@ def test_the_model_is_the_same_on_any_number_of_threads(
     for threads in (1, 3):
         folder = tmp_path / str(threads)
         trained = bootstrap(
-            corpus, english_labeller, bitext, choose("best"), Bootstrapping(), threads=threads
+            corpus,
+            SourceLanguage(Work.done(english_labeller), Work.done(bitext)),
+            choose("best"),
+            Bootstrapping(),
+            threads=threads,
         )
         trained.labeller.save(folder)
         contents.append({file.name: file.read_bytes() for file in folder.iterdir()})

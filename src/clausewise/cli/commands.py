@@ -1,7 +1,7 @@
 """The table of the users' commands."""
 
 from collections.abc import Callable
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -17,13 +17,14 @@ _COMMANDS: list[Callable[..., None]] = [
 _GROUPS: dict[tuple[str, str], list[Callable[..., None]]] = {
     ("parser", "Train and score the fast parser."): [parse.train, parse.teach, parse.score],
     ("roles", "Check and convert corpora, and train, use and score semantic role labellers."): [
-        *(corpora.check, corpora.convert, training.train, training.bootstrap),
+        *(corpora.check, corpora.convert, training.train, training.english, training.bootstrap),
         *(labelling.label, scoring.score, labelling.suggest),
     ],
     ("evaluate", "Score translations and word links."): [
         *(evaluation.bleu, evaluation.sheet, evaluation.judgements, evaluation.links)
     ],
 }
+_CLASSES: dict[Callable[..., None], Any] = {training.bootstrap: training.BitextCommand}
 
 app = typer.Typer(
     help="Learn clause structure across languages from parsed, word-aligned parallel text.",
@@ -56,4 +57,4 @@ for _command in _COMMANDS:
 for (_name, _help), _commands in _GROUPS.items():
     app.add_typer(_group := typer.Typer(help=_help, no_args_is_help=True), name=_name)
     for _command in _commands:
-        _group.command()(guarded(_command))
+        _group.command(cls=_CLASSES.get(_command))(guarded(_command))

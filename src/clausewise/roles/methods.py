@@ -2,16 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from functools import partial as bind
 from typing import get_args
 
+from clausewise.cache import Cache, Work, as_bundle
 from clausewise.corpus.bitext import Bitext
 from clausewise.corpus.roles import RoleCorpus
+from clausewise.corpus.storage import BITEXT
 from clausewise.errors import ClausewiseError
 from clausewise.evaluation.role_scores import Counts
-from clausewise.roles.best.encoder.encoder import DEFAULT_ENCODER
+from clausewise.progress import note
+from clausewise.roles.best.encoder.encoder import DEFAULT_ENCODER, Encoder
 from clausewise.roles.best.encoder.vector_cache import CachedEncoder
-from clausewise.roles.best.method import prepare as prepare_best
+from clausewise.roles.best.method import BestTrainer, prepare
 from clausewise.roles.bootstrap.correspondence import role_counts
 from clausewise.roles.bootstrap.pairing import ParallelWords
 from clausewise.roles.bootstrap.procedure import (
@@ -23,24 +27,74 @@ from clausewise.roles.bootstrap.procedure import (
 )
 from clausewise.roles.labeller.pipeline import Labeller, train_labeller
 from clausewise.roles.labeller.predicates import is_partly_annotated
+from clausewise.roles.sampling import thinned_sentences
 from clausewise.roles.validation import cross_validate, stands_for_new_text
 from clausewise.settings.methods import RoleMethod
+
+_SAMPLE_WORDS = 40_000
 
 Fit = Callable[[SupervisedModel], Labeller]
 """A function that improves a monolingual model, given with its corpus."""
 
-Method = Callable[[ParallelWords, Labeller, RoleCorpus | None, Bootstrapping], Fit]
-"""The work that needs no target label, from the source model and, if known, its corpus."""
+
+@dataclass(frozen=True, eq=False)
+class SourceLanguage:
+    """What the source language offers. A part is made, or read from the cache, only if used."""
+
+    labeller: Work[Labeller]
+    bitext: Work[Bitext]
+    corpus: Work[RoleCorpus] | None = None  # if the labeller came from one
+    cache: Cache = field(default=Cache(enabled=False))
+
+    @cached_property
+    def sample(self) -> Work[Bitext]:
+        """Evenly spaced sentence pairs, enough to show the role mapping."""
+        storage = BITEXT._replace(name="bitext sample")
+        return self.cache.keep(storage, Work(_sample, self.bitext))
 
 
-def _paper(
-    parallel: ParallelWords, source: Labeller, _: RoleCorpus | None, settings: Bootstrapping
-) -> Fit:
+def _sample(bitext: Bitext) -> Bitext:
+    return bitext.select(thinned_sentences(bitext.target, _SAMPLE_WORDS))
+
+
+Method = Callable[[SourceLanguage, Bootstrapping], Fit]
+"""The work that needs no target label."""
+
+
+def _paper(source: SourceLanguage, settings: Bootstrapping) -> Fit:
+    parallel = ParallelWords.of(source.bitext.value)
+
     def fit(target: SupervisedModel) -> Labeller:
-        joint = bootstrap_one_way(parallel, source, target, settings)
+        joint = bootstrap_one_way(parallel, source.labeller.value, target, settings)
         return train_combined(target, joint, settings)
 
     return fit
+
+
+def _best(
+    source: SourceLanguage, settings: Bootstrapping, encoder: Encoder | None = None
+) -> BestTrainer:
+    learning = Work(_learn_from_bitext, source.bitext, source.labeller, settings.seed)
+    storage = as_bundle("bitext knowledge", BestTrainer.from_bundle)
+    trainer = source.cache.keep(storage, learning).value
+    if settings.mapping.statements:
+        parallel = ParallelWords.of(source.bitext.value)
+        trainer = trainer.with_statements(parallel, source.labeller.value, settings.mapping)
+    if encoder is None:
+        return trainer
+    from clausewise.roles.best.encoder.transfer_training import labelled_by, learn_transfer
+
+    corpus = (
+        source.corpus.value
+        if source.corpus
+        else labelled_by(source.labeller.value, source.bitext.value.source)
+    )
+    return trainer.with_transfer(learn_transfer(encoder, corpus, settings.seed))
+
+
+def _learn_from_bitext(bitext: Bitext, source: Labeller, seed: int) -> BestTrainer:
+    note("Learning from the bitext")
+    return prepare(ParallelWords.of(bitext), source, None, Bootstrapping(seed=seed))
 
 
 def choose(name: str, encoder: str | None = None, rounds: int = 1) -> Method:
@@ -52,8 +106,8 @@ def choose(name: str, encoder: str | None = None, rounds: int = 1) -> Method:
     if rounds != 1 and name != "paper":
         raise ClausewiseError("only the method `paper` has rounds")
     if name == "best-encoder":
-        return bind(prepare_best, encoder=CachedEncoder(encoder or DEFAULT_ENCODER))
-    return _paper if name == "paper" else prepare_best
+        return bind(_best, encoder=CachedEncoder(encoder or DEFAULT_ENCODER))
+    return _paper if name == "paper" else _best
 
 
 @dataclass(frozen=True)
@@ -66,7 +120,7 @@ class Trained:
     # The cross-validated scores, for each thing that can be given.
     without_bitext: dict[str, Counts]
     with_bitext: dict[str, Counts] = field(default_factory=dict)
-    # In the bitext, how often each source role met each target role.
+    # In a sample of the bitext, how often each source role met each target role.
     mapping: dict[str, dict[str, int]] = field(default_factory=dict)
 
 
@@ -82,21 +136,16 @@ def train(corpus: RoleCorpus, partial: bool | None = None, seed: int = 0) -> Tra
 
 def bootstrap(
     corpus: RoleCorpus,
-    source: RoleCorpus | Labeller,
-    bitext: Bitext,
+    source: SourceLanguage,
     method: Method,
     settings: Bootstrapping,
     partial: bool | None = None,
     threads: int = 1,
 ) -> Trained:
     """A labeller for the bitext's target language, from its small `corpus`."""
+    fit, teacher = method(source, settings), source.labeller.value
+    note("Training and cross-validating")
     alone = train(corpus, partial, settings.seed)
-    parallel = ParallelWords.of(bitext)
-    if isinstance(source, Labeller):
-        teacher, fit = source, method(parallel, source, None, settings)
-    else:
-        teacher = train_labeller(source, None, settings.seed)
-        fit = method(parallel, teacher, source, settings)
     labeller = fit(SupervisedModel(alone.labeller, corpus))
 
     def refit(rest: RoleCorpus) -> Labeller:
@@ -104,6 +153,6 @@ def bootstrap(
 
     counts, calibration = cross_validate(refit, corpus, alone.partial, settings.seed, threads)
     labeller = replace(labeller, calibration=calibration)
-    pairs = align_frames(parallel, teacher, labeller, settings)
+    pairs = align_frames(ParallelWords.of(source.sample.value), teacher, labeller, settings)
     roles = teacher.roles.score(pairs.source).best, labeller.roles.score(pairs.target).best
     return replace(alone, labeller=labeller, with_bitext=counts, mapping=role_counts(pairs, *roles))

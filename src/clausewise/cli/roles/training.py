@@ -1,11 +1,14 @@
-"""`clausewise roles train` and `bootstrap`."""
+"""`clausewise roles train`, `english` and `bootstrap`."""
 
+import re
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 import clausewise as cw
+from clausewise.cli.align import Languages
 from clausewise.cli.options import (
     Check,
     Lang,
@@ -14,34 +17,88 @@ from clausewise.cli.options import (
     Seed,
     Threads,
 )
-from clausewise.cli.roles.options import Corpus, Partial
+from clausewise.cli.roles.options import Partial
 from clausewise.settings.methods import JointInference, RoleMethod, RoleTraining, Seeded
+
+Corpora = Annotated[
+    list[Path], typer.Argument(help="One or more role corpora, in any supported layout.")
+]
+Treebanks = Annotated[
+    list[Path] | None, typer.Option(help="Or train the fast parser on these trees. Repeatable.")
+]
+Cached = Annotated[bool, typer.Option(help="Reuse the slow work of earlier runs, and keep it.")]
+
+
+class BitextCommand(TyperCommand):
+    """A command whose `--bitext` takes one file or two, which Click has no way to say."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        for place in reversed(range(len(args) - 2)):
+            option, first, second = args[place : place + 3]
+            holds_both = {".tmx", ".zip"} & set(Path(first.lower()).suffixes)
+            if option == "--bitext" and not holds_both and not re.match("-.", second):
+                args.insert(place + 2, option)
+        return super().parse_args(ctx, args)
 
 
 def train(
-    corpus: Corpus,
+    corpus: Corpora,
     output: NewModel,
     partial: Partial = None,
     parser: ParserFolder = None,
     lang: Lang = None,
+    treebank: Treebanks = None,
     seed: Seed = Seeded.seed,
     threads: Threads = None,
     check: Check = True,
+    cache: Cached = True,
 ) -> None:
     """Train a labeller on a corpus alone. A parser parses it again, and is kept in the model."""
     _check_target(output)
-    model = cw.train(corpus, partial, seed, parser=parser, lang=lang, threads=threads, check=check)
-    model.save(output)
-    print(model.summary())
+    model = cw.train(
+        *(corpus, partial, seed),
+        parser=parser,
+        lang=lang,
+        treebank=treebank or (),
+        threads=threads,
+        check=check,
+        cache=cache,
+    )
+    _save(model, output)
+
+
+def english(
+    output: NewModel,
+    parser: ParserFolder = None,
+    lang: Lang = None,
+    seed: Seed = Seeded.seed,
+    threads: Threads = None,
+    cache: Cached = True,
+) -> None:
+    """Build a labeller of raw English text, from PropBank data that is downloaded once."""
+    _check_target(output)
+    _save(
+        cw.english_labeller(parser=parser, lang=lang, seed=seed, threads=threads, cache=cache),
+        output,
+    )
 
 
 def bootstrap(
-    corpus: Corpus,
-    source: Annotated[Path, typer.Option(help="The source language's corpus, or its model.")],
+    corpus: Corpora,
     bitext: Annotated[
-        tuple[Path, Path], typer.Option(metavar="SOURCE TARGET", help="Trees, or raw text.")
+        list[Path],
+        typer.Option(
+            metavar="FILE [FILE]",
+            help="Two files of raw text or trees, source first. "
+            "Or one: two columns, TMX, or a zip from OPUS.",
+        ),
     ],
     output: NewModel,
+    source: Annotated[
+        Path | None,
+        typer.Option(help="The source language's corpus or model. By default, English PropBank."),
+    ] = None,
+    languages: Languages = None,
     links: Annotated[
         Path | None, typer.Option(help="i-j links, source first. By default they are computed.")
     ] = None,
@@ -62,11 +119,15 @@ def bootstrap(
     partial: Partial = None,
     parser: ParserFolder = None,
     lang: Lang = None,
-    source_parser: Annotated[Path | None, typer.Option(help="For a raw source side.")] = None,
+    treebank: Treebanks = None,
+    source_parser: Annotated[
+        Path | None, typer.Option(help="By default, one is trained on the source corpus's trees.")
+    ] = None,
     source_lang: Annotated[str | None, typer.Option(help="Or: its language, for Stanza.")] = None,
     seed: Seed = Seeded.seed,
     threads: Threads = None,
     check: Check = True,
+    cache: Cached = True,
 ) -> None:
     """Train a labeller on a small corpus, with the help of another language and a bitext."""
     _check_target(output)
@@ -78,8 +139,15 @@ def bootstrap(
         lang=lang,
         source_parser=source_parser,
         source_lang=source_lang,
+        treebank=treebank or (),
+        languages=languages,
         check=check,
+        cache=cache,
     )
+    _save(model, output)
+
+
+def _save(model: "cw.RoleModel", output: Path) -> None:
     model.save(output)
     print(model.summary())
 

@@ -17,9 +17,14 @@ _RARE, _TIMES_COMMONER = 3, 10
 _SHORTEST = 4  # any two shorter names are nearly alike
 
 
-def likely_typos(corpus: RoleCorpus) -> list[tuple[int | None, str]]:
-    """The line of each use of a suspect role, with the role that was probably meant."""
-    counts = Counter(corpus.roles.strings())
+def likely_typos(
+    corpus: RoleCorpus, counts: Counter[str] | None = None
+) -> list[tuple[int | None, str]]:
+    """The line of each use of a suspect role, with the role that was probably meant.
+
+    `counts` has the roles of all the user's files, if this is one of several.
+    """
+    counts = counts or Counter(corpus.roles.strings())
     meant = {role: other for role in counts if (other := _meant(role, counts))}
     lines = corpus.trees.line_numbers
     return [

@@ -1,61 +1,100 @@
 """Training role labellers, from a user's files that are checked before the long work."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any, cast
 
-from clausewise.corpus.bitext import Bitext
-from clausewise.corpus.checks.bitext import check_bitext
+import numpy as np
+
+from clausewise.cache import Cache
 from clausewise.corpus.checks.typos import likely_typos
-from clausewise.corpus.links import Links, check_links, read_links
+from clausewise.corpus.column import Column
+from clausewise.corpus.formats.conversion import joined
+from clausewise.corpus.links import Links
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.corpus.scheme import Scheme
 from clausewise.corpus.treebank import Treebank
-from clausewise.errors import InputError
+from clausewise.errors import ClausewiseError, InputError
 from clausewise.files import StrPath
-from clausewise.library.corpora import Batch, Corpus, Text, labelled, load, name_of, sources_of
-from clausewise.library.parsing import ParserChoice, sample_of
+from clausewise.library.corpora import Batch, Corpus, Text, labelled, name_of, sources_of
+from clausewise.library.parsing import ParserChoice
+from clausewise.library.roles.bitexts import GivenBitext, check_languages
 from clausewise.library.roles.model import RoleModel
+from clausewise.library.roles.parsers import ParserPlan, with_trees
+from clausewise.library.roles.source import Source
 from clausewise.progress import note
 from clausewise.roles import methods
 from clausewise.roles.bootstrap.mapping import StatedMapping, read_mapping
 from clausewise.roles.bootstrap.procedure import Bootstrapping
-from clausewise.roles.labeller.pipeline import Labeller
 from clausewise.roles.labeller.scorers import used_labels
 from clausewise.roles.labeller.words import Words
-from clausewise.runtime.threads import available_cores, thread_map
+from clausewise.runtime.threads import available_cores
 from clausewise.settings.methods import JointInference, RoleMethod, RoleTraining, Seeded, select
 
-if TYPE_CHECKING:
-    pass  # slow to import, so only where a frame is made
+Corpora = StrPath | Corpus | Sequence[StrPath | Corpus]
+"""A role corpus, or several in one language and role scheme."""
+
+_OPTIONS = "--parser, --lang or --treebank"
+_SOURCE_OPTIONS = "--source-parser or --source-lang"
 
 
 def train(
-    corpus: StrPath | Corpus,
+    corpus: Corpora,
     partial: bool | None = None,
     seed: int = Seeded.seed,
     *,
     parser: StrPath | None = None,
     lang: str | None = None,
+    treebank: StrPath | Sequence[StrPath] = (),
     threads: int | None = None,
     check: bool = True,
+    cache: bool = True,
 ) -> RoleModel:
     """A labeller from the corpus alone. `partial`: only some of its predicates are labelled.
 
-    A `parser`, or Stanza's for `lang`, parses the corpus again, and lets the model take raw text.
+    A `parser`, Stanza's for `lang`, or one trained on a `treebank`, parses the corpus again, and
+    lets the model take raw text.
     """
-    choice = ParserChoice(parser, lang, None, threads, check)
-    trained = methods.train(_with_trees(corpus, _checked(corpus), choice), partial, seed)
-    labeller = replace(trained.labeller, parser=choice.to_bundle())
-    return RoleModel(labeller, trained, sources_of(corpus))
+    given = _Annotations.of(corpus)
+    named = ParserChoice(parser, lang, None, threads, check, _OPTIONS)
+    plan = ParserPlan.of(named, _listed(treebank), Cache(cache))
+    given.check(plan)
+    return _train_alone(
+        given, plan, partial, seed, sources_of(*_listed(corpus), *_listed(treebank))
+    )
+
+
+def english_labeller(
+    *,
+    parser: StrPath | None = None,
+    lang: str | None = None,
+    seed: int = Seeded.seed,
+    threads: int | None = None,
+    cache: bool = True,
+) -> RoleModel:
+    """A labeller of raw English text, trained on PropBank data that is downloaded once."""
+    source = Source.of(None)
+    named = ParserChoice(parser, lang, None, threads)
+    given = _Annotations([source.name], [cast(RoleCorpus, source.given)])
+    plan = source.parser(named, True, Cache(cache))
+    return _train_alone(given, plan, False, seed, sources_of(source.name))
+
+
+def _train_alone(
+    given: "_Annotations", parser: ParserPlan, partial: bool | None, seed: int, sources: list[Path]
+) -> RoleModel:
+    choice = parser.choice.value
+    trained = methods.train(given.parsed(choice), partial, seed)
+    return RoleModel(replace(trained.labeller, parser=choice.to_bundle()), trained, sources)
 
 
 def bootstrap(
-    corpus: StrPath | Corpus,
-    source: StrPath | Corpus | RoleModel,
-    bitext: tuple[Text, Text],
+    corpus: Corpora,
+    source: StrPath | Corpus | RoleModel | None = None,
+    bitext: StrPath | Sequence[Text] = (),
     links: StrPath | Links | None = None,
     method: RoleMethod = RoleTraining.method,
     mapping: StrPath | None = None,
@@ -67,130 +106,109 @@ def bootstrap(
     joint: JointInference = JointInference(),
     parser: StrPath | None = None,
     lang: str | None = None,
+    treebank: StrPath | Sequence[StrPath] = (),
     source_parser: StrPath | None = None,
     source_lang: str | None = None,
+    languages: tuple[str, str] | None = None,
     check: bool = True,
+    cache: bool = True,
 ) -> RoleModel:
     """A labeller from a small corpus, a source language's corpus or model, and their bitext.
 
-    The bitext has the source language first. It is aligned if `links` is not given. Where a
-    language has a parser, its corpus is parsed again, so that all its trees are alike. `joint`
-    has the settings of the method `paper`.
+    The source is English PropBank unless one is given. The bitext is one file, or two texts with
+    the source language first. It is aligned if `links` is not given. Where a language has a
+    parser, all its text is parsed by it, so that the trees are alike. `joint` has the settings of
+    the method `paper`. Work that the corpus cannot change is kept in the `cache` for next time.
     """
     chosen, cores = methods.choose(method, encoder, joint.rounds), threads or available_cores()
-    given, teacher = _checked(corpus), _teacher(source)
-    stored = teacher.parser if isinstance(teacher, Labeller) else None
+    given, store = _Annotations.of(corpus), Cache(cache)
+    teacher = Source.of(source)
+    text = GivenBitext.of(bitext, languages, teacher.scheme, cores)
+    named = (
+        ParserChoice(source_parser, source_lang, None, cores, check, _SOURCE_OPTIONS),
+        ParserChoice(parser, lang, None, cores, check, _OPTIONS),
+    )
     parsers = (
-        ParserChoice(
-            source_parser, source_lang, stored, cores, check, "--source-parser or --source-lang"
-        ),
-        ParserChoice(parser, lang, None, cores, check),
+        teacher.parser(named[0], text.has_raw_source, store),
+        ParserPlan.of(named[1], _listed(treebank), store, text.sides[1]),
     )
-    note("Reading the bitext" if links is not None else "Reading and aligning the bitext")
-    sides = [
-        _Side(name_of(text, f"the {which} side"), loaded, choice)
-        for text, loaded, which, choice in zip(
-            bitext, thread_map(load, bitext, cores), ("source", "target"), parsers, strict=True
-        )
-    ]
-    _check_sides(given, sides, links)
-    stated = _stated_mapping(mapping, teacher, given, sides[0].text)
-    given = _with_trees(corpus, given, parsers[1])
-    if isinstance(teacher, RoleCorpus):
-        teacher = _with_trees(source, teacher, parsers[0])
-    schemes = (
-        teacher.scheme if isinstance(teacher, Labeller) else Scheme.of(teacher.trees),
-        Scheme.of(given.trees),
+    aligned = text.aligned(parsers, links, store, cores)
+    source_corpus = teacher.reparsed(parsers[0])
+    offered = methods.SourceLanguage(
+        teacher.labeller(source_corpus, seed, store), aligned, source_corpus, store
     )
-    owners = str(name_of(source, "the source")), str(name_of(corpus, "the corpus"))
-    for side, scheme, owner in zip(sides, schemes, owners, strict=True):
-        if isinstance(side.text, list):
-            replace(side, text=sample_of(side.text)).trees(scheme, owner)
-    first, second = map(_Side.trees, sides, schemes, owners)
-    parallel = Bitext(first, second, _links(links, first, second, cores))
-    note("Training and cross-validating")
+
+    given.check(parsers[1])
+    if offered.sample.is_kept:
+        note("Using the bitext as it was parsed and aligned before")
+        sample = offered.sample.value
+        sides: list[Batch] = [
+            RoleCorpus.unlabelled(sample.source),
+            RoleCorpus.unlabelled(sample.target),
+        ]
+    else:
+        sides = text.read(links, cores)
+    schemes, owners = (teacher.scheme, given.scheme), (teacher.name, given.names[0])
+    check_languages(text.names, sides, parsers, schemes, owners)
+    teacher.check_parser(parsers[0], text.names[0], sides[0])
+    stated = _stated_mapping(mapping, teacher, given, text) if mapping else StatedMapping()
+
+    choice = parsers[1].choice.value
     settings = select(Bootstrapping, joint, mapping=stated, seed=seed)
-    trained = methods.bootstrap(given, teacher, parallel, chosen, settings, partial, cores)
-    labeller = replace(trained.labeller, parser=parsers[1].to_bundle())
-    return RoleModel(labeller, trained, sources_of(corpus, source, *bitext))
+    trained = methods.bootstrap(given.parsed(choice), offered, chosen, settings, partial, cores)
+    labeller = replace(trained.labeller, parser=choice.to_bundle())
+    inputs = *_listed(corpus), source, *_listed(bitext), *_listed(treebank)
+    return RoleModel(labeller, trained, sources_of(*inputs))
 
 
 @dataclass(frozen=True, eq=False)
-class _Side:
-    """One side of a bitext as the user gave it, with the parser of its language."""
+class _Annotations:
+    """The user's role corpora, with their own trees, if any."""
 
-    name: StrPath
-    text: Batch
-    choice: ParserChoice
+    names: list[StrPath]
+    parts: list[RoleCorpus]
 
-    def trees(self, scheme: Scheme, owner: str) -> Treebank:
-        return next(self.choice.suited(self.name, [self.text], scheme, owner)).trees
+    @classmethod
+    def of(cls, corpora: Corpora) -> "_Annotations":
+        """The corpora, once their likely typing errors have been pointed out."""
+        if not (listed := _listed(corpora)):
+            raise ClausewiseError("name at least one role corpus")
+        given = cls([name_of(one, "the corpus") for one in listed], list(map(labelled, listed)))
+        counts = Counter(role for part in given.parts for role in part.roles.strings())
+        for name, part in zip(given.names, given.parts, strict=True):
+            for typo in likely_typos(part, counts):
+                note(f"warning: {InputError(name, *typo)}")
+        return given
 
+    @property
+    def scheme(self) -> Scheme:
+        return Scheme.of(Treebank.concatenate([part.trees for part in self.parts]))
 
-def _check_sides(corpus: RoleCorpus, sides: Sequence[_Side], links: StrPath | Links | None) -> None:
-    for side in sides:
-        if not len(side.text):
-            raise InputError(side.name, None, "has no sentences")
-        if isinstance(side.text, list) and links is not None:
-            cause = "is raw text, whose words the links cannot refer to; give CoNLL-U"
-            raise InputError(side.name, None, cause)
-        if isinstance(side.text, list) and not side.choice.given:
-            side.choice.require(side.name, side.text)
-    source, target = sides
-    texts = [side.text if isinstance(side.text, list) else side.text.trees for side in sides]
-    check_bitext(source.name, texts[0], target.name, texts[1])
-    scheme = Scheme.of(corpus.trees)
-    first, second = (scheme.familiarity(side.choice.some_words(side.text)) for side in sides)
-    if target.choice.check and first > 1.5 * second:
-        cause = f"is closer to the role corpus's language than {target.name}"
-        raise InputError(source.name, None, f"{cause}; the source side goes first")
+    def check(self, parser: ParserPlan) -> None:
+        """Refuse corpora that do not suit their parser, or without one, the largest of them."""
+        largest = int(np.argmax([len(part.trees.head) for part in self.parts]))
+        scheme = Scheme.of(self.parts[largest].trees)
+        for name, part in zip(self.names, self.parts, strict=True):
+            parser.check_language(name, part)
+            if not parser.given:
+                next(parser.named.suited(name, [part], scheme, str(self.names[largest])))
 
-
-def _links(links: StrPath | Links | None, source: Treebank, target: Treebank, cores: int) -> Links:
-    if links is None:
-        from clausewise.alignment.aligner import align
-
-        return align(source.tokens(), target.tokens(), "intersection", threads=cores)
-    if not isinstance(links, Links):
-        return read_links(links, source, target)
-    check_links("the links", links, source, target)
-    return links
+    def parsed(self, choice: ParserChoice) -> RoleCorpus:
+        pairs = zip(self.names, self.parts, strict=True)
+        return joined([with_trees(name, part, choice) for name, part in pairs])
 
 
-def _checked(corpus: StrPath | Corpus) -> RoleCorpus:
-    """The corpus, once its likely typing errors have been pointed out."""
-    columns = labelled(corpus)
-    for typo in likely_typos(columns):
-        note(f"warning: {InputError(name_of(corpus, 'the corpus'), *typo)}")
-    return columns
-
-
-def _with_trees(origin: object, corpus: RoleCorpus, choice: ParserChoice) -> RoleCorpus:
-    """A model does best on the trees that it will be given, which are the parser's."""
-    name = name_of(origin, "the corpus")
-    if choice.given:
-        return choice.parse(name, corpus)
-    return next(choice.suited(name, [corpus], Scheme({}, {}, {}), "training"))
-
-
-def _teacher(source: StrPath | Corpus | RoleModel) -> RoleCorpus | Labeller:
-    if isinstance(source, RoleModel):
-        return source.labeller
-    is_folder = isinstance(source, str | PathLike) and Path(source).is_dir()
-    return Labeller.load(source) if is_folder else labelled(source)  # type: ignore[arg-type]
+def _listed(given: Any) -> list[Any]:
+    return [given] if isinstance(given, str | PathLike | Corpus) else list(given)
 
 
 def _stated_mapping(
-    path: StrPath | None, source: RoleCorpus | Labeller, corpus: RoleCorpus, side: Batch
+    path: StrPath, source: Source, corpora: _Annotations, bitext: GivenBitext
 ) -> StatedMapping:
-    if path is None:
-        return StatedMapping()
-    if isinstance(source, Labeller):
-        roles, lemmas = source.roles.scorer.labels, set(source.senses.inventory)
-    else:
-        roles, lemmas = used_labels(source.roles), set(Words(source.trees).lemmas.vocabulary)
-    if isinstance(side, list):
+    roles, lemmas = source.roles_and_lemmas()
+    if isinstance(side := bitext.sides[0].value, list):
         lemmas.update(word for line in side for word in line.lower().split())
     else:
         lemmas.update(Words(side.trees).lemmas.vocabulary)
-    return read_mapping(path, roles, used_labels(corpus.roles), lemmas)
+    own = used_labels(Column.concatenate([part.roles for part in corpora.parts]))
+    return read_mapping(path, roles, own, lemmas)

@@ -16,12 +16,14 @@ from clausewise.roles.best.encoder.encoder import Encoder
 from clausewise.roles.best.encoder.transfer import ModelTransfer
 from clausewise.roles.best.identification import stacked_argument_finder, stacked_predicate_finder
 from clausewise.roles.best.knowledge import BitextKnowledge, Views
+from clausewise.roles.bootstrap.mapping import StatedMapping
 from clausewise.roles.bootstrap.pairing import ParallelWords
 from clausewise.roles.bootstrap.procedure import Bootstrapping, SupervisedModel
 from clausewise.roles.labeller.frames import Frames
 from clausewise.roles.labeller.pipeline import Labeller
 from clausewise.roles.labeller.scorers import used_labels
 from clausewise.runtime.threads import one_thread
+from clausewise.store import Bundle
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,9 +33,9 @@ class BestTrainer:
     knowledge: BitextKnowledge
     predicate_guesser: LinearModel
     argument_guesser: LinearModel
-    stated: StatedExamples | None
-    recipe: recipes.KernelRecipe
     seed: int
+    recipe: recipes.KernelRecipe = recipes.BASE
+    stated: StatedExamples | None = None
 
     def __call__(self, target: SupervisedModel) -> Labeller:
         initial, gold, seed = target.labeller, Frames.of(target.corpus), self.seed
@@ -42,6 +44,32 @@ class BestTrainer:
         )
         arguments = stacked_argument_finder(initial.arguments, self.argument_guesser, gold, seed)
         return replace(self.with_roles(target), predicates=predicates, arguments=arguments)
+
+    def to_bundle(self) -> Bundle:
+        """What `prepare` learnt, to be kept for the next corpus."""
+        parts = {
+            "knowledge": self.knowledge.to_bundle(),
+            "predicates": self.predicate_guesser.to_bundle(),
+            "arguments": self.argument_guesser.to_bundle(),
+        }
+        return Bundle(metadata={"seed": self.seed}, parts=parts)
+
+    @classmethod
+    def from_bundle(cls, bundle: Bundle) -> "BestTrainer":
+        return cls(
+            BitextKnowledge.from_bundle(bundle.parts["knowledge"]),
+            LinearModel.from_bundle(bundle.parts["predicates"]),
+            LinearModel.from_bundle(bundle.parts["arguments"]),
+            bundle.value("seed", int),
+        )
+
+    def with_statements(
+        self, parallel: ParallelWords, source: Labeller, mapping: StatedMapping
+    ) -> "BestTrainer":
+        """The trainer that also learns from what the user has stated of the mapping."""
+        with one_thread():
+            projection = project_frames(parallel, source)
+        return replace(self, stated=StatedExamples.find(projection, mapping))
 
     def with_transfer(self, transfer: ModelTransfer) -> "BestTrainer":
         """The trainer of the encoder tier."""
@@ -92,8 +120,6 @@ def prepare(
         BitextKnowledge(templates.ROLE, guessers, lexicons),
         stacking.learn_predicate_guesser(projection, seed),
         stacking.learn_argument_guesser(projection, seed),
-        StatedExamples.find(projection, settings.mapping) if settings.mapping.statements else None,
-        recipes.BASE,
         seed,
     )
     if encoder is None:

@@ -1,0 +1,89 @@
+"""The source language of `bootstrap`: its role corpus or its labeller, and its parser."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+
+from clausewise.cache import Cache, Work, as_bundle
+from clausewise.corpus.roles import RoleCorpus
+from clausewise.corpus.scheme import Scheme
+from clausewise.corpus.sides import side_text
+from clausewise.files import StrPath
+from clausewise.library.corpora import Batch, Corpus, labelled, name_of
+from clausewise.library.english import PROPBANK
+from clausewise.library.parsing import ParserChoice, sample_of
+from clausewise.library.roles.model import RoleModel
+from clausewise.library.roles.parsers import ParserPlan, with_trees
+from clausewise.progress import note
+from clausewise.roles.labeller.pipeline import Labeller, train_labeller
+from clausewise.roles.labeller.scorers import used_labels
+from clausewise.roles.labeller.words import Words
+
+_TRIAL_LINES = 100
+_STORAGE = as_bundle("source labeller", Labeller.from_bundle)
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A labeller that the user gave, or else a corpus to train one on."""
+
+    name: StrPath
+    given: Labeller | RoleCorpus
+    is_default: bool = False
+
+    @classmethod
+    def of(cls, source: StrPath | Corpus | RoleModel | None) -> "Source":
+        if source is None:
+            return replace(cls.of(PROPBANK.fetch()), is_default=True)
+        name = name_of(source, "the source")
+        if isinstance(source, RoleModel):
+            return cls(name, source.labeller)
+        if isinstance(source, str | PathLike) and Path(source).is_dir():
+            return cls(name, Labeller.load(source))
+        return cls(name, labelled(source))
+
+    @cached_property
+    def scheme(self) -> Scheme:
+        given = self.given
+        return given.scheme if isinstance(given, Labeller) else Scheme.of(given.trees)
+
+    def parser(self, named: ParserChoice, has_raw_text: bool, cache: Cache) -> ParserPlan:
+        """The named parser, the model's own, or if one is needed, one from the corpus's trees."""
+        if isinstance(self.given, Labeller):
+            return ParserPlan(replace(named, stored=self.given.parser))
+        if named.given or not (has_raw_text or self.is_default):
+            return ParserPlan(named)
+        trees = with_trees(self.name, self.given, named).trees
+        return ParserPlan.learning(named, self.name, trees, cache)
+
+    def check_parser(self, parser: ParserPlan, name: StrPath, side: Batch) -> None:
+        """Refuse a parser whose trees the given labeller does not know."""
+        if isinstance(self.given, Labeller) and parser.given:
+            sample = sample_of(side)
+            lines = sample if isinstance(sample, list) else side_text(sample.trees)
+            next(parser.named.suited(name, [lines[:_TRIAL_LINES]], self.scheme, str(self.name)))
+
+    def reparsed(self, parser: ParserPlan) -> Work[RoleCorpus] | None:
+        if isinstance(self.given, Labeller):
+            return None
+        return Work(_reparsed, self.given, parser.choice, name=self.name)
+
+    def labeller(self, corpus: Work[RoleCorpus] | None, seed: int, cache: Cache) -> Work[Labeller]:
+        if isinstance(self.given, Labeller):
+            return Work.done(self.given)
+        return cache.keep(_STORAGE, Work(_train_source, corpus, seed, name=self.name))
+
+    def roles_and_lemmas(self) -> tuple[list[str], set[str]]:
+        if isinstance(self.given, Labeller):
+            return self.given.roles.scorer.labels, set(self.given.senses.inventory)
+        return used_labels(self.given.roles), set(Words(self.given.trees).lemmas.vocabulary)
+
+
+def _reparsed(corpus: RoleCorpus, choice: ParserChoice, name: StrPath) -> RoleCorpus:
+    return with_trees(name, corpus, choice)
+
+
+def _train_source(corpus: RoleCorpus, seed: int, name: StrPath) -> Labeller:
+    note(f"Training the source labeller on {name}")
+    return train_labeller(corpus, None, seed)
