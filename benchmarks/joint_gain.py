@@ -29,7 +29,7 @@ from clausewise.roles.bootstrap.pairing import FramePairs, ParallelWords
 from clausewise.roles.bootstrap.procedure import Bootstrapping, align_frames, infer_one_way, retrain
 from clausewise.roles.labeller.classification import RoleScores
 from clausewise.roles.labeller.frames import Frames
-from clausewise.roles.labeller.pipeline import Labeller, train_labeller
+from clausewise.roles.labeller.pipeline import Labeller, train_initial_labeller
 from clausewise.roles.labeller.predicates import is_partly_annotated
 from clausewise.roles.labeller.scorers import used_labels
 from clausewise.roles.labeller.templates import ROLE
@@ -193,13 +193,13 @@ def trials(run: Path, language: str, samples: int, seed: int) -> Iterator[Trial]
     links = run / f"alignments/{language}/train.intersection.parquet"
     parallel = ParallelWords.of(read_bitext(*trees, links))
     partial, settings = is_partly_annotated(train), Bootstrapping(seed=seed)
-    source = train_labeller(full_sample(english, DESIGN.full_size, seed), None, seed)
-    full = train_labeller(full_sample(train, DESIGN.full_size, seed), partial, seed)
+    source = train_initial_labeller(full_sample(english, DESIGN.full_size, seed), None, seed)
+    full = train_initial_labeller(full_sample(train, DESIGN.full_size, seed), partial, seed)
     for number in track(range(1, samples + 1), f"Samples of {language}"):
         chosen = sample_sentences(train, DESIGN.projection_size, number, seed)
         sample = train.select(chosen)
         rest = train.select(np.setdiff1d(np.arange(len(train.trees)), chosen))
-        initial = train_labeller(sample, partial, seed)
+        initial = train_initial_labeller(sample, partial, seed)
         frames = initial.with_senses(Frames.of(dev))
         yield Trial(parallel, source, full, initial, sample, rest, frames, dev.roles, settings)
 

@@ -4,6 +4,7 @@ import pytest
 from clausewise.corpus.roles import Frame, RoleCorpus
 from clausewise.roles.best import templates
 from clausewise.roles.best.knowledge import sum_over_others
+from clausewise.roles.labeller import extended_templates as extended
 from clausewise.roles.labeller import templates as paper
 from clausewise.roles.labeller.frames import Frames
 from clausewise.roles.labeller.words import ATTRIBUTES, NO_WORD, RELATIVES, Words
@@ -30,6 +31,11 @@ def frames(parsed):
         ("distance", [9, 3, 5, 10, 1, 2, 3]),
         ("kinship", [1, 1, 1, 1, 3, 2, 0]),
         ("agreement", [0, 1, 2, 2, 2, 2, 2]),
+        ("steps", [1, 1, 1, 1, 9, 8, 10]),
+        ("link", [3, 1, 3, 3, 0, 2, 2]),
+        ("verbs", [0, 0, 0, 0, 1, 0, 0]),
+        ("nouns", [0, 0, 0, 1, 1, 1, 1]),
+        ("conjunctions", [0, 0, 0, 1, 1, 1, 1]),
     ],
 )
 def test_frame_atoms(frames, name, expected):
@@ -46,9 +52,36 @@ def test_a_preposition_is_found_where_the_parser_misattached_it(parsed):
     assert introducers[[1, 7, 9]].tolist() == [NO_WORD, 5, 8]
 
 
+@pytest.mark.parametrize(
+    ("sentence", "subject"),
+    [
+        ("Al/N/2/nsubj sang/V/0/root P/V/2/conj", "Al"),
+        ("Al/N/2/nsubj sang/V/0/root Bo/N/4/nsubj P/V/2/conj", "Bo"),
+        ("Al/N/2/nsubj told/V/0/root Bo/N/2/obj P/V/2/xcomp", "Bo"),
+        ("Al/N/2/nsubj came/V/0/root tried/V/2/conj start/V/3/xcomp P/V/4/xcomp", "Al"),
+        ("Al/N/2/nsubj met/V/0/root men/N/2/obj sing/V/3/acl:relcl P/V/4/conj", "men"),
+        ("Al/N/2/nsubj glad/A/0/root P/AUX/2/cop", "Al"),
+        ("Al/N/2/nsubj said/V/0/root P/V/2/ccomp", None),
+        ("P/V/0/conj", None),
+    ],
+)
+def test_a_subject_is_implied_by_coordination_control_and_modification(parsed, sentence, subject):
+    trees = parsed(sentence)
+    assert [*trees.form.strings(), None][Words(trees).relative("subject")[-2]] == subject
+
+
 def test_every_attribute_and_relative_is_in_a_template():
-    every = [*templates.PREDICATE, *templates.IDENTIFICATION, *templates.ROLE, *paper.SENSE]
-    routes = [atom.split(".") for atom in [*" ".join(every).split(), "a.number", "p.finite.number"]]
+    every = [
+        *extended.PREDICATE,
+        *extended.IDENTIFICATION,
+        *extended.ROLE,
+        *templates.ROLE,
+        *paper.SENSE,
+    ]
+    routes = [
+        atom.split(".")
+        for atom in [*" ".join(every).split(), "a.number", "p.finite.number", "p.subject.tag"]
+    ]
     assert {route[-1] for route in routes if len(route) > 1} == set(ATTRIBUTES)
     assert {step for route in routes for step in route[1:-1]} == set(RELATIVES)
 
@@ -64,7 +97,7 @@ def with_children(*children):
 
 # Of three sentences, the first words of the first two are alike, and that of the third is not.
 CONTRASTS = {
-    "form": [word(form) for form in ("Cat", "cat", "cats")],
+    "form": [word(form) for form in ("C\xadat", "cat", "cats")],
     "suffix": [word(form) for form in ("singing", "ring", "rang")],
     "ending": [word(form) for form in ("ring", "rang", "rag")],
     "stem": [word(form) for form in ("kitchen", "kitchy", "kitcat")],
@@ -78,6 +111,8 @@ CONTRASTS = {
     "determiners": [with_children(*some) for some in (["a det", "b amod"], ["a det"], ["b det"])],
     "complements": [with_children(*some) for some in (["a obj", "b obl"], ["c obj"], ["a xcomp"])],
     "reflexives": [with_children(one) for one in ("se expl:pv", "se obj/Reflex=Yes", "se obj")],
+    "function": [f"w/X/0/{relation}" for relation in ("obl:arg", "obl", "obj")],
+    "cores": [with_children(*some) for some in (["a obj", "b obl"], ["c obj"], ["a nsubj"])],
     "voice": [with_children(one) for one in ("a nsubj:pass", "b nsubj:pass", "a nsubj")],
 }
 

@@ -11,6 +11,7 @@ from clausewise.roles.bootstrap.procedure import Bootstrapping
 from clausewise.roles.experiments.best import identification
 from clausewise.roles.experiments.languages import LanguagePair, Resources
 from clausewise.roles.experiments.measurements import Condition, Measurement, write_measurements
+from clausewise.roles.labeller.pipeline import train_labeller
 from clausewise.settings.methods import Design
 
 
@@ -90,8 +91,9 @@ def test_the_identification_table_agrees_with_the_conll_scorer(prepared, corpora
     table = best_tables.identification_table([tmp_path / "found.tsv"], 50).frame
     assert table["given"].tolist() == ["predicates", "nothing"]
     initial = german.initial(50, 1)
+    best = prepared(initial._replace(labeller=train_labeller(initial.corpus, False)))
     for row in table.to_dict("records"):
-        for system, labeller in (("INIT", initial.labeller), ("best", prepared(initial))):
+        for system, labeller in (("INIT", initial.labeller), ("best", best)):
             counts = score_roles(gold, labeller.label(gold, row["given"]).corpus).arguments
             shown = [row[f"{system} {score}"] for score in ("P", "R", "F1")]
             assert shown == pytest.approx([counts.precision, counts.recall, counts.f1], abs=0.01)

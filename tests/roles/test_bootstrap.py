@@ -13,7 +13,7 @@ from clausewise.roles.bootstrap.procedure import (
     infer_one_way,
     retrain,
 )
-from clausewise.roles.labeller.pipeline import train_labeller
+from clausewise.roles.labeller.pipeline import train_initial_labeller
 from clausewise.roles.labeller.templates import ROLE
 from clausewise.roles.sampling import draw_sample
 
@@ -23,7 +23,7 @@ SETTINGS = Bootstrapping()
 @pytest.fixture(scope="module")
 def weak(german):
     corpus = draw_sample(german, 600, 1, 0)
-    return SupervisedModel(train_labeller(corpus), corpus)
+    return SupervisedModel(train_initial_labeller(corpus), corpus)
 
 
 @pytest.fixture(scope="module")

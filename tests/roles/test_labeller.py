@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -7,7 +8,10 @@ from clausewise.corpus.column import Column
 from clausewise.corpus.roles import Frame, RoleCorpus
 from clausewise.evaluation.role_scores import score_roles
 from clausewise.roles.labeller.calibration import Calibration, Evidence, fit_coefficients
+from clausewise.roles.labeller.classification import RoleScores
+from clausewise.roles.labeller.frames import Frames
 from clausewise.roles.labeller.pipeline import Labeller, train_labeller
+from clausewise.roles.labeller.words import Words
 from clausewise.roles.methods import train
 from clausewise.roles.sampling import draw_sample, folds
 
@@ -15,7 +19,7 @@ from clausewise.roles.sampling import draw_sample, folds
 def test_every_stage_learns_the_demos_grammar(german_labeller, german_dev):
     labelled = german_labeller.label(RoleCorpus.unlabelled(german_dev.trees)).corpus
     report = score_roles(german_dev, labelled)
-    assert min(counts.f1 for counts in report.parts().values()) > 93
+    assert min(report.predicates.f1, report.senses.f1, report.arguments.f1) > 93
 
 
 @pytest.mark.parametrize("given", ["arguments", "predicates", "nothing"])
@@ -86,6 +90,42 @@ def test_odd_trees(german_labeller, trees_of):
     ).all()
     for texts in ([], [""]):
         assert not len(german_labeller.label(RoleCorpus.unlabelled(trees_of(*texts))).confidence)
+
+
+def test_a_shared_subject_is_found_further_away_than_any_in_training(trees_of):
+    def chain(verbs):
+        rest = " ".join(f"v{at}/V/{at + 2}/xcomp" for at in range(verbs))
+        return trees_of(f"we/N/2/nsubj try/V/0/root {rest}")
+
+    def subjects(verbs):
+        return [Frame(at + 1, "v.01", [(0, "A0")]) for at in range(verbs + 1)]
+
+    corpus = RoleCorpus.concatenate([RoleCorpus.from_frames(chain(2), [subjects(2)])] * 20)
+    wanted = RoleCorpus.from_frames(chain(4), [subjects(4)])
+    found = train_labeller(corpus).label(wanted, "predicates").corpus
+    assert score_roles(wanted, found).arguments.f1 == 100
+
+
+def test_the_arguments_proposed_have_the_most_expected_gain(trees_of):
+    random, least = np.random.default_rng(0), 0.25
+    words = Words(trees_of("go/V/0/root" + " w/N/1/dep" * 4))
+    frame = Frames(words, np.array([0]), Column.constant("_", 1), np.array([0, 4]), np.arange(1, 5))
+    allowed = [row for row in product(range(4), repeat=4) if row.count(0) < 2 > row.count(1)]
+    for _ in range(50):
+        roles, real = random.dirichlet([0.5] * 3, 4), random.uniform(0.1, 0.9, 4)
+        gains = np.column_stack([roles * real[:, None] - least, np.zeros(4)])
+        best = max(allowed, key=lambda row: gains[range(4), row].sum())
+        scores = RoleScores(frame, ["A0", "A1", "AM"], np.log(roles), frozenset({"A0", "A1"}))
+        kept = scores.worth_proposing(np.log(real / (1 - real)), least)
+        assert kept.tolist() == [role < 3 for role in best]
+
+
+def test_arguments_are_still_proposed_where_every_role_is_a_guess(german, german_dev):
+    sample = draw_sample(german, 200, 1, 0)
+    roles = np.random.default_rng(0).integers(40, size=len(sample.arguments))
+    labeller = train_labeller(replace(sample, roles=Column.from_strings(map(str, roles))))
+    found = labeller.label(german_dev, "predicates").corpus
+    assert score_roles(german_dev, found).unlabelled_arguments.recall > 80
 
 
 def test_one_labelled_argument_is_enough(trees_of):

@@ -25,7 +25,7 @@ from clausewise.roles.bootstrap.procedure import (
     bootstrap_one_way,
     train_combined,
 )
-from clausewise.roles.labeller.pipeline import Labeller, train_labeller
+from clausewise.roles.labeller.pipeline import Labeller, train_initial_labeller, train_labeller
 from clausewise.roles.labeller.predicates import is_partly_annotated
 from clausewise.roles.sampling import thinned_sentences
 from clausewise.roles.validation import cross_validate, stands_for_new_text
@@ -65,6 +65,9 @@ def _paper(source: SourceLanguage, settings: Bootstrapping) -> Fit:
     parallel = ParallelWords.of(source.bitext.value)
 
     def fit(target: SupervisedModel) -> Labeller:
+        partial = target.labeller.predicates.is_heuristic
+        initial = train_initial_labeller(target.corpus, partial, settings.seed)
+        target = target._replace(labeller=initial)
         joint = bootstrap_one_way(parallel, source.labeller.value, target, settings)
         return train_combined(target, joint, settings)
 

@@ -7,16 +7,15 @@ import numpy as np
 
 from clausewise.learning.linear import LinearModel
 from clausewise.learning.logistic import Training, train_logistic
-from clausewise.roles.best import templates
 from clausewise.roles.best.lexicon import float16_bundle
-from clausewise.roles.labeller import templates as paper
-from clausewise.roles.labeller.arguments import ArgumentFinder, are_arguments, candidate_arguments
+from clausewise.roles.labeller import extended_templates as templates
+from clausewise.roles.labeller.arguments import ArgumentFinder, are_arguments
 from clausewise.roles.labeller.frames import Frames
 from clausewise.roles.labeller.predicates import PredicateFinder
-from clausewise.roles.labeller.scorers import YES_OR_NO, LinearScorer, stored_templates
+from clausewise.roles.labeller.scorers import YES_OR_NO, stored_templates
 from clausewise.store import Bundle
 
-_TRAINING = Training(l2=1.0, rate=0.15, dense_l2=0.1, dense_rate=0.5)
+_TRAINING = Training(l2=2.0, rate=0.15, dense_l2=0.1, dense_rate=0.5)
 # F1 is highest at a threshold somewhat below even odds.
 _LEAN_TO_YES = 0.3
 _GUESSER_CLASSES, _GUESS_FEATURES = 3, 4  # what `_guesses` takes and gives
@@ -44,7 +43,6 @@ class StackedScorer:
         features = candidates.features(feature_templates)
         training, guesses = replace(_TRAINING, seed=seed), _guesses(guesser, features)
         model = train_logistic(features, wanted, len(YES_OR_NO), training, dense=guesses)
-        model.weights[-1, 1] += _LEAN_TO_YES
         return cls(feature_templates, guesser, model)
 
     def log_probabilities(self, frames: Frames) -> np.ndarray:
@@ -75,20 +73,19 @@ def stacked_predicate_finder(
     initial: PredicateFinder, guesser: LinearModel, gold: Frames, seed: int
 ) -> PredicateFinder:
     # A partly annotated corpus got the heuristic, since a classifier would learn its gaps.
-    if not (
-        isinstance(initial.scorer, LinearScorer) and initial.scorer.templates == paper.PREDICATE
-    ):
+    if initial.is_heuristic:
         return initial
     candidates = initial.candidates(gold.words)
     wanted = np.isin(candidates.predicates, gold.predicates)
     scorer = StackedScorer.train(templates.PREDICATE, guesser, candidates, wanted, seed)
+    scorer.model.weights[-1, 1] += _LEAN_TO_YES
     return replace(initial, scorer=scorer)
 
 
 def stacked_argument_finder(
     initial: ArgumentFinder, guesser: LinearModel, gold: Frames, seed: int
 ) -> ArgumentFinder:
-    candidates = candidate_arguments(gold, initial.shapes)
+    candidates = initial.candidates(gold)
     wanted = are_arguments(candidates, gold)
     scorer = StackedScorer.train(templates.IDENTIFICATION, guesser, candidates, wanted, seed)
     return replace(initial, scorer=scorer)

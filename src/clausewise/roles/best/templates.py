@@ -1,30 +1,6 @@
-"""The features of `best`. `labeller/templates.py` explains the syntax."""
+"""The features of `best`'s role guessers. `labeller/templates.py` explains the syntax."""
 
 from clausewise.roles.labeller import templates as paper
-
-PREDICATE = (
-    *paper.PREDICATE,
-    "p.tag p.previous.lemma",
-    "p.tag p.next.tag",
-    "p.lemma p.next.tag p.next.verbform",
-    "p.lemma p.parent.tag p.parent.verbform",
-    "p.tag p.relation p.ending",
-    "p.tag p.verbform p.relation",
-)
-
-IDENTIFICATION = (
-    *paper.IDENTIFICATION,
-    "kinship a.relation",
-    "kinship a.tag distance",
-    "kinship a.introducer.lemma position",
-    "kinship a.case agreement position",
-    "kinship a.relation p.relation p.verbform",
-    "kinship a.form",
-    "path.relation a.prontype position",
-    "path.relation a.previous.tag position",
-    "path.relation p.previous.form",
-    "p.lemma a.introducer.lemma position",
-)
 
 # Senses are left out: the sample knows too few of them, and the bitext has the source's.
 ROLE = (

@@ -67,7 +67,9 @@ def identification(pair: LanguagePair, trainer: BestTrainer) -> Iterator[Identif
     stages: tuple[Given, ...] = ("predicates", "nothing")
     for sample in track(pair.samples, "Labelling with less given"):
         initial = pair.target.initial(pair.target.design.projection_size, sample)
-        for system, labeller in (("init", initial.labeller), ("best", trainer(initial))):
+        alone = train_labeller(initial.corpus, pair.target.partial, pair.settings.seed)
+        best = trainer(initial._replace(labeller=alone))
+        for system, labeller in (("init", initial.labeller), ("best", best)):
             for part, gold in tests.items():
                 for given in stages:
                     found = labeller.analyse(frames[part], given)[0].labelled()

@@ -11,7 +11,7 @@ from clausewise.roles.bootstrap.pairing import ParallelWords
 from clausewise.roles.bootstrap.procedure import Bootstrapping, SupervisedModel
 from clausewise.roles.experiments.measurements import Condition, Measurement
 from clausewise.roles.labeller.frames import Frames
-from clausewise.roles.labeller.pipeline import Labeller, train_labeller
+from clausewise.roles.labeller.pipeline import Labeller, train_initial_labeller
 from clausewise.roles.labeller.predicates import is_partly_annotated
 from clausewise.roles.sampling import draw_sample, full_sample
 from clausewise.settings.methods import Design, RoleExperiment, select
@@ -55,7 +55,7 @@ class Resources:
             yield Measurement(condition, system, part, gold.roles, roles, sentences, details)
 
     def _trained(self, corpus: RoleCorpus) -> SupervisedModel:
-        return SupervisedModel(train_labeller(corpus, self.partial, self.seed), corpus)
+        return SupervisedModel(train_initial_labeller(corpus, self.partial, self.seed), corpus)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,12 +1,12 @@
 """Argument identification: a classifier over the words near a predicate in its tree."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from clausewise.corpus.ragged import row_of, select_rows
 from clausewise.learning.logistic import Training
-from clausewise.roles.labeller import templates
 from clausewise.roles.labeller.frames import Frames
 from clausewise.roles.labeller.scorers import (
     LinearScorer,
@@ -24,6 +24,7 @@ Shape = tuple[int, int]
 _CHILD: Shape = (0, 1)
 _SHAPE_SHARE = 0.005  # rarer shapes are not searched
 _LONGEST_PATH = 6
+_SKIPPED_RATE = 0.004  # of a relation's distant candidates that are arguments
 
 
 @dataclass(frozen=True)
@@ -32,38 +33,51 @@ class ArgumentFinder:
 
     shapes: list[Shape]
     scorer: Scorer
+    # Words with these relations are candidates only as children. None is the paper's search.
+    skipped: list[str] | None = None
 
-    def find(self, frames: Frames) -> tuple[Frames, np.ndarray]:
+    def candidates(self, frames: Frames) -> Frames:
+        return candidate_arguments(frames, self.shapes, self.skipped)
+
+    def find(self, frames: Frames, least_odds: float = 0) -> tuple[Frames, np.ndarray]:
         """The same predicates with the arguments found, and the log-odds of each argument."""
         counts, arguments, odds = [np.zeros(1, np.int64)], [np.empty(0, np.int64)], [np.empty(0)]
         for chunk in frames.in_chunks():
-            candidates = candidate_arguments(chunk, self.shapes)
+            candidates = self.candidates(chunk)
             scores = log_odds(self.scorer, candidates)
-            found = candidates.keep_arguments(scores > 0)
+            found = candidates.keep_arguments(scores > least_odds)
             counts.append(np.diff(found.offsets))
             arguments.append(found.arguments)
-            odds.append(scores[scores > 0])
+            odds.append(scores[scores > least_odds])
         offsets = np.cumsum(np.concatenate(counts))
         found = replace(frames, offsets=offsets, arguments=np.concatenate(arguments))
         return found, np.concatenate(odds)
 
     def to_bundle(self) -> Bundle:
-        return stage_bundle(self.scorer, shapes=[list(shape) for shape in self.shapes])
+        bundle = stage_bundle(self.scorer, shapes=[list(shape) for shape in self.shapes])
+        if self.skipped is not None:
+            bundle.metadata["skipped"] = self.skipped
+        return bundle
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "ArgumentFinder":
         steps = range(_LONGEST_PATH + 1)
         shapes = [(up, down) for up, down in bundle.value("shapes", [(steps, steps)])]
         bundle.require(0 < len(shapes) == len(set(shapes)), "shapes", "is empty or has repeats")
-        return cls(shapes, stored_scorer(bundle, binary=True))
+        skipped = bundle.value("skipped", [str]) if "skipped" in bundle.metadata else None
+        return cls(shapes, stored_scorer(bundle, binary=True), skipped)
 
 
-def train_argument_finder(gold: Frames, training: Training) -> ArgumentFinder:
+def train_argument_finder(
+    gold: Frames, templates: Sequence[str], training: Training, selective: bool = True
+) -> ArgumentFinder:
+    """The argument stage. A `selective` one skips hopeless words and tries implied subjects."""
     shapes = learn_shapes(gold)
-    candidates = candidate_arguments(gold, shapes)
+    skipped = learn_skipped(gold, shapes) if selective else None
+    candidates = candidate_arguments(gold, shapes, skipped)
     wanted = are_arguments(candidates, gold)
-    scorer = LinearScorer.train_binary(templates.IDENTIFICATION, candidates, wanted, training)
-    return ArgumentFinder(shapes, scorer)
+    scorer = LinearScorer.train_binary(templates, candidates, wanted, training)
+    return ArgumentFinder(shapes, scorer, skipped)
 
 
 def are_arguments(candidates: Frames, gold: Frames) -> np.ndarray:
@@ -80,13 +94,36 @@ def learn_shapes(gold: Frames) -> list[Shape]:
     return sorted({_CHILD, *((int(up), int(down)) for up, down in shapes[common])})
 
 
-def candidate_arguments(frames: Frames, shapes: list[Shape]) -> Frames:
-    """Frames whose arguments are all the words, punctuation aside, at the ends of such paths."""
-    words = frames.words
-    reached = [_follow(words, frames.predicates, shape) for shape in shapes]
+def learn_skipped(gold: Frames, shapes: list[Shape]) -> list[str]:
+    """The relations whose words are hardly ever arguments of any word but their head."""
+    distant = candidate_arguments(gold, shapes)
+    distant = distant.keep_arguments(distant.atom("kinship") != 1)
+    relations = gold.words.trees.deprel.take(distant.arguments).compacted()
+    found = np.bincount(relations.ids, are_arguments(distant, gold))
+    rates = (found + 0.5) / np.bincount(relations.ids)
+    return sorted(relations.vocabulary[at] for at in np.flatnonzero(rates < _SKIPPED_RATE))
+
+
+def candidate_arguments(
+    frames: Frames, shapes: list[Shape], skipped: list[str] | None = None
+) -> Frames:
+    """Frames whose arguments are all the words, punctuation aside, at the ends of such paths.
+
+    With `skipped`, a word that has one of those relations must be the predicate's child, and the
+    predicate's implied subject is a candidate however far away it is.
+    """
+    words, predicates = frames.words, frames.predicates
+    reached = [_follow(words, predicates, shape) for shape in shapes]
+    frame, word = map(np.concatenate, zip(*reached, strict=True))
+    if skipped is not None:
+        is_child = words.tree.parent[word] == predicates[frame]
+        kept = is_child | ~words.has_relation(frozenset(skipped))[word]
+        subject = words.relative("subject")[predicates]
+        having = np.flatnonzero((subject != NO_WORD) & (subject != predicates))
+        frame, word = np.append(frame[kept], having), np.append(word[kept], subject[having])
     size = max(words.count, 1)
-    cells = np.sort(np.concatenate([frame * size + word for frame, word in reached]))
-    cells = cells[words.is_content[cells % size]]
+    cells = np.sort((frame * size + word)[words.is_content[word]])
+    cells = cells[np.diff(cells, prepend=-1) > 0]
     offsets = np.searchsorted(cells, np.arange(len(frames.predicates) + 1) * size)
     return replace(frames, offsets=offsets, arguments=cells % size)
 

@@ -10,7 +10,7 @@ from clausewise.corpus.column import Column, string_hashes
 from clausewise.corpus.ragged import offsets_of, row_of, select_rows
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.learning.hashing import conjoin
-from clausewise.roles.labeller.words import Words
+from clausewise.roles.labeller.words import CONJUNCTION_TAGS, NOUN_TAGS, Words
 
 _DISTANCE_BINS = np.array([-12, -6, -3, -2, -1, 0, 1, 2, 3, 4, 7, 13])
 _FRAMES_AT_ONCE = 4096
@@ -123,10 +123,38 @@ def _agreement(frames: Frames) -> np.ndarray:
     return np.where((argument == _UNMARKED) | (verb == _UNMARKED), 2, argument == verb)
 
 
+def _between(frames: Frames, counted: np.ndarray, most: int = 2) -> np.ndarray:
+    """How many of the `counted` words lie between each argument and its predicate."""
+    before, ends = offsets_of(counted), (frames.arguments, frames.governors)
+    return (before[np.maximum(*ends)] - before[np.minimum(*ends) + 1]).clip(0, most)
+
+
+def _tagged_between(tags: frozenset[str], most: int = 2) -> Callable[[Frames], np.ndarray]:
+    return lambda frames: _between(frames, frames.words.trees.upos.matches(tags), most)
+
+
+def _steps(frames: Frames) -> np.ndarray:
+    words, starts = frames.words, frames.reached("p.clause")
+    top = words.depth[words.paths(starts, frames.arguments, "relation").tops]
+    return 8 * (words.depth[starts] - top) + words.depth[frames.arguments] - top
+
+
+def _link(frames: Frames) -> np.ndarray:
+    subject, clause = frames.reached("p.subject"), frames.reached("p.clause")
+    own = frames.words.relative("parent")[subject] == clause
+    return np.select([subject < 0, subject == frames.arguments], [4, own], 2 + own)
+
+
 _FRAME_ATOMS: dict[str, Callable[[Frames], np.ndarray]] = {
     "sense": lambda frames: frames.senses.hashes()[frames.frame_of],
     "position": lambda frames: np.sign(frames.arguments - frames.governors) + 1,
     "distance": lambda frames: np.digitize(frames.arguments - frames.governors, _DISTANCE_BINS),
     "kinship": _kinship,
     "agreement": _agreement,
+    "steps": _steps,
+    "link": _link,
+    "verbs": _tagged_between(frozenset({"VERB"})),
+    "nouns": _tagged_between(NOUN_TAGS, 3),
+    "conjunctions": _tagged_between(CONJUNCTION_TAGS),
+    "stops": lambda frames: _between(frames, ~frames.words.is_content),
 }

@@ -11,12 +11,15 @@ from clausewise.corpus.scheme import UD_TAGS, Scheme
 from clausewise.errors import ClausewiseError
 from clausewise.files import StrPath
 from clausewise.learning.logistic import Training
-from clausewise.patterns import NUMBER
+from clausewise.patterns import NUMBER, Between
+from clausewise.roles.labeller import extended_templates as extended
+from clausewise.roles.labeller import templates as paper
 from clausewise.roles.labeller.arguments import ArgumentFinder, train_argument_finder
 from clausewise.roles.labeller.calibration import Calibration, Evidence
 from clausewise.roles.labeller.classification import (
     RoleClassifier,
     RoleScores,
+    learn_least_chance,
     train_role_classifier,
 )
 from clausewise.roles.labeller.frames import Frames
@@ -50,6 +53,9 @@ class Labeller:
     scheme: Scheme  # of the trees that it was trained on
     calibration: Calibration = field(default_factory=Calibration)
     parser: Bundle | None = None  # a stored parser, with which the model also takes raw text
+    # An argument is proposed if it and its role are right with this chance. None is the paper's
+    # pipeline, which proposes arguments before it looks at their roles.
+    least_chance: float | None = None
 
     def with_senses(self, frames: Frames) -> Frames:
         """The same predicates and arguments, with this model's senses."""
@@ -66,8 +72,13 @@ class Labeller:
             return scores, Evidence.of(scores, None)
         words = frames.words
         predicates = frames.predicates if given == "predicates" else self.predicates.find(words)
-        found, odds = self.identify(words, predicates)
+        least = self.least_chance or 0.5
+        sensed = self.with_senses(Frames.of_words(words, predicates))
+        found, odds = self.arguments.find(sensed, np.log(least / (1 - least)))
         scores = self.roles.score(found)
+        if self.least_chance:
+            kept = scores.worth_proposing(odds, self.least_chance)
+            scores, odds = scores.keep_arguments(kept), odds[kept]
         return scores, Evidence.of(scores, odds)
 
     def label(self, corpus: RoleCorpus, given: Given = "nothing") -> RoleLabelling:
@@ -93,7 +104,10 @@ class Labeller:
         }
         if self.parser is not None:
             stages["parser"] = self.parser
-        return Bundle(metadata={"calibration": self.calibration.coefficients}, parts=stages)
+        bundle = Bundle(metadata={"calibration": self.calibration.coefficients}, parts=stages)
+        if self.least_chance:
+            bundle.metadata["least_chance"] = self.least_chance
+        return bundle
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "Labeller":
@@ -103,6 +117,7 @@ class Labeller:
         else:  # Format 1 knows only its predicates' tags, which may show that all are universal.
             tags = Scheme.universal().tags if {*predicates.tags} <= UD_TAGS else {}
             scheme = Scheme(tags, {}, {})
+        is_joint = "least_chance" in bundle.metadata
         return cls(
             predicates,
             SenseChooser.from_bundle(bundle.parts["senses"]),
@@ -111,6 +126,7 @@ class Labeller:
             scheme,
             Calibration(bundle.value("calibration", {str: (NUMBER, NUMBER, NUMBER)})),
             bundle.parts.get("parser"),
+            bundle.value("least_chance", Between(0.01, 0.5)) if is_joint else None,
         )
 
     def save(self, folder: StrPath) -> None:
@@ -122,17 +138,39 @@ class Labeller:
 
 
 def train_labeller(corpus: RoleCorpus, partial: bool | None = None, seed: int = 0) -> Labeller:
-    """The paper's monolingual model.
+    """The monolingual model of `roles train`.
 
     `partial` says that only some predicates are labelled; by default the corpus itself tells.
     """
-    if not len(corpus.arguments):
-        raise ClausewiseError("the corpus has no labelled arguments to learn from")
-    gold, training = Frames.of(corpus), Training(seed=seed)
+    gold, training = _gold(corpus), Training(seed=seed)
+    partial = is_partly_annotated(corpus, partial)
+    cautious = replace(training, l2=1.0, rate=0.15)
     return Labeller(
-        train_predicate_finder(gold, is_partly_annotated(corpus, partial), training),
+        train_predicate_finder(gold, partial, extended.PREDICATE, training),
         train_sense_chooser(gold, training),
-        train_argument_finder(gold, training),
-        train_role_classifier(gold, corpus.roles, training),
+        train_argument_finder(gold, extended.IDENTIFICATION, cautious),
+        train_role_classifier(gold, corpus.roles, extended.ROLE, training),
+        Scheme.of(corpus.trees),
+        least_chance=learn_least_chance(gold, corpus.roles),
+    )
+
+
+def train_initial_labeller(
+    corpus: RoleCorpus, partial: bool | None = None, seed: int = 0
+) -> Labeller:
+    """The paper's monolingual model, INIT."""
+    gold, training = _gold(corpus), Training(seed=seed)
+    partial = is_partly_annotated(corpus, partial)
+    return Labeller(
+        train_predicate_finder(gold, partial, paper.PREDICATE, training),
+        train_sense_chooser(gold, training),
+        train_argument_finder(gold, paper.IDENTIFICATION, training, selective=False),
+        train_role_classifier(gold, corpus.roles, paper.ROLE, training),
         Scheme.of(corpus.trees),
     )
+
+
+def _gold(corpus: RoleCorpus) -> Frames:
+    if not len(corpus.arguments):
+        raise ClausewiseError("the corpus has no labelled arguments to learn from")
+    return Frames.of(corpus)

@@ -1,5 +1,6 @@
 """Predicate identification: a classifier, or a heuristic for partly annotated corpora (3.1)."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,7 +8,6 @@ import numpy as np
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.learning.linear import LinearModel
 from clausewise.learning.logistic import Training
-from clausewise.roles.labeller import templates
 from clausewise.roles.labeller.frames import Frames
 from clausewise.roles.labeller.scorers import (
     YES_OR_NO,
@@ -35,6 +35,14 @@ class PredicateFinder:
     tags: list[str]
     scorer: Scorer
 
+    @property
+    def is_heuristic(self) -> bool:
+        """Whether it was made for a partly annotated corpus."""
+        return (
+            isinstance(self.scorer, LinearScorer)
+            and self.scorer.templates[:2] == _HEURISTIC_TEMPLATES
+        )
+
     def candidates(self, words: Words) -> Frames:
         return Frames.of_words(words, np.flatnonzero(words.trees.upos.matches(set(self.tags))))
 
@@ -56,7 +64,9 @@ def is_partly_annotated(corpus: RoleCorpus, stated: bool | None = None) -> bool:
     return _predicate_rates(Frames.of(corpus))[1] < _COMPLETE_RATE if stated is None else stated
 
 
-def train_predicate_finder(gold: Frames, partial: bool, training: Training) -> PredicateFinder:
+def train_predicate_finder(
+    gold: Frames, partial: bool, templates: Sequence[str], training: Training
+) -> PredicateFinder:
     tags = gold.words.trees.upos
     rates, main_rate = _predicate_rates(gold)
     likely = rates >= _CANDIDATE_RATE * main_rate
@@ -65,7 +75,7 @@ def train_predicate_finder(gold: Frames, partial: bool, training: Training) -> P
     if partial:
         scorer = _heuristic(candidates, labelled, _HEURISTIC_RATE * main_rate)
     else:
-        scorer = LinearScorer.train_binary(templates.PREDICATE, candidates, labelled, training)
+        scorer = LinearScorer.train_binary(templates, candidates, labelled, training)
     return PredicateFinder(sorted(tags.vocabulary[tag] for tag in np.flatnonzero(likely)), scorer)
 
 

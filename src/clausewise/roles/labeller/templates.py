@@ -7,7 +7,10 @@ A template is a conjunction of atoms, separated by spaces:
 - `path.relation` and `path.tag`: the tree path from the predicate to the argument;
 - `sense`, `position` (before or after the predicate) and `distance`;
 - `kinship`: whether the argument is the predicate's child, parent or sibling, or none of them;
-- `agreement`: whether it agrees in number with the finite verb.
+- `agreement`: whether it agrees in number with the finite verb;
+- `steps`: how many steps lead up and then down to it from the head of the predicate's clause;
+- `link`: whether the predicate has a subject, whether that is its own, and whether it is this word;
+- `verbs`, `nouns`, `conjunctions` and `stops` (punctuation): how many lie between the two.
 """
 
 PREDICATE = (

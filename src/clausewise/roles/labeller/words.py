@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clausewise.corpus.column import Column
+from clausewise.corpus.documents.characters import visible_word
 from clausewise.corpus.treebank import Treebank
 from clausewise.learning.hashing import conjoin, mix
 from clausewise.runtime.kernels import kernel
@@ -20,11 +21,23 @@ VOICE_RELATIONS = frozenset(
 PUNCTUATION_RELATIONS = frozenset({"punct", "P", "PUNC", "f", "AuxX", "AuxK", "AuxG"})
 COMPLEMENT_RELATIONS = frozenset({"obj", "iobj", "ccomp", "xcomp", "cop"})
 NOMINAL_RELATIONS = frozenset({"nmod", "obj", "compound"})
+SUBJECT_RELATIONS = frozenset(
+    {"nsubj", "nsubj:pass", "nsubj:cop", "nsubj:outer", "nsubjpass", "csubj", "csubj:pass"}
+    | {"SBJ", "SB", "sb", "Sb", "suj"}
+)
+OBJECT_RELATIONS = frozenset({"obj", "iobj", "dobj", "OBJ"})
+# Without a subject of its own, such a clause shares that of its head, or is about its head.
+SHARING_RELATIONS = frozenset({"conj", "xcomp", "advcl"})
+MODIFYING_RELATIONS = frozenset({"acl", "relcl", "amod"})
+VERB_TAGS = frozenset({"VERB", "AUX"})
+NOUN_TAGS = frozenset({"NOUN", "PROPN", "PRON"})
+CONJUNCTION_TAGS = frozenset({"CCONJ", "SCONJ"})
 INTRODUCING_TAGS = frozenset({"ADP", "SCONJ"})
 PRENOMINAL_TAGS = frozenset({"DET", "ADJ", "NUM"})
 
 NO_WORD = -1
 _LONGEST_PRENOMINAL_RUN = 4
+_LONGEST_CHAIN = 4  # of clauses that share a subject
 
 
 class Tree(NamedTuple):
@@ -73,16 +86,22 @@ class Words:
     @cached_property
     def forms(self) -> Column:
         """Lower-cased forms."""
-        return self.trees.form.compacted().lowered()
+        return self.trees.form.compacted().map(visible_word).lowered()
 
     @cached_property
     def lemmas(self) -> Column:
         """Lower-cased lemmas, with the form standing in where a parser gave none."""
         missing = self.trees.lemma.matches({"_"})
         if not missing.any():
-            return self.trees.lemma.compacted().lowered()
+            return self.trees.lemma.compacted().map(visible_word).lowered()
         both = Column.concatenate([self.trees.lemma, self.trees.form])
-        return both.take(np.arange(self.count) + missing * self.count).compacted().lowered()
+        chosen = both.take(np.arange(self.count) + missing * self.count)
+        return chosen.compacted().map(visible_word).lowered()
+
+    @cached_property
+    def functions(self) -> Column:
+        """Relations without their subtypes."""
+        return self.trees.deprel.map(lambda relation: relation.partition(":")[0])
 
     @cached_property
     def is_content(self) -> np.ndarray:
@@ -223,6 +242,28 @@ def _finite(words: Words) -> np.ndarray:
     return np.where(auxiliary == NO_WORD, np.arange(words.count), auxiliary)
 
 
+def _clause(words: Words) -> np.ndarray:
+    """The head of a word's clause: the parent of a copula or auxiliary, or else the word itself."""
+    parent = words.tree.parent
+    helps = words.has_relation(AUXILIARY_RELATIONS) & (parent != NO_WORD)
+    return np.where(helps, parent, np.arange(words.count))
+
+
+def _subject(words: Words) -> np.ndarray:
+    """A word's subject: its own, or the one that control, coordination or modification implies."""
+    parent = words.tree.parent
+    own = _outer_child(words, words.has_relation(SUBJECT_RELATIONS))
+    objects = np.append(_outer_child(words, words.has_relation(OBJECT_RELATIONS)), NO_WORD)
+    controller = np.where(words.functions.matches({"xcomp"}), objects[parent], NO_WORD)
+    implied = np.where(words.functions.matches(MODIFYING_RELATIONS), parent, controller)
+    subject = np.append(np.where(own == NO_WORD, implied, own), NO_WORD)
+    shares = words.functions.matches(SHARING_RELATIONS) | words.has_relation(AUXILIARY_RELATIONS)
+    heirs = np.flatnonzero(shares & (subject[:-1] == NO_WORD))
+    for _ in range(_LONGEST_CHAIN):
+        subject[heirs] = subject[parent[heirs]]
+    return subject[:-1]
+
+
 def _reflexives(words: Words) -> np.ndarray:
     reflexive = words.trees.feats.satisfies(lambda features: "Reflex=Yes" in features)
     expletive = words.trees.deprel.satisfies(lambda relation: relation.startswith("expl"))
@@ -253,7 +294,7 @@ ATTRIBUTES: dict[str, Callable[[Words], np.ndarray]] = {
     "marker": lambda words: _child_lemmas(words, MARKER_RELATIONS),
     "auxiliaries": lambda words: _child_lemmas(words, AUXILIARY_RELATIONS),
     "voice": _voice,
-    "shape": lambda words: words.trees.form.compacted().map(_shape).hashes(),
+    "shape": lambda words: words.trees.form.compacted().map(visible_word).map(_shape).hashes(),
     "stem": lambda words: words.forms.map(lambda form: form[:5]).hashes(),
     "ending": lambda words: words.forms.map(lambda form: form[-2:]).hashes(),
     "number": _features_named("num"),
@@ -261,6 +302,8 @@ ATTRIBUTES: dict[str, Callable[[Words], np.ndarray]] = {
     "reflexives": _reflexives,
     "determiners": lambda words: _child_lemmas(words, frozenset({"det"})),
     "complements": lambda words: _child_relations(words, COMPLEMENT_RELATIONS),
+    "function": lambda words: words.functions.hashes(),
+    "cores": lambda words: _child_relations(words, SUBJECT_RELATIONS | OBJECT_RELATIONS),
 }
 
 RELATIVES: dict[str, Callable[[Words], np.ndarray]] = {
@@ -274,4 +317,6 @@ RELATIVES: dict[str, Callable[[Words], np.ndarray]] = {
     "introducer": _introducer,
     "finite": _finite,
     "noun": lambda words: _outer_child(words, words.has_relation(NOMINAL_RELATIONS)),
+    "clause": _clause,
+    "subject": _subject,
 }

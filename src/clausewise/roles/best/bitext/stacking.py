@@ -9,6 +9,7 @@ from clausewise.learning.logistic import Training, train_logistic
 from clausewise.roles.best import templates
 from clausewise.roles.best.bitext.annotation_projection import AnnotationProjection
 from clausewise.roles.best.lexicon import to_float16
+from clausewise.roles.labeller import extended_templates as extended
 from clausewise.roles.labeller.arguments import are_arguments, candidate_arguments, learn_shapes
 from clausewise.roles.labeller.frames import Frames, conjunction
 from clausewise.roles.sampling import evenly
@@ -35,10 +36,11 @@ def learn_argument_guesser(projection: AnnotationProjection, seed: int) -> Linea
     """A classifier of a candidate's translation: not there, no argument, or an argument."""
     projected = projection.pairs.target
     frames = projected.select(evenly(len(projected.predicates), _MOST_CANDIDATE_FRAMES))
-    candidates = candidate_arguments(frames, learn_shapes(projected))
+    shapes = learn_shapes(projected)
+    candidates = candidate_arguments(frames, shapes, [])
     linked = np.isin(candidates.arguments, projection.translation)
     outcomes = linked * (1 + are_arguments(candidates, frames))
-    return _train(candidates.features(templates.IDENTIFICATION), outcomes, 3, seed)
+    return _train(candidates.features(extended.IDENTIFICATION), outcomes, 3, seed)
 
 
 def learn_predicate_guesser(projection: AnnotationProjection, seed: int) -> LinearModel:
@@ -47,7 +49,7 @@ def learn_predicate_guesser(projection: AnnotationProjection, seed: int) -> Line
     chosen = evenly(words.count, _MOST_CANDIDATE_WORDS)
     translates = np.isin(chosen, projection.translation[projection.source_predicates])
     outcomes = np.isin(chosen, projection.translation) * (1 + translates)
-    return _train(Frames.of_words(words, chosen).features(templates.PREDICATE), outcomes, 3, seed)
+    return _train(Frames.of_words(words, chosen).features(extended.PREDICATE), outcomes, 3, seed)
 
 
 def _commonest(hashes: np.ndarray, classes: int) -> np.ndarray:
