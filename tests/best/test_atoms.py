@@ -111,6 +111,7 @@ CONTRASTS = {
     "determiners": [with_children(*some) for some in (["a det", "b amod"], ["a det"], ["b det"])],
     "complements": [with_children(*some) for some in (["a obj", "b obl"], ["c obj"], ["a xcomp"])],
     "reflexives": [with_children(one) for one in ("se expl:pv", "se obj/Reflex=Yes", "se obj")],
+    "preposition": ["w/X/2/pobj to/ADP/0/root", with_children("to case"), "w/X/2/nk to/X/0/root"],
     "function": [f"w/X/0/{relation}" for relation in ("obl:arg", "obl", "obj")],
     "cores": [with_children(*some) for some in (["a obj", "b obl"], ["c obj"], ["a nsubj"])],
     "voice": [with_children(one) for one in ("a nsubj:pass", "b nsubj:pass", "a nsubj")],

@@ -53,7 +53,7 @@ BASE = KernelRecipe(
     terms=(
         # the source role, alone and with the preposition
         Term(1.0, {"guess:role": 0.13}),
-        Term(0.5, {"guess:role": 0.1, "a.marker": 0.05}),
+        Term(0.5, {"guess:role": 0.1, "a.preposition": 0.05}),
         # the whole frame, for predicates that behave alike
         Term(0.4, {"others:role": 0.32, "guess:role": 0.12, "p:valency": 0.1, "p:usage": 0.1}),
         # the argument's form, for predicates that mean much the same

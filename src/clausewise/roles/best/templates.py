@@ -1,10 +1,10 @@
 """The features of `best`'s role guessers. `labeller/templates.py` explains the syntax."""
 
-from clausewise.roles.labeller import templates as paper
+from clausewise.roles.labeller import extended_templates as extended
 
 # Senses are left out: the sample knows too few of them, and the bitext has the source's.
 ROLE = (
-    *(template for template in paper.ROLE if "sense" not in template),
+    *(template for template in extended.PAPER_ROLE if "sense" not in template),
     "a.stem",
     "a.childset",
     "a.previous.form",

@@ -16,7 +16,7 @@ from clausewise.store import Bundle
 
 FEWEST_EPOCHS = 5  # true labels repay more passes than automatic ones
 # What arguments with the same role tend to share, from the weakest likeness to the strongest.
-_LIKENESSES = ("a.relation", "a.relation a.marker a.case", "p.lemma a.relation a.marker")
+_LIKENESSES = ("a.relation", "a.relation a.preposition a.case", "p.lemma a.relation a.preposition")
 
 
 @dataclass(frozen=True, eq=False)

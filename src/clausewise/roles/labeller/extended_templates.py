@@ -20,7 +20,7 @@ IDENTIFICATION = (
     "distance",
     "a.lemma",
     "a.relation",
-    "a.relation a.marker",
+    "a.relation a.preposition",
     "a.relation a.childset",
     "a.tag position p.relation",
     "kinship a.form",
@@ -28,7 +28,7 @@ IDENTIFICATION = (
     "kinship a.introducer.lemma position",
     "steps a.lemma",
     "steps a.function a.first.lemma",
-    "steps a.function a.tag a.verbform a.marker",
+    "steps a.function a.tag a.verbform a.preposition",
     "steps a.function a.parent.function a.introducer.lemma",
     "steps a.parent.lemma a.function",
     "path.relation a.lemma",
@@ -58,8 +58,10 @@ IDENTIFICATION = (
     "verbs nouns stops a.tag position",
 )
 
+PAPER_ROLE = tuple(template.replace("marker", "preposition") for template in paper.ROLE)
+
 ROLE = (
-    *paper.ROLE,
+    *PAPER_ROLE,
     "a.stem",
     "a.childset",
     "a.previous.form",

@@ -33,6 +33,7 @@ VERB_TAGS = frozenset({"VERB", "AUX"})
 NOUN_TAGS = frozenset({"NOUN", "PROPN", "PRON"})
 CONJUNCTION_TAGS = frozenset({"CCONJ", "SCONJ"})
 INTRODUCING_TAGS = frozenset({"ADP", "SCONJ"})
+GOVERNED_RELATIONS = frozenset({"pobj", "pcomp", "nk"})  # where a preposition heads its phrase
 PRENOMINAL_TAGS = frozenset({"DET", "ADJ", "NUM"})
 
 NO_WORD = -1
@@ -195,6 +196,15 @@ def _child_lemmas(words: Words, relations: frozenset[str]) -> np.ndarray:
     return _over_children(words, words.lemmas, words.has_relation(relations))
 
 
+def _preposition(words: Words) -> np.ndarray:
+    """The lemma of a word's preposition or subordinator, be that its child or its head."""
+    parent = words.tree.parent
+    introduces = np.append(words.trees.upos.matches(INTRODUCING_TAGS), False)
+    governed = words.has_relation(GOVERNED_RELATIONS) & introduces[parent]
+    above = words.attribute("lemma")[parent] + np.uint64(1)  # as `_hash_children` would give
+    return np.where(governed, above, words.attribute("marker")[:-1])
+
+
 def _voice(words: Words) -> np.ndarray:
     marked = _child_relations(words, VOICE_RELATIONS)
     atoms = {"marked": marked, "inflected": _features_named("voi")(words)}
@@ -302,6 +312,7 @@ ATTRIBUTES: dict[str, Callable[[Words], np.ndarray]] = {
     "reflexives": _reflexives,
     "determiners": lambda words: _child_lemmas(words, frozenset({"det"})),
     "complements": lambda words: _child_relations(words, COMPLEMENT_RELATIONS),
+    "preposition": _preposition,
     "function": lambda words: words.functions.hashes(),
     "cores": lambda words: _child_relations(words, SUBJECT_RELATIONS | OBJECT_RELATIONS),
 }

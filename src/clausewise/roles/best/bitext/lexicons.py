@@ -33,7 +33,7 @@ def learn_lexicons(projection: AnnotationProjection, seed: int) -> dict[str, Vec
 
 
 def _dependencies(words: Words) -> Iterator[Contexts]:
-    lemma, relation, marker = map(words.attribute, ("lemma", "relation", "marker"))
+    lemma, relation, marker = map(words.attribute, ("lemma", "relation", "preposition"))
     has_head = words.tree.parent != NO_WORD
     children = np.flatnonzero(has_head & words.is_content)
     heads, link = words.tree.parent[children], conjunction(relation[children], marker[children])
@@ -57,7 +57,9 @@ def _usage(projection: AnnotationProjection) -> Iterator[Contexts]:
         targets = projection.translation[sources]
         yield Contexts(targets[targets != NO_WORD], hashes[targets != NO_WORD])
     yield Contexts(parallel.target_ends, parallel.source.attribute("lemma")[parallel.source_ends])
-    marked_roles = conjunction(projection.best_roles.ids, projection.pairs.source.atom("a.marker"))
+    marked_roles = conjunction(
+        projection.best_roles.ids, projection.pairs.source.atom("a.preposition")
+    )
     yield Contexts(projection.pairs.target.arguments, marked_roles)
 
 
@@ -77,7 +79,7 @@ def _frames(projection: AnnotationProjection) -> Iterator[Contexts]:
     for expression in (
         [frames.atom("a.relation")],
         [frames.atom("a.introducer.lemma"), frames.atom("a.case")],
-        [projection.pairs.source.atom("a.relation"), projection.pairs.source.atom("a.marker")],
+        [projection.pairs.source.atom("a.relation"), projection.pairs.source.atom("a.preposition")],
         [frames.atom("a.lemma")],
     ):
         yield Contexts(frames.frame_of, conjunction(roles, *expression))

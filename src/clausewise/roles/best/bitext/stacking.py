@@ -25,7 +25,7 @@ def learn_role_guessers(projection: AnnotationProjection, seed: int) -> dict[str
     # Frames keep their features, and these are large, so they are asked of a copy.
     source, target = projection.pairs.source, replace(projection.pairs.target)
     features = target.features(templates.ROLE)
-    syntax = conjunction(source.atom("a.relation"), source.atom("a.marker"))
+    syntax = conjunction(source.atom("a.relation"), source.atom("a.preposition"))
     return {
         "role": _train(features, projection.distributions, len(projection.roles), seed),
         "syntax": _train(features, _commonest(syntax, _SYNTAX_CLASSES), _SYNTAX_CLASSES, seed),
