@@ -165,7 +165,7 @@ def _pieces(value: Any) -> Iterator[Any]:
         yield from _pieces({f.name: getattr(value, f.name) for f in fields(value) if f.compare})
     elif isinstance(value, dict):
         yield from _pieces(list(value.items()))
-    elif isinstance(value, list | tuple) and not all(isinstance(item, str) for item in value):
+    elif isinstance(value, list | tuple) and set(map(type, value)) != {str}:
         yield b"%d" % len(value)
         for item in value:
             yield from _pieces(item)
