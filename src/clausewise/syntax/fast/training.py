@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from clausewise.corpus.documents.characters import clean_line, visible
 from clausewise.corpus.repeats import sentence_keys
 from clausewise.corpus.scheme import Scheme
 from clausewise.corpus.tokens import Tokens
@@ -22,7 +23,6 @@ from clausewise.syntax.fast.tagset import learn_tagset
 from clausewise.syntax.fast.tokeniser.tokeniser import Tokeniser
 from clausewise.syntax.fast.tokeniser.training import learn_tokeniser
 from clausewise.syntax.fast.vectors import WordVectors, learn_vectors
-from clausewise.syntax.parser import clean_line
 
 TEXT_CHUNK_LINES = 5_000
 LARGE_TREEBANK_WORDS = 100_000
@@ -41,11 +41,12 @@ def train_parser(
         raise ClausewiseError(
             f"the treebank has no tree of 2 to {LONGEST_EXAMPLE} words to learn from"
         )
-    tokeniser = learn_tokeniser(trees, settings.seed)
+    lines = text[:: max(1, math.ceil(len(text) / settings.max_text_lines))]
+    tokeniser = learn_tokeniser(trees, settings.seed, lines)
     keys = sentence_keys(trees)
     is_held = _held_back(keys, len(trees.head))
     held_back, trees = trees.select(is_held), trees.select(~is_held)
-    words = Tokens.concatenate([trees.tokens(), *_tokenised(text, tokeniser, settings)])
+    words = Tokens.concatenate([trees.tokens(), *_tokenised(lines, tokeniser)])
     vectors = learn_vectors(words, settings.vector_size, settings.seed)
     analyser = train_analyser(trees, vectors, settings)
     parser = TrainedParser(tokeniser, analyser, Scheme.of(trees), np.unique(keys[~is_held]))
@@ -65,12 +66,10 @@ def _held_back(keys: np.ndarray, words: int) -> np.ndarray:
     return np.isin(keys, keys[chosen]) & (words >= LARGE_TREEBANK_WORDS)
 
 
-def _tokenised(text: Sequence[str], tokeniser: Tokeniser, settings: ParserSettings) -> list[Tokens]:
-    """The words of evenly spaced lines, up to the limit."""
-    lines = text[:: max(1, math.ceil(len(text) / settings.max_text_lines))]
+def _tokenised(lines: Sequence[str], tokeniser: Tokeniser) -> list[Tokens]:
     return [
         tokeniser.segment(
-            [clean_line(line) for line in lines[start : start + TEXT_CHUNK_LINES]]
+            [visible(clean_line(line)) for line in lines[start : start + TEXT_CHUNK_LINES]]
         ).lines
         for start in range(0, len(lines), TEXT_CHUNK_LINES)
     ]

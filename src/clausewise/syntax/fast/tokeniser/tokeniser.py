@@ -22,12 +22,15 @@ from clausewise.syntax.fast.tokeniser.boundaries import (
     read_views,
 )
 from clausewise.syntax.fast.tokeniser.multiword import Expander
-from clausewise.syntax.fast.tokeniser.unbroken import addresses, clusters, is_emoji
-from clausewise.syntax.parser import Segments
+from clausewise.syntax.fast.tokeniser.periods import ABBREVIATIONS, Period, Periods
+from clausewise.syntax.fast.tokeniser.unbroken import addresses, after_emoji, clusters, is_emoji
+from clausewise.syntax.segments import Segments
 
 LINE_BREAK = " " * 5  # further than any template reads, so that lines never affect each other
 # Final punctuation with its closing marks. The classifier decides whether a sentence ends there.
 _SENTENCE_END = re.compile(r"""[.!?…。！？؟।]++(?:["'”’»)\]」』）]|[“‘«](?= ))*+ ?(?=[^ ])""")
+_ASKS = re.compile(r"\.?[?!]+ ")
+_NO_START = {"", *" .,;:!?"}
 # A hyphen or slash inside a word is split off on both sides or on neither.
 _LINK = re.compile(r"[-/](?<=\w.)(?=\w)")
 # These never belong to a word, whether or not the treebank shows them.
@@ -45,9 +48,10 @@ def inner_gaps(views: NDArray[np.int64]) -> NDArray[np.int64]:
     return np.flatnonzero(filled[1:] & filled[:-1])
 
 
-def possible_sentence_starts(text: str) -> NDArray[np.int64]:
-    ends = (match.end() for match in _SENTENCE_END.finditer(text))
-    return np.array([end for end in ends if not text[end].islower()], np.int64)
+def possible_sentence_starts(text: str) -> tuple[list[int], NDArray[np.int64]]:
+    """The final punctuation that may end a sentence, and where the next would then start."""
+    found = [match for match in _SENTENCE_END.finditer(text) if not text[match.end()].islower()]
+    return [match.start() for match in found], np.array([match.end() for match in found], np.int64)
 
 
 @dataclass(frozen=True)
@@ -58,24 +62,42 @@ class Tokeniser:
     sentence_starts: GapClassifier
     lexicon: NDArray[np.bool_]
     expander: Expander
+    periods: Periods | None = None  # which parsers of formats 1 and 2 lack
 
     def segment(self, lines: Sequence[str]) -> Segments:
         text = LINE_BREAK.join(lines)
         views = read_views(text, self.lexicon)
-        starts, stops = self._token_spans(text, views)
+        periods = list(self.periods.find(text)) if self.periods else []
+        starts, stops = self._token_spans(text, views, periods)
         spans = zip(starts.tolist(), stops.tolist(), strict=True)
         tokens = Column.from_strings([text[start:stop] for start, stop in spans])
         line_starts = offsets_of([len(line) + len(LINE_BREAK) for line in lines])
-        candidates = possible_sentence_starts(text)
-        sentences = candidates[self.sentence_starts.log_odds(views, candidates) > 0]
+        sentences = self._sentence_starts(text, views, periods)
         return self._expand(
             Tokens(np.searchsorted(starts, line_starts), tokens),
             joined=np.isin(stops, starts, kind="table"),
             sentence_starts=np.flatnonzero(np.isin(starts, sentences, kind="table")),
         )
 
+    def _sentence_starts(
+        self, text: str, views: NDArray[np.int64], periods: list[Period]
+    ) -> NDArray[np.int64]:
+        marks, gaps = possible_sentence_starts(text)
+        guesses = self.sentence_starts.log_odds(views, gaps) > 0
+        if not self.periods:
+            return gaps[guesses]
+        known, starts = {period.place: period.ends_sentence for period in periods}, []
+        for mark, gap, guess in zip(marks, gaps.tolist(), guesses.tolist(), strict=True):
+            start = after_emoji(text, gap)  # which belong to the sentence before them
+            first = text[start : start + 1]
+            if first not in _NO_START and not first.islower():
+                is_likely = guess or start > gap or (first.isupper() and _ASKS.match(text, mark))
+                if is_likely if text[mark + 1] in "?!" else known.get(mark, is_likely):
+                    starts.append(start)
+        return np.array(starts, np.int64)
+
     def _token_spans(
-        self, text: str, views: NDArray[np.int64]
+        self, text: str, views: NDArray[np.int64], periods: list[Period]
     ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         gaps = inner_gaps(views)
         odds = np.ones(len(text) + 1, dtype=np.float32)
@@ -83,6 +105,11 @@ class Tokeniser:
         links = _places(_LINK, text)
         odds[links] = odds[links + 1] = odds[links] + odds[links + 1]
         odds[_places(_MARK_BEFORE_WORD, text) + 1] = odds[_places(_MARK_AFTER_WORD, text)] = 1
+        for start, place, kind, ends_sentence in periods:
+            if ends_sentence and kind not in ABBREVIATIONS:
+                odds[place] = 1
+            elif self.periods and self.periods.keeps(kind):
+                odds[start + 1 : place + (not ends_sentence)] = -1
         for start, stop in addresses(text):
             odds[start], odds[start + 1 : stop] = 1, -1
             if not _LINK.match(text, stop):
@@ -130,6 +157,7 @@ class Tokeniser:
                 "tokens": self.token_starts.to_bundle(),
                 "sentences": self.sentence_starts.to_bundle(),
                 "expander": self.expander.to_bundle(),
+                **({"periods": self.periods.to_bundle()} if self.periods else {}),
             },
         )
 
@@ -142,4 +170,5 @@ class Tokeniser:
             GapClassifier.from_bundle(bundle.parts["sentences"]),
             lexicon,
             Expander.from_bundle(bundle.parts["expander"]),
+            Periods.from_bundle(bundle.parts["periods"]) if "periods" in bundle.parts else None,
         )

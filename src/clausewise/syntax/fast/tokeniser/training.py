@@ -2,12 +2,15 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from clausewise.corpus.documents.characters import clean_line, visible
 from clausewise.corpus.sentence import Sentence
 from clausewise.corpus.treebank import Treebank
 from clausewise.syntax.fast.tokeniser.boundaries import (
@@ -25,13 +28,14 @@ from clausewise.syntax.fast.tokeniser.boundaries import (
     read_views,
 )
 from clausewise.syntax.fast.tokeniser.multiword import learn_expander
+from clausewise.syntax.fast.tokeniser.period_training import learn_periods
+from clausewise.syntax.fast.tokeniser.periods import ABBREVIATIONS, Periods
 from clausewise.syntax.fast.tokeniser.tokeniser import (
     LINE_BREAK,
     Tokeniser,
     inner_gaps,
     possible_sentence_starts,
 )
-from clausewise.syntax.parser import clean_line
 
 TOKEN_TEMPLATES: list[Template] = [
     *ngrams(LETTER, longest=3, reach=2),
@@ -57,6 +61,7 @@ SENTENCE_TEMPLATES: list[Template] = [
 ]
 MAX_SENTENCES = 25_000
 SHARE_RUN_TOGETHER = 0.6
+FEWEST_PERIODS = 20  # that show a treebank's habit
 
 _UNSPACED_SCRIPT = re.compile("[\u0e00-\u0e7f\u2e80-\u9fff\uff00-\uffef]")
 _CLOSING = re.compile(r"[.,;:!?%)\]”»…]+|n't|'[a-z]+")
@@ -69,7 +74,8 @@ class WrittenToken(NamedTuple):
     joined: bool  # to the next token
 
 
-def learn_tokeniser(trees: Treebank, seed: int) -> Tokeniser:
+def learn_tokeniser(trees: Treebank, seed: int, lines: Sequence[str] = ()) -> Tokeniser:
+    """A tokeniser like the treebank's. Raw `lines` show it more of the abbreviations."""
     random = np.random.default_rng(seed)
     sentences = [written_tokens(trees[i]) for i in random.permutation(len(trees))[:MAX_SENTENCES]]
     sentences = [sentence for sentence in sentences if sentence]
@@ -77,7 +83,10 @@ def learn_tokeniser(trees: Treebank, seed: int) -> Tokeniser:
     text, token_starts, sentence_starts = _running_text(sentences, random)
     # Words seen once stay out of the lexicon in training, where they play the unknown words.
     views = read_views(text, build_lexicon([form for (form, _), n in counts.items() if n > 1]))
-    gaps, candidates = inner_gaps(views), possible_sentence_starts(text)
+    gaps, (_, candidates) = inner_gaps(views), possible_sentence_starts(text)
+    written = ["".join(_pieces(sentence)).rstrip() for sentence in sentences]
+    cleaned = [visible(clean_line(line)) for line in lines]
+    periods = learn_periods([*written, *cleaned], (form for form, _ in counts))
     return Tokeniser(
         GapClassifier.learn(TOKEN_TEMPLATES, views, gaps, np.isin(gaps, token_starts), seed),
         GapClassifier.learn(
@@ -85,7 +94,24 @@ def learn_tokeniser(trees: Treebank, seed: int) -> Tokeniser:
         ),
         build_lexicon([form for form, _ in counts]),
         learn_expander(counts),
+        _as_in_treebank(periods, text, token_starts),
     )
+
+
+def _as_in_treebank(periods: Periods, text: str, token_starts: NDArray[np.int64]) -> Periods:
+    """A period stays in its word, unless the treebank nearly always makes it a token."""
+    inner = [
+        period
+        for period in periods.find(text)
+        if not period.ends_sentence and "." not in text[period.start : period.place]
+    ]
+    is_ordinal = np.array([period.kind not in ABBREVIATIONS for period in inner], np.bool_)
+    is_token = np.isin([period.place for period in inner], token_starts)
+    abbreviations, ordinals = (
+        bool(is_token[kind].sum() < max(FEWEST_PERIODS, 0.9 * kind.sum()))
+        for kind in (~is_ordinal, is_ordinal)
+    )
+    return replace(periods, joins_abbreviations=abbreviations, joins_ordinals=ordinals)
 
 
 def written_tokens(sentence: Sentence) -> list[WrittenToken]:
@@ -93,7 +119,7 @@ def written_tokens(sentence: Sentence) -> list[WrittenToken]:
     tokens = [
         WrittenToken(form, tuple(sentence.forms[words.start : words.stop]), joined)
         for written, words, joined in sentence.written_tokens()
-        if (form := clean_line(written))
+        if (form := visible(clean_line(written)))
     ]
     return tokens if any(token.joined for token in tokens) else _with_usual_spacing(tokens)
 
@@ -112,6 +138,10 @@ def _with_usual_spacing(tokens: list[WrittenToken]) -> list[WrittenToken]:
     return spaced
 
 
+def _pieces(tokens: list[WrittenToken]) -> list[str]:
+    return [token.form if token.joined else token.form + " " for token in tokens]
+
+
 def _running_text(
     sentences: list[list[WrittenToken]], random: np.random.Generator
 ) -> tuple[str, NDArray[np.int64], NDArray[np.int64]]:
@@ -120,7 +150,7 @@ def _running_text(
     firsts = []
     for sentence in sentences:
         firsts.append(len(pieces))
-        pieces += [token.form if token.joined else token.form + " " for token in sentence[:-1]]
+        pieces += _pieces(sentence[:-1])
         last = sentence[-1].form
         space = "" if _UNSPACED_SCRIPT.match(last[-1]) else " "
         runs_on = not last[-1].isalnum() and random.random() < SHARE_RUN_TOGETHER

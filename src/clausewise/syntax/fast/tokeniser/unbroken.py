@@ -38,6 +38,7 @@ _DOMAIN = regex.compile(
 _CLUSTER_SIGN = regex.compile(r"[\P{GCB=Other}\p{Extended_Pictographic}]")
 _CLUSTER = regex.compile(r"\X")
 _EMOJI = regex.compile(r"[\p{Extended_Pictographic}\p{Emoji_Presentation}]|[0-9#*][\ufe0f\u20e3]")
+_EMOJI_RUN = regex.compile(rf"(?:(?={_EMOJI.pattern})\X ?)++")
 
 
 def addresses(text: str) -> Iterator[Span]:
@@ -58,6 +59,12 @@ def clusters(text: str) -> Iterator[Span]:
 
 def is_emoji(cluster: str) -> bool:
     return _EMOJI.match(cluster) is not None
+
+
+def after_emoji(text: str, start: int) -> int:
+    """Where the text goes on, after any emoji that stand at `start`."""
+    run = _EMOJI_RUN.match(text, start)
+    return run.end() if run else start
 
 
 def may_cut(token: str, place: int) -> bool:
