@@ -1,3 +1,6 @@
+from .corpus.documents.labelled import LabelledArgument as LabelledArgument
+from .corpus.documents.labelled import LabelledFrame as LabelledFrame
+from .corpus.documents.labelled import LabelledSentence as LabelledSentence
 from .demo.generate import write_demo as write_demo
 from .errors import ClausewiseError as ClausewiseError
 from .errors import InputError as InputError

@@ -50,7 +50,7 @@ def parts_of(sentence):
 
 
 def analysis(sentence):
-    roles = [(a.role, a.start, a.end, a.confidence) for f in sentence.frames for a in f.arguments]
+    roles = [(a.role, a.start, a.end) for f in sentence.frames for a in f.arguments]
     return [f.sense for f in sentence.frames], roles, [plain(p.text) for p in parts_of(sentence)]
 
 
@@ -74,7 +74,7 @@ def test_typing_changes_no_analysis_and_offsets_index_the_line(model, monkeypatc
     lines = [" ".join(chance.choices(SENTENCES, k=chance.randrange(4))) for _ in range(60)]
     typed = [disguised(line, chance) for line in lines]
     found, expected = (model.label(text, split_sentences=split) for text in (typed, lines))
-    assert [analysis(one)[0] for one in found] == [analysis(one)[0] for one in expected]
+    assert list(map(analysis, found)) == list(map(analysis, expected))
     assert len(found) == (sum(line.count("Der") for line in lines) if split else 60)
     for sentence in found:
         for part in parts_of(sentence):

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -57,7 +59,7 @@ def test_spans(trees_of, case):
     frame = Frame(predicate, "x.01", [(head, "A") for head in expected])
     corpus = RoleCorpus.from_frames(trees_of("first/N/0/root", text, ""), [[], [frame], []])
     confidence = np.linspace(0.25, 0.75, len(expected))
-    _, sentence, empty = labelled_sentences(corpus, confidence)
+    _, sentence, empty = labelled_sentences(replace(corpus, confidence=confidence))
     arguments = sentence.frames[0].arguments
     assert {one.head: one.text for one in arguments} == expected
     assert [" ".join(sentence.words[one.start : one.end]) for one in arguments] == list(

@@ -27,6 +27,8 @@ from clausewise.settings.methods import Syntax
 if TYPE_CHECKING:
     import pandas as pd  # slow to import, so only where a frame is made
 
+    from clausewise.corpus.documents.labelled import LabelledSentence
+
 DRAWN_SENTENCES = 10
 
 
@@ -114,6 +116,12 @@ class Corpus:
             return int(frame)
         cause = "is not a predicate; `with_predicate` makes it one"
         raise ClausewiseError(f"word {predicate} of sentence {sentence} {cause}")
+
+    def sentences(self) -> "list[LabelledSentence]":
+        """Each sentence with its frames, their text, and their offsets into the input."""
+        from clausewise.corpus.documents.labelled import labelled_sentences
+
+        return list(labelled_sentences(self.columns))
 
     def words(self) -> "pd.DataFrame":
         """A row for each word. A root's `head` is -1."""

@@ -4,7 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -178,13 +178,18 @@ class Parser(ABC):
         )
         sentences = Tokens(pieces, words.map(visible_word))
         analysis = _join_pieces(self.analyse(sentences), pieces, offsets)
+        # Whatever reads a column walks its vocabulary, which for one sentence is most of the work.
+        columns: dict[str, Any] = {
+            name: cells.compacted() if isinstance(cells, Column) else cells
+            for name, cells in analysis._asdict().items()
+        }
         return Treebank(
             offsets=offsets,
             form=words,
             deps=Column.constant("_", len(words)),
             misc=segments.misc,
             other_lines=segments.multiword_lines,
-            **analysis._asdict(),
+            **columns,
         )
 
 

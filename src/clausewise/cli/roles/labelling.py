@@ -14,7 +14,9 @@ from clausewise.cli.options import (
     ParserFolder,
     Threads,
 )
+from clausewise.cli.roles.corpora import To
 from clausewise.cli.roles.options import Kept, Model
+from clausewise.corpus.formats.suffixes import chosen_layout
 
 SplitSentences = Annotated[
     bool,
@@ -27,9 +29,10 @@ def label(
     input: Annotated[Path, typer.Argument(help="Trees, or raw text.")],
     given: Kept = "nothing",
     output: Output = STANDARD,
+    to: To = None,
     jsonl: Annotated[
         bool,
-        typer.Option("--jsonl", help="Write spans and confidence. A .jsonl output implies it."),
+        typer.Option("--jsonl", help="The same as --to jsonl."),
     ] = False,
     split_sentences: SplitSentences = False,
     parser: ParserFolder = None,
@@ -42,7 +45,7 @@ def label(
     from clausewise.library.roles.labelling import label_batches
 
     batches = label_batches(model, input, given, threads, parser, lang, check, split_sentences)
-    write_batches(output, batches, target_of(None, jsonl))
+    write_batches(output, batches, target_of(to, jsonl))
 
 
 def suggest(
@@ -51,6 +54,7 @@ def suggest(
     count: Annotated[int, typer.Option("--count", "-n", min=1, help="How many sentences.")],
     given: Kept = "nothing",
     output: Output = STANDARD,
+    to: To = None,
     split_sentences: SplitSentences = False,
     parser: ParserFolder = None,
     lang: Lang = None,
@@ -58,6 +62,7 @@ def suggest(
     check: Check = True,
 ) -> None:
     """Pick the sentences most worth annotating next, and write them labelled, for correction."""
+    chosen_layout(output, to)  # a wrong suffix is refused before the work
     chosen = cw.suggest(
         model,
         pool,
@@ -69,4 +74,4 @@ def suggest(
         check=check,
         split_sentences=split_sentences,
     )
-    chosen.write(output)
+    chosen.write(output, to=to)

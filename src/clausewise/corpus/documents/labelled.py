@@ -1,7 +1,8 @@
 """Labelled sentences as objects, with the input's own text and offsets into it."""
 
 from collections.abc import Iterator
-from itertools import islice, repeat
+from itertools import islice
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
@@ -14,7 +15,7 @@ from clausewise.corpus.spans import argument_spans
 class LabelledArgument(Struct, frozen=True, gc=False):
     """A span of words with a role. `head`, `start` and `end` count the sentence's words."""
 
-    head: int
+    head: int | None  # None for a span in a sentence that has no tree
     role: str
     start: int
     end: int
@@ -25,10 +26,12 @@ class LabelledArgument(Struct, frozen=True, gc=False):
 
 
 class LabelledFrame(Struct, frozen=True, gc=False):
-    """A predicate with its arguments. `predicate` is the number of its word."""
+    """A predicate with its arguments. `predicate`, `start` and `end` count the words."""
 
     predicate: int
     sense: str
+    start: int
+    end: int
     text: str
     char_start: int
     char_end: int
@@ -54,34 +57,51 @@ class LabelledSentence(Struct, frozen=True, gc=False):
         return "\n  ".join([self.text, *map(str, self.frames)])
 
 
-def labelled_sentences(
-    corpus: RoleCorpus, confidence: np.ndarray | None = None, first_number: int = 1
-) -> Iterator[LabelledSentence]:
+def predicate_spans(corpus: RoleCorpus) -> np.ndarray:
+    spans = corpus.predicate_spans
+    return np.c_[corpus.predicates, corpus.predicates + 1] if spans is None else spans
+
+
+def labelled_sentences(corpus: RoleCorpus, first_number: int = 1) -> Iterator[LabelledSentence]:
     """The corpus's sentences. Those that have no id are numbered from `first_number`."""
     trees = corpus.trees
-    openings = trees.offsets[trees.sentence_of[corpus.predicates]]
-    words = np.c_[corpus.arguments, argument_spans(corpus)] - openings[corpus.predicate_of, None]
-    chances = repeat(None) if confidence is None else confidence.astype(float).round(4).tolist()
-    arguments = zip(*words.T.tolist(), corpus.roles.strings(), chances, strict=False)
-    sizes = np.diff(corpus.argument_offsets).tolist()
+    openings = trees.offsets[trees.sentence_of[corpus.predicates], None]
+    words = np.c_[corpus.arguments, argument_spans(corpus)] - openings[corpus.predicate_of]
+    chances = np.full(len(words), np.nan) if corpus.confidence is None else corpus.confidence
+    arguments = zip(
+        _or_none(words[:, 0], corpus.headless),
+        corpus.roles.strings(),
+        *words[:, 1:].T.tolist(),
+        _or_none(chances.astype(float).round(4), np.isnan(chances)),
+        strict=True,
+    )
     predicates = zip(
-        (corpus.predicates - openings).tolist(), corpus.senses.strings(), sizes, strict=True
+        *(np.c_[corpus.predicates, predicate_spans(corpus)] - openings).T.tolist(),
+        corpus.senses.strings(),
+        np.diff(corpus.argument_offsets).tolist(),
+        strict=True,
     )
     counts = np.diff(corpus.predicate_offsets).tolist()
     for ((name, text, line, shift), places), forms, count in zip(
         located(trees, first_number), trees.tokens(), counts, strict=True
     ):
         frames = []
-        for word, sense, size in islice(predicates, count):
+        for word, first, stop, sense, size in islice(predicates, count):
             own = []
-            for head, start, end, role, chance in islice(arguments, size):
+            for head, role, start, end, chance in islice(arguments, size):
                 a, b = places[start][0], places[end - 1][1]
                 own.append(
                     LabelledArgument(
                         head, role, start, end, text[a:b], a + shift, b + shift, chance
                     )
                 )
-            a, b = places[word]
-            frames.append(LabelledFrame(word, sense, text[a:b], a + shift, b + shift, own))
+            a, b = places[first][0], places[stop - 1][1]
+            frames.append(
+                LabelledFrame(word, sense, first, stop, text[a:b], a + shift, b + shift, own)
+            )
         offsets = [(a + shift, b + shift) for a, b in places] if shift else places
         yield LabelledSentence(name, line, text, shift, shift + len(text), forms, offsets, frames)
+
+
+def _or_none(values: np.ndarray, is_missing: np.ndarray) -> list[Any]:
+    return np.ma.array(values, mask=is_missing).tolist()

@@ -16,8 +16,8 @@ from clausewise.corpus.spans import argument_spans
 from clausewise.corpus.treebank import NO_HEAD, Treebank
 
 _ROLE_COLUMNS = {Layout.UP_ENGLISH, Layout.UP_FLAGGED, Layout.CONLL2009, Layout.LATVIAN}
-_WITH_PREDICATE_SPANS = {*SPAN_LAYOUTS, Layout.MISC}
-_WITH_SPANS = {*_WITH_PREDICATE_SPANS, Layout.PLUS, Layout.JSONL}
+_WITH_PREDICATE_SPANS = {*SPAN_LAYOUTS, Layout.MISC, Layout.JSONL}
+_WITH_SPANS = {*_WITH_PREDICATE_SPANS, Layout.PLUS}
 _ONLY_WORD_ROWS = {*SPAN_LAYOUTS, Layout.CONLL2009}
 
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from io import BytesIO
 from itertools import chain
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import msgspec
 import numpy as np
@@ -13,14 +13,15 @@ from msgspec import Meta, Struct
 
 from clausewise.corpus.column import Column
 from clausewise.corpus.documents.characters import clean_line
-from clausewise.corpus.documents.labelled import labelled_sentences
+from clausewise.corpus.documents.labelled import labelled_sentences, predicate_spans
 from clausewise.corpus.documents.origins import Origin
 from clausewise.corpus.documents.places import word_places
 from clausewise.corpus.formats.conll import conllu
+from clausewise.corpus.formats.conll.column_roles import is_writable
 from clausewise.corpus.formats.conll.grid import EMPTY_LINE, Reading, read_grids
 from clausewise.corpus.formats.faults import Faults
 from clausewise.corpus.ragged import offsets_of, row_of
-from clausewise.corpus.roles import RoleCorpus
+from clausewise.corpus.roles import Layout, RoleCorpus
 from clausewise.corpus.sentence import NO_SPACE
 from clausewise.corpus.spans import argument_spans
 from clausewise.corpus.tokens import MAX_SENTENCE_WORDS
@@ -30,17 +31,17 @@ from clausewise.files import Block, composed
 
 _OPENING = re.compile(rb'\s*\{\s*(?:".*)?"(?:words|frames)"\s*:\s*\[')
 _SENTENCE_ID = re.compile(r"(?m)^# *sent_id *=.*\n")
+_OPENS_SENTENCE = re.compile(rf"(?m)^(?:1\t|{EMPTY_LINE}\n(?!1\t))")
 _CELL = re.compile(r"[^\t\n\r\0]*[^\t\n\r\0 ][^\t\n\r\0]*")
 # JSON allows these as they are, but many readers take them for the end of a line.
 _LINE_ENDS = {"\x85": r"\u0085", "\u2028": r"\u2028", "\u2029": r"\u2029"}
 _WordNumber = Annotated[int, Meta(ge=0, le=MAX_SENTENCE_WORDS)]
 _UNSTATED = -1
-_BAD_LABEL = "is blank or `_`, or has a tab or a line break"
 
 
 class _Argument(Struct, gc=False):
-    head: _WordNumber
     role: str
+    head: _WordNumber | None = None
     start: _WordNumber = _UNSTATED
     end: _WordNumber = _UNSTATED
     confidence: Annotated[float, Meta(ge=0, le=1)] | None = None
@@ -49,6 +50,8 @@ class _Argument(Struct, gc=False):
 class _Frame(Struct, gc=False):
     predicate: _WordNumber
     sense: str
+    start: _WordNumber = _UNSTATED
+    end: _WordNumber = _UNSTATED
     arguments: tuple[_Argument, ...] = ()
 
 
@@ -82,9 +85,9 @@ def split(blocks: Iterable[Block], faults: Faults) -> Iterator[Records]:
     decode, done = msgspec.json.Decoder(_Record).decode, 0
     for block in blocks:
         records, lines = [], []
-        for number, line in enumerate(block.data.split(b"\n"), block.first_line):
+        for number, line in enumerate(BytesIO(block.data), block.first_line):
             try:
-                if line and not line.isspace():
+                if not line.isspace():
                     records.append(decode(line))
                     lines.append(number)
             except UnicodeDecodeError:
@@ -96,32 +99,27 @@ def split(blocks: Iterable[Block], faults: Faults) -> Iterator[Records]:
 
 
 class _FaultsOfRows(Faults):
-    """Reports a fault in a row of the records' CoNLL-U at the line of its record."""
+    """Raises a fault in a row of the records' CoNLL-U at the line of its record."""
 
     def __init__(self, batch: Records, texts: list[str]) -> None:
         super().__init__(batch.faults.path)
-        self._batch, self._texts = batch, texts
-
-    @cached_property
-    def _ends(self) -> np.ndarray:
-        return np.cumsum([text.count("\n") for text in self._texts])
-
-    def record_of(self, rows: np.ndarray | int) -> np.ndarray:
-        return np.searchsorted(self._ends, rows)
+        self._lines, self._texts = batch.lines, texts
 
     def refuse(self, line: int, cause: str) -> None:
-        raise InputError(self.path, int(self._batch.lines[self.record_of(line)]), cause)
+        record = np.searchsorted(np.cumsum([text.count("\n") for text in self._texts]), line)
+        raise InputError(self.path, int(self._lines[record]), cause)
 
 
 def read_trees(batch: Records, reading: Reading) -> Treebank:
     """The trees in the records' `conllu`. A record without one has words with no heads."""
     texts = [_conllu_of(batch, index) for index in range(len(batch.records))]
     faults = _FaultsOfRows(batch, texts)
-    grids = read_grids([Block(faults.path, 1, "".join(texts).encode())], faults, ())
-    trees = Treebank.concatenate([conllu.read_trees(grid, reading) for grid in grids])
+    # A comment after the last sentence shows that it is whole, so that all come as one grid.
+    grids = read_grids([Block(faults.path, 1, "".join([*texts, "#\n"]).encode())], faults, ())
+    trees = conllu.read_trees(next(grids), reading)
     words = [record.words for record in batch.records]
     if trees.lengths.tolist() != list(map(len, words)) or trees.form.strings() != [*chain(*words)]:
-        _check_words(batch, trees)
+        _check_words(batch, texts, trees)
     return replace(trees, line_numbers=np.repeat(batch.lines, trees.lengths))
 
 
@@ -158,86 +156,113 @@ def _unparsed_lines(record: _Record, name: str) -> list[str]:
     return comments + (rows or [EMPTY_LINE])
 
 
-def _check_words(batch: Records, trees: Treebank) -> None:
+def _check_words(batch: Records, texts: list[str], trees: Treebank) -> None:
     def plain(words: Iterable[str]) -> list[str]:
         return [composed(word).strip() for word in words]
 
     sentences = chain(map(plain, trees.tokens()), [None])
-    for index, (record, forms) in enumerate(zip(batch.records, sentences, strict=False)):
-        is_last = index == len(batch.records) - 1
-        if plain(record.words) != forms or (is_last and len(trees) > index + 1):
+    for record, text, line, forms in zip(
+        batch.records, texts, batch.lines, sentences, strict=False
+    ):
+        if plain(record.words) != forms or len(_OPENS_SENTENCE.findall(text)) != 1:
             cause = "`words` differs from the words in `conllu`; mend one, or take `conllu` out"
-            raise InputError(batch.faults.path, int(batch.lines[index]), cause)
+            raise InputError(batch.faults.path, int(line), cause)
+
+
+class _Marks(NamedTuple):
+    """The predicates or the arguments of some records. Words count within their sentences."""
+
+    sentences: np.ndarray
+    words: np.ndarray
+    spans: np.ndarray
+    labels: Column
+
+    @classmethod
+    def of(
+        cls,
+        sentences: np.ndarray,
+        words: list[int],
+        items: list[_Frame] | list[_Argument],
+        labels: list[str],
+    ) -> "_Marks":
+        edges = [item.start for item in items], [item.end for item in items]
+        tidy = Column.from_strings(labels).map(lambda label: composed(label).strip())
+        return cls(sentences, np.array(words, np.int64), np.array(edges, np.int64).T, tidy)
+
+    @property
+    def has_span(self) -> np.ndarray:
+        return (self.spans != _UNSTATED).any(axis=1)
+
+    def are_good(self, batch: Records, trees: Treebank, word: str, label: str) -> np.ndarray:
+        """Report the faulty ones. `word` and `label` are the keys that the causes name."""
+        lengths, (starts, ends) = trees.lengths[self.sentences], self.spans.T
+        is_span = (starts >= 0) & (starts <= self.words) & (self.words < ends) & (ends <= lengths)
+        is_label = self.labels.satisfies(lambda x: is_writable(x) or (x, label) == ("_", "sense"))
+        size = "the sentence has {} words, which count from 0"
+        causes = {
+            f"an argument has neither `{word}` nor `start`": self.words == _UNSTATED,
+            f"a `{word}` is too high: {size}": self.words >= lengths,
+            f"a span needs `start` <= `{word}` < `end`, and {size}": self.has_span & ~is_span,
+            f"a `{label}` is blank, or has a tab or a line break": ~is_label,
+        }
+        for cause, faulty in causes.items():
+            for sentence in self.sentences[faulty].tolist():
+                batch.faults.refuse(
+                    int(batch.lines[sentence]), cause.format(trees.lengths[sentence])
+                )
+        return ~np.any(list(causes.values()), axis=0)
 
 
 def read_roles(batch: Records, trees: Treebank) -> RoleCorpus:
     """The records' frames, in the order of their words. Spans that are left out follow the tree."""
     frames = [frame for record in batch.records for frame in record.frames]
-    arguments = [argument for frame in frames for argument in frame.arguments]
+    listed = [argument for frame in frames for argument in frame.arguments]
     sentence_of = row_of(offsets_of([len(record.frames) for record in batch.records]))
     frame_of = row_of(offsets_of([len(frame.arguments) for frame in frames]))
-    predicates = np.array([frame.predicate for frame in frames], np.int64)
-    heads = np.array([argument.head for argument in arguments], np.int64)
-    starts = np.array([argument.start for argument in arguments], np.int64)
-    ends = np.array([argument.end for argument in arguments], np.int64)
-    senses = Column.from_strings([frame.sense for frame in frames]).map(_label)
-    roles = Column.from_strings([argument.role for argument in arguments]).map(_label)
-
-    def refuse(faulty: np.ndarray, sentences: np.ndarray, cause: str) -> np.ndarray:
-        for sentence in sentences[faulty].tolist():
-            size = f"the sentence has {trees.lengths[sentence]} words, which count from 0"
-            batch.faults.refuse(int(batch.lines[sentence]), cause.format(size))
-        return faulty
-
-    owners, is_stated = sentence_of[frame_of], (starts != _UNSTATED) | (ends != _UNSTATED)
-    lengths, openings = trees.lengths, trees.offsets[sentence_of]
-    is_span = (starts >= 0) & (starts <= heads) & (heads < ends) & (ends <= lengths[owners])
-    is_first = np.zeros(len(frames), np.bool_)
-    is_first[np.unique(np.c_[sentence_of, predicates] @ [1 << 20, 1], return_index=True)[1]] = True
-    bad_frames = (
-        refuse(predicates >= lengths[sentence_of], sentence_of, "a `predicate` is too high: {}")
-        | refuse(~is_first, sentence_of, "two frames have the same `predicate`")
-        | refuse(senses.matches({""}), sentence_of, f"a `sense` {_BAD_LABEL}")
+    predicates = _Marks.of(
+        sentence_of, [one.predicate for one in frames], frames, [one.sense for one in frames]
     )
-    bad_arguments = (
-        refuse(heads >= lengths[owners], owners, "a `head` is too high: {}")
-        | refuse(is_stated & ~is_span, owners, "a span must have `start` <= `head` < `end`: {}")
-        | refuse(roles.matches({""}), owners, f"a `role` {_BAD_LABEL}")
-        | bad_frames[frame_of]
-    )
-    predicates += openings
-    kept_frames = np.flatnonzero(~bad_frames)[np.argsort(predicates[~bad_frames])]
-    order = np.lexsort((heads, predicates[frame_of]))
-    kept = order[~bad_arguments[order]]
+    heads = [one.start if one.head is None else one.head for one in listed]
+    arguments = _Marks.of(sentence_of[frame_of], heads, listed, [one.role for one in listed])
+
+    openings = trees.offsets[sentence_of]
+    words = predicates.words + openings
+    good = np.flatnonzero(predicates.are_good(batch, trees, "predicate", "sense"))
+    kept_frames = good[np.unique(words[good], return_index=True)[1]]
+    for line in batch.lines[sentence_of[np.setdiff1d(good, kept_frames)]].tolist():
+        batch.faults.refuse(line, "two frames have the same `predicate`")
+    is_kept = arguments.are_good(batch, trees, "head", "role") & np.isin(frame_of, kept_frames)
+    order = np.lexsort((arguments.words, words[frame_of]))
+    kept = order[is_kept[order]]
     shifts = openings[frame_of[kept]]
+    confidence = np.array([one.confidence for one in listed], float)[kept]
     corpus = RoleCorpus(
         trees,
-        predicates[kept_frames],
-        senses.take(kept_frames),
+        words[kept_frames],
+        predicates.labels.take(kept_frames),
         offsets_of(np.bincount(frame_of[kept], minlength=len(frames))[kept_frames]),
-        heads[kept] + shifts,
-        roles.take(kept),
+        arguments.words[kept] + shifts,
+        arguments.labels.take(kept),
+        Layout.JSONL,
+        confidence=None if np.isnan(confidence).all() else confidence,
     )
-    spans = np.c_[starts, ends][kept] + shifts[:, None]
-    if not is_stated.all():
-        spans = np.where(is_stated[kept, None], spans, argument_spans(corpus))
-    return replace(corpus, spans=spans if is_stated.any() else None)
+    if (is_long := np.diff(predicates.spans[kept_frames]) > 1).any():
+        stated = (predicates.spans + openings[:, None])[kept_frames]
+        corpus = replace(corpus, predicate_spans=np.where(is_long, stated, predicate_spans(corpus)))
+    spans, has_span = arguments.spans[kept] + shifts[:, None], arguments.has_span[kept]
+    if has_span.any() and not has_span.all():
+        spans = np.where(has_span[:, None], spans, argument_spans(corpus))
+    return replace(corpus, spans=spans) if has_span.any() else corpus
 
 
-def _label(text: str) -> str:
-    """A sense or a role, or nothing if a column could not hold it."""
-    return composed(text).strip() if _CELL.fullmatch(text) and text.strip() != "_" else ""
-
-
-def write(
-    corpus: RoleCorpus, confidence: np.ndarray | None = None, first_number: int = 1
-) -> Iterator[str]:
-    """A line for each sentence. Those that have no id are numbered from `first_number`."""
+def write(corpus: RoleCorpus, start: int) -> Iterator[str]:
+    """A line for each sentence. `start` sentences went before, for those that have no id."""
     trees, encode = corpus.trees, msgspec.json.Encoder().encode
-    sentences = labelled_sentences(corpus, confidence, first_number)
+    sentences = labelled_sentences(corpus, start + 1)
     rows = conllu.word_rows(trees, conllu.FIELDS)
     for sentence, words, others in zip(sentences, rows, trees.other_lines, strict=True):
         record = msgspec.structs.asdict(sentence)
+        del record["word_offsets"]  # they would make the file a tenth longer
         record["conllu"] = "\n".join(conllu.sentence_lines(words, others, 10))
         line = encode(record).decode()
         for end, escaped in () if line.isascii() else _LINE_ENDS.items():

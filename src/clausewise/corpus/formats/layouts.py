@@ -80,8 +80,8 @@ LAYOUTS = {
     Layout.JSONL: Codec(
         lambda _: True,
         lambda batch, reading: _jsonl().read_trees(batch, reading),
-        lambda batch, trees: replace(_jsonl().read_roles(batch, trees), layout=Layout.JSONL),
-        _each(lambda corpus, start: _jsonl().write(corpus, corpus.confidence, start + 1)),
+        lambda batch, trees: _jsonl().read_roles(batch, trees),
+        _each(lambda corpus, start: _jsonl().write(corpus, start)),
         RECORDS,
     ),
     Layout.PLUS: Codec(plus.has_roles, plus.read_trees, plus.read_roles, _each(plus.write)),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from clausewise.corpus.documents.labelled import LabelledSentence, labelled_sentences
+from clausewise.corpus.documents.labelled import LabelledSentence
 from clausewise.errors import ClausewiseError
 from clausewise.files import StrPath
 from clausewise.library.corpora import Corpus
@@ -56,10 +56,8 @@ class RoleModel:
 
         if not isinstance(text, Corpus):
             text = [text] if isinstance(text, str) else list(text)
-        corpus = Corpus.concatenate(
-            label_batches(self, text, given, threads, parser, lang, check, split_sentences)
-        )
-        return list(labelled_sentences(corpus.columns, corpus.confidence))
+        batches = label_batches(self, text, given, threads, parser, lang, check, split_sentences)
+        return Corpus.concatenate(batches).sentences()
 
     def parser_choice(
         self, folder: StrPath | None, lang: str | None, threads: int | None, check: bool
