@@ -220,12 +220,15 @@ class RoleCorpus:
         offsets, predicates = select_rows(self.predicate_offsets, chosen)
         kept = self.select_predicates(predicates)
         shifts = np.repeat(trees.offsets[:-1] - self.trees.offsets[chosen], np.diff(offsets))
-        extents = kept.predicate_spans
+        return replace(kept.moved(shifts), trees=trees)
+
+    def moved(self, shifts: np.ndarray) -> "RoleCorpus":
+        """Each frame this many words further on."""
+        extents = self.predicate_spans
         return replace(
-            kept,
-            trees=trees,
-            predicates=kept.predicates + shifts,
-            arguments=kept.arguments + shifts[kept.predicate_of],
-            spans=None if kept.spans is None else kept.spans + shifts[kept.predicate_of, None],
+            self,
+            predicates=self.predicates + shifts,
+            arguments=self.arguments + shifts[self.predicate_of],
+            spans=None if self.spans is None else self.spans + shifts[self.predicate_of, None],
             predicate_spans=None if extents is None else extents + shifts[:, None],
         )

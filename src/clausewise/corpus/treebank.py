@@ -1,5 +1,6 @@
 """Dependency trees as columns."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -144,6 +145,18 @@ class Treebank(Rows[Sentence]):
         """One of `plus_names`. It is blank if there is none of that name."""
         columns = dict(zip(self.plus_names, self.plus_cells, strict=True))
         return columns[name] if name in columns else Column.constant("_", len(self.head))
+
+    def with_further_columns(self, columns: dict[str, Column]) -> "Treebank":
+        return replace(self, plus_names=tuple(columns), plus_cells=tuple(columns.values()))
+
+    def comment(self, name: str) -> Column:
+        """Each sentence's value in the comment `# name = value`, or nothing."""
+        lines, opening = self.other_lines.words, re.compile(rf"#\s*{name}\s*=\s*").match
+        values = [line[at.end() :] if (at := opening(line)) else "" for line in lines.vocabulary]
+        stated = np.flatnonzero(np.array(list(map(bool, values)), np.bool_)[lines.ids])
+        ids = np.full(len(self), len(values))
+        ids[row_of(self.other_lines.offsets)[stated]] = lines.ids[stated]
+        return Column.from_strings(map([*values, ""].__getitem__, ids.tolist()))
 
     def texts(self) -> list[str]:
         """Each sentence's `text()`, without making the sentences."""

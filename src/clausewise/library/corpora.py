@@ -15,6 +15,7 @@ from clausewise.corpus.formats import conversion, io
 from clausewise.corpus.formats.conll.column_roles import is_writable
 from clausewise.corpus.formats.conll.misc_roles import annotated_sentences
 from clausewise.corpus.formats.parquet import is_parquet
+from clausewise.corpus.formats.standoff import treebank_beside
 from clausewise.corpus.formats.suffixes import Target, chosen_layout
 from clausewise.corpus.formats.text import raw_lines
 from clausewise.corpus.roles import Layout, RoleCorpus
@@ -190,9 +191,13 @@ def _categories(column: Column) -> "pd.Categorical":
     return pd.Categorical.from_codes(used.ids, categories=pd.Index(used.vocabulary))
 
 
-def read(path: StrPath, syntax: Syntax = "predicted") -> Corpus:
-    """Read trees, with roles if the file has them. `syntax` picks CoNLL-2009's columns."""
-    return Corpus(io.read_roles(path, syntax, unparsed=True), sources=sources_of(path))
+def read(path: StrPath, syntax: Syntax = "predicted", *, treebank: StrPath | None = None) -> Corpus:
+    """Read trees, with roles if the file has them. `syntax` picks CoNLL-2009's columns.
+
+    `treebank` has the words of a stand-off or masked file. By default it is the one beside it.
+    """
+    columns = io.read_roles(path, syntax, unparsed=True, treebank=treebank)
+    return Corpus(columns, sources=sources_of(path, treebank))
 
 
 def join(*corpora: StrPath | Corpus | Iterable[StrPath | Corpus]) -> Corpus:
@@ -246,6 +251,7 @@ def name_of(text: object, otherwise: str = "the input") -> StrPath:
 def sources_of(*inputs: object) -> list[Path]:
     """The files and folders behind some paths and corpora."""
     named = [Path(one) for one in inputs if isinstance(one, str | PathLike) and str(one) != "-"]
+    named += [treebank for path in named for treebank in treebank_beside(path)]
     corpora = [one for one in inputs if isinstance(one, Corpus)]
     return [path.absolute() for path in named] + [path for one in corpora for path in one.sources]
 

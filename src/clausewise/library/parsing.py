@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from clausewise.corpus.column import Column
 from clausewise.corpus.formats.conll.misc_roles import with_new_trees
 from clausewise.corpus.formats.io import read_text, read_treebank
+from clausewise.corpus.formats.standoff import NEEDS_WORDS, is_masked
 from clausewise.corpus.repeats import seen_by_parser
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.corpus.scheme import Mismatch, Scheme
@@ -65,6 +66,8 @@ class ParserChoice:
 
     def require(self, name: StrPath, text: Batch) -> None:
         """Refuse text that there is no parser for."""
+        if isinstance(text, RoleCorpus) and is_masked(text.trees):
+            raise InputError(name, None, f"its words are masked, so {NEEDS_WORDS}")
         if not self.given:
             cause = "is raw text, which needs a parser, but no parser is at hand"
             raise InputError(name, None, f"{cause}; give {self.options}")

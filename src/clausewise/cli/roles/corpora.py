@@ -1,5 +1,6 @@
 """`clausewise roles check` and `convert`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -13,11 +14,15 @@ from clausewise.settings.methods import Syntax
 To = Annotated[
     Target | None, typer.Option(help="The layout to write. The output's suffix may name it too.")
 ]
+Treebank = Annotated[
+    Path | None,
+    typer.Option(help="The words of a stand-off or masked corpus, unless they lie beside it."),
+]
 
 
-def check(corpus: Corpus) -> None:
+def check(corpus: Corpus, treebank: Treebank = None) -> None:
     """List a corpus's faults and likely typing errors by line, and count its roles."""
-    report = cw.check(corpus)
+    report = cw.check(corpus, treebank=treebank)
     print(report)
     raise typer.Exit(int(report.has_errors))
 
@@ -26,6 +31,7 @@ def convert(
     corpus: Corpus,
     to: To = None,
     output: Output = STANDARD,
+    treebank: Treebank = None,
     syntax: Annotated[Syntax, typer.Option(help="Which of CoNLL-2009's trees.")] = "predicted",
     parser: ParserFolder = None,
     lang: Lang = None,
@@ -34,5 +40,13 @@ def convert(
 ) -> None:
     """Write a corpus in another layout, with new trees if a parser is named."""
     cw.convert(
-        corpus, output, to, syntax=syntax, parser=parser, lang=lang, threads=threads, check=check
+        corpus,
+        output,
+        to,
+        treebank=treebank,
+        syntax=syntax,
+        parser=parser,
+        lang=lang,
+        threads=threads,
+        check=check,
     )

@@ -10,8 +10,10 @@ import numpy as np
 
 from clausewise.corpus.checks.typos import likely_typos
 from clausewise.corpus.formats.conll.grid import Reading
+from clausewise.corpus.formats.conversion import joined
 from clausewise.corpus.formats.faults import Faults
 from clausewise.corpus.formats.io import stream_file
+from clausewise.corpus.formats.standoff import NEEDS_WORDS, is_masked
 from clausewise.corpus.repeats import sentence_keys
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.corpus.treebank import NO_HEAD
@@ -75,10 +77,12 @@ class CorpusReport:
         return "\n".join(lines)
 
 
-def check_file(path: StrPath) -> CorpusReport:
+def check_file(path: StrPath, treebank: StrPath | None = None) -> CorpusReport:
     faults, batches, findings = Faults(path, listing=True), [], []
     try:
-        for batch in stream_file(faults, Reading(unparsed=True), may_be_text=True):
+        for batch in stream_file(
+            faults, Reading(unparsed=True, treebank=treebank), may_be_text=True
+        ):
             if not isinstance(batch, RoleCorpus):
                 break
             batches.append(batch)
@@ -86,7 +90,7 @@ def check_file(path: StrPath) -> CorpusReport:
         if error.line is None:
             raise
         findings.append(Diagnostic(error.line, ERROR, f"{error.cause}; the rest was not read"))
-    corpus = RoleCorpus.concatenate(batches)
+    corpus = joined(batches)
     if not len(corpus.arguments) and not findings and not faults.errors:
         findings.append(Diagnostic(None, ERROR, "has no labelled arguments; see docs/formats.md"))
     findings += [Diagnostic(line, ERROR, cause) for line, cause in faults.errors.items()]
@@ -103,6 +107,9 @@ def _doubts(corpus: RoleCorpus) -> Iterator[tuple[int | None, str]]:
     if trees.line_numbers is None:
         return
     lines = trees.line_numbers.tolist()
+    if is_masked(trees):
+        yield None, f"the words are masked, so {NEEDS_WORDS}"
+        return
     if (headless := trees.head == NO_HEAD).any():
         yield trees.first_line(headless), "the words have no heads, so training needs a parser"
     for word in np.flatnonzero(trees.form.satisfies(_SPREADSHEET_ERROR.fullmatch)).tolist():

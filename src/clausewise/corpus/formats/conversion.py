@@ -7,9 +7,13 @@ from dataclasses import replace
 import numpy as np
 
 from clausewise.corpus.column import Column
-from clausewise.corpus.formats.conll import conll2009
+from clausewise.corpus.formats.brackets.reading import DOCUMENT, PART
+from clausewise.corpus.formats.brackets.shape import FURTHER_2012
+from clausewise.corpus.formats.brackets.writing import with_flat_spans
+from clausewise.corpus.formats.conll import conll2009, latvian
 from clausewise.corpus.formats.conll.column_roles import is_writable
 from clausewise.corpus.formats.conll.misc_roles import without_misc_roles
+from clausewise.corpus.formats.faults import Faults
 from clausewise.corpus.ragged import offsets_of
 from clausewise.corpus.roles import SPAN_LAYOUTS, Layout, RoleCorpus
 from clausewise.corpus.spans import argument_spans
@@ -30,7 +34,11 @@ def joined(parts: Sequence[RoleCorpus]) -> RoleCorpus:
     if len(layouts - {Layout.CONLLU}) > 1 or (len(layouts) > 1 and layouts & _ONLY_WORD_ROWS):
         layout = Layout.MISC if has_spans else Layout.UP_ENGLISH
         parts = [replace(without_misc_roles(part), layout=layout) for part in parts]
-    return RoleCorpus.concatenate(parts)
+    corpus = RoleCorpus.concatenate(parts)
+    if len(parts) > 1 and layouts == {Layout.LATVIAN}:  # It is published as a file for each verb.
+        corpus = latvian.merged(corpus, faults := Faults("the joined files"))
+        faults.tell_omissions()
+    return corpus
 
 
 def converted(corpus: RoleCorpus, layout: Layout, lost: Counter[str]) -> RoleCorpus:
@@ -42,13 +50,18 @@ def converted(corpus: RoleCorpus, layout: Layout, lost: Counter[str]) -> RoleCor
         trees = conll2009.with_gold_columns(trees)
     elif trees.conll2009_cells:
         lost["the other of CoNLL-2009's two analyses, on {} words"] += conll2009.unused(trees)
-    if layout != Layout.PLUS and not (layout in SPAN_LAYOUTS and corpus.layout == layout):
-        for name, cells in zip(trees.plus_names, trees.plus_cells, strict=True):
-            lost[f"{name} of {{}} words"] += _filled(cells)
-        trees = replace(trees, plus_names=(), plus_cells=())
+    if layout != Layout.PLUS:
+        held = [
+            name for name in trees.plus_names if layout == Layout.CONLL2012 and name in FURTHER_2012
+        ]
+        for name in (name for name in trees.plus_names if name not in held):
+            lost[f"{name} of {{}} words"] += _filled(trees.further_column(name))
+        trees = trees.with_further_columns({name: trees.further_column(name) for name in held})
     if corpus.layout == Layout.JSONL != layout and corpus.confidence is not None:
         lost["the confidence of {} arguments"] += len(corpus.arguments)
-    if layout in _ONLY_WORD_ROWS:
+    if layout == Layout.PROPS:
+        lost["{} words, with their tags, trees and senses"] += len(trees.head)
+    elif layout in _ONLY_WORD_ROWS:
         _count_tree_losses(trees, layout, lost)
     senses = corpus.senses
     if layout in (Layout.UP_ENGLISH, Layout.CONLL2009):  # where only a sense marks a predicate
@@ -84,7 +97,8 @@ def fitted(corpus: RoleCorpus, lost: Counter[str]) -> RoleCorpus:
     else:
         unfit = kept & ~corpus.roles.satisfies(lambda role: role != "V" and is_writable(role))
         lost["{} roles whose name is `V` or a dash, or has a tab"] += int(unfit.sum())
-    return corpus if (kept := kept & ~unfit).all() else corpus.select_arguments(kept)
+    corpus = corpus.select_arguments(kept & ~unfit)
+    return with_flat_spans(corpus, lost) if layout in SPAN_LAYOUTS else corpus
 
 
 def _count_span_losses(corpus: RoleCorpus, lost: Counter[str]) -> None:
@@ -99,17 +113,17 @@ def _count_tree_losses(trees: Treebank, layout: Layout, lost: Counter[str]) -> N
     lines = trees.other_lines.words
     is_comment = lines.satisfies(lambda line: line.startswith("#"))
     lost["{} multiword tokens and empty nodes"] += int((~is_comment).sum())
-    if layout == Layout.CONLL2012:
-        is_comment &= ~lines.satisfies(lambda line: line.startswith(("# newdoc", "# part =")))
+    if layout in SPAN_LAYOUTS:
+        is_comment &= ~lines.satisfies(lambda line: line.startswith((DOCUMENT, PART)))
     lost["{} comments"] += int(is_comment.sum())
     both = trees.upos.recode(trees.xpos.vocabulary) != trees.xpos.ids
     both &= ~trees.upos.matches({"_"}) & ~trees.xpos.matches({"_"})
     lost[f"{'UPOS' if layout in SPAN_LAYOUTS else 'XPOS'} of {{}} words"] += int(both.sum())
-    for name in ("deps", "misc", *("lemma", "feats") * (layout in SPAN_LAYOUTS)):
+    for name in ("deps", "misc", *["feats"] * (layout in SPAN_LAYOUTS)):
         lost[f"{name.upper()} of {{}} words"] += _filled(getattr(trees, name))
     if layout in SPAN_LAYOUTS:
         parsed = np.diff(offsets_of(trees.head != NO_HEAD)[trees.offsets]) > 0
-        lost["the trees of {} sentences"] += int(parsed.sum())
+        lost["the trees and lemmas of {} sentences"] += int(parsed.sum())
 
 
 def _filled(cells: Column) -> int:

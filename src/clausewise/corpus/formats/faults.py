@@ -37,3 +37,5 @@ class Faults:
         for what, lines in () if self.listing else self.omissions.items():
             more = f" ({len(lines):,}, from this line on)" if len(lines) > 1 else " (only this)"
             note(f"warning: {InputError(self.path, min(lines), f'left out: {what}{more}')}")
+        if not self.listing:
+            self.omissions.clear()

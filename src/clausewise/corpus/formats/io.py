@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import cast
 
-from clausewise.corpus.formats import layouts, parquet
+from clausewise.corpus.formats import layouts, parquet, standoff
+from clausewise.corpus.formats.conll import plus
 from clausewise.corpus.formats.conll.grid import Reading
 from clausewise.corpus.formats.conversion import joined
 from clausewise.corpus.formats.faults import Faults
@@ -14,6 +15,7 @@ from clausewise.corpus.roles import RoleCorpus
 from clausewise.corpus.sides import Side, join_sides, side_text
 from clausewise.corpus.tokens import Tokens
 from clausewise.corpus.treebank import Treebank
+from clausewise.errors import InputError
 from clausewise.files import Block, StrPath, open_output, read_blocks, write_lines
 from clausewise.settings.methods import Syntax
 
@@ -24,30 +26,59 @@ def stream_file(
     """A file's corpus, or else its text, a few megabytes at a time. It is opened only once."""
     if parquet.is_parquet(faults.path):
         return iter([parquet.read_corpus(faults.path)])
-    notation, blocks = _opened(faults.path, may_be_text)
-    if notation:
+    notation, first, blocks = _opened(faults.path, may_be_text)
+    if notation is None:
+        return (block for block in blocks if block.data)
+    is_stand_off = notation is layouts.TAB_ROWS and plus.is_stand_off(first)
+    if not is_stand_off and reading.treebank is None:
         return layouts.read_batches(notation, blocks, faults, reading)
-    return (block for block in blocks if block.data)
+    name = reading.treebank or standoff.named_treebank(first)
+    bare = joined(list(layouts.read_batches(notation, blocks, faults, Reading(unparsed=True))))
+    trees = _treebank_of(name, reading)
+    if not is_stand_off:
+        return iter([standoff.joined_in_order(bare, trees, name, faults.path)])
+    corpus = standoff.joined_by_id(bare, trees, name, faults)
+    faults.tell_omissions()
+    return iter([corpus])
 
 
-def _opened(path: StrPath, may_be_text: bool) -> tuple[layouts.Notation | None, Iterator[Block]]:
-    """A file's notation, which text has none of, and its blocks."""
+def _treebank_of(path: StrPath, reading: Reading) -> Treebank:
+    """The trees that stand-off annotation points into."""
+    if parquet.is_parquet(path):
+        return parquet.read_corpus(path).trees
+    notation, first, blocks = _opened(path, may_be_text=False)
+    if plus.is_stand_off(first):
+        raise InputError(path, None, "has no words, so it cannot be the treebank")
+    wanted = reading._replace(roles=False)
+    batches = layouts.read_batches(notation or layouts.TAB_ROWS, blocks, Faults(path), wanted)
+    return Treebank.concatenate([batch.trees for batch in batches])
+
+
+def _opened(
+    path: StrPath, may_be_text: bool
+) -> tuple[layouts.Notation | None, Block, Iterator[Block]]:
+    """A file's notation, which text has none of, its first block, and all its blocks."""
     blocks = read_blocks(path)
     first = next(blocks, Block(path, 1, b""))
     # What must be a corpus is read as CoNLL at worst, which tells the line that is at fault.
     notation = layouts.notation_of(first) or (None if may_be_text else layouts.TAB_ROWS)
     if notation is None:
         check_is_text(first)
-    return notation, chain([first], blocks)
+    return notation, first, chain([first], blocks)
 
 
 def holds_trees(path: StrPath) -> bool:
     return parquet.is_parquet(path) or _opened(path, may_be_text=True)[0] is not None
 
 
-def read_roles(path: StrPath, syntax: Syntax = "predicted", unparsed: bool = False) -> RoleCorpus:
+def read_roles(
+    path: StrPath,
+    syntax: Syntax = "predicted",
+    unparsed: bool = False,
+    treebank: StrPath | None = None,
+) -> RoleCorpus:
     """Trees with whatever roles the file has. With `unparsed`, its words may have no heads."""
-    return _read_corpus(path, Reading(syntax, unparsed=unparsed))
+    return _read_corpus(path, Reading(syntax, unparsed=unparsed, treebank=treebank))
 
 
 def read_treebank(path: StrPath, syntax: Syntax = "predicted") -> Treebank:

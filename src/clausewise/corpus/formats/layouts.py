@@ -10,14 +10,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from clausewise.corpus.formats.conll import conll2009, conllu, finnish, plus, ten_columns
+from clausewise.corpus.formats.brackets import reading as brackets
+from clausewise.corpus.formats.brackets import shape, writing
+from clausewise.corpus.formats.conll import conll2009, conllu, finnish, latvian, plus, ten_columns
 from clausewise.corpus.formats.conll.grid import Grid, Reading, read_grids
 from clausewise.corpus.formats.conll.misc_roles import ARGTEM, FUNCTOR
 from clausewise.corpus.formats.conll.propositions import ENGLISH, FLAGGED, is_english, is_flagged
 from clausewise.corpus.formats.faults import Faults
 from clausewise.corpus.formats.recognition import is_conll
 from clausewise.corpus.formats.spreadsheets import without_spreadsheet_marks
-from clausewise.corpus.roles import Layout, RoleCorpus
+from clausewise.corpus.roles import SPAN_LAYOUTS, Layout, RoleCorpus
 from clausewise.corpus.treebank import Treebank
 from clausewise.files import Block
 
@@ -39,6 +41,7 @@ def _grids(blocks: Iterable[Block], faults: Faults) -> Iterator[Grid]:
 
 
 TAB_ROWS = Notation(is_conll, _grids)
+SPAN_ROWS = Notation(shape.recognises, brackets.split)
 
 
 def _jsonl() -> Any:
@@ -75,6 +78,13 @@ def _each(write: Callable[[RoleCorpus, int], Iterator[str]]) -> Writer:
     return write_all
 
 
+def _of_spans(layout: Layout) -> Codec:
+    def recognises(rows: brackets.SpanRows) -> bool:
+        return rows.shape.layout == layout
+
+    return Codec(recognises, brackets.read_trees, brackets.read_roles, writing.write, SPAN_ROWS)
+
+
 # A file has the first layout of its notation that recognises it.
 LAYOUTS = {
     Layout.JSONL: Codec(
@@ -84,11 +94,15 @@ LAYOUTS = {
         _each(lambda corpus, start: _jsonl().write(corpus, start)),
         RECORDS,
     ),
+    **{layout: _of_spans(layout) for layout in sorted(SPAN_LAYOUTS)},
     Layout.PLUS: Codec(plus.has_roles, plus.read_trees, plus.read_roles, _each(plus.write)),
     Layout.CONLL2009: Codec(
         conll2009.recognises, conll2009.read_trees, conll2009.ROLES.read, _each(conll2009.write)
     ),
     Layout.UP_FLAGGED: Codec(is_flagged, FLAGGED.read_trees, FLAGGED.read, _each(FLAGGED.write)),
+    Layout.LATVIAN: Codec(
+        latvian.recognises, latvian.read_trees, latvian.read_roles, _each(latvian.write)
+    ),
     Layout.UP_ENGLISH: Codec(is_english, ENGLISH.read_trees, ENGLISH.read, _each(ENGLISH.write)),
     Layout.MISC: Codec(
         ten_columns.recognises, ten_columns.read_trees, ten_columns.read_roles, ten_columns.write
@@ -115,15 +129,20 @@ def read_batches(
 ) -> Iterator[RoleCorpus]:
     """A file in batches of whole sentences."""
     layouts = [layout for layout, codec in LAYOUTS.items() if codec.notation is notation]
-    layout = Layout.CONLLU
+    layout, copies = Layout.CONLLU, []
     for batch in notation.split(blocks, faults):
         if layout == Layout.CONLLU:  # Roles may first show in a later batch.
             layout = next(one for one in layouts if LAYOUTS[one].recognises(batch))
         trees = LAYOUTS[layout].read_trees(batch, reading)
+        corpus = RoleCorpus.unlabelled(trees, layout)
         if reading.roles:
-            yield LAYOUTS[layout].read_roles(batch, trees)
+            corpus = LAYOUTS[layout].read_roles(batch, trees)
+        if layout == Layout.LATVIAN:  # A sentence's copies may be anywhere in the file.
+            copies.append(corpus)
         else:
-            yield RoleCorpus.unlabelled(trees, layout)
+            yield corpus
+    if copies:
+        yield latvian.merged(RoleCorpus.concatenate(copies), faults)
     faults.tell_omissions()
 
 

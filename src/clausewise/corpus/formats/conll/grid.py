@@ -14,7 +14,7 @@ from clausewise.corpus.formats.faults import Faults
 from clausewise.corpus.ragged import offsets_of, row_of
 from clausewise.corpus.tokens import MAX_SENTENCE_WORDS, Tokens, too_long
 from clausewise.errors import InputError
-from clausewise.files import BLOCK_BYTES, Block
+from clausewise.files import BLOCK_BYTES, Block, StrPath
 from clausewise.settings.methods import Syntax
 
 # CoNLL-U has no sentence without words, so an empty line becomes this comment and a stand-in word,
@@ -44,6 +44,7 @@ class Reading(NamedTuple):
     syntax: Syntax = "predicted"
     roles: bool = True
     unparsed: bool = False  # whether a sentence may have no heads
+    treebank: StrPath | None = None  # that has the words, if the file does not
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
-from urllib.parse import quote
 
 import numpy as np
 
@@ -30,10 +29,12 @@ def read_listed(
     entries_of: Callable[[str], Iterable[Sequence[str]]],
     width: int,
     example: str,
+    spare: np.ndarray | int = 0,
 ) -> Listed:
     """Parse each distinct cell once. An entry is a label and then `width` word numbers.
 
-    `entries_of` raises ValueError for a cell that it cannot read.
+    `entries_of` raises ValueError for a cell that it cannot read. A sentence's numbers may go
+    beyond its words by `spare`.
     """
     parsed: list[list[Sequence[str]]] = []
     is_bad = np.zeros(len(cells.vocabulary), np.bool_)
@@ -48,7 +49,9 @@ def read_listed(
     offsets, chosen = select_rows(offsets_of(list(map(len, parsed))), cells.ids)
     holders, numbers = row_of(offsets), numbers[chosen]
     sentences = row_of(grid.offsets)[holders]
-    outside = ((numbers < 1) | (numbers > np.diff(grid.offsets)[sentences, None])).any(axis=1)
+    outside = ((numbers < 1) | (numbers > (np.diff(grid.offsets) + spare)[sentences, None])).any(
+        axis=1
+    )
     outside |= numbers[:, 0] > numbers[:, -1]
     faulty = is_bad[cells.ids]
     faulty[holders[outside]] = True
@@ -125,4 +128,4 @@ def without_items(cells: Column, unwanted: Callable[[str], object]) -> Column:
 
 def escaped(label: str, reserved: str = r"[%,|=\s]") -> str:
     """The label, with the characters that mean something in its cell percent-encoded."""
-    return re.sub(reserved, lambda found: quote(found[0]).replace("_", "%5F"), label)
+    return re.sub(reserved, lambda found: "".join(f"%{b:02X}" for b in found[0].encode()), label)

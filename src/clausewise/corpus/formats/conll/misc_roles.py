@@ -23,6 +23,7 @@ from clausewise.corpus.formats.conll.implied_predicates import (
     functor_predicate,
 )
 from clausewise.corpus.formats.conll.listed_roles import escaped
+from clausewise.corpus.heads import on_span_heads
 from clausewise.corpus.ragged import offsets_of
 from clausewise.corpus.roles import Frame, Layout, RoleCorpus
 from clausewise.corpus.sentence import Sentence, attribute
@@ -118,7 +119,10 @@ def _misc_with_roles(sentence: Sentence, frames: list[Frame], layout: Layout) ->
 
 
 def with_new_trees(corpus: RoleCorpus, trees: Treebank) -> RoleCorpus:
-    """The corpus over other trees of its words. Each entry of MISC keeps its place and meaning."""
+    """The corpus over other trees of its words, which give bare spans their heads.
+
+    Each entry of MISC keeps its place and meaning.
+    """
     if (layout := corpus.layout) in MISC_ATTRIBUTES:
         cells = (
             cell
@@ -126,7 +130,7 @@ def with_new_trees(corpus: RoleCorpus, trees: Treebank) -> RoleCorpus:
             for cell in _cells(new, _entries(old, layout), corpus.frames(index), layout)
         )
         trees = replace(trees, misc=Column.from_strings(cells))
-    return replace(corpus, trees=trees)
+    return replace(on_span_heads(corpus, trees), trees=trees)
 
 
 def annotated_sentences(corpus: RoleCorpus) -> np.ndarray:

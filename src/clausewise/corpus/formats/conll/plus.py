@@ -1,7 +1,7 @@
 """CoNLL-U Plus, whose first line names its columns. Roles take Universal Propositions 2.0's."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
 from urllib.parse import unquote
@@ -18,11 +18,13 @@ from clausewise.corpus.spans import argument_spans
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import InputError
 from clausewise.files import Block
+from clausewise.runtime.kernels import kernel
 
 SENSE, HEADS, SPANS = "UP:PRED", "UP:ARGHEADS", "UP:ARGSPANS"
 _ROLE_NAMES = (SENSE, HEADS, SPANS)
 
-_DECLARATION = re.compile(rb"(?m)^#(?: |\xc2\xa0)*global\.columns(?: |\xc2\xa0)*=(.*)$")
+_DECLARATION = re.compile(rb"#(?<![^\n]#)(?: |\xc2\xa0)*global\.columns(?: |\xc2\xa0)*=(.*)")
+_TAB, _LINE_FEED, _SPACE, _HASH, _BLANK = b"\t\n #_"
 _HEAD = re.compile(rf"(.+):{listed.NUMBER}")
 _SPAN = re.compile(rf"(.+):{listed.NUMBER}-{listed.NUMBER}")
 # Release 0.3.0 left the bars in a role as they were.
@@ -36,13 +38,11 @@ def in_standard_order(
     """The names of the columns beyond CoNLL-U's ten, and the text with those ten first."""
     blocks = iter(blocks)
     first = next(blocks, Block(faults.path, 1, b""))
-    declared = _DECLARATION.search(first.data) if b"global.columns" in first.data else None
-    names = tuple(first.decode(declared[1]).split()) if declared else conllu.COLUMNS
-    if not declared or names == conllu.COLUMNS:
+    line, names = next(_declarations(first), (1, conllu.COLUMNS))
+    if names == conllu.COLUMNS:
         return (), chain([first], blocks)
-    line = first.data.count(b"\n", 0, declared.start()) + 1
-    if "FORM" not in names:
-        cause = "has no FORM column: it is stand-off annotation, which needs its treebank's words"
+    if "FORM" not in names and not is_stand_off(first):
+        cause = f"has neither FORM nor {SENSE} and {HEADS}, with which it could use its treebank"
         raise InputError(faults.path, line, cause)
     if "ID" not in names or len(set(names)) < len(names):
         raise InputError(faults.path, line, "the columns need an ID, and different names")
@@ -51,21 +51,73 @@ def in_standard_order(
     return extra, (_reordered(block, names, order, faults) for block in chain([first], blocks))
 
 
+def is_stand_off(first: Block) -> bool:
+    """Whether the file has roles but no words."""
+    _, names = next(_declarations(first), (1, conllu.COLUMNS))
+    return "FORM" not in names and {SENSE, HEADS} <= set(names)
+
+
+def _declarations(block: Block) -> Iterator[tuple[int, tuple[str, ...]]]:
+    """The line and the names of each declaration of columns."""
+    for found in _DECLARATION.finditer(block.data) if b"global.columns" in block.data else ():
+        line = block.first_line + block.data.count(b"\n", 0, found.start())
+        yield line, tuple(block.decode(found[1]).split())
+
+
 def _reordered(block: Block, names: tuple[str, ...], order: list[int], faults: Faults) -> Block:
-    lines = block.data.split(b"\n")
-    for at, line in enumerate(lines):
-        if (declared := _DECLARATION.match(line)) is not None:
-            if tuple(block.decode(declared[1]).split()) != names:
-                faults.refuse(block.first_line + at, "other columns are declared than at the top")
-            lines[at] = b""
-        elif line.strip() and not line.startswith(b"#"):
-            cells = line.split(b"\t")
-            if len(cells) < len(names) or any(map(bytes.strip, cells[len(names) :])):
-                cause = f"{len(cells)} tab-separated columns, but {len(names)} are declared"
-                faults.refuse(block.first_line + at, cause)
-            cells = [*cells, *[b""] * len(names), b""]
-            lines[at] = b"\t".join(cells[index].strip() or b"_" for index in order)
-    return block._replace(data=b"\n".join(lines))
+    declarations = list(_declarations(block))
+    for line in (line for line, declared in declarations if declared != names):
+        faults.refuse(line, "other columns are declared than at the top")
+    text = _DECLARATION.sub(b"", block.data) if declarations else block.data
+    data = np.frombuffer(text, np.uint8)
+    widths = np.full(np.count_nonzero(data == _LINE_FEED), len(names))
+    ordered = np.empty(len(data) + 2 * len(order) * len(widths), np.uint8)
+    used = _reorder(data, np.array(order), np.empty(len(names) + 1, np.int64), ordered, widths)
+    for at in np.flatnonzero(widths != len(names)).tolist():
+        cause = f"{widths[at]} tab-separated columns, but {len(names)} are declared"
+        faults.refuse(block.first_line + at, cause)
+    return block._replace(data=ordered[:used].tobytes())
+
+
+@kernel
+def _reorder(
+    data: np.ndarray, order: np.ndarray, starts: np.ndarray, ordered: np.ndarray, widths: np.ndarray
+) -> int:
+    """Copy each row's cells in this order, with `_` for -1, and return the bytes used.
+
+    `widths` gets each row's cells, not counting blank ones beyond those that `starts` has room for.
+    """
+    declared, position, used = len(starts) - 1, 0, 0
+    for line in range(len(widths)):
+        starts[0], cells, filled = position, 1, 0
+        while data[position] != _LINE_FEED:
+            if data[position] == _TAB:
+                if cells <= declared:
+                    starts[cells] = position + 1
+                cells += 1
+            elif data[position] > _SPACE:
+                filled = cells
+            position += 1
+        position += 1
+        if filled == 0 or data[starts[0]] == _HASH:
+            for at in range(starts[0], position):
+                ordered[used] = data[at]
+                used += 1
+            continue
+        widths[line] = cells if cells < declared or filled > declared else declared
+        starts[cells:] = position
+        for column in order:
+            if column < 0 or starts[column + 1] - starts[column] <= 1:
+                ordered[used] = _BLANK
+                used += 1
+            else:
+                for at in range(starts[column], starts[column + 1] - 1):
+                    ordered[np.uint64(used)] = data[np.uint64(at)]
+                    used += 1
+            ordered[used] = _TAB
+            used += 1
+        ordered[used - 1] = _LINE_FEED
+    return used
 
 
 def has_roles(grid: Grid) -> bool:
@@ -74,26 +126,26 @@ def has_roles(grid: Grid) -> bool:
 
 def read_trees(grid: Grid, reading: Reading) -> Treebank:
     trees = conllu.read_trees(grid, reading)
-    return _with_columns(trees, [name for name in trees.plus_names if name not in _ROLE_NAMES], {})
-
-
-def _with_columns(trees: Treebank, kept: Sequence[str], added: dict[str, Column]) -> Treebank:
-    columns = {name: trees.further_column(name) for name in kept} | added
-    return replace(trees, plus_names=tuple(columns), plus_cells=tuple(columns.values()))
+    names = (name for name in trees.plus_names if name not in _ROLE_NAMES)
+    return trees.with_further_columns({name: trees.further_column(name) for name in names})
 
 
 def read_roles(grid: Grid, trees: Treebank) -> RoleCorpus:
     def column(name: str) -> Column:
         return grid.column(10 + grid.plus_names.index(name))
 
-    owners, roles, heads = listed.read_listed(grid, column(HEADS), _heads, 1, "A0:1|A1:3")
+    # Stand-off files may count empty nodes as words, which `standoff.py` puts right.
+    is_bare = trees.form.vocabulary == ["_"]
+    nodes = [at for at, name in conllu.token_names(trees) if "." in name] if is_bare else []
+    spare = np.bincount(np.array(nodes, np.int64), minlength=len(trees))
+    owners, roles, heads = listed.read_listed(grid, column(HEADS), _heads, 1, "A0:1|A1:3", spare)
     senses = column(SENSE).map(lambda sense: "" if sense == "_" else unquote(sense))
     corpus = listed.linked_corpus(
         trees, Layout.PLUS, senses, (owners, heads[:, 0]), roles.map(unquote)
     )
     if SPANS not in grid.plus_names:
         return corpus
-    holders, labels, ends = listed.read_listed(grid, column(SPANS), _spans, 2, "A0:1-1|A1:3-5")
+    holders, labels, ends = listed.read_listed(grid, column(SPANS), _spans, 2, "A0:1-1", spare)
     if not len(holders):
         return corpus
     stated, wanted = (np.bincount(some, minlength=len(senses)) for some in (holders, owners))
@@ -104,7 +156,7 @@ def read_roles(grid: Grid, trees: Treebank) -> RoleCorpus:
         grid.line_numbers[unpaired], f"spans whose roles are not those of {HEADS}"
     )
     is_paired, has_span = ~np.isin(holders, unpaired), has_span & ~np.isin(owners, unpaired)
-    spans = heads + np.array([0, 1]) if has_span.all() else argument_spans(corpus)
+    spans = heads + np.array([0, 1]) if is_bare or has_span.all() else argument_spans(corpus)
     spans[has_span] = ends[is_paired] + np.array([0, 1])
     return replace(corpus, spans=spans)
 
@@ -133,5 +185,7 @@ def write(corpus: RoleCorpus, start: int) -> Iterator[str]:
     }
     spans = corpus.spans
     added[SPANS] = blank if spans is None else cells("{}:{}-{}", spans[:, 0], spans[:, 1] - 1)
-    trees = _with_columns(trees, trees.plus_names, added)
+    trees = trees.with_further_columns(
+        dict(zip(trees.plus_names, trees.plus_cells, strict=True)) | added
+    )
     return conllu.write(replace(corpus, trees=trees), start)

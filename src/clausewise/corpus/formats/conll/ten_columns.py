@@ -16,9 +16,9 @@ from clausewise.corpus.column import Column
 from clausewise.corpus.formats.conll import conllu
 from clausewise.corpus.formats.conll import listed_roles as listed
 from clausewise.corpus.formats.conll.grid import Grid, Reading
+from clausewise.corpus.formats.conll.validity import completed
 from clausewise.corpus.roles import Layout, RoleCorpus
 from clausewise.corpus.sentence import attribute
-from clausewise.corpus.tokens import Tokens
 from clausewise.corpus.treebank import Treebank
 
 _SENSE, _ROLE, _SPAN, _PREDICATE_SPAN = "SrlSense", "SrlRole", "SrlSpan", "SrlPredSpan"
@@ -26,8 +26,6 @@ _OURS = tuple(f"{name}=" for name in (_SENSE, _ROLE, _SPAN, _PREDICATE_SPAN))
 _ROLE_ENTRY = re.compile(rf"{listed.NUMBER}:(.+)")
 _SPAN_ENTRY = re.compile(rf"(){listed.NUMBER}-{listed.NUMBER}")
 _RESERVED = r"[%,|=\s]|^_$"  # the `conllu` package reads a lone `_` as no value
-_SENTENCE_ID = re.compile(r"#\s*sent_id(?:\s*=\s*|\s+)(\S.*)")
-_TEXT = re.compile(r"#\s*text\s*=")
 
 
 def recognises(grid: Grid) -> bool:
@@ -74,9 +72,8 @@ def _spans(cell: str) -> list[tuple[str, ...]]:
 def write(batches: Iterable[RoleCorpus]) -> Iterator[str]:
     start, used = 0, Counter[str]()
     for corpus in batches:
-        trees = corpus.trees
-        comments = Tokens.from_sentences(_with_id_and_text(trees, start, used))
-        trees = replace(trees, misc=_misc_with_roles(corpus), other_lines=comments)
+        trees = completed(corpus.trees, start, used)
+        trees = replace(trees, misc=_misc_with_roles(replace(corpus, trees=trees)))
         yield from conllu.write(replace(corpus, trees=trees), start)
         start += len(corpus)
 
@@ -106,24 +103,3 @@ def _misc_with_roles(corpus: RoleCorpus) -> Column:
     if corpus.spans is not None:
         add(_SPAN, corpus.arguments, ranges(corpus.spans))
     return listed.extended(trees.misc, additions)
-
-
-def _with_id_and_text(trees: Treebank, start: int, used: Counter[str]) -> Iterator[list[str]]:
-    """Each sentence's other lines, with the text and the unique id that CoNLL-U asks for."""
-    texts: list[str] = []
-    for sentence, lines in enumerate(trees.other_lines):
-        ids = (found for line in lines if (found := _SENTENCE_ID.match(line)))
-        stated = next(ids, None)
-        name = first = "_".join(stated[1].split()) if stated else str(start + sentence + 1)
-        while used[name]:
-            used[first] += 1
-            name = f"{first}-{used[first]}"
-        used[name] = 1
-        if stated:
-            lines[lines.index(stated[0])] = f"# sent_id = {name}"
-        else:
-            lines.append(f"# sent_id = {name}")
-        if not any(map(_TEXT.match, lines)):
-            texts = texts or trees.texts()
-            lines.append(f"# text = {texts[sentence]}".rstrip())
-        yield lines
