@@ -154,7 +154,7 @@ def test_an_unnamed_column_is_not_taken_for_senses(saved):
         ("1\tThe\tDET\n2\tend\tNOUN\n", "table with tabs"),
         ("Ja.\tYes.\nNein.\tNo.\nOh.\tOh.\n", "table with tabs"),
         ("EU NNP B-ORG\nrejects VBZ O\n\nPeter NNP B-PER\n", "table with spaces"),
-        ("doc 0 0 We PRP (TOP(S* - (ARG0*)\ndoc 0 1 go VB *)) go (V*)\n", "table with spaces"),
+        ("We PRP (S*\ngo VB *)\n", "table with spaces"),
         (by_csv(ROWS[1:], delimiter=";"), "table with semicolons"),
         (by_csv(ROWS[1:], delimiter=","), "table with commas"),
         ('{"text": "One."}\n{"text": "Two."}\n', "JSON Lines"),

@@ -16,7 +16,7 @@ from clausewise.corpus.formats.io import (
     write_roles,
     write_treebank,
 )
-from clausewise.corpus.formats.layouts import LAYOUTS, format_conll
+from clausewise.corpus.formats.layouts import format_conll
 from clausewise.corpus.roles import Frame, Layout, RoleCorpus
 from clausewise.errors import InputError
 
@@ -121,10 +121,12 @@ def test_role_layouts_read_alike_and_are_written_back(saved, tmp_path, text):
     assert (tmp_path / "out").read_text() == text
 
 
-@pytest.mark.parametrize("layout", [layout for layout in LAYOUTS if layout != Layout.CONLLU])
+@pytest.mark.parametrize(
+    "layout", [layout for layout in Layout if layout not in (Layout.CONLLU, Layout.PROPS)]
+)
 def test_every_layout_is_recognised_and_keeps_the_roles(saved, layout):
     corpus = RoleCorpus.from_frames(read_treebank(saved(UP_ENGLISH)), [FRAMES])
-    again = read_roles(saved("".join(format_conll(corpus, layout))))
+    again = read_roles(saved("".join(format_conll(corpus, layout))), unparsed=True)
     assert (again.layout, again.frames(0)) == (layout, FRAMES)
 
 

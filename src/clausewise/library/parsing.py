@@ -12,7 +12,7 @@ from clausewise.corpus.formats.conll.misc_roles import with_new_trees
 from clausewise.corpus.formats.io import read_text, read_treebank
 from clausewise.corpus.formats.standoff import NEEDS_WORDS, is_masked
 from clausewise.corpus.repeats import seen_by_parser
-from clausewise.corpus.roles import RoleCorpus
+from clausewise.corpus.roles import SPAN_LAYOUTS, Layout, RoleCorpus
 from clausewise.corpus.scheme import Mismatch, Scheme
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import ClausewiseError, InputError
@@ -165,6 +165,8 @@ def parse_batches(
         else:
             parsed = choice.parse(name, batch)
             parsed = replace(parsed, trees=with_comments(parsed.trees, done + 1))
+            if parsed.layout in SPAN_LAYOUTS:  # These have no place for the trees.
+                parsed = replace(parsed, layout=Layout.MISC)
             yield Corpus(parsed, sources=sources_of(text))
             done += len(batch)
 
