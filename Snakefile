@@ -16,11 +16,23 @@ include: "rules/report.smk"
 
 
 rule all:
-    default_target: True
+    default_target: CONFIG.target == "all"
     input:
         TARGETS.before_report,
         rules.report.output,
-        rules.human_eval.output if PATHS.translates else [],
+        rules.human_eval.output if PATHS.scores_translations else [],
+
+
+rule labeller:
+    default_target: CONFIG.target == "labeller"
+    input:
+        model_of("labeller"),
+
+
+rule translator:
+    default_target: CONFIG.target == "translator"
+    input:
+        model_of("translator"),
 
 
 rule ablations:

@@ -23,8 +23,8 @@ languages:
       train:
         english: train.en.txt  # raw text with a sentence on each line, or CoNLL-U
         other: train.de.txt
-        # both: train.tsv  # instead: one file, with a tab or ` ||| ` between the sides
-      # For German, giving both of these also trains a translator.
+        # both: train.tsv  # instead: one file with a tab between the sides, TMX or an OPUS zip
+      # For German, `dev` also trains a translator, and `test` scores it.
       # dev: {english: dev.en.txt, other: dev.de.txt}
       # test: {english: test.en.txt, other: test.de.txt}
 

@@ -25,7 +25,7 @@ if PATHS.translates:
             STEP
 
     for name, trained in (
-        ("train_aeps", variants.STANDARD),
+        *TRANSLATION.standard_aeps().items(),
         ("train_ablated_aeps", variants.ABLATIONS),
     ):
 

@@ -1,3 +1,4 @@
+import atexit
 import os
 import sys
 from dataclasses import replace
@@ -9,7 +10,9 @@ from clausewise.errors import ClausewiseError
 from clausewise.settings import methods, run as run_settings
 from clausewise.settings.methods import select
 from clausewise.workflow.checks.folders import check_folders
+from clausewise.workflow.checks.missing import MissingInputs
 from clausewise.workflow.config import load_config
+from clausewise.workflow.downloads import Downloads
 from clausewise.workflow.jobs import OFFLINE_STEP, STEP, one_of, step
 from clausewise.workflow.launch import run_checks, shell_prefix
 from clausewise.workflow.paths import RunPaths
@@ -30,6 +33,7 @@ try:
         check_folders(PATHS)
 except ClausewiseError as error:
     sys.exit(f"error: {error}")
+DOWNLOADS, MISSING = Downloads(PATHS), MissingInputs(PATHS, workflow.overwrite_configfiles)
 RESULTS, ENVIRONMENT = PATHS.results, str(ROOT / "envs" / "clausewise.yaml")
 IDENTITY = select(run_settings.RunIdentity, CONFIG)
 ON_CLUSTER = bool(workflow.resource_settings.nodes or workflow.remote_exec)
@@ -45,7 +49,15 @@ wildcard_constraints:
     part="train|dev|test|ood",
 
 
+# A dry run calls no handler, and its list of jobs would bury anything said before it.
+@atexit.register
+def announce_after_dry_run():
+    if workflow.dryrun and workflow.dag is not None:
+        DOWNLOADS.announce(workflow.dag.needrun_jobs(exclude_finished=False))
+
+
 onstart:
+    DOWNLOADS.announce(workflow.dag.needrun_jobs())
     if not CONFIG.synthetic:
         run_checks(CONFIG)
 
@@ -70,15 +82,50 @@ def benchmark_path(rule, *wildcards):
     return job_path("benchmarks", rule, wildcards, "tsv")
 
 
+def asked():
+    """The call's targets, which are known only after the rule files have been read."""
+    return workflow.dag_settings.targets
+
+
+def stop(*errors):
+    print(*(f"error: {error}" for error in errors), sep="\n", file=sys.stderr, flush=True)
+    # Snakemake would wrap any exception in a traceback.
+    os._exit(1)
+
+
+def model_of(target):
+    def folders(wildcards):
+        try:
+            return TARGETS.model(target)
+        except ClausewiseError as error:
+            stop(error)
+
+    return folders
+
+
+def require(inputs):
+    """Stop if a job needs one of the user's inputs that is not there, and name all such."""
+    if any(path in MISSING for path in inputs):
+        stop(*MISSING.errors())
+    return []
+
+
 def existing(files):
     """The user's files, checked only when a target needs them."""
 
     def checked(wildcards):
         paths = list(files(wildcards) if callable(files) else files)
-        for error in filter(None, map(PATHS.missing, paths)):
-            print(f"error: {error}", file=sys.stderr, flush=True)
-            # Snakemake would wrap any exception in a traceback.
-            os._exit(1)
+        require(paths)
         return paths
 
     return checked
+
+
+def parser_of(wildcards):
+    require([folder := PATHS.parser_folder(wildcards.language)])
+    return folder
+
+
+def checked_downloads(files):
+    """Makes an import wait for the check of its downloads, which never makes it rerun."""
+    return lambda w: list(map(ancient, DOWNLOADS.receipts(files(w) if callable(files) else files)))

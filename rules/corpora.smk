@@ -27,7 +27,7 @@ if CONFIG.synthetic:
             STEP
 
 
-for number, (name, files) in enumerate(corpora.pending_downloads(PATHS).items(), 1):
+for number, (name, files) in enumerate(DOWNLOADS.pending.items(), 1):
     members = tuple(os.path.relpath(file, PATHS.data_path(name)) for file in files)
     download = CONFIG.downloads[name]
 
@@ -45,21 +45,67 @@ for number, (name, files) in enumerate(corpora.pending_downloads(PATHS).items(),
         conda:
             ENVIRONMENT
         resources:
-            mem_mb=1500,
+            mem_mb=500,
             runtime=240,
         params:
             **step(
                 "corpora.download",
                 replace(download, members=download.members and members),
                 place=PATHS.data_path(name),
-                config=CONFIG,
             ),
         shell:
             STEP
 
 
+if not Path(PATHS.propbank).exists():
+
+    rule download_propbank:
+        output:
+            PATHS.propbank,
+        log:
+            log_path("download.propbank"),
+        benchmark:
+            benchmark_path("download.propbank")
+        priority: CHECKS_FIRST
+        localrule: True
+        conda:
+            ENVIRONMENT
+        resources:
+            mem_mb=500,
+            runtime=60,
+        params:
+            **step("corpora.download_propbank"),
+        shell:
+            STEP
+
+
+# The checks at the start of the run could not read these files. If the job that downloads them
+# failed a check, Snakemake would delete them.
+rule check_fetched:
+    input:
+        lambda w: list(map(ancient, DOWNLOADS.files[w.download])),
+    output:
+        receipt=DOWNLOADS.receipt("{download}"),
+    log:
+        log_path("check_fetched", "download"),
+    benchmark:
+        benchmark_path("check_fetched", "download")
+    priority: CHECKS_FIRST
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=1500,
+        runtime=60,
+    params:
+        **step("corpora.check_corpora", config=CONFIG),
+    shell:
+        STEP
+
+
 rule import_roles:
     input:
+        checked_downloads(lambda w: PATHS.role_files(w.language, w.part)),
         files=existing(lambda w: PATHS.role_files(w.language, w.part)),
     output:
         corpus=PATHS.given_roles("{language}", "{part}"),
@@ -96,6 +142,7 @@ for language, parts in PATHS.bitexts.items():
                 f"import_bitext_{language.replace('-', '_')}_{part}"
             input:
                 existing(files.values()),
+                checked_downloads(files.values()),
             output:
                 **corpora.bitext_outputs(PATHS, language, part),
             log:
@@ -129,6 +176,7 @@ for name, (imported, files) in corpora.texts_to_import(PATHS).items():
         name:
             f"import_{name}"
         input:
+            checked_downloads(files),
             files=existing(files),
         output:
             text=imported,

@@ -43,10 +43,9 @@ rule report:
         STEP
 
 
-# The call's targets are known only after the rule files have been read.
 rule results_page:
     input:
-        lambda w: TARGETS.page_inputs(TARGETS.results_page_sources(workflow.dag_settings.targets)),
+        lambda w: TARGETS.page_inputs(TARGETS.results_page_sources(asked())),
         rules.report.output,
     output:
         page=RESULTS / "results.md",
@@ -62,9 +61,7 @@ rule results_page:
     params:
         **step(
             "tables.results_page",
-            run=lambda w: TARGETS.manifest(
-                TARGETS.results_page_sources(workflow.dag_settings.targets)
-            ),
+            run=lambda w: TARGETS.manifest(TARGETS.results_page_sources(asked())),
         ),
     shell:
         STEP

@@ -80,7 +80,7 @@ rule simulate_annotation:
 rule train_roles:
     input:
         lambda w: PATHS.role_corpus(w.language, "train"),
-        parser=lambda w: ROLES.parser(w.language),
+        parser=existing(lambda w: PATHS.kept_parser(w.language)),
     output:
         model=directory(RESULTS / "models/roles/{language}"),
     log:
@@ -107,7 +107,7 @@ rule train_roles:
 rule bootstrap_roles:
     input:
         lambda w: ROLES.pair(w.language, evaluated=False).files,
-        parser=lambda w: ROLES.parser(w.language),
+        parser=existing(lambda w: PATHS.kept_parser(w.language)),
     output:
         model=directory(RESULTS / "models/roles/{language}"),
     log:

@@ -24,6 +24,27 @@ rule fetch_stanza:
         STEP
 
 
+rule name_spacy:
+    input:
+        lambda w: require([PATHS.spacy_pipeline(w.language)]),
+    output:
+        model=directory(RESULTS / "models/spacy/{language}"),
+    log:
+        log_path("name_spacy", "language"),
+    benchmark:
+        benchmark_path("name_spacy", "language")
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=scaled(1500),
+        runtime=scaled(5),
+    params:
+        **step("syntax.name_spacy", pipeline=lambda w: PATHS.spacy_pipeline(w.language)),
+        pipeline=lambda w: syntax.spacy_fingerprint(PATHS, w.language),
+    shell:
+        STEP
+
+
 rule teacher_trees:
     input:
         model=STANZA,
@@ -92,7 +113,7 @@ checkpoint split_text:
 
 rule parse_shard:
     input:
-        model=lambda w: PATHS.parser_folder(w.language),
+        model=parser_of,
         text=lambda w: f"{syntax.shard_folder(checkpoints, w)}/{w.shard}.txt",
     output:
         trees=SHARDS / "trees/{shard}.parquet",
@@ -112,6 +133,8 @@ rule parse_shard:
 
 rule join_shards:
     input:
+        # The shards are known only once the text is split, but a dry run must see the parser.
+        parser_of,
         shards=lambda w: syntax.parsed_shards(syntax.shard_folder(checkpoints, w)),
     output:
         trees=PATHS.parsed_text("{language}", "{name}"),
@@ -132,7 +155,7 @@ rule join_shards:
 
 rule reparse_roles:
     input:
-        model=lambda w: PATHS.parser_folder(w.language),
+        model=parser_of,
         given=PATHS.given_roles("{language}", "{part}"),
     output:
         corpus=PATHS.reparsed_roles("{language}", "{part}"),

@@ -57,7 +57,7 @@ rule role_scores:
         STEP
 
 
-if PATHS.translates:
+if PATHS.scores_translations:
     SCORED, DETAILS = TRANSLATION.scored(), TRANSLATION.outputs(SYSTEMS, "jsonl")
     ABLATED = TRANSLATION.outputs([DEFAULT_SYSTEM, CONTROL, *TRANSLATION.ablations])
     JUDGED = {system: SCORED[system] for system in CONFIG.evaluation.human_systems}

@@ -1,4 +1,4 @@
-from clausewise.translation.recipes import PACKAGED_SYSTEMS, SYSTEMS
+from clausewise.translation.recipes import SYSTEMS
 
 if PATHS.translates:
     ARPA = CONFIG.translation.language_model.arpa
@@ -83,7 +83,7 @@ if PATHS.translates:
     rule translate_test:
         input:
             lambda w: TRANSLATION.parts(w.system).values(),
-            german=PATHS.bitext_trees("de", "de", "test"),
+            german=lambda w: PATHS.bitext_trees("de", "de", "test"),
             tuned=lambda w: TRANSLATION.tuned(w.system),
         output:
             text=RESULTS / "translations/{system}.test.txt",
@@ -108,22 +108,27 @@ if PATHS.translates:
         shell:
             STEP
 
+    # Local, since a submitted job does not know the call's targets.
     rule package_translator:
         input:
-            TRANSLATION.packaged_parts().values(),
-            tuned=TRANSLATION.tuned(*PACKAGED_SYSTEMS),
+            existing(lambda w: TRANSLATION.packaged_parts(asked()).values()),
+            tuned=lambda w: TRANSLATION.tuned(*TRANSLATION.packaged(asked())),
         output:
             translator=directory(RESULTS / "models/translator"),
         log:
             log_path("package_translator"),
         benchmark:
             benchmark_path("package_translator")
+        localrule: True
         conda:
             ENVIRONMENT
         resources:
             mem_mb=scaled(500, 1),
             runtime=scaled(5, 0.001),
         params:
-            **step("translation.package_translator", parts=TRANSLATION.packaged_parts()),
+            **step(
+                "translation.package_translator",
+                parts=lambda w: TRANSLATION.packaged_parts(asked()),
+            ),
         shell:
             STEP

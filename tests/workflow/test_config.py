@@ -35,7 +35,8 @@ def load(tmp_path, text):
 
 @pytest.mark.parametrize("path", sorted(FOLDER.glob("*.yaml")), ids=lambda path: path.stem)
 def test_shipped_configs_are_valid(path):
-    assert "en" in load_config(read_yaml(path), [path], FOLDER).languages
+    paths = RunPaths(load_config(read_yaml(path), [path], FOLDER))
+    assert ("en" in paths.roles) == (path.stem != "translator")
 
 
 def test_nothing_of_the_demo_leaks_into_another_run(tmp_path):

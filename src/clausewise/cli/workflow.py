@@ -21,8 +21,10 @@ def run(context: typer.Context) -> None:
 def init(
     path: Annotated[Path, typer.Argument(help="The config to write.")] = Path("config.yaml"),
     start: Annotated[
-        Literal["template", "open", "paper", "benchmark"],
-        typer.Option("--from", help="Copy one of the shipped configs."),
+        Literal["labeller", "translator", "template", "open", "paper", "benchmark"],
+        typer.Option(
+            "--from", help="Just a labeller, just a translator, or a config with experiments."
+        ),
     ] = "template",
 ) -> None:
     """Write a commented config to start from."""

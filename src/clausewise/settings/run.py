@@ -26,6 +26,10 @@ class Download:
     """`sha256:HEX` or `md5:HEX`."""
     members: tuple[str, ...] = ()
     """Members of a tar archive to keep, in a folder of the download's name."""
+    licence: str | None = None
+    """Its licence, which a run tells you before it downloads the file."""
+    megabytes: Positive | None = None
+    """Its size, likewise."""
 
     def faults(self) -> Faults:
         if not self.url.startswith(("http://", "https://")):
@@ -128,7 +132,7 @@ class BitextPart(BitextLines, BitextFiles):
 
 @record
 class BitextParts:
-    """Parallel text with English. German `dev` and `test` switch translation on."""
+    """Parallel text with English. A German `dev` switches translation on, and `test` its tables."""
 
     train: BitextPart
     dev: BitextPart | None = None
@@ -141,8 +145,8 @@ class BitextParts:
         return {name: part for name, part in vars(self).items() if part}
 
     def faults(self) -> Faults:
-        if bool(self.dev) != bool(self.test):
-            yield (), "`dev` and `test` go together"
+        if self.test and not self.dev:
+            yield (), "`test` needs `dev`, on which the translator is tuned"
         for name, part in self.parts.items():
             if part.links and name != "train":
                 yield (name, "links"), "only `train` takes links"
@@ -152,17 +156,23 @@ class BitextParts:
 class ParserSource:
     """What parses this language's raw text. The default is Stanza."""
 
-    kind: Literal["stanza", "trained", "distilled", "model"]
-    """`trained` on `treebanks`; `distilled` from Stanza; a `model` at `path`; or `stanza`."""
+    kind: Literal["stanza", "spacy", "trained", "distilled", "model"]
+    """`trained` on `treebanks`; `distilled` from Stanza; a `model` at `path`; `stanza`; `spacy`."""
     treebanks: tuple[str, ...] = ()
     """CoNLL-U or CoNLL-2009 files."""
     path: str = ""
-    """A trained parser's folder."""
+    """The folder of a trained parser, or of a spaCy pipeline."""
+    name: str = ""
+    """An installed spaCy pipeline, such as `fi_core_news_md`."""
 
     def faults(self) -> Faults:
         for kind, needed in (("trained", "treebanks"), ("model", "path")):
             if self.kind == kind and not getattr(self, needed):
                 yield ("kind",), f"`{kind}` needs `{needed}`"
+        if self.kind == "spacy" and bool(self.name) == bool(self.path):
+            yield ("kind",), "`spacy` needs either `name` or `path`"
+        if self.name and self.kind != "spacy":
+            yield ("name",), "only `kind: spacy` takes a name"
 
 
 @record
@@ -190,6 +200,8 @@ class RunIdentity(methods.Seeded):
 class Config(RunIdentity):
     """The settings at the top of a config."""
 
+    target: Literal["all", "labeller", "translator"] = "all"
+    """What a run builds if its command names no target."""
     results_dir: str | None = None
     """The run's folder. The default is `results/<name>`."""
     data_dir: str | None = None
@@ -212,8 +224,8 @@ class Config(RunIdentity):
     def faults(self) -> Faults:
         if not re.fullmatch(r"[\w.-]+", self.name):
             yield ("name",), "use only letters, digits, `.`, `_` and `-`"
-        if "en" not in self.languages:
-            yield ("languages",), "`en` is required"
+        if not self.languages:
+            yield ("languages",), "name at least one language"
         for code, language in self.languages.items():
             if not re.fullmatch("[a-z][a-z0-9_-]*", code):
                 yield ("languages", code), "a code is lower-case letters, digits, `_` and `-`"

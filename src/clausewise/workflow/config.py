@@ -40,9 +40,9 @@ def load_config(given: Mapping[str, Any], files: Sequence[Path], folder: Path) -
     except ValidationError as invalid:
         faults = [_explain(error, given) for error in invalid.errors()]
         # A misspelt key is the cause of the complaint that the right one is missing.
-        raise _locate(min(faults, key=lambda one: "unknown" not in one.cause), files) from None
+        raise locate(min(faults, key=lambda one: "unknown" not in one.cause), files) from None
     for fault in _faults(config, given, []):
-        raise _locate(fault, files)
+        raise locate(fault, files)
     return config
 
 
@@ -65,7 +65,7 @@ def read_yaml(path: Path) -> dict[str, Any]:
     return content
 
 
-def _locate(fault: Fault, files: Sequence[Path]) -> ClausewiseError:
+def locate(fault: Fault, files: Sequence[Path]) -> ClausewiseError:
     """The error, at the line of the last file that sets these keys."""
     cause = f"{'.'.join(map(str, fault.keys)) or 'config'}: {fault.cause}"
     for file in reversed(files):

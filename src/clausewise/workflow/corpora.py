@@ -1,7 +1,6 @@
 """What the rules that bring corpora in need to know about a run."""
 
 import math
-from pathlib import Path
 
 from clausewise.settings.run import BitextLines
 from clausewise.workflow.paths import RunPaths
@@ -27,15 +26,6 @@ def slice_megabytes(settings: BitextLines) -> float:
     start, stop = settings.start or 0, -1 if settings.stop is None else settings.stop
     lines = -start if start < 0 else max(stop - start, 0) if stop >= 0 else math.inf
     return lines * _PAIR_MB
-
-
-def pending_downloads(paths: RunPaths) -> dict[str, list[str]]:
-    """The files that are not there yet. The others get no rule, so nothing can refetch them."""
-    missing = {
-        name: [file for file in paths.downloaded_files(name) if not Path(file).exists()]
-        for name in paths.config.downloads
-    }
-    return {name: files for name, files in missing.items() if files}
 
 
 def texts_to_import(paths: RunPaths) -> dict[str, tuple[str, list[str]]]:

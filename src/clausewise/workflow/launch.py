@@ -33,7 +33,7 @@ def workflow_folder() -> Path:
 
 
 def write_config(path: StrPath, start: str = "template") -> None:
-    """Write a copy of a shipped config: `template`, `open`, `paper` or `benchmark`."""
+    """Write a copy of a shipped config: `labeller`, `translator`, `template`, `open` and so on."""
     if Path(path).exists():
         raise InputError(path, None, "exists already; name another file")
     write_lines(path, read_lines(workflow_folder() / "config" / f"{start}.yaml"))

@@ -6,10 +6,20 @@ from dataclasses import fields
 from functools import cache
 from pathlib import Path
 
-from clausewise.errors import InputError
-from clausewise.settings.run import BitextFiles, Config, ParserSource
+from clausewise.library.english import PROPBANK
+from clausewise.settings.run import (
+    BitextFiles,
+    Config,
+    LanguageCorpora,
+    ParserSource,
+    RoleCorpora,
+    RoleParts,
+)
 
 _STANZA = ParserSource("stanza")
+
+Keys = tuple[str | int, ...]
+"""The way to a setting in the config."""
 
 
 @cache
@@ -25,16 +35,28 @@ class RunPaths:
     """A run's files. A bitext goes by its language other than English; `side` is that or `en`."""
 
     def __init__(self, config: Config) -> None:
-        self.config, languages = config, config.languages.items()
+        self.config, self._languages = config, {"en": LanguageCorpora()} | config.languages
+        languages = self._languages.items()
         self.results = Path(os.path.expanduser(config.results_dir or f"results/{config.name}"))
         own_data = self.results / "data" if config.synthetic else "."
         self.data = Path(os.path.expanduser(config.data_dir or own_data))
         self.bitexts = {code: own.bitext.parts for code, own in languages if own.bitext}
         self.roles = {code: own.roles for code, own in languages if own.roles}
         self.parsers = {code: own.parser or _STANZA for code, own in languages}
+        self.propbank = str(PROPBANK.path.absolute())
+        if "en" not in config.languages or config.target != "all":
+            self._complete_english()
         # The languages that are bootstrapped from English.
         self.role_languages = [c for c in self.roles if c in self.bitexts and "en" in self.roles]
-        self.translates = "test" in self.bitexts.get("de", {})
+        self.translates = "dev" in self.bitexts.get("de", {})
+        self.scores_translations = "test" in self.bitexts.get("de", {})
+
+    def _complete_english(self) -> None:
+        """Take the roles and the parser that English needs and lacks from its public PropBank."""
+        if "en" not in self.roles and self.roles.keys() & self.bitexts:
+            self.roles = {"en": RoleCorpora(train=self.propbank), **self.roles}
+        if not self._languages["en"].parser and (self.raw_texts("en") or self.reparses("en")):
+            self.parsers["en"] = ParserSource("trained", (self.propbank,))
 
     def result(self, name: str) -> str:
         return str(self.results / name)
@@ -72,9 +94,7 @@ class RunPaths:
     def parses(self, language: str) -> bool:
         """Whether the config gives the language a parser, or a training bitext needs one."""
         sides = (self.imported_side(other, language, "train") for other in self._with(language))
-        return bool(self.config.languages[language].parser) or any(
-            s.endswith(".txt") for s in sides
-        )
+        return bool(self._languages[language].parser) or any(s.endswith(".txt") for s in sides)
 
     def _with(self, language: str) -> list[str]:
         return [other for other in self.bitexts if language in ("en", other)]
@@ -138,9 +158,7 @@ class RunPaths:
     def imported_monolingual(self) -> dict[str, str]:
         """The user's file for each imported one."""
         imported = {}
-        for number, file in enumerate(
-            map(self.data_path, self.config.languages["en"].monolingual), 1
-        ):
+        for number, file in enumerate(map(self.data_path, self._languages["en"].monolingual), 1):
             as_trees = self.result(f"corpora/monolingual/{number}.parquet")
             as_text = self.raw_text("en", f"monolingual-{number}")
             imported[as_text if _is_raw(Path(file)) else as_trees] = file
@@ -158,9 +176,18 @@ class RunPaths:
     def parser_folder(self, language: str) -> str:
         if (parser := self.parsers[language]).kind == "model":
             return self.data_path(parser.path)
-        return self.result(
-            f"models/{'stanza' if parser.kind == 'stanza' else 'parsers'}/{language}"
-        )
+        folder = parser.kind if parser.kind in ("stanza", "spacy") else "parsers"
+        return self.result(f"models/{folder}/{language}")
+
+    def kept_parser(self, language: str) -> list[str]:
+        """The parser that a language's models keep, if it has one."""
+        has_parser = self.parses(language) or self.raw_texts(language) or self.reparses(language)
+        return [self.parser_folder(language)] if has_parser else []
+
+    def spacy_pipeline(self, language: str) -> str:
+        """The language's pipeline, as `open_parser` takes it."""
+        parser = self.parsers[language]
+        return f"spacy:{parser.name or self.data_path(parser.path)}"
 
     def parsed_by(self, *kinds: str) -> list[str]:
         return [code for code, parser in self.parsers.items() if parser.kind in kinds]
@@ -181,33 +208,44 @@ class RunPaths:
         return [self.data_path(f"{name}/{member}") for member in members] or [self.data_path(name)]
 
     def user_files(self) -> Iterator[str]:
-        for language in self.roles:
-            for part in self.role_parts(language):
-                yield from self.role_files(language, part)
-        for language, parts in self.bitexts.items():
-            for part in parts:
-                yield from self.bitext_files(language, part).values()
-        for language in self.parsers:
-            yield from self.given_treebanks(language)
-        yield from self.imported_monolingual().values()
-        yield from map(self.data_path, self.config.evaluation.outside.values())
-        if arpa := self.config.translation.language_model.arpa:
-            yield self.data_path(arpa)
+        return (file for _, file in self.named_files())
 
-    def missing(self, file: str) -> InputError | None:
-        """The error for a corpus that is neither there nor made by the workflow."""
-        if self._is_made(file) or Path(file).exists():
-            return None
-        sources = self.config.sources
-        prefixes = [prefix for prefix in sources if file.startswith(self.data_path(prefix))]
-        origin = sources[max(prefixes, key=len)] if prefixes else "Check the path and `data_dir`."
-        return InputError(file, None, f"no such file. {origin}")
+    def named_files(self) -> Iterator[tuple[Keys, str]]:
+        """Each input file, with the setting that names it."""
+
+        def listed(keys: Keys, files: str | tuple[str, ...] | None) -> Iterator[tuple[Keys, str]]:
+            if isinstance(files, str):
+                yield keys, self.data_path(files)
+            else:
+                yield from (((*keys, at), self.data_path(f)) for at, f in enumerate(files or ()))
+
+        for code, roles in self.roles.items():
+            for part in fields(RoleParts):
+                yield from listed(
+                    ("languages", code, "roles", part.name), getattr(roles, part.name)
+                )
+        for code, parts in self.bitexts.items():
+            for name in parts:
+                for key, file in self.bitext_files(code, name).items():
+                    yield ("languages", code, "bitext", name, key), file
+        for code, parser in self.parsers.items():
+            yield from listed(("languages", code, "parser", "treebanks"), parser.treebanks)
+        yield from listed(("languages", "en", "monolingual"), self._languages["en"].monolingual)
+        for name, file in self.config.evaluation.outside.items():
+            yield from listed(("evaluation", "outside", name), file)
+        arpa = self.config.translation.language_model.arpa
+        yield from listed(("translation", "language_model", "arpa"), arpa or None)
 
     def stamps(self, files: Iterable[str]) -> list[tuple[int, int]]:
         """Sizes and times. Snakemake alone would miss a corpus replaced by an older file."""
-        given = [Path(file) for file in files if not self._is_made(file)]
+        given = [Path(file) for file in files if not self.is_made(file)]
         return [(file.stat().st_size, file.stat().st_mtime_ns) for file in given if file.exists()]
 
-    def _is_made(self, file: str) -> bool:
+    def is_made(self, file: str) -> bool:
+        """Whether the run itself generates or downloads this input."""
         downloads = map(self.downloaded_files, self.config.downloads)
-        return self.config.synthetic or any(file in files for files in downloads)
+        return (
+            self.config.synthetic
+            or file == self.propbank
+            or any(file in files for files in downloads)
+        )

@@ -50,11 +50,10 @@ class RoleJobs:
         bitext = self._paths.aligned(code, self._config.roles.links)
         return PairFiles(self.language("en", evaluated), self.language(code, evaluated), bitext)
 
-    def parser(self, code: str) -> list[str]:
-        """The parser that a language's model keeps, if it has one."""
-        paths = self._paths
-        has_parser = paths.parses(code) or paths.raw_texts(code) or paths.reparses(code)
-        return [paths.parser_folder(code)] if has_parser else []
+    def labellers(self) -> list[str]:
+        """The models of the target `labeller`. English is only the source, unless it is alone."""
+        codes = [code for code in self._paths.roles if code != "en"] or self._paths.roles
+        return [self._paths.result(f"models/roles/{code}") for code in codes]
 
     def measurement(self, code: str, experiment: str) -> str:
         return self._paths.result(f"roles/{code}/{experiment}.parquet")

@@ -19,20 +19,28 @@ def held_out_roles(paths: RunPaths, language: str) -> list[str]:
     return [paths.given_roles(language, part) for part in parts]
 
 
+def spacy_fingerprint(paths: RunPaths, language: str) -> str:
+    """What changes when the language's pipeline does, or spaCy."""
+    from clausewise.syntax.loading import fingerprint, load_parser
+
+    return fingerprint(load_parser(paths.spacy_pipeline(language)))
+
+
 def parsing_resources(paths: RunPaths, trained_mb_per_mb: int) -> dict[str, Resource]:
     """What a job that parses asks for, by its language's kind of parser."""
 
-    def by_parser(stanza: Resource, trained: Resource) -> Resource:
+    def by_parser(stanza: Resource, spacy: Resource, trained: Resource) -> Resource:
         def resource(wildcards: Any, input: Any, attempt: int) -> int:
-            chosen = stanza if wildcards.language in paths.parsed_by("stanza") else trained
+            kind = paths.parsers[wildcards.language].kind
+            chosen = {"stanza": stanza, "spacy": spacy}.get(kind, trained)
             return chosen(wildcards, input, attempt)
 
         return resource
 
     return {
-        "mem_mb": by_parser(scaled(6000, 50), scaled(600, trained_mb_per_mb)),
-        "runtime": by_parser(scaled(10, 60), scaled(5, 0.3)),
-        "gpu": by_parser(lambda *_: paths.config.parsing.gpus, lambda *_: 0),
+        "mem_mb": by_parser(scaled(6000, 50), scaled(1500, 50), scaled(600, trained_mb_per_mb)),
+        "runtime": by_parser(scaled(10, 60), scaled(10, 5), scaled(5, 0.3)),
+        "gpu": by_parser(lambda *_: paths.config.parsing.gpus, lambda *_: 0, lambda *_: 0),
     }
 
 

@@ -19,8 +19,8 @@ class Targets:
 
     def __init__(self, paths: RunPaths) -> None:
         self._paths, self._roles = paths, RoleJobs(paths)
-        self._translations = TranslationJobs(paths).scored() if paths.translates else {}
-        tables = [*self._roles.tables(), *_TRANSLATION_TABLES * paths.translates]
+        self._translations = TranslationJobs(paths).scored() if paths.scores_translations else {}
+        tables = [*self._roles.tables(), *_TRANSLATION_TABLES * paths.scores_translations]
         ablations = [name for name in tables if "ablations" in name]
         self._optional = [name for name in tables if name in (*ablations, "table_suggest")]
         standard = [name for name in tables if name not in self._optional]
@@ -32,10 +32,21 @@ class Targets:
         if self._roles.measured:
             others += ["tables/role_scores.tsv", "figures/figure4.svg", "figures/figure4.pdf"]
         if paths.translates:
-            others += ["models/translator", "human_eval/.drawn"]
+            others += ["models/translator"] + ["human_eval/.drawn"] * paths.scores_translations
         # All of the default run but its report, which gives the time and memory of these.
         self.before_report = self._files(standard) + list(map(paths.result, others))
         self.ablations = self._files(ablations)
+
+    def model(self, target: str) -> list[str]:
+        """The folders of the target `labeller` or `translator`."""
+        if target == "labeller" and not self._paths.roles:
+            raise ClausewiseError("a labeller needs a corpus: set `languages.CODE.roles.train`")
+        if target == "translator" and not self._paths.translates:
+            cause = "needs a German bitext: set `train` and `dev` in `languages.de.bitext`"
+            raise ClausewiseError(f"a translator {cause}")
+        if target == "labeller":
+            return self._roles.labellers()
+        return [self._paths.result("models/translator")]
 
     def _files(self, tables: Iterable[str]) -> list[str]:
         return [file for name in tables for file in self._paths.table_files(name)]

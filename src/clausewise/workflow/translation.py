@@ -1,10 +1,11 @@
 """The files and settings of a run's translation jobs."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
+from pathlib import Path
 
-from clausewise.aep.variants import FULL
+from clausewise.aep.variants import FULL, SLIDES, STANDARD
 from clausewise.errors import ClausewiseError
 from clausewise.settings.methods import Alignment, PhraseTraining, TuningSettings, select
 from clausewise.translation import recipes
@@ -26,6 +27,8 @@ class TranslationJobs:
         # `best` without each ingredient in turn, and tuned again from other seeds.
         lacking = [s for s, name in recipes.ABLATIONS.items() if name not in self._settings.without]
         seeds = range(1, self._settings.tuning.seeds)
+        self._is_compared = paths.scores_translations and paths.config.target == "all"
+        self._all_tuned = all(Path(file).exists() for file in self.tuned(*recipes.PACKAGED_SYSTEMS))
         self.ablations = lacking + [f"{recipes.RESEEDED}{seed}" for seed in seeds]
 
     def recipe(self, system: str) -> recipes.Recipe:
@@ -47,10 +50,22 @@ class TranslationJobs:
     def parts(self, *systems: str) -> dict[str, str]:
         return {name: self.part(name) for s in systems for name in self.recipe(s).parts()}
 
-    def packaged_parts(self) -> dict[str, str]:
-        parts = self.parts(*recipes.PACKAGED_SYSTEMS)
-        is_own = "de" not in self._paths.parsed_by("stanza")
-        return parts | ({"parser": self._paths.parser_folder("de")} if is_own else {})
+    def standard_aeps(self) -> dict[str, tuple[str, ...]]:
+        """Rules with the AEP models that each trains. Together, the two share much work."""
+        if self._is_compared:
+            return {"train_aeps": STANDARD}
+        return {"train_aeps": (FULL,), "train_slides_aeps": (SLIDES,)}
+
+    def packaged(self, asked: Collection[str]) -> tuple[str, ...]:
+        """The translator's systems: only the default one, unless the others are built anyway."""
+        is_compared = self._is_compared and "translator" not in asked
+        if is_compared or self._all_tuned or ("all" in asked and self._paths.scores_translations):
+            return recipes.PACKAGED_SYSTEMS
+        return (recipes.DEFAULT_SYSTEM,)
+
+    def packaged_parts(self, asked: Collection[str]) -> dict[str, str]:
+        parts, parser = self.parts(*self.packaged(asked)), self._paths.kept_parser("de")
+        return parts | ({"parser": parser[0]} if parser else {})
 
     def weights(self, system: str) -> str:
         return self._paths.result(f"models/translation/systems/{system}.json")

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from clausewise.corpus.ragged import evenly_spaced
 from clausewise.corpus.repeats import sentence_keys
 from clausewise.corpus.scheme import Scheme
 from clausewise.corpus.sides import select_side
-from clausewise.corpus.treebank import Treebank
+from clausewise.corpus.treebank import NO_HEAD, Treebank
 from clausewise.errors import ClausewiseError, InputError
 from clausewise.files import write_lines
 from clausewise.runtime.fingerprint import digest, function_fingerprint
@@ -68,6 +69,9 @@ def _checks(paths: RunPaths) -> dict[str, tuple[Callable[[], Faults], list[str]]
                 partial(_translation_leaks, paths, texts),
                 [*files, *monolingual],
             )
+    for language in paths.parsed_by("spacy") if paths.translates else ():
+        if language in ("en", "de") and paths.raw_texts(language):
+            checks[f"spacy.{language}"] = partial(_other_relations, paths, language), []
     for language in paths.roles:
         files = [f for part in paths.role_parts(language) for f in paths.role_files(language, part)]
         files += [side.file for side in texts.for_roles(language)]
@@ -89,17 +93,21 @@ def _swapped_sides(paths: RunPaths, texts: Texts, language: str) -> Faults:
 
 def _translation_leaks(paths: RunPaths, texts: Texts) -> Faults:
     """Each side is compared by itself, since the language model needs only the English."""
-    train, dev, test = (texts.sides("de", part) for part in ("train", "dev", "test"))
+    sides = {part: texts.sides("de", part) for part in paths.bitexts["de"]}
+    train, dev = sides["train"], sides["dev"]
     monolingual = [Text(file, "monolingual") for file in paths.imported_monolingual().values()]
     seen = [text for text in (*train, *monolingual, *dev) if text.exists()]
     for text in seen:
         if text.whole:
             text.whole()  # here, or the threads of its two sides would each read the file
     keys = dict(zip(seen, thread_map(Text.keys, seen, available_cores()), strict=True))
-    for part, (english, german), english_sources, german_sources in (
-        ("test", test, [train[0], *monolingual, dev[0]], [train[1], dev[1]]),
-        ("dev", dev, [train[0], *monolingual], [train[1]]),
+    for part, english_sources, german_sources in (
+        ("test", [train[0], *monolingual, dev[0]], [train[1], dev[1]]),
+        ("dev", [train[0], *monolingual], [train[1]]),
     ):
+        if part not in sides:
+            continue
+        english, german = sides[part]
         compared = {english: english_sources, german: german_sources}
         if reference := paths.bitext_files("de", part).get("reference"):
             lines = paths.bitexts["de"][part]
@@ -113,6 +121,12 @@ def _translation_leaks(paths: RunPaths, texts: Texts) -> Faults:
         yield next(filter(None, faults), None)
 
 
+def _other_relations(paths: RunPaths, language: str) -> Faults:
+    pipeline = paths.spacy_pipeline(language)
+    if found := Scheme.universal().parser_mismatch(load_parser(pipeline).scheme):
+        yield found.error(pipeline, "the translator", f"give `{language}` another parser")
+
+
 def _role_faults(paths: RunPaths, texts: Texts, language: str) -> Faults:
     parts, names = {}, {}
     for part in paths.role_parts(language):
@@ -120,6 +134,10 @@ def _role_faults(paths: RunPaths, texts: Texts, language: str) -> Faults:
         if all(file.exists() for file in files):
             corpus, _ = read_role_part(files, part, paths.roles[language])
             parts[part], names[part] = corpus.trees, ", ".join(map(str, files))
+            if (corpus.trees.head == NO_HEAD).any() and not paths.reparses(language):
+                cause = "has words without heads; give the language a `parser` to parse it"
+                yield InputError(names[part], None, cause)
+                return
     if not (train := parts.pop("train", None)):
         return
     scheme, seen, owner = Scheme.of(train), sentence_keys(train), f"{names['train']} (train)"
@@ -173,6 +191,8 @@ def _parser_scheme(paths: RunPaths, language: str, trees: Treebank) -> Scheme:
     if kind == "model":
         sample = trees.select(np.arange(len(trees))[:_SAMPLE])
         return Scheme.of(load_parser(files[0]).reparse(sample))
+    if kind == "spacy":
+        return cast(Scheme, load_parser(paths.spacy_pipeline(language)).scheme)
     if kind == "trained":
         return Scheme.of(Treebank.concatenate([read_treebank(file, "gold") for file in files]))
     return Scheme.universal()  # Stanza's, and so that of a parser distilled from it

@@ -15,7 +15,12 @@ _RESULTS = (
 _SIGNS_OF_A_RUN = (
     f"runs/{'[0-9]' * 8}-{'[0-9]' * 6}.json",
     *(f"logs/{rule}.*.log" for rule in ("import_roles", "import_bitext", "import_text")),
-    *("logs/fetch_stanza.*.log", "logs/fetch_encoder.log", "logs/demo_data.log"),
+    *(
+        "logs/fetch_stanza.*.log",
+        "logs/name_spacy.*.log",
+        "logs/fetch_encoder.log",
+        "logs/demo_data.log",
+    ),
     "corpora/summaries/*.*.*.json",
 )
 
@@ -34,6 +39,8 @@ def check_folders(paths: RunPaths) -> None:
     trained = [Path(paths.parser_folder(code)) for code in paths.parsed_by("trained", "distilled")]
     beside = [folder for folder in parsers if _is_in(folder, [results / "models/parsers"])]
     _refuse_inputs(beside, trained)
+    pipelines = [paths.parsers[code].path for code in paths.parsed_by("spacy")]
+    parsers += [Path(paths.data_path(path)) for path in pipelines if path]
     _refuse_inputs([*map(Path, paths.user_files()), *(set(parsers) - set(beside))], places)
     if any(any(results.glob(pattern)) for pattern in _SIGNS_OF_A_RUN):
         return

@@ -14,18 +14,28 @@ def demo_data(folder: Path, settings: Seeded) -> None:
     write_demo(folder, settings.seed)
 
 
-def download(place: Path, settings: Download, config: Config) -> None:
+def download(place: Path, settings: Download) -> None:
     from clausewise.corpus.formats.download import download_corpus
 
     download_corpus(settings.url, place, list(settings.members), settings.checksum)
-    check_corpora(config)  # The checks at the start of the run could not read these files.
 
 
-def check_corpora(config: Config) -> None:
+def download_propbank() -> None:
+    from clausewise.library.english import PROPBANK
+
+    PROPBANK.fetch()
+
+
+def check_corpora(config: Config, receipt: Path | None = None) -> None:
     from clausewise.workflow.checks import corpora
     from clausewise.workflow.paths import RunPaths
 
-    corpora.check_corpora(RunPaths(config))
+    paths = RunPaths(config)
+    if paths.propbank in paths.user_files() and Path(paths.propbank).exists():
+        download_propbank()  # which checks a file that the user has put there
+    corpora.check_corpora(paths)
+    if receipt:
+        write_lines(receipt, [])
 
 
 def import_roles(

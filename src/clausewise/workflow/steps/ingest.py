@@ -10,6 +10,7 @@ import numpy as np
 from clausewise.corpus.bitext import ParallelText, read_parallel_text
 from clausewise.corpus.checks.bitext import check_english_first, check_in_step, check_parallel
 from clausewise.corpus.formats.conll.misc_roles import annotated_sentences
+from clausewise.corpus.formats.conversion import joined
 from clausewise.corpus.formats.io import read_roles, read_text
 from clausewise.corpus.formats.parallel.languages import LanguageChoice
 from clausewise.corpus.formats.parallel.reading import BothSides, read_both_sides
@@ -133,11 +134,11 @@ def _read_two_files(files: BitextFiles, settings: BitextLines, folder: Path) -> 
 
 def read_role_part(paths: list[Path], part: str, settings: RoleReading) -> tuple[RoleCorpus, int]:
     """One part of a role corpus, and how many predicates `predicate_tags` cost it."""
-    parts = [read_roles(path, settings.syntax) for path in paths]
+    parts = [read_roles(path, settings.syntax, unparsed=True) for path in paths]
     for path, read in zip(paths, parts, strict=True):
         if not len(read.arguments):
             raise InputError(path, None, "has no semantic roles in any layout that we read")
-    given = RoleCorpus.concatenate([read.select(annotated_sentences(read)) for read in parts])
+    given = joined([read.select(annotated_sentences(read)) for read in parts])
     tags = given.trees.upos.take(given.predicates)
     corpus = given.select_predicates(tags.satisfies(re.compile(settings.predicate_tags).match))
     dropped = len(given.predicates) - len(corpus.predicates)

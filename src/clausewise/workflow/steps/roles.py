@@ -104,6 +104,7 @@ def role_model(
             threads=threads,
             joint=settings,
             check=False,
+            cache=False,
         )
     replace(trained.labeller, parser=stored).save(model)
     print(trained.summary())

@@ -19,6 +19,13 @@ def fetch_stanza(language: str, model: Path) -> None:
     save_parser(model, parser)
 
 
+def name_spacy(pipeline: str, model: Path) -> None:
+    """Write a parser folder that stands for a spaCy pipeline."""
+    from clausewise.syntax.loading import load_parser, save_parser
+
+    save_parser(model, load_parser(pipeline))
+
+
 def teacher_trees(model: Path, texts: list[Path], trees: Path, settings: Teaching) -> None:
     parsing.teach_parser(texts, None, model, settings.teacher_lines, settings.seed).write(trees)
 

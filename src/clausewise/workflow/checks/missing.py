@@ -1,0 +1,52 @@
+"""The files, folders and pipelines that a config names, and that are not there."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from clausewise.errors import ClausewiseError
+from clausewise.workflow.config import Fault, locate
+from clausewise.workflow.paths import Keys, RunPaths
+
+
+class MissingInputs:
+    """A run's inputs that are neither there nor made by it. `files` are its config files."""
+
+    def __init__(self, paths: RunPaths, files: Sequence[Path]) -> None:
+        self._paths, self._files = paths, files
+
+    def __contains__(self, name: str) -> bool:
+        return any(name == missing for missing, _ in self._faults)
+
+    def errors(self) -> list[ClausewiseError]:
+        return [locate(fault, self._files) for _, fault in self._faults]
+
+    @cached_property
+    def _faults(self) -> list[tuple[str, Fault]]:
+        paths = self._paths
+        faults = [
+            (file, self._fault(keys, file, "file"))
+            for keys, file in paths.named_files()
+            if not paths.is_made(file) and not Path(file).exists()
+        ]
+        for code in paths.parsed_by("model"):
+            if not Path(folder := paths.parser_folder(code)).exists():
+                keys = ("languages", code, "parser", "path")
+                faults.append((folder, self._fault(keys, folder, "folder")))
+        return [*faults, *self._pipelines()]
+
+    def _fault(self, keys: Keys, path: str, kind: str) -> Fault:
+        sources = self._paths.config.sources
+        prefixes = [prefix for prefix in sources if path.startswith(self._paths.data_path(prefix))]
+        origin = sources[max(prefixes, key=len)] if prefixes else "Check the path and `data_dir`."
+        return Fault(keys, f"{path}: no such {kind}. {origin}")
+
+    def _pipelines(self) -> Iterator[tuple[str, Fault]]:
+        for code in self._paths.parsed_by("spacy"):
+            from clausewise.syntax.loading import load_parser
+
+            try:
+                load_parser(pipeline := self._paths.spacy_pipeline(code))
+            except ClausewiseError as error:
+                key = "name" if self._paths.parsers[code].name else "path"
+                yield pipeline, Fault(("languages", code, "parser", key), str(error))
