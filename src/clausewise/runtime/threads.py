@@ -1,18 +1,26 @@
 """Threads whose number changes no result."""
 
 import os
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from functools import lru_cache
 from typing import TypeVar
 
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 _ITEMS_AHEAD = 4  # for each thread; a long file is never all in memory
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+
+@lru_cache(maxsize=1)
+def _libraries(modules: int) -> ThreadpoolController:
+    """The loaded libraries. Finding them takes milliseconds, and only an import brings new ones."""
+    return ThreadpoolController()
 
 
 class _OneThread:
@@ -30,7 +38,9 @@ class _OneThread:
     def __call__(self) -> Iterator[None]:
         with self._lock:
             if not self._callers:
-                self._limit.enter_context(threadpool_limits(1, user_api="blas"))
+                self._limit.enter_context(
+                    _libraries(len(sys.modules)).limit(limits=1, user_api="blas")
+                )
             self._callers += 1
         try:
             yield
