@@ -18,6 +18,9 @@ ParserFolder = Annotated[
     Path | None, typer.Option(help="Parse with the parser in this folder, or with spacy:PIPELINE.")
 ]
 Lang = Annotated[str | None, typer.Option(help="Or parse with Stanza's models for this language.")]
+SplitSentences = Annotated[
+    bool, typer.Option("--split-sentences", help="Split each line of raw text into its sentences.")
+]
 Check = Annotated[
     bool, typer.Option(help="Refuse input in another language or scheme than a model knows.")
 ]

@@ -14,6 +14,7 @@ from clausewise.cli.options import (
     Output,
     ParserFolder,
     Seed,
+    SplitSentences,
     Threads,
 )
 from clausewise.settings.methods import ParserSettings, Teaching
@@ -24,17 +25,18 @@ def parse(
     model: ParserFolder = None,
     lang: Lang = None,
     output: Output = STANDARD,
+    split_sentences: SplitSentences = False,
     threads: Threads = None,
     check: Check = True,
 ) -> None:
-    """Write one CoNLL-U tree for each line of text.
+    """Write one CoNLL-U tree for each line of text, or for each of its sentences.
 
     Given trees, parse their words again and keep any roles.
     """
     from clausewise.library.corpora import write_batches
     from clausewise.library.parsing import parse_batches
 
-    write_batches(output, parse_batches(text, lang, model, threads, check))
+    write_batches(output, parse_batches(text, lang, model, threads, check, split_sentences))
 
 
 def train(

@@ -11,6 +11,7 @@ from clausewise.corpus.column import Column
 from clausewise.corpus.formats.conll.misc_roles import with_new_trees
 from clausewise.corpus.formats.io import read_text, read_treebank
 from clausewise.corpus.formats.standoff import NEEDS_WORDS, is_masked
+from clausewise.corpus.ragged import evenly_spaced
 from clausewise.corpus.repeats import seen_by_parser
 from clausewise.corpus.roles import SPAN_LAYOUTS, Layout, RoleCorpus
 from clausewise.corpus.scheme import Mismatch, Scheme
@@ -18,7 +19,7 @@ from clausewise.corpus.treebank import Treebank
 from clausewise.errors import ClausewiseError, InputError
 from clausewise.files import StrPath
 from clausewise.library.corpora import Batch, Corpus, Text, batches_of, name_of, sources_of
-from clausewise.library.documents import Lines
+from clausewise.library.documents import Lines, document_batches
 from clausewise.outputs import check_outputs
 from clausewise.progress import note, track
 from clausewise.runtime.threads import available_cores
@@ -125,10 +126,10 @@ class ParserChoice:
 
 def sample_of(text: Batch) -> Batch:
     """Evenly spaced sentences, enough to tell a language and a scheme by."""
-    step = 1 + len(text) // _SAMPLE_LINES
+    rows = evenly_spaced(len(text), _SAMPLE_LINES)
     if isinstance(text, list):
-        return [line[:_SAMPLE_CHARACTERS] for line in text[::step]]
-    return text.select(range(0, len(text), step))
+        return [text[row][:_SAMPLE_CHARACTERS] for row in rows]
+    return text.select(rows)
 
 
 def parse(
@@ -137,25 +138,34 @@ def parse(
     model: StrPath | None = None,
     threads: int | None = None,
     check: bool = True,
+    *,
+    split_sentences: bool = False,
 ) -> Corpus:
     """One tree for each sentence, by Stanza's models for `lang`, or by `model`.
 
-    That is a parser's folder, or `spacy:NAME`. Trees are parsed again, and keep their words and
-    roles.
+    That is a parser's folder, or `spacy:NAME`. A raw line is one sentence, unless
+    `split_sentences`. Trees are parsed again, and keep their words and roles.
     """
-    return Corpus.concatenate(parse_batches(text, lang, model, threads, check))
+    return Corpus.concatenate(parse_batches(text, lang, model, threads, check, split_sentences))
 
 
 def parse_batches(
-    text: Text, lang: str | None, model: StrPath | None, threads: int | None, check: bool = True
+    text: Text,
+    lang: str | None,
+    model: StrPath | None,
+    threads: int | None,
+    check: bool = True,
+    split_sentences: bool = False,
 ) -> Iterator[Corpus]:
     """The trees of `parse`, a few at a time, with the comments that CoNLL-U asks for."""
     from clausewise.syntax.corpora import with_comments
 
     choice, name = _named_parser(lang, model, threads, check), name_of(text)
-    batches, done = list(batches_of(text)), 0  # all is read before the long work starts
-    for batch in track(batches, "Parsing"):
-        if isinstance(batch, list):
+    batches, done = document_batches(text, True) if split_sentences else batches_of(text), 0
+    for batch in track(list(batches), "Parsing"):  # all is read before the long work starts
+        if isinstance(batch, Lines):
+            yield Corpus(choice.parse(name, batch), sources=sources_of(text))
+        elif isinstance(batch, list):
             choice.require(name, batch)
             lines = iter(batch)
             for trees in choice.parser.stream(batch, threads or available_cores()):
