@@ -77,3 +77,18 @@ def awkward_lines():
         " ".join(["Der Hund sucht den Mann"] * 400),
         "",
     ]
+
+
+@pytest.fixture(scope="session")
+def toy_roles(toy_trees):
+    """Toy sentences whose subject, object and goal are the verb's A0, A1 and DIR."""
+    from clausewise.corpus.roles import Frame, RoleCorpus
+    from clausewise.library.corpora import Corpus
+
+    trees, roles = toy_trees(80, 5), {"nsubj": "A0", "obj": "A1", "obl": "DIR"}
+
+    def frame(tree):
+        arguments = [(word, roles[name]) for word, name in enumerate(tree.deprels) if name in roles]
+        return Frame(2, f"{tree.lemmas[2]}.01", arguments)
+
+    return Corpus(RoleCorpus.from_frames(trees, [[frame(tree)] for tree in trees]))

@@ -130,6 +130,8 @@ def test_only_universal_relations_suit_universal_models(parser, toy_trees):
     for scheme in (Scheme.universal(), Scheme.of(toy_trees(20, 1))):
         is_universal = parser.pipeline.meta["lang"] == "fi"
         assert (scheme.parser_mismatch(parser.scheme) is None) == is_universal
+    first_version = Scheme({}, {"nsubj": 30, "dobj": 30, "nmod": 37, "cop": 3}, {})
+    assert first_version.parser_mismatch(parser.scheme)
     own = Scheme.of(parser.parse(TEXTS[str(parser.pipeline)]))
     assert own.parser_mismatch(parser.scheme) is None
 

@@ -7,9 +7,11 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from importlib import import_module
 from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
 
+import clausewise as cw
 from clausewise.corpus.formats.io import read_treebank, write_treebank
 from clausewise.errors import ClausewiseError
 from clausewise.syntax.corpora import teacher_trees, with_comments
@@ -152,3 +154,69 @@ def test_stanza_teaches_the_fast_parser(parser, toy_trees, toy_settings):
 def test_unknown_language(server):
     with pytest.raises(ClausewiseError, match="cannot load Stanza for 'qq'"):
         StanzaParser("qq").parse(["Hallo"])
+
+
+def test_the_fingerprint_follows_the_models(parser):
+    before = parser.fingerprint
+    assert StanzaParser("de").fingerprint == before
+    next(Path(parser.load().dir).glob("de/depparse/*.pt")).touch()
+    assert parser.fingerprint != before
+
+
+@pytest.fixture(scope="module")
+def labellers(parser, toy_roles, stored_parser, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("labellers")
+    parsers = {"stanza": {"lang": "de"}, "fast": {"parser": stored_parser}, "none": {}}
+    for name, options in parsers.items():
+        cw.train(toy_roles, **options).save(folder / name)
+    return folder
+
+
+def with_processor(processors, **options):
+    import_module("clausewise.plugins.stanza_processor")
+    return import_module("stanza").Pipeline(
+        "de", processors=f"{processors},clausewise", download_method=None, verbose=False, **options
+    )
+
+
+@pytest.mark.parametrize(
+    ("model", "processors"),
+    [
+        ("stanza", "tokenize,pos,lemma,depparse"),
+        ("stanza", "tokenize"),
+        ("fast", "tokenize"),
+        ("none", "tokenize,pos,lemma,depparse"),
+    ],
+)
+def test_the_processor_gives_sentences_their_frames(labellers, model, processors):
+    nlp = with_processor(processors, clausewise_model=labellers / model)
+    texts = [
+        "Der Hund sucht den Mann zum Baum. Der Lehrer malt den Mann zum Berg.",
+        "",
+        "Der Mann holt den Wagen.",
+    ]
+    docs = nlp.bulk_process(texts)
+    assert [[str(frame) for one in doc.sentences for frame in one.frames] for doc in docs] == [
+        [
+            "suchen.01 [A0: Der Hund] [A1: den Mann] [DIR: zum Baum]",
+            "malen.01 [A0: Der Lehrer] [A1: den Mann] [DIR: zum Berg]",
+        ],
+        [],
+        ["holen.01 [A0: Der Mann] [A1: den Wagen]"],
+    ]
+    sentence = nlp(texts[0]).sentences[0]
+    (frame,) = sentence.frames
+    goal = frame.arguments[2]
+    assert (frame.predicate, goal.head) == (sentence.words[2], sentence.words[7])
+    assert [word.text for word in goal.words] == ["zu", "dem", "Baum"]
+    assert nlp("").sentences == []
+
+
+def test_the_processor_says_what_it_lacks(labellers, stored_parser):
+    with pytest.raises(ClausewiseError, match="clausewise_model=FOLDER"):
+        with_processor("tokenize")
+    options = {"clausewise_model": labellers / "none"}
+    with pytest.raises(ClausewiseError, match="the model has no parser"):
+        with_processor("tokenize", **options)("Der Hund sucht den Mann.")
+    nlp = with_processor("tokenize", clausewise_parser=stored_parser, **options)
+    assert nlp("Der Hund sucht den Mann.").sentences[0].frames[0].sense == "suchen.01"

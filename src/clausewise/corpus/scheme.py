@@ -98,10 +98,13 @@ class Scheme:
         """The mismatch, if a parser's relations are of another family than these."""
         if not (parser and parser.relations and self.relations):
             return None
+        versions = _version(parser.relations), _version(self.relations)
         ours, theirs = (_is_universal(one.relations, _ANY_RELATION) for one in (self, parser))
+        if ours and theirs and {*versions} == {*UD_VERSIONS}:
+            return Mismatch("its trees are in Universal Dependencies {}, not {}".format(*versions))
         lacking = Counter({r: n for r, n in self.relations.items() if r not in parser.relations})
         # A parser from a small treebank lacks some relations of its own scheme too.
-        if lacking.total() <= (0.5 if ours == theirs else 0.05) * sum(self.relations.values()):
+        if lacking.total() <= (0.5 if ours == theirs else 0.01) * sum(self.relations.values()):
             return None
         known = self.relations.keys() | (_ANY_RELATION if ours else set())
         foreign = [relation for relation in parser.relations if relation not in known]

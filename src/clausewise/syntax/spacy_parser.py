@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from clausewise.corpus.column import Column
+from clausewise.corpus.documents.characters import clean_line, visible
 from clausewise.corpus.ragged import offsets_of, row_of
 from clausewise.corpus.scheme import Scheme
 from clausewise.corpus.sentence import NO_SPACE
@@ -20,7 +21,8 @@ from clausewise.errors import ClausewiseError, InputError
 from clausewise.progress import note
 from clausewise.runtime.extras import require_extra
 from clausewise.store import Bundle
-from clausewise.syntax.parser import Analysis, Parser, Segments
+from clausewise.syntax.parser import Analysis, Parser
+from clausewise.syntax.segments import Segments
 from clausewise.syntax.spacy_pipelines import Pipeline, is_pipeline, not_installed
 
 # A document is read as an array with a row for each token and these columns.
@@ -37,12 +39,9 @@ class SpacyParser(Parser):
     def __init__(self, pipeline: Pipeline) -> None:
         require_extra("spacy", "spacy", "Parsing with a spaCy pipeline")
         self.pipeline = pipeline
-        # Only a parser has this label, whatever its component is called.
-        parsers = [labels for labels in pipeline.meta["labels"].values() if "ROOT" in labels]
-        if not parsers:
+        self.scheme = scheme_of(pipeline.meta["labels"])
+        if self.scheme is None:
             raise ClausewiseError(f"the spaCy pipeline {pipeline} has no dependency parser")
-        relations = ["root", *(label.partition(":")[0] for label in parsers[-1] if label != "ROOT")]
-        self.scheme = Scheme({}, dict.fromkeys(relations, 2), {})
         # spaCy finds sentences by parsing, so `segment` leaves their rows here for `analyse`.
         self._parsed: dict[tuple[str, ...], deque[np.ndarray]] = {}
         self._spaces: list[bool] = []  # after each word that `analyse` is given
@@ -52,9 +51,8 @@ class SpacyParser(Parser):
         return self.pipeline.load()
 
     def words(self, lines: Sequence[str]) -> Column:
-        return Column.from_strings(
-            token.text for line in lines for token in self.nlp.make_doc(line) if not token.is_space
-        )
+        docs = (self.nlp.make_doc(visible(clean_line(line))) for line in lines)
+        return Column.from_strings(token.text for doc in docs for token in doc)
 
     def segment(self, lines: Sequence[str]) -> Segments:
         rows, offsets = _rows_of(self.nlp.pipe(lines, batch_size=_BATCH_LINES))
@@ -64,7 +62,7 @@ class SpacyParser(Parser):
             self._parsed[tuple(strings[start:stop])].append(rows[start:stop])
         is_joined = rows[:, SPACE] == 0
         is_joined[offsets[offsets > 0] - 1] = False
-        misc = Column(is_joined.astype(np.int32), ["_", NO_SPACE])
+        misc = _spacing(is_joined)
         return Segments(
             Tokens(offsets, forms), misc, Tokens.from_sentences([[]] * len(lines)), starts
         )
@@ -85,7 +83,7 @@ class SpacyParser(Parser):
         )
         new = self.nlp.pipe(unparsed, batch_size=_BATCH_LINES)
         parts = [next(new).to_array(ATTRIBUTES) if rows is None else rows for rows in known]
-        return analysis_of(_stacked(parts), sentences.offsets, self.nlp.vocab)
+        return _analysis_of(_stacked(parts), sentences.offsets, self.nlp.vocab)
 
     def _sentence(self, words: list[str], spaces: list[bool]) -> Any:
         from spacy.tokens import Doc
@@ -111,7 +109,7 @@ class SpacyParser(Parser):
         if bundle.value("kind", {"package", "folder"}) == "package":
             bundle.require(name.isidentifier(), "name", "is not the name of a package")
             pipeline = Pipeline.installed(name)
-            missing = f"needs version {version} of a parser: {not_installed(name)}"
+            missing = f"{not_installed(name)} (the model was made with {version})"
         else:
             pipeline = Pipeline(Path(name), trusted=False) if is_pipeline(Path(name)) else None
             missing = f"its spaCy pipeline is no longer in {name}; give its folder with --parser"
@@ -125,7 +123,42 @@ class SpacyParser(Parser):
         return cls(pipeline)
 
 
-def analysis_of(rows: np.ndarray, offsets: np.ndarray, vocab: Any) -> Analysis:
+def scheme_of(labels: dict[str, list[str]]) -> Scheme | None:
+    """The relations of a pipeline whose components have these labels, if it has a parser."""
+    # Only a parser has ROOT, whatever its component is called.
+    names = [name for own in labels.values() if "ROOT" in own for name in own]
+    relations = ("root" if name == "ROOT" else name.partition(":")[0] for name in names)
+    return Scheme({}, dict.fromkeys(relations, 2), {}) if names else None
+
+
+def trees_of(docs: Sequence[Any]) -> Treebank:
+    """A tree for each sentence of parsed documents, without their tokens of white space."""
+    (rows, _), vocab = _rows_of(docs), docs[0].vocab
+    is_word = ~_column(rows[:, FORM], vocab).satisfies(str.isspace)
+    is_joined = (rows[:, SPACE] == 0) & np.append(is_word[1:], False)
+    words, parents = np.flatnonzero(is_word), np.arange(len(rows)) + rows[:, HEAD].astype(np.int64)
+    heads = parents[words]
+    while (is_blank := ~is_word[heads]).any():  # take the next word above, or else become a root
+        above = parents[heads]
+        heads = np.where(is_blank, np.where(above == heads, words, above), heads)
+    rows = rows[words]
+    rows[:, HEAD] = (np.searchsorted(words, heads) - np.arange(len(words))).astype(np.uint64)
+    offsets = np.append(_sentence_starts(rows), len(rows))
+    return Treebank(
+        offsets=offsets,
+        form=_column(rows[:, FORM], vocab),
+        deps=Column.constant("_", len(rows)),
+        misc=_spacing(is_joined[words]),
+        other_lines=Tokens.from_sentences([[]] * (len(offsets) - 1)),
+        **_analysis_of(rows, offsets, vocab)._asdict(),
+    )
+
+
+def _spacing(is_joined: np.ndarray) -> Column:
+    return Column(is_joined.astype(np.int32), ["_", NO_SPACE])
+
+
+def _analysis_of(rows: np.ndarray, offsets: np.ndarray, vocab: Any) -> Analysis:
     """Parsed sentences in CoNLL-U's terms. Any further roots hang from a sentence's first."""
     steps, sentence = rows[:, HEAD].astype(np.int64), row_of(offsets)
     parents, roots = np.arange(len(rows)) + steps, np.flatnonzero(steps == 0)

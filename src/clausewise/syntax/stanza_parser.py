@@ -12,7 +12,8 @@ from clausewise.corpus.tokens import Tokens
 from clausewise.errors import ClausewiseError
 from clausewise.runtime.extras import require_extra
 from clausewise.store import Bundle
-from clausewise.syntax.parser import Analysis, Parser, Segments
+from clausewise.syntax.parser import Analysis, Parser
+from clausewise.syntax.segments import Segments
 
 # Stanza adds "mwt" to the tokeniser for the languages that have multiword tokens.
 SEGMENTING = ["tokenize"]
