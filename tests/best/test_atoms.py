@@ -5,7 +5,6 @@ from clausewise.corpus.roles import Frame, RoleCorpus
 from clausewise.roles.best import templates
 from clausewise.roles.best.knowledge import sum_over_others
 from clausewise.roles.labeller import extended_templates as extended
-from clausewise.roles.labeller import templates as paper
 from clausewise.roles.labeller.frames import Frames
 from clausewise.roles.labeller.words import ATTRIBUTES, NO_WORD, RELATIVES, Words
 
@@ -76,7 +75,7 @@ def test_every_attribute_and_relative_is_in_a_template():
         *extended.IDENTIFICATION,
         *extended.ROLE,
         *templates.ROLE,
-        *paper.SENSE,
+        *extended.SENSE,
     ]
     routes = [
         atom.split(".")

@@ -12,6 +12,20 @@ PREDICATE = (
     "p.tag p.verbform p.relation",
 )
 
+# Until a sense is chosen, the atom `sense` is the lexical unit.
+SENSE = (
+    *(template.replace("p.lemma", "sense") for template in paper.SENSE),
+    "sense p.tag",
+    "sense p.particle.form",
+    "sense p.adverb.form p.adverb.relation",
+    "sense p.reflexives",
+    "sense p.complements",
+    "sense p.noun.lemma",
+    "sense p.subject.lemma",
+    "sense p.clause.tag p.clause.preposition",
+    "sense p.next.next.form",
+)
+
 IDENTIFICATION = (
     # the argument, and the way to it
     "path.relation",
@@ -76,5 +90,7 @@ ROLE = (
     "p.lemma p.complements a.relation",
     "link a.function p.voice",
     "link sense p.voice",
+    "frame a.relation a.preposition a.case",
+    "frame a.function",
     "sense a.function p.clause.cores position",
 )

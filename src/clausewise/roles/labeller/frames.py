@@ -112,6 +112,11 @@ def conjunction(*atoms: np.ndarray) -> np.ndarray:
     return conjoin(named, [" ".join(named)])[:, 0] | np.uint64(1)
 
 
+def sense_suffix(sense: str) -> str:
+    """What follows a sense's lemma: a number such as `.01`, or a frame such as `.Giving`."""
+    return sense[sense.rindex(".") :] if "." in sense else ""
+
+
 def _kinship(frames: Frames) -> np.ndarray:
     parent, predicates = frames.words.tree.parent, frames.governors
     above, own = parent[frames.arguments], parent[predicates]
@@ -147,6 +152,7 @@ def _link(frames: Frames) -> np.ndarray:
 
 _FRAME_ATOMS: dict[str, Callable[[Frames], np.ndarray]] = {
     "sense": lambda frames: frames.senses.hashes()[frames.frame_of],
+    "frame": lambda frames: frames.senses.map(sense_suffix).hashes()[frames.frame_of],
     "position": lambda frames: np.sign(frames.arguments - frames.governors) + 1,
     "distance": lambda frames: np.digitize(frames.arguments - frames.governors, _DISTANCE_BINS),
     "kinship": _kinship,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -23,12 +23,13 @@ from clausewise.roles.labeller.classification import (
     train_role_classifier,
 )
 from clausewise.roles.labeller.frames import Frames
+from clausewise.roles.labeller.inventory import FrameInventory
 from clausewise.roles.labeller.predicates import (
     PredicateFinder,
     is_partly_annotated,
     train_predicate_finder,
 )
-from clausewise.roles.labeller.senses import SenseChooser, train_sense_chooser
+from clausewise.roles.labeller.senses import SenseChooser, learn_phrasal_names, train_sense_chooser
 from clausewise.roles.labeller.words import Words
 from clausewise.runtime.threads import one_thread, thread_stream
 from clausewise.settings.methods import Given
@@ -57,6 +58,10 @@ class Labeller:
     # pipeline, which proposes arguments before it looks at their roles.
     least_chance: float | None = None
 
+    def with_inventory(self, inventory: FrameInventory) -> Self:
+        """The same model, with only the senses and roles that the inventory allows."""
+        return replace(self, senses=replace(self.senses, frames=inventory))
+
     def with_senses(self, frames: Frames) -> Frames:
         """The same predicates and arguments, with this model's senses."""
         return replace(frames, senses=self.senses.choose(frames.words, frames.predicates))
@@ -65,17 +70,26 @@ class Labeller:
         """The given predicates with their senses and arguments, and each argument's log-odds."""
         return self.arguments.find(self.with_senses(Frames.of_words(words, predicates)))
 
+    def classify(self, frames: Frames) -> RoleScores:
+        """The scores of the roles. With a frame inventory, the arguments also revise the senses."""
+        scores, inventory = self.roles.score(frames), self.senses.frames
+        if inventory is None:
+            return scores
+        options = self.senses.options(frames.words, frames.predicates)
+        revised = replace(frames, senses=inventory.fitting_senses(options, scores))
+        return inventory.limit(replace(scores, frames=revised))
+
     def analyse(self, frames: Frames, given: Given) -> tuple[RoleScores, Evidence]:
         """Run the stages that `given` leaves open. Any senses in `frames` are ignored."""
         if given == "arguments":
-            scores = self.roles.score(self.with_senses(frames))
+            scores = self.classify(self.with_senses(frames))
             return scores, Evidence.of(scores, None)
         words = frames.words
         predicates = frames.predicates if given == "predicates" else self.predicates.find(words)
         least = self.least_chance or 0.5
         sensed = self.with_senses(Frames.of_words(words, predicates))
         found, odds = self.arguments.find(sensed, np.log(least / (1 - least)))
-        scores = self.roles.score(found)
+        scores = self.classify(found)
         if self.least_chance:
             kept = scores.worth_proposing(odds, self.least_chance)
             scores, odds = scores.keep_arguments(kept), odds[kept]
@@ -147,7 +161,7 @@ def train_labeller(corpus: RoleCorpus, partial: bool | None = None, seed: int = 
     cautious = replace(training, l2=1.0, rate=0.15)
     return Labeller(
         train_predicate_finder(gold, partial, extended.PREDICATE, training),
-        train_sense_chooser(gold, training),
+        train_sense_chooser(gold, extended.SENSE, training, learn_phrasal_names(gold)),
         train_argument_finder(gold, extended.IDENTIFICATION, cautious),
         train_role_classifier(gold, corpus.roles, extended.ROLE, training),
         Scheme.of(corpus.trees),
@@ -163,7 +177,7 @@ def train_initial_labeller(
     partial = is_partly_annotated(corpus, partial)
     return Labeller(
         train_predicate_finder(gold, partial, paper.PREDICATE, training),
-        train_sense_chooser(gold, training),
+        train_sense_chooser(gold, paper.SENSE, training),
         train_argument_finder(gold, paper.IDENTIFICATION, training, selective=False),
         train_role_classifier(gold, corpus.roles, paper.ROLE, training),
         Scheme.of(corpus.trees),

@@ -5,7 +5,8 @@ A template is a conjunction of atoms, separated by spaces:
 - `p.X` and `a.X`: attribute X of the predicate and of the argument (`words.ATTRIBUTES`);
 - `a.first.X` and the like: attribute X of a relative (`words.RELATIVES`);
 - `path.relation` and `path.tag`: the tree path from the predicate to the argument;
-- `sense`, `position` (before or after the predicate) and `distance`;
+- `sense`, and its `frame`, which is the part after the lemma;
+- `position` (before or after the predicate) and `distance`;
 - `kinship`: whether the argument is the predicate's child, parent or sibling, or none of them;
 - `agreement`: whether it agrees in number with the finite verb;
 - `steps`: how many steps lead up and then down to it from the head of the predicate's clause;

@@ -25,6 +25,7 @@ SUBJECT_RELATIONS = frozenset(
     {"nsubj", "nsubj:pass", "nsubj:cop", "nsubj:outer", "nsubjpass", "csubj", "csubj:pass"}
     | {"SBJ", "SB", "sb", "Sb", "suj"}
 )
+PARTICLE_RELATIONS = frozenset({"compound:prt", "prt", "PRT", "SVP", "svp", "expl:pv"})
 OBJECT_RELATIONS = frozenset({"obj", "iobj", "dobj", "OBJ"})
 # Without a subject of its own, such a clause shares that of its head, or is about its head.
 SHARING_RELATIONS = frozenset({"conj", "xcomp", "advcl"})
@@ -252,6 +253,15 @@ def _finite(words: Words) -> np.ndarray:
     return np.where(auxiliary == NO_WORD, np.arange(words.count), auxiliary)
 
 
+def _adverb(words: Words) -> np.ndarray:
+    """The adverb or adposition that follows a word, at once or after a pronoun."""
+    tags, following = words.trees.upos, words.relative("next")
+    is_pronoun, fits = (np.append(tags.matches(some), False) for some in ({"PRON"}, {"ADV", "ADP"}))
+    nearest = following[:-1]
+    nearest = np.where(is_pronoun[nearest], following[nearest], nearest)
+    return np.where(fits[nearest], nearest, NO_WORD)
+
+
 def _clause(words: Words) -> np.ndarray:
     """The head of a word's clause: the parent of a copula or auxiliary, or else the word itself."""
     parent = words.tree.parent
@@ -328,6 +338,8 @@ RELATIVES: dict[str, Callable[[Words], np.ndarray]] = {
     "introducer": _introducer,
     "finite": _finite,
     "noun": lambda words: _outer_child(words, words.has_relation(NOMINAL_RELATIONS)),
+    "particle": lambda words: _outer_child(words, words.has_relation(PARTICLE_RELATIONS)),
+    "adverb": _adverb,
     "clause": _clause,
     "subject": _subject,
 }

@@ -1,0 +1,127 @@
+"""Reading a frame inventory: PropBank's XML frame files, or a table of lemmas, frames and roles."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+
+from clausewise.corpus.roles import RoleCorpus
+from clausewise.errors import InputError
+from clausewise.files import StrPath, read_lines
+from clausewise.progress import note
+from clausewise.roles.labeller.inventory import FrameInventory
+from clausewise.roles.labeller.scorers import used_labels
+
+# A numbered role in any corpus's spelling: `A0`, `ARG0`, `R-ARG0`, `arg0-agt`.
+_NUMBERED = re.compile(r"(?:[RC]-)?A(?:RG)?_?([0-9])(?![0-9])", re.IGNORECASE)
+_HEADINGS = (["lemma", "frame"], ["lemma", "sense"], ["lemma", "roleset"])
+
+_Lists = dict[str, dict[str, None]]
+"""For each name, some others, in order and without repeats."""
+
+
+def read_inventory(path: StrPath, corpus: RoleCorpus) -> FrameInventory:
+    """The inventory in a file or a folder, with its senses and roles spelt as in the corpus."""
+    if Path(path).is_dir():
+        inventory = _from_framesets(_framesets(Path(path)), corpus)
+    elif next(filter(None, map(str.strip, lines := read_lines(path))), "").startswith("<"):
+        inventory = _from_framesets([_frameset(path, lines)], corpus)
+    else:
+        inventory = _from_table(path, lines, corpus)
+    if not inventory.senses:
+        raise InputError(path, None, "has no frames")
+    _compare(path, inventory, corpus)
+    return inventory
+
+
+def _from_table(path: StrPath, lines: list[str], corpus: RoleCorpus) -> FrameInventory:
+    # FrameNet corpora name a sense `lemma.Frame`, where their tables name only the frame.
+    is_dotted = corpus.senses.satisfies(lambda sense: "." in sense).mean() > 0.5
+    senses: _Lists = defaultdict(dict)
+    roles: _Lists = defaultdict(dict)
+    frame_of = {}
+    for lemma, frame, names in _rows(path, lines):
+        sense = f"{lemma}.{frame}" if is_dotted and "." not in frame else frame
+        senses[_unit(lemma)][sense], frame_of[sense] = None, frame
+        roles[frame] |= dict.fromkeys(names)
+    by_sense = {sense: list(roles[frame]) for sense, frame in frame_of.items() if roles[frame]}
+    return FrameInventory(_listed(senses), by_sense, frozenset().union(*roles.values()))
+
+
+def _rows(path: StrPath, lines: list[str]) -> Iterator[tuple[str, str, list[str]]]:
+    for number, line in enumerate(lines, 1):
+        if not line.strip() or line.lstrip().startswith("#"):
+            continue
+        parted = line.split("\t") if "\t" in line else re.split(r"[,;\s]+", line.strip())
+        cells = [cell.strip(' "') for cell in parted]
+        if len(cells) < 2 or not all(cells[:2]):
+            raise InputError(path, number, "expected a lemma, a frame, and then the frame's roles")
+        if [cell.lower() for cell in cells[:2]] not in _HEADINGS:
+            yield cells[0], cells[1], re.findall(r"[^,;\s]+", " ".join(cells[2:]))
+
+
+def _from_framesets(framesets: Iterable[ElementTree.Element], corpus: RoleCorpus) -> FrameInventory:
+    numbers = {
+        role: found[1] for role in used_labels(corpus.roles) if (found := _NUMBERED.match(role))
+    }
+    senses: _Lists = defaultdict(dict)
+    roles = {}
+    for frameset in framesets:
+        for predicate in frameset.iter("predicate"):
+            for roleset in predicate.iterfind("roleset[@id]"):
+                sense = roleset.attrib["id"]
+                aliases = [alias.text for alias in roleset.iter("alias")]
+                for lemma in filter(None, aliases or [predicate.get("lemma")]):
+                    senses[_unit(lemma)][sense] = None
+                taken = {role.get("n") for role in roleset.iter("role")}
+                roles[sense] = [role for role, number in numbers.items() if number in taken]
+    return FrameInventory(_listed(senses), roles, frozenset(numbers))
+
+
+def _framesets(folder: Path) -> Iterator[ElementTree.Element]:
+    for file in sorted(folder.rglob("[!.]*.xml")):
+        try:
+            yield _frameset(file, read_lines(file))
+        except InputError as error:
+            # PropBank's own folder has such files.
+            note(f"warning: {error}; its frames are left out")
+
+
+def _frameset(file: StrPath, lines: list[str]) -> ElementTree.Element:
+    # The lines are decoded, and may start with blank ones, which a declaration forbids.
+    text = re.sub(r"<\?xml[^>]*>", "", "\n".join(lines), count=1)
+    try:
+        return ElementTree.fromstring(text)
+    except ElementTree.ParseError as error:
+        cause = f"is not well-formed XML: {str(error).partition(':')[0]}"
+        raise InputError(file, error.position[0], cause) from None
+
+
+def _unit(lemma: str) -> str:
+    return "_".join(lemma.lower().split())
+
+
+def _listed(lists: _Lists) -> dict[str, list[str]]:
+    return {name: list(others) for name, others in lists.items()}
+
+
+def _compare(path: StrPath, inventory: FrameInventory, corpus: RoleCorpus) -> None:
+    """Refuse another scheme's inventory, and point out the labels that this one rules out."""
+    senses, roles = corpus.senses, corpus.roles.compacted()
+    if not senses.matches(inventory.all_senses).any():
+        cause = f"has none of the corpus's senses, such as {senses[0]!r}"
+        raise InputError(path, None, f"{cause}; its own are like {min(inventory.all_senses)!r}")
+    if inventory.limited and inventory.limited.isdisjoint(roles.vocabulary):
+        cause = f"has none of the corpus's roles, such as {roles[0]!r}"
+        raise InputError(path, None, f"{cause}; its own are like {min(inventory.limited)!r}")
+    owners = senses.take(corpus.predicate_of)
+    allowed = inventory.allows(owners, list(roles.vocabulary))[np.arange(len(roles)), roles.ids]
+    if not allowed.all():
+        first = int(allowed.argmin())
+        note(
+            f"warning: {path} rules out {np.count_nonzero(~allowed):,} of the corpus's "
+            f"{len(roles):,} arguments, such as {roles[first]} of {owners[first]}"
+        )
