@@ -69,6 +69,21 @@ def test_a_partly_annotated_corpus_does_not_teach_that_other_verbs_are_no_predic
     assert recall(train_labeller(some, partial=False)) < 50 < 95 < recall(trained.labeller)
 
 
+def test_a_partly_annotated_corpus_teaches_which_nouns_are_predicates(trees_of):
+    random, nouns = np.random.default_rng(0), ["sale", "loss", "cat", "hat", "dog"]
+    chosen = random.choice(nouns, 400)
+    trees = trees_of(*(f"v{at}/VERB/0/root {noun}/NOUN/1/obj" for at, noun in enumerate(chosen)))
+    frames = [
+        [Frame(0, "v.01", [(1, "A1")])] * (random.random() < 0.4)
+        + [Frame(1, "n.01", [])] * (noun in nouns[:2] and random.random() < 0.4)
+        for noun in chosen.tolist()
+    ]
+    labeller = train_labeller(RoleCorpus.from_frames(trees, frames))
+    unseen = trees_of(*(f"new/VERB/0/root {noun}/NOUN/1/obj" for noun in nouns))
+    found = unseen.form.take(labeller.predicates.find(Words(unseen))).strings()
+    assert found == ["new", "sale", "new", "loss", "new", "new", "new"]
+
+
 def test_the_estimate_reads_a_cell_as_a_set_of_roles(german):
     sample = draw_sample(german, 200, 1, 0)
     cells = np.random.default_rng(0).choice(["X|Y", "Y|X"], len(sample.arguments))

@@ -15,7 +15,7 @@ def training_summary(trained: Trained) -> list[str]:
     lines = []
     if trained.partial:
         lines += [
-            "Only some predicates are labelled, so predicates are found by tag and relation.",
+            "Only some predicates are labelled, so verbs are found by tag and relation alone.",
             "",
         ]
     return lines + _estimates(trained) + _mapping(trained.mapping)

@@ -176,7 +176,7 @@ def train_initial_labeller(
     gold, training = _gold(corpus), Training(seed=seed)
     partial = is_partly_annotated(corpus, partial)
     return Labeller(
-        train_predicate_finder(gold, partial, paper.PREDICATE, training),
+        train_predicate_finder(gold, partial, paper.PREDICATE, training, lexical=False),
         train_sense_chooser(gold, paper.SENSE, training),
         train_argument_finder(gold, paper.IDENTIFICATION, training, selective=False),
         train_role_classifier(gold, corpus.roles, paper.ROLE, training),

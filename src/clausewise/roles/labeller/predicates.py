@@ -1,13 +1,13 @@
 """Predicate identification: a classifier, or a heuristic for partly annotated corpora (3.1)."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.learning.linear import LinearModel
-from clausewise.learning.logistic import Training
+from clausewise.learning.logistic import Training, train_logistic
 from clausewise.roles.labeller.frames import Frames
 from clausewise.roles.labeller.scorers import (
     YES_OR_NO,
@@ -26,6 +26,16 @@ _COMPLETE_RATE = 0.75  # a corpus labels at least this share of some main tag, o
 _HEURISTIC_RATE = 0.35  # of the best main tag's rate
 _HEURISTIC_TEMPLATES = ("p.tag", "p.tag p.relation")
 _PRIOR_WORDS = 5
+_MIXED_RATE = 0.6  # of the same; a tag below it also has words that are no predicates
+_LEXICAL_TEMPLATES = (
+    *_HEURISTIC_TEMPLATES,
+    "p.tag p.lemma",
+    "p.tag p.stem",
+    "p.tag p.suffix",
+    "p.tag p.ending",
+    "p.tag p.verbform",
+    "p.tag p.childset",
+)
 
 
 @dataclass(frozen=True)
@@ -65,17 +75,22 @@ def is_partly_annotated(corpus: RoleCorpus, stated: bool | None = None) -> bool:
 
 
 def train_predicate_finder(
-    gold: Frames, partial: bool, templates: Sequence[str], training: Training
+    gold: Frames, partial: bool, templates: Sequence[str], training: Training, lexical: bool = True
 ) -> PredicateFinder:
+    """The predicate stage. If not `lexical`, a partial corpus gets just the paper's heuristic."""
     tags = gold.words.trees.upos
     rates, main_rate = _predicate_rates(gold)
     likely = rates >= _CANDIDATE_RATE * main_rate
     candidates = Frames.of_words(gold.words, np.flatnonzero(likely[tags.ids]))
     labelled = np.isin(candidates.predicates, gold.predicates)
-    if partial:
-        scorer = _heuristic(candidates, labelled, _HEURISTIC_RATE * main_rate)
-    else:
+    if not partial:
         scorer = LinearScorer.train_binary(templates, candidates, labelled, training)
+    elif lexical:
+        is_mixed = (rates < _MIXED_RATE * main_rate)[tags.ids] | tags.matches({"NOUN"})
+        mixed = (is_mixed & ~tags.matches({"VERB"}))[candidates.predicates]
+        scorer = _lexical_heuristic(candidates, labelled, mixed, main_rate, training)
+    else:
+        scorer = _heuristic(candidates, labelled, _HEURISTIC_RATE * main_rate)
     return PredicateFinder(sorted(tags.vocabulary[tag] for tag in np.flatnonzero(likely)), scorer)
 
 
@@ -106,3 +121,24 @@ def _heuristic(candidates: Frames, labelled: np.ndarray, threshold: float) -> Li
     weights = np.stack([np.zeros_like(yes), yes], axis=1)
     model = LinearModel.from_weights(np.concatenate([tag_keys, pair_keys]), weights)
     return LinearScorer(_HEURISTIC_TEMPLATES, YES_OR_NO, model)
+
+
+def _lexical_heuristic(
+    candidates: Frames, labelled: np.ndarray, mixed: np.ndarray, rate: float, training: Training
+) -> LinearScorer:
+    """The heuristic, with a classifier for the `mixed` words, such as nouns.
+
+    Only some nouns are predicates, and their relation does not tell which. A true predicate is
+    labelled at about the main tag's `rate`, so the classifier's threshold is scaled by it. Every
+    template has the tag, so the two models share no feature and their weights can be joined.
+    """
+    plain = _heuristic(candidates.keep_arguments(~mixed), labelled[~mixed], _HEURISTIC_RATE * rate)
+    features = candidates.keep_arguments(mixed).features(_LEXICAL_TEMPLATES)
+    model = train_logistic(features, labelled[mixed], 2, replace(training, l2=1.0))
+    least, weights = _HEURISTIC_RATE * rate, model.weights[:-1].copy()
+    bias = model.weights[-1] - plain.model.weights[-1]
+    bias[1] -= np.log(least / (1 - least))
+    weights[np.isin(model.keys, features[:, 0])] += bias
+    keys = np.concatenate([model.keys, plain.model.keys])
+    joined = LinearModel.from_weights(keys, np.vstack([weights, plain.model.weights])[:, :2])
+    return LinearScorer(_LEXICAL_TEMPLATES, YES_OR_NO, joined)
