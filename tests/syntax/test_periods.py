@@ -46,6 +46,7 @@ def written(expected):
         (GERMAN, "Das ist seine Art . | Anna liest Art. 5 nicht ."),
         (GERMAN, "1. Die Frau geht . | 2. Der Mann geht ."),
         (GERMAN, "Das ist gut ! 🙂 👍🏿 | Die Frau liest example.com . 🙂"),
+        (GERMAN, "Anna wohnt in der Bachstr. 5 nicht ."),
         (FINNISH, "Hän asui esim. Turussa 3. toukokuuta . | Matti oli 25 . | Liisa ei ."),
         (ENGLISH, "Mr. Dog met the U.S. Senate , e.g. Sen. Lay . | It was 3 . | Sam left ."),
     ],
@@ -79,3 +80,8 @@ def test_raw_text_teaches_the_abbreviations_of_any_language(sentences_in_line, t
 def test_a_treebank_that_parts_its_periods_is_followed():
     tokeniser = trained([*INVENTED, "Ko mira npr . senu ta lamiresto ."])
     assert split(tokeniser, "Ta npr. Belin senu.") == "Ta npr . Belin senu ."
+
+
+def test_no_sentence_starts_with_a_closing_mark():
+    found = split(trained(GERMAN), "„Wirklich?“, fragte er (so!). Die Frau sagte: „Ja.“")
+    assert [sentence.split()[0] for sentence in found.split(" | ")] == ["„", "Die"]

@@ -29,6 +29,7 @@ from clausewise.syntax.fast.tokeniser.periods import (
 
 LONGEST_ABBREVIATION = 7
 MOST_WORDS = 30_000  # whose capitals are remembered
+FUNCTION_WORDS = 100  # the commonest words, which need less proof that they open sentences
 BY_CHANCE = 0.002  # at most, that an ordinary word's periods are so often inside a sentence
 COMMON_WORDS_SHARE = 0.05  # of a text, at least, for its language to be a listed one
 
@@ -79,11 +80,12 @@ def _capitals(inner: Counter[str], first: Counter[str]) -> dict[str, str]:
     words = Counter[str]()
     for word, count in (inner + first).items():
         words[word.lower()] += count
-    for word, _ in words.most_common(MOST_WORDS):
+    for rank, (word, _) in enumerate(words.most_common(MOST_WORDS)):
         capital = word.capitalize()
         if capital == word or not inner[word]:
             continue
-        if len(word) > 1 and first[capital] + inner[word] / 20 > 2 * inner[capital] + 1:
+        opens = first[capital] + inner[word] / 20 > 2 * inner[capital] + (rank >= FUNCTION_WORDS)
+        if opens and len(word) > 1:
             capitals[word] = OPENER
         elif inner[word] > inner[capital]:
             capitals[word] = COMMON

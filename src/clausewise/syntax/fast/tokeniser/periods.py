@@ -83,7 +83,8 @@ class Periods:
         return self.has_ordinals and self.joins_ordinals
 
     def _kind(self, stem: str, following: str) -> str | None:
-        kind = self.stems.get(stem) or self.stems.get(stem[0].lower() + stem[1:])
+        known = self.stems.get
+        kind = known(stem) or known(stem[0].lower() + stem[1:]) or known(f"-{stem[-3:]}")
         if kind in ABBREVIATIONS and (kind != NUMBERING or following == NUMBER):
             return kind
         if _INITIALS.fullmatch(stem) and stem.lower() != stem.upper():

@@ -30,7 +30,7 @@ LINE_BREAK = " " * 5  # further than any template reads, so that lines never aff
 # Final punctuation with its closing marks. The classifier decides whether a sentence ends there.
 _SENTENCE_END = re.compile(r"""[.!?…。！？؟।]++(?:["'”’»)\]」』）]|[“‘«](?= ))*+ ?(?=[^ ])""")
 _ASKS = re.compile(r"\.?[?!]+ ")
-_NO_START = {"", *" .,;:!?"}
+_NO_START = re.compile(r"[“‘«]?(?:[.,;:!?]|$)| ")
 # A hyphen or slash inside a word is split off on both sides or on neither.
 _LINK = re.compile(r"[-/](?<=\w.)(?=\w)")
 # These never belong to a word, whether or not the treebank shows them.
@@ -90,7 +90,7 @@ class Tokeniser:
         for mark, gap, guess in zip(marks, gaps.tolist(), guesses.tolist(), strict=True):
             start = after_emoji(text, gap)  # which belong to the sentence before them
             first = text[start : start + 1]
-            if first not in _NO_START and not first.islower():
+            if not _NO_START.match(text, start) and not first.islower():
                 is_likely = guess or start > gap or (first.isupper() and _ASKS.match(text, mark))
                 if is_likely if text[mark + 1] in "?!" else known.get(mark, is_likely):
                     starts.append(start)
