@@ -49,6 +49,8 @@ def jobs(corpus: RoleCorpus, folder: Path) -> Iterator[tuple[str, Path, Callable
         yield f"`--to {to}`", path, partial(cw.read, path), write
     for layout in OWN:
         given = spanned if layout in {*SPAN_LAYOUTS, Layout.PLUS} else corpus
+        if layout == Layout.LATVIAN:  # Its file would have a sentence for each predicate.
+            given = given.select_predicates(np.unique(given.predicate_offsets)[:-1])
         path = folder / layout
         write = partial(cw.Corpus(replace(given, layout=layout)).write, path)
         yield layout, path, partial(cw.read, path), write

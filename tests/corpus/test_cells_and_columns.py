@@ -263,3 +263,11 @@ def test_a_sense_that_slipped_to_the_next_word_is_refused(saved):
     rows[2][10], rows[3][10] = "want.01", "_"
     with pytest.raises(InputError, match="not on that column's predicate"):
         read_roles(saved(joined(rows)))
+
+
+def test_a_bar_in_a_role_as_an_earlier_release_wrote_it(saved):
+    rows = "1\ta\t_\t_\n2\tb\tb.01\tA0|A1:1|x:y:2\n"
+    corpus = read_roles(
+        saved(f"# global.columns = ID FORM UP:PRED UP:ARGHEADS\n{rows}"), unparsed=True
+    )
+    assert corpus.frames(0) == [Frame(1, "b.01", [(0, "A0|A1"), (1, "x:y")])]

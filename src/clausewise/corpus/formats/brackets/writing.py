@@ -111,8 +111,8 @@ def _columns(corpus: RoleCorpus) -> list[Column]:
     if layout == Layout.PROPBANK:
         own = on_predicates(lemmas.take(corpus.predicates))
         return [*columns, own, on_predicates(senses.map(_label))]
-    own = np.flatnonzero(trees.head == NO_HEAD)  # the file's own lemmas, and not a parser's
-    lemmas = on_predicates(stems, nothing.changed(own, lemmas.take(own)))
+    read = np.flatnonzero(trees.head == NO_HEAD)  # the file's own lemmas, and not a parser's
+    lemmas = on_predicates(stems, nothing.changed(read, lemmas.take(read)))
     further = [_further(trees, name) for name in ("WORDSENSE", "SPEAKER", "NE")]
     return [*columns, lemmas, framesets, *further]
 

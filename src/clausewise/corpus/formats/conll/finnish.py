@@ -15,8 +15,10 @@ from clausewise.corpus.sentence import attribute
 from clausewise.corpus.treebank import Treebank
 
 _SENSE = "PBSENSE"
-_ROLE = re.compile(rf"{listed.NUMBER}:PB(.+)")
-_IS_ROLE = re.compile(r"[^:]*:PB(?:Arg|_)").match
+_ROLE = r"[^:|\t]*:PB(?:Arg|_)"
+_ROLES = listed.Listing(
+    "|", re.compile(rf"{listed.FIRST}:PB(?P<label>.+)"), "3:PBArg_1", re.compile(_ROLE).match
+)
 
 
 def recognises(grid: Grid) -> bool:
@@ -25,27 +27,23 @@ def recognises(grid: Grid) -> bool:
 
 def read_trees(grid: Grid, reading: Reading) -> Treebank:
     trees = conllu.read_trees(grid, reading)
-    misc = listed.without_items(trees.misc, lambda item: item.startswith(f"{_SENSE}="))
-    return replace(trees, deps=listed.without_items(trees.deps, _IS_ROLE), misc=misc)
+    misc = listed.without_items(trees.misc, f"{_SENSE}=")
+    return replace(trees, deps=listed.without_items(trees.deps, _ROLE), misc=misc)
 
 
 def read_roles(grid: Grid, trees: Treebank) -> RoleCorpus:
     senses = grid.column(9).map(lambda cell: unquote(attribute(cell, _SENSE) or ""))
-    arguments, roles, named = listed.read_listed(grid, grid.column(8), _entries, 1, "3:PBArg_1")
+    arguments, roles, named = listed.read_listed(grid, grid.column(8), _ROLES)
     kept = named[:, 0] != arguments
     grid.faults.leave_out(grid.line_numbers[arguments[~kept]], "links from a predicate to itself")
     links, roles = (named[kept, 0], arguments[kept]), roles.take(np.flatnonzero(kept))
     return listed.linked_corpus(trees, Layout.FINNISH, senses, links, roles.map(_role))
 
 
-def _entries(cell: str) -> list[tuple[str, ...]]:
-    return [parts[::-1] for parts in listed.parts_of(_ROLE, filter(_IS_ROLE, cell.split("|")))]
-
-
 def _role(label: str) -> str:
     """PropBank's usual spelling: `Arg_1` is ARG1, and `ArgM_tmp` is ARGM-TMP."""
     if label.startswith("_"):
-        return unquote(label[1:])
+        return label[1:]
     return label.replace("Arg_", "Arg", 1).replace("_", "-").upper()
 
 

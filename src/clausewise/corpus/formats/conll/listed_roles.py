@@ -1,8 +1,9 @@
 """Roles that are listed within a cell, as `3:ARG1,5:ARG0` or `A0:1|A1:3`."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
+from urllib.parse import unquote
 
 import numpy as np
 
@@ -12,7 +13,8 @@ from clausewise.corpus.ragged import offsets_of, row_of, select_rows
 from clausewise.corpus.roles import Layout, RoleCorpus
 from clausewise.corpus.treebank import Treebank
 
-NUMBER = "([0-9]{1,9})"
+FIRST = "(?P<first>[0-9]{1,9})"
+RANGE = rf"{FIRST}-(?P<last>[0-9]{{1,9}})"
 
 
 class Listed(NamedTuple):
@@ -20,55 +22,39 @@ class Listed(NamedTuple):
 
     holders: np.ndarray  # the word in whose cell each one is
     labels: Column
-    words: np.ndarray  # int64[entries, width]: the words that it names
+    spans: np.ndarray  # int64[entries, 2]: the first word that it names, and the one after the last
 
 
-def read_listed(
-    grid: Grid,
-    cells: Column,
-    entries_of: Callable[[str], Iterable[Sequence[str]]],
-    width: int,
-    example: str,
-    spare: np.ndarray | int = 0,
-) -> Listed:
-    """Parse each distinct cell once. An entry is a label and then `width` word numbers.
+class Listing(NamedTuple):
+    """How a layout lists entries. Their pattern has the groups `label`, `first` and maybe `last`."""
 
-    `entries_of` raises ValueError for a cell that it cannot read. A sentence's numbers may go
-    beyond its words by `spare`.
-    """
-    parsed: list[list[Sequence[str]]] = []
-    is_bad = np.zeros(len(cells.vocabulary), np.bool_)
-    for at, cell in enumerate(cells.vocabulary):
-        try:
-            parsed.append([] if cell == "_" else list(entries_of(cell)))
-        except ValueError:
-            parsed.append([])
-            is_bad[at] = True
-    table = [entry for entries in parsed for entry in entries]
-    numbers = np.array([int(n) for entry in table for n in entry[1:]], np.int64).reshape(-1, width)
-    offsets, chosen = select_rows(offsets_of(list(map(len, parsed))), cells.ids)
-    holders, numbers = row_of(offsets), numbers[chosen]
+    separator: str
+    entry: re.Pattern[str]
+    example: str
+    is_ours: Callable[[str], object] = "_".__ne__  # Other entries are passed over.
+
+
+def read_listed(grid: Grid, cells: Column, listing: Listing, spare: np.ndarray | int = 0) -> Listed:
+    """Parse each distinct entry once. A sentence's numbers may go beyond its words by `spare`."""
+    separator, pattern, example, is_ours = listing
+    table = Column.from_strings(separator.join(cells.vocabulary).split(separator))
+    counts = [cell.count(separator) + 1 for cell in cells.vocabulary]
+    wanted = np.flatnonzero(table.satisfies(is_ours))
+    offsets, chosen = select_rows(np.searchsorted(wanted, offsets_of(counts)), cells.ids)
+    entries, holders = table.take(wanted[chosen]).compacted(), row_of(offsets)
+    found = [pattern.fullmatch(entry) for entry in entries.vocabulary]
+    last = "last" if "last" in pattern.groupindex else "first"
+    ends = [int(match[name]) if match else 0 for match in found for name in ("first", last)]
+    numbers = np.array(ends, np.int64).reshape(-1, 2)[entries.ids]
+    labels = Column.from_strings(unquote(match["label"]) if match else "" for match in found)
     sentences = row_of(grid.offsets)[holders]
-    outside = ((numbers < 1) | (numbers > (np.diff(grid.offsets) + spare)[sentences, None])).any(
-        axis=1
-    )
-    outside |= numbers[:, 0] > numbers[:, -1]
-    faulty = is_bad[cells.ids]
-    faulty[holders[outside]] = True
+    is_good = (numbers[:, 0] > 0) & (numbers[:, 0] <= numbers[:, 1])
+    is_good &= numbers[:, 1] <= (np.diff(grid.offsets) + spare)[sentences]
+    faulty = np.bincount(holders[~is_good], minlength=len(cells)) > 0
     cause = f"is not roles and word numbers of this sentence, as `{example}`"
     grid.refuse(faulty, lambda row: f"{cells[row]!r} {cause}")
-    labels = Column.from_strings(entry[0] for entry in table).take(chosen[~outside])
-    return Listed(
-        holders[~outside], labels, (numbers - 1 + grid.offsets[sentences, None])[~outside]
-    )
-
-
-def parts_of(pattern: re.Pattern[str], entries: Iterable[str]) -> list[tuple[str, ...]]:
-    """The groups of each entry, all of which must match."""
-    found = [pattern.fullmatch(entry) for entry in entries]
-    if None in found:
-        raise ValueError
-    return [match.groups() for match in found if match]
+    spans = numbers + grid.offsets[sentences, None] - np.array([1, 0])
+    return Listed(holders[is_good], labels.take(entries.ids[is_good]).compacted(), spans[is_good])
 
 
 def linked_corpus(
@@ -117,13 +103,10 @@ def extended(column: Column, additions: dict[int, str]) -> Column:
     return column.changed(words, Column.from_strings(new))
 
 
-def without_items(cells: Column, unwanted: Callable[[str], object]) -> Column:
-    """The cells without some of the items that bars part."""
-
-    def rest(cell: str) -> str:
-        return "|".join([item for item in cell.split("|") if not unwanted(item)]) or "_"
-
-    return cells.map(rest)
+def without_items(cells: Column, opening: str) -> Column:
+    """The cells without the items, parted by bars, whose start matches this pattern."""
+    rests = re.sub(rf"\|{opening}[^|\t]*", "", "|" + "\t|".join(cells.vocabulary)).split("\t")
+    return Column.from_strings(rest[1:] or "_" for rest in rests).take(cells.ids)
 
 
 def escaped(label: str, reserved: str = r"[%,|=\s]") -> str:

@@ -25,10 +25,8 @@ _ROLE_NAMES = (SENSE, HEADS, SPANS)
 
 _DECLARATION = re.compile(rb"#(?<![^\n]#)(?: |\xc2\xa0)*global\.columns(?: |\xc2\xa0)*=(.*)")
 _TAB, _LINE_FEED, _SPACE, _HASH, _BLANK = b"\t\n #_"
-_HEAD = re.compile(rf"(.+):{listed.NUMBER}")
-_SPAN = re.compile(rf"(.+):{listed.NUMBER}-{listed.NUMBER}")
-# Release 0.3.0 left the bars in a role as they were.
-_ENTRY = re.compile(r"(.+?(?::[-0-9]+(?=\|)|$))\|?")
+_HEADS = listed.Listing("|", re.compile(rf"(?P<label>.+):{listed.FIRST}"), "A0:1|A1:3")
+_SPANS = listed.Listing("|", re.compile(rf"(?P<label>.+):{listed.RANGE}"), "A0:1-1|A1:3-5")
 _RESERVED = r"[%|]|[^\S ]|^ "
 
 
@@ -138,14 +136,14 @@ def read_roles(grid: Grid, trees: Treebank) -> RoleCorpus:
     is_bare = trees.form.vocabulary == ["_"]
     nodes = [at for at, name in conllu.token_names(trees) if "." in name] if is_bare else []
     spare = np.bincount(np.array(nodes, np.int64), minlength=len(trees))
-    owners, roles, heads = listed.read_listed(grid, column(HEADS), _heads, 1, "A0:1|A1:3", spare)
-    senses = column(SENSE).map(lambda sense: "" if sense == "_" else unquote(sense))
-    corpus = listed.linked_corpus(
-        trees, Layout.PLUS, senses, (owners, heads[:, 0]), roles.map(unquote)
+    owners, roles, heads = listed.read_listed(
+        grid, _with_escaped_bars(column(HEADS)), _HEADS, spare
     )
+    senses = column(SENSE).map(lambda sense: "" if sense == "_" else unquote(sense))
+    corpus = listed.linked_corpus(trees, Layout.PLUS, senses, (owners, heads[:, 0]), roles)
     if SPANS not in grid.plus_names:
         return corpus
-    holders, labels, ends = listed.read_listed(grid, column(SPANS), _spans, 2, "A0:1-1", spare)
+    holders, labels, ends = listed.read_listed(grid, column(SPANS), _SPANS, spare)
     if not len(holders):
         return corpus
     stated, wanted = (np.bincount(some, minlength=len(senses)) for some in (holders, owners))
@@ -156,17 +154,20 @@ def read_roles(grid: Grid, trees: Treebank) -> RoleCorpus:
         grid.line_numbers[unpaired], f"spans whose roles are not those of {HEADS}"
     )
     is_paired, has_span = ~np.isin(holders, unpaired), has_span & ~np.isin(owners, unpaired)
-    spans = heads + np.array([0, 1]) if is_bare or has_span.all() else argument_spans(corpus)
-    spans[has_span] = ends[is_paired] + np.array([0, 1])
+    spans = heads.copy() if is_bare or has_span.all() else argument_spans(corpus)
+    spans[has_span] = ends[is_paired]
     return replace(corpus, spans=spans)
 
 
-def _heads(cell: str) -> list[tuple[str, ...]]:
-    return listed.parts_of(_HEAD, _ENTRY.findall(cell))
+def _with_escaped_bars(cells: Column) -> Column:
+    """Release 0.3.0 wrote the bars in a role as they were."""
+    entries = {*"|".join(cells.vocabulary).split("|")} - {"_"}
+    bare = {entry for entry in entries if not _HEADS.entry.fullmatch(entry)}
 
+    def escaped(cell: str) -> str:
+        return re.sub(r"([^|]*)\|", lambda bar: f"{bar[1]}%7C" if bar[1] in bare else bar[0], cell)
 
-def _spans(cell: str) -> list[tuple[str, ...]]:
-    return listed.parts_of(_SPAN, _ENTRY.findall(cell))
+    return cells.map(escaped) if bare else cells
 
 
 def write(corpus: RoleCorpus, start: int) -> Iterator[str]:

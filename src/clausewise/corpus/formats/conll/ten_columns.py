@@ -18,13 +18,12 @@ from clausewise.corpus.formats.conll import listed_roles as listed
 from clausewise.corpus.formats.conll.grid import Grid, Reading
 from clausewise.corpus.formats.conll.validity import completed
 from clausewise.corpus.roles import Layout, RoleCorpus
-from clausewise.corpus.sentence import attribute
 from clausewise.corpus.treebank import Treebank
 
 _SENSE, _ROLE, _SPAN, _PREDICATE_SPAN = "SrlSense", "SrlRole", "SrlSpan", "SrlPredSpan"
-_OURS = tuple(f"{name}=" for name in (_SENSE, _ROLE, _SPAN, _PREDICATE_SPAN))
-_ROLE_ENTRY = re.compile(rf"{listed.NUMBER}:(.+)")
-_SPAN_ENTRY = re.compile(rf"(){listed.NUMBER}-{listed.NUMBER}")
+_OURS = f"(?:{_SENSE}|{_ROLE}|{_SPAN}|{_PREDICATE_SPAN})="
+_ROLES = listed.Listing(",", re.compile(rf"{listed.FIRST}:(?P<label>.+)"), f"{_ROLE}=2:ARG0")
+_SPANS = listed.Listing(",", re.compile(rf"(?P<label>){listed.RANGE}"), f"{_SPAN}=1-3")
 _RESERVED = r"[%,|=\s]|^_$"  # the `conllu` package reads a lone `_` as no value
 
 
@@ -35,38 +34,34 @@ def recognises(grid: Grid) -> bool:
 
 def read_trees(grid: Grid, reading: Reading) -> Treebank:
     trees = conllu.read_trees(grid, reading)
-    return replace(trees, misc=listed.without_items(trees.misc, lambda a: a.startswith(_OURS)))
+    return replace(trees, misc=listed.without_items(trees.misc, _OURS))
 
 
 def read_roles(grid: Grid, trees: Treebank) -> RoleCorpus:
     misc = grid.column(9)
+    attributes = "|" + "\t|".join(misc.vocabulary)
 
     def values(name: str, absent: str = "_") -> Column:
-        return misc.map(lambda cell: (name in cell and attribute(cell, name)) or absent)
+        if f"|{name}=" not in attributes:
+            return Column.constant(absent, len(misc))
+        value = re.compile(rf"{name}=(?<![^|]{name}=)([^|]+)").search
+        return misc.map(lambda cell: found[1] if (found := value(cell)) else absent)
 
     def spans_of(name: str, words: np.ndarray) -> np.ndarray | None:
         """A span for each of the words. One that has none stated is its own."""
-        holders, _, ends = listed.read_listed(grid, values(name), _spans, 2, f"{name}=1-3")
+        holders, _, ends = listed.read_listed(grid, values(name), _SPANS)
         stated, wanted = (np.bincount(some, minlength=len(misc)) for some in (holders, words))
         faulty = (stated > 0) & (stated != wanted)
         grid.refuse(faulty, lambda _: f"{name} must have one span for each of the word's labels")
-        spans = np.stack([words, words], axis=1)
+        spans = np.stack([words, words + 1], axis=1)
         spans[(stated == wanted)[words]] = ends[~faulty[holders]]
-        return spans + np.array([0, 1]) if len(holders) else None
+        return spans if len(holders) else None
 
-    arguments, roles, named = listed.read_listed(grid, values(_ROLE), _roles, 1, f"{_ROLE}=2:ARG0")
+    arguments, roles, named = listed.read_listed(grid, values(_ROLE), _ROLES)
     senses, links = values(_SENSE, "").map(unquote), (named[:, 0], arguments)
     spans = spans_of(_SPAN, arguments)
-    corpus = listed.linked_corpus(trees, Layout.MISC, senses, links, roles.map(unquote), spans)
+    corpus = listed.linked_corpus(trees, Layout.MISC, senses, links, roles, spans)
     return replace(corpus, predicate_spans=spans_of(_PREDICATE_SPAN, corpus.predicates))
-
-
-def _roles(cell: str) -> list[tuple[str, ...]]:
-    return [parts[::-1] for parts in listed.parts_of(_ROLE_ENTRY, cell.split(","))]
-
-
-def _spans(cell: str) -> list[tuple[str, ...]]:
-    return listed.parts_of(_SPAN_ENTRY, cell.split(","))
 
 
 def write(batches: Iterable[RoleCorpus]) -> Iterator[str]:
