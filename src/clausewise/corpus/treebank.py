@@ -1,7 +1,6 @@
 """Dependency trees as columns."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, pairwise
@@ -149,25 +148,37 @@ class Treebank(Rows[Sentence]):
     def with_further_columns(self, columns: dict[str, Column]) -> "Treebank":
         return replace(self, plus_names=tuple(columns), plus_cells=tuple(columns.values()))
 
-    def comment(self, name: str) -> Column:
+    @cached_property
+    def _line_names(self) -> Column:
+        """What comes before the `=` of each comment. Other lines have their ID."""
+        lines = self.other_lines.words
+        starts = [line.partition("=")[0].partition("\t")[0] for line in lines.vocabulary]
+        return Column.from_strings(starts).take(lines.ids)
+
+    def comment(self, name: str) -> list[str]:
         """Each sentence's value in the comment `# name = value`, or nothing."""
-        lines, opening = self.other_lines.words, re.compile(rf"#\s*{name}\s*=\s*").match
-        values = [line[at.end() :] if (at := opening(line)) else "" for line in lines.vocabulary]
-        stated = np.flatnonzero(np.array(list(map(bool, values)), np.bool_)[lines.ids])
-        ids = np.full(len(self), len(values))
-        ids[row_of(self.other_lines.offsets)[stated]] = lines.ids[stated]
-        return Column.from_strings(map([*values, ""].__getitem__, ids.tolist()))
+        values = [""] * len(self)
+        for sentence, line in self._lines(lambda start: start[1:].strip() == name):
+            values[sentence] = line.partition("=")[2].lstrip()
+        return values
+
+    def token_lines(self) -> Iterator[tuple[int, str]]:
+        """The sentence and the line of each multiword token and empty node."""
+        return self._lines(lambda start: not start.startswith("#"))
+
+    def _lines(self, is_wanted: Callable[[str], bool]) -> Iterator[tuple[int, str]]:
+        places = np.flatnonzero(self._line_names.satisfies(is_wanted))
+        sentences = row_of(self.other_lines.offsets)[places].tolist()
+        return zip(sentences, self.other_lines.words.take(places).strings(), strict=True)
 
     def texts(self) -> list[str]:
         """Each sentence's `text()`, without making the sentences."""
         forms = self.form.strings()
         gaps = self.misc.map(lambda cell: "" if NO_SPACE in cell else " ").strings()
-        lines, ends = self.other_lines, self.offsets.tolist()
-        places = np.flatnonzero(~lines.words.satisfies(lambda line: line.startswith("#")))
-        starts = self.offsets[row_of(lines.offsets)[places]].tolist()
-        for start, line in zip(starts, lines.words.take(places).strings(), strict=True):
+        ends = self.offsets.tolist()
+        for sentence, line in self.token_lines():
             if token := MultiwordToken.of_line(line):
-                first, last = start + token.first, start + token.last
+                first, last = ends[sentence] + token.first, ends[sentence] + token.last
                 forms[first:last] = gaps[first:last] = [""] * (last - first)
                 forms[last], gaps[last] = token.form, "" if NO_SPACE in token.misc else gaps[last]
         pieces = list(map(str.__add__, forms, gaps))

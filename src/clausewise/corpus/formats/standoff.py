@@ -1,7 +1,7 @@
 """Annotation without its words: Universal Propositions 2.0, and spans whose words are masked."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
@@ -58,20 +58,21 @@ def _candidates(first: Block) -> Iterator[Path]:
 def joined_by_id(corpus: RoleCorpus, trees: Treebank, name: StrPath, faults: Faults) -> RoleCorpus:
     """The stand-off roles on the treebank's words. A sentence that has changed is left out."""
     own = corpus.trees
-    ids = trees.comment("sent_id").strings()
+    ids = trees.comment("sent_id")
     counts = Counter(ids)
     places = {one: at for at, one in enumerate(ids) if one and counts[one] == 1}
-    stated = zip(*(own.comment(n).strings() for n in ("source_sent_id", "sent_id")), strict=True)
+    stated = zip(*(own.comment(n) for n in ("source_sent_id", "sent_id")), strict=True)
     found = np.array([places.get(a.rpartition(" ")[2] or b, -1) for a, b in stated], np.int64)
     is_missing = found < 0
     if is_missing.all():
         raise InputError(faults.path, None, f"none of its sentence ids is in {name}")
-    trees = trees.select(np.maximum(found, 0))
-    is_changed = (trees.lengths != own.lengths) | _have_other_texts(own, trees)
+    found[is_missing] = 0
+    is_changed = (trees.lengths[found] != own.lengths) | _have_other_texts(own, trees, found)
     if ranges := _multiword_ranges(own):
-        is_changed[[sentence for sentence, _ in ranges ^ _multiword_ranges(trees)]] = True
+        others = _multiword_ranges(trees)
+        is_changed |= [ranges.get(a) != others.get(b) for a, b in enumerate(found.tolist())]
     is_alike = ~is_missing & ~is_changed
-    corpus = _on_words(corpus.select(is_alike), trees.select(is_alike), faults)
+    corpus = _on_words(corpus.select(is_alike), trees.select(found[is_alike]), faults)
     # Equally many words may still be other words, and then a predicate may fall on punctuation.
     astray = corpus.predicates[corpus.trees.upos.matches({"PUNCT"})[corpus.predicates]]
     is_changed[np.flatnonzero(is_alike)[corpus.trees.sentence_of[astray]]] = True
@@ -80,7 +81,7 @@ def joined_by_id(corpus: RoleCorpus, trees: Treebank, name: StrPath, faults: Fau
     faults.leave_out(lines[is_changed & ~is_missing], f"sentences with other words in {name}")
     if is_changed[is_alike].all():
         raise InputError(faults.path, None, f"all its sentences have other words in {name}")
-    return corpus.select(~is_changed[is_alike])
+    return corpus.select(~is_changed[is_alike]) if len(astray) else corpus
 
 
 def _on_words(corpus: RoleCorpus, trees: Treebank, faults: Faults) -> RoleCorpus:
@@ -128,15 +129,24 @@ def _lines(trees: Treebank, words: np.ndarray) -> np.ndarray:
     return cast(np.ndarray, trees.line_numbers).take(words, mode="clip")
 
 
-def _have_other_texts(own: Treebank, trees: Treebank) -> np.ndarray:
+def _have_other_texts(own: Treebank, trees: Treebank, found: np.ndarray) -> np.ndarray:
     """A stand-off file gives the first letters of each sentence, and then full stops."""
-    texts = zip(own.comment("text").strings(), trees.comment("text").strings(), strict=True)
-    starts = ((opening.rstrip(".").replace(" ", ""), text) for opening, text in texts)
-    return np.array([bool(b) and not b.replace(" ", "").startswith(a) for a, b in starts], np.bool_)
+
+    def differ(stated: str, text: str) -> bool:
+        if not text or text.startswith(opening := stated.rstrip(".")):
+            return False
+        return not "".join(text.split()).startswith("".join(opening.split()))
+
+    texts = map(trees.comment("text").__getitem__, found.tolist())
+    return np.fromiter(map(differ, own.comment("text"), texts), np.bool_)
 
 
-def _multiword_ranges(trees: Treebank) -> set[tuple[int, str]]:
-    return {(sentence, name) for sentence, name in token_names(trees) if "-" in name}
+def _multiword_ranges(trees: Treebank) -> dict[int, list[str]]:
+    ranges = defaultdict(list)
+    for sentence, name in token_names(trees):
+        if "-" in name:
+            ranges[sentence].append(name)
+    return ranges
 
 
 def is_masked(trees: Treebank) -> bool:

@@ -124,10 +124,7 @@ def sentence_lines(rows: list[str], other_lines: list[str], empty_width: int) ->
 
 def token_names(trees: Treebank) -> Iterator[tuple[int, str]]:
     """The sentence and the ID of each multiword token, `3-4`, and of each empty node, `2.1`."""
-    lines = trees.other_lines
-    rows = np.flatnonzero(~lines.words.satisfies(lambda line: line.startswith("#")))
-    names = (row.partition("\t")[0] for row in lines.words.take(rows).strings())
-    return zip(row_of(lines.offsets)[rows].tolist(), names, strict=True)
+    return ((sentence, line.partition("\t")[0]) for sentence, line in trees.token_lines())
 
 
 def sentence_text(lines: list[str]) -> str:

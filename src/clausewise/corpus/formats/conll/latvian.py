@@ -44,8 +44,8 @@ def read_roles(grid: Grid, trees: Treebank) -> RoleCorpus:
 
 def merged(corpus: RoleCorpus, faults: Faults) -> RoleCorpus:
     """The corpus with one sentence for all those that have the same id and the same words."""
-    trees, firsts = corpus.trees, dict[tuple[int, bytes], int]()
-    ids, forms = trees.comment("sent_id").ids.tolist(), trees.form.ids
+    trees, firsts = corpus.trees, dict[tuple[str, bytes], int]()
+    ids, forms = trees.comment("sent_id"), trees.form.ids
     words = (forms[start:stop].tobytes() for start, stop in pairwise(trees.offsets.tolist()))
     keys = enumerate(zip(ids, words, strict=True))
     first = np.array([firsts.setdefault(key, sentence) for sentence, key in keys], np.int64)

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterable
+from operator import itemgetter
 from typing import NamedTuple
 from urllib.parse import unquote
 
 import numpy as np
 
 from clausewise.corpus.column import Column
-from clausewise.corpus.formats.conll.grid import Grid
+from clausewise.corpus.formats.conll.grid import Grid, whole_numbers
 from clausewise.corpus.ragged import offsets_of, row_of, select_rows
 from clausewise.corpus.roles import Layout, RoleCorpus
 from clausewise.corpus.treebank import Treebank
@@ -26,7 +27,7 @@ class Listed(NamedTuple):
 
 
 class Listing(NamedTuple):
-    """How a layout lists entries. Their pattern has the groups `label`, `first` and maybe `last`."""
+    """How a layout lists entries, whose pattern has the groups `label`, `first` and any `last`."""
 
     separator: str
     entry: re.Pattern[str]
@@ -42,11 +43,18 @@ def read_listed(grid: Grid, cells: Column, listing: Listing, spare: np.ndarray |
     wanted = np.flatnonzero(table.satisfies(is_ours))
     offsets, chosen = select_rows(np.searchsorted(wanted, offsets_of(counts)), cells.ids)
     entries, holders = table.take(wanted[chosen]).compacted(), row_of(offsets)
-    found = [pattern.fullmatch(entry) for entry in entries.vocabulary]
-    last = "last" if "last" in pattern.groupindex else "first"
-    ends = [int(match[name]) if match else 0 for match in found for name in ("first", last)]
-    numbers = np.array(ends, np.int64).reshape(-1, 2)[entries.ids]
-    labels = Column.from_strings(unquote(match["label"]) if match else "" for match in found)
+    # One search over them all. An entry that does not fit gives blanks, and so no word number.
+    found = re.findall(rf"(?m)^(?:{pattern.pattern}|.*)$", "\n".join(entries.vocabulary))
+    parts = {
+        name: Column.from_strings(map(itemgetter(group - 1), found))
+        for name, group in pattern.groupindex.items()
+    }
+    labels, firsts, lasts = (
+        parts["label"].map(unquote),
+        parts["first"],
+        parts.get("last", parts["first"]),
+    )
+    numbers = np.stack([whole_numbers(firsts), whole_numbers(lasts)], axis=1)[entries.ids]
     sentences = row_of(grid.offsets)[holders]
     is_good = (numbers[:, 0] > 0) & (numbers[:, 0] <= numbers[:, 1])
     is_good &= numbers[:, 1] <= (np.diff(grid.offsets) + spare)[sentences]

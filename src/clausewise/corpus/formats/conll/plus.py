@@ -162,7 +162,7 @@ def read_roles(grid: Grid, trees: Treebank) -> RoleCorpus:
 def _with_escaped_bars(cells: Column) -> Column:
     """Release 0.3.0 wrote the bars in a role as they were."""
     entries = {*"|".join(cells.vocabulary).split("|")} - {"_"}
-    bare = {entry for entry in entries if not _HEADS.entry.fullmatch(entry)}
+    bare = {entry for entry in entries if ":" not in entry}
 
     def escaped(cell: str) -> str:
         return re.sub(r"([^|]*)\|", lambda bar: f"{bar[1]}%7C" if bar[1] in bare else bar[0], cell)
