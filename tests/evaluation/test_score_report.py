@@ -9,13 +9,12 @@ import pytest
 import clausewise as cw
 from clausewise.corpus.formats.io import write_roles
 from clausewise.corpus.treebank import NO_HEAD
-from clausewise.library.roles.scoring import score_report
 
 WORDS = "a b c d e f g h"
 
 
 def report(gold, system, **options):
-    return score_report(cw.Corpus(gold), cw.Corpus(system), **options)
+    return cw.score_report(cw.Corpus(gold), cw.Corpus(system), **options)
 
 
 def counts(record):
@@ -105,6 +104,20 @@ def test_a_span_without_a_head_takes_any_head_within_it(labelled):
     assert "arguments, head in span" in str(report(spans, heads))
 
 
+def test_stated_heads_count_though_there_are_no_trees(labelled):
+    gold = labelled((WORDS, {0: [(1, "A0", 1, 4)]}), (WORDS, {0: [(3, "A0", 1, 4)]}))
+    gold = replace(without_heads(gold), arguments=gold.arguments)
+    record = report(gold, labelled(*[(WORDS, {0: [(3, "A0")]})] * 2)).as_dict()
+    assert (record["heads_in_spans"], counts(record["arguments"])) == (False, (1, 2, 2))
+
+
+def test_a_system_that_finds_nothing_scores_zero(labelled):
+    gold = without_heads(labelled((WORDS, {0: [(1, "A0", 1, 4)]})))
+    scored = report(gold, labelled((WORDS, {})))
+    assert not scored.scores().f1.any()
+    assert scored.as_dict()["confusions"] == [{"gold": "A0", "system": None, "count": 1}]
+
+
 def test_output_from_raw_text_is_scored_by_characters(labelled):
     gold = labelled(
         ("She sent an e - mail .", {1: [(0, "A0", 0, 1), (5, "A1", 2, 6)]}),
@@ -142,7 +155,7 @@ def test_the_command_compares_two_systems(clausewise, labelled, tmp_path):
     assert compared["difference"] == 40
     assert compared["p_value"] == pytest.approx(2 / 2**4, abs=0.01)  # four sentences differ
     assert record["comparison"]["predicates"]["p_value"] == 1
-    scored = score_report(tmp_path / "gold", tmp_path / "first", other=tmp_path / "second")
+    scored = cw.score_report(tmp_path / "gold", tmp_path / "first", other=tmp_path / "second")
     assert scored.comparison().loc["arguments"].to_dict() == compared
     assert ["arguments", "90.00", "50.00", "40.00"] in [
         line.split()[:4] for line in str(scored).splitlines()

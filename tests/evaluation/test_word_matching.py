@@ -54,6 +54,7 @@ def test_the_conll_2018_scorer_matches_the_same_words(matched, written, seed):
         (["zum=zu+dem Haus"], ["zum Haus"], [None, 2]),
         (["10~000 m"], ["10000 m"], [0, 1]),
         (["-LRB- `` a '' 1\\/2 -RRB-"], ['( “ a " 1/2 )'], [0, 1, 2, 3, 4, 5]),
+        (["\\ / a \\"], ["\\/ a \\"], [None, 2, 3]),
         (["-LRB- a"], ["- LRB - a"], [None, None, None, 1]),
         (["Bär Haustür ."], ["Ba\u0308r \u200b Haus\u00adtür ."], [0, None, 1, 2]),
     ],

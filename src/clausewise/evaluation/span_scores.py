@@ -8,7 +8,6 @@ from clausewise.corpus.column import Column
 from clausewise.corpus.ragged import offsets_of, row_of
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.corpus.spans import argument_spans
-from clausewise.corpus.treebank import NO_HEAD
 from clausewise.evaluation.role_scores import Items, same_roles, single_roles
 from clausewise.evaluation.word_matching import WordMatch
 
@@ -59,9 +58,9 @@ def with_shared_heads(
     gold: RoleCorpus, system: RoleCorpus, match: WordMatch
 ) -> tuple[RoleCorpus, RoleCorpus]:
     """Both corpora, where a span that came with no head takes one of the other's within it."""
-    if lacks_heads(gold):
+    if gold.guessed_heads:
         return _headed(gold, system, match.words), system
-    if lacks_heads(system):
+    if system.guessed_heads:
         partners = np.full(len(match.sentences), len(match.words))
         partners[match.words] = np.arange(len(match.words))
         return gold, _headed(system, gold, partners)
@@ -84,8 +83,3 @@ def _headed(corpus: RoleCorpus, other: RoleCorpus, words: np.ndarray) -> RoleCor
     heads = corpus.arguments.copy()
     heads[stop > first] = links[chosen] % size
     return replace(corpus, arguments=heads)
-
-
-def lacks_heads(corpus: RoleCorpus) -> bool:
-    """Whether the arguments are spans with no trees, so that their heads are only guesses."""
-    return corpus.spans is not None and bool((corpus.trees.head[corpus.arguments] == NO_HEAD).any())

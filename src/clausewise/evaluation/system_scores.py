@@ -1,16 +1,18 @@
 """All the scores of one system's roles, and the paired test of two systems."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.corpus.treebank import NO_HEAD
-from clausewise.evaluation.permutation import Difference, f1_test
 from clausewise.evaluation.role_scores import Counts, Items, judged_predicates, score_roles
-from clausewise.evaluation.span_scores import lacks_heads, span_items, with_shared_heads
+from clausewise.evaluation.span_scores import span_items, with_shared_heads
 from clausewise.evaluation.word_matching import WordMatch
+
+if TYPE_CHECKING:
+    from clausewise.evaluation.permutation import Difference
 
 SpanSource = Literal["stated", "derived"]
 CONFUSION_KEYS = ("gold", "system", "count")
@@ -34,9 +36,8 @@ class SystemScores:
     def of(
         cls, gold: RoleCorpus, system: RoleCorpus, match: WordMatch, partial: bool
     ) -> "SystemScores":
-        items = score_roles(
-            *with_shared_heads(gold, system, match), partial=partial, match=match
-        ).items
+        headed = with_shared_heads(gold, system, match)
+        items = score_roles(*headed, partial=partial, match=match).items
         scored = {name: items[name] for name in (*_HEAD_SCORES, "cells")}
         arguments = {"heads": items["arguments"]}
         sources = _span_source(gold), _span_source(system)
@@ -58,7 +59,7 @@ class SystemScores:
             Counts(int(np.count_nonzero(match.words < size)), size, inside),
             len(match.words) - inside,
             *sources,
-            lacks_heads(gold) or lacks_heads(system),
+            gold.guessed_heads or system.guessed_heads,
         )
 
     @property
@@ -70,8 +71,10 @@ class SystemScores:
         parts = {name: _total(counts) for name, counts in self.by_sentence.items()}
         return parts | ({"words": self.words} if self.words.f1 < 100 else {})
 
-    def compared_with(self, other: "SystemScores", seed: int) -> dict[str, Difference]:
+    def compared_with(self, other: "SystemScores", seed: int) -> dict[str, "Difference"]:
         """This system's accuracy and F1 scores, less the other's."""
+        from clausewise.evaluation.permutation import f1_test  # SciPy is slow to import
+
         ours, theirs = (
             {"accuracy": one.accuracy_by_sentence, **one.by_sentence} for one in (self, other)
         )

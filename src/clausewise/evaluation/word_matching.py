@@ -1,13 +1,13 @@
 """Matching a system's words with the gold words by their characters, as in CoNLL 2018."""
 
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 import numpy as np
 
-from clausewise.corpus.column import Column
 from clausewise.corpus.ragged import offsets_of, row_of
 from clausewise.corpus.sentence import MultiwordToken
 from clausewise.corpus.treebank import Treebank
@@ -64,9 +64,11 @@ class _Text:
         if word < 0:
             return 1, None, "nothing"
         line = None if trees.line_numbers is None else int(trees.line_numbers[word])
-        quoted = repr(" ".join(trees.form.strings(word, word + _QUOTED_WORDS)))
+        sentence = int(trees.sentence_of[word]) + 1
+        stop = min(word + _QUOTED_WORDS, trees.offsets[sentence])
+        quoted = repr(" ".join(trees.form.strings(word, stop)))
         ended = character >= len(self.characters)
-        return int(trees.sentence_of[word]) + 1, line, "nothing more" if ended else quoted
+        return sentence, line, "nothing more" if ended else quoted
 
 
 def match_words(
@@ -82,13 +84,14 @@ def match_words(
         words = np.arange(count)
         return WordMatch(words, words, words + 1, gold.sentence_of)
 
-    forms = Column.concatenate([gold.form, system.form]).map(_spelling)
-    gold_forms, system_forms = np.split(np.arange(len(forms)), [count])
-    lowered = forms.lowered().ids
-    wanted = _text(gold_name, gold, forms.take(gold_forms), lowered[gold_forms])
-    found = _text(system_name, system, forms.take(system_forms), lowered[system_forms])
+    # CoNLL 2018 removes only white space. Spellings are evened out for texts that it would refuse.
+    for spelling in (_without_spaces, _evened):
+        vocabulary: dict[str, int] = {}
+        wanted = _text(gold_name, gold, spelling, vocabulary)
+        found = _text(system_name, system, spelling, vocabulary)
+        if same := wanted.characters == found.characters:
+            break
     offsets = wanted.sentence_offsets
-    same = wanted.characters == found.characters
     openings = offsets[:-1] if same else _find_sentences(wanted, found, subset)
     shift = (openings - offsets[:-1])[gold.sentence_of]
     ours = wanted.words._replace(start=wanted.words.start + shift, end=wanted.words.end + shift)
@@ -105,15 +108,24 @@ def match_words(
     return WordMatch(words, *edges, np.concatenate([gold.sentence_of, [-1], sentences]))
 
 
-def _spelling(form: str) -> str:
-    """A form as it is compared: in one spelling, without white space or invisible characters."""
+def _without_spaces(form: str) -> str:
+    return "".join(form.split())
+
+
+def _evened(form: str) -> str:
+    """A form in one spelling, without white space or invisible characters."""
     if not form.isascii():
         decomposed = unicodedata.normalize("NFKD", form)
         form = "".join(one for one in decomposed if unicodedata.category(one) != "Cf")
-    return "".join(form.translate(_SPELLINGS).split())
+    return _without_spaces(form.translate(_SPELLINGS))
 
 
-def _text(name: StrPath, trees: Treebank, forms: Column, lowered: np.ndarray) -> _Text:
+def _text(
+    name: StrPath, trees: Treebank, spelling: Callable[[str], str], vocabulary: dict[str, int]
+) -> _Text:
+    """`vocabulary` numbers the lower-cased forms, and grows."""
+    forms = trees.form.map(spelling)
+    numbers = [vocabulary.setdefault(form.lower(), len(vocabulary)) for form in forms.vocabulary]
     written, opens = forms.strings(), np.ones(len(forms), np.bool_)
     in_multiword, lines = ~opens, trees.other_lines
     tokens = [MultiwordToken.of_line(line) for line in lines.words.vocabulary]
@@ -121,11 +133,13 @@ def _text(name: StrPath, trees: Treebank, forms: Column, lowered: np.ndarray) ->
     for opening, line in zip(openings.tolist(), lines.words.ids.tolist(), strict=True):
         if token := tokens[line]:
             first, stop = opening + token.first, opening + token.last + 1
-            written[first:stop] = [_spelling(token.form)] + [""] * (stop - first - 1)
+            written[first:stop] = [spelling(token.form)] + [""] * (stop - first - 1)
             in_multiword[first:stop], opens[first + 1 : stop] = True, False
     offsets = offsets_of(list(map(len, written)))
     first_words = np.flatnonzero(opens)[np.cumsum(opens) - 1]
-    words = _Words(offsets[first_words], offsets[1:], in_multiword, lowered)
+    words = _Words(
+        offsets[first_words], offsets[1:], in_multiword, np.array(numbers, np.int32)[forms.ids]
+    )
     return _Text(name, trees, "".join(written), words, offsets[trees.offsets])
 
 

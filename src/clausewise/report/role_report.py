@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from clausewise.errors import ClausewiseError
-from clausewise.evaluation.permutation import Difference
 from clausewise.evaluation.role_scores import Counts
 from clausewise.evaluation.system_scores import CONFUSION_KEYS, SystemScores
 from clausewise.settings.scoring import SHOWN_ROLES
 
 if TYPE_CHECKING:
     import pandas as pd  # slow to import, so only where a frame is made
+
+    from clausewise.evaluation.permutation import Difference
 
 _TITLES = {"conll2009": "CoNLL-2009", "unlabelled_arguments": "arguments, unlabelled"}
 _IN_SPAN_TITLES = {
@@ -35,7 +36,7 @@ class ScoreReport:
     system: SystemScores
     by: str  # whether each role's scores and the confusions go by `heads` or by `spans`
     other: "ScoreReport | None" = None
-    differences: dict[str, Difference] | None = None
+    differences: dict[str, "Difference"] | None = None
 
     def scores(self) -> "pd.DataFrame":
         """A row for each score. Gold spans that come from trees give `derived_spans`."""
