@@ -78,6 +78,13 @@ def test_other_text_is_refused_where_it_parts(matched, system, line, message):
     assert (error.value.path.name, error.value.line) == ("system.conllu", line)
 
 
+def test_masked_words_match_by_position(matched):
+    masked = ["[WORD] [WORD]", "[WORD]"]
+    assert matched(masked, ["a b", "c"]) == [0, 1, 2]
+    with pytest.raises(InputError, match=r"system.conllu:4: sentence 2 has 2 words, but 1"):
+        matched(masked, ["a b", "c d"])
+
+
 def test_a_subsets_sentence_is_not_taken_for_part_of_another(matched):
     system = ["no thanks to you", "thanks", "so", "go on", "thanks"]
     words = matched(["thanks", "go on"], system, subset=True)

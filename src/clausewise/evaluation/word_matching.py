@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clausewise.corpus.formats.brackets.reading import MASKED_WORD
 from clausewise.corpus.ragged import offsets_of, row_of
 from clausewise.corpus.sentence import MultiwordToken
 from clausewise.corpus.treebank import Treebank
@@ -80,7 +81,7 @@ def match_words(
 ) -> WordMatch:
     """The match of two corpora with the same text. A `subset` has only some of the sentences."""
     count = len(gold.head)
-    if system is gold or np.array_equal(system.form.recode(gold.form.vocabulary), gold.form.ids):
+    if system is gold or _same_words(gold, system, system_name):
         words = np.arange(count)
         return WordMatch(words, words, words + 1, gold.sentence_of)
 
@@ -106,6 +107,22 @@ def match_words(
     words[system_words[partners >= 0]] = gold_words[partners[partners >= 0]]
     edges = _span_edges(ours, theirs, words)
     return WordMatch(words, *edges, np.concatenate([gold.sentence_of, [-1], sentences]))
+
+
+def _same_words(gold: Treebank, system: Treebank, system_name: StrPath) -> bool:
+    """Whether the words match by position. That is all that masked words can do."""
+    if [MASKED_WORD] not in (gold.form.vocabulary, system.form.vocabulary):
+        return np.array_equal(system.form.recode(gold.form.vocabulary), gold.form.ids)
+    lengths = zip_longest(gold.lengths.tolist(), system.lengths.tolist(), fillvalue=0)
+    for number, (wanted, found) in enumerate(lengths):
+        if wanted != found:
+            cause = (
+                f"sentence {number + 1:,} has {found:,} words, but {wanted:,} in the gold corpus; "
+                "a file with masked words, or none, can only be matched by position"
+            )
+            line = system.first_line(system.sentence_of == number) if found else None
+            raise InputError(system_name, line, cause)
+    return True
 
 
 def _without_spaces(form: str) -> str:
