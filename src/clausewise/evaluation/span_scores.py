@@ -58,9 +58,9 @@ def with_shared_heads(
     gold: RoleCorpus, system: RoleCorpus, match: WordMatch
 ) -> tuple[RoleCorpus, RoleCorpus]:
     """Both corpora, where a span that came with no head takes one of the other's within it."""
-    if gold.guessed_heads:
+    if lacks_heads(gold):
         return _headed(gold, system, match.words), system
-    if system.guessed_heads:
+    if lacks_heads(system):
         partners = np.full(len(match.sentences), len(match.words))
         partners[match.words] = np.arange(len(match.words))
         return gold, _headed(system, gold, partners)
@@ -83,3 +83,8 @@ def _headed(corpus: RoleCorpus, other: RoleCorpus, words: np.ndarray) -> RoleCor
     heads = corpus.arguments.copy()
     heads[stop > first] = links[chosen] % size
     return replace(corpus, arguments=heads)
+
+
+def lacks_heads(corpus: RoleCorpus) -> bool:
+    """Whether a corpus has spans alone. In a few sentences, real heads may open all their spans."""
+    return corpus.guessed_heads and bool(corpus.headless.all())

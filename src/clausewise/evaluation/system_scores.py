@@ -8,7 +8,7 @@ import numpy as np
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.corpus.treebank import NO_HEAD
 from clausewise.evaluation.role_scores import Counts, Items, judged_predicates, score_roles
-from clausewise.evaluation.span_scores import span_items, with_shared_heads
+from clausewise.evaluation.span_scores import lacks_heads, span_items, with_shared_heads
 from clausewise.evaluation.word_matching import WordMatch
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ class SystemScores:
             Counts(int(np.count_nonzero(match.words < size)), size, inside),
             len(match.words) - inside,
             *sources,
-            gold.guessed_heads or system.guessed_heads,
+            lacks_heads(gold) or lacks_heads(system),
         )
 
     @property
