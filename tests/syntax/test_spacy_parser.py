@@ -210,3 +210,18 @@ def test_a_pipeline_without_a_parser_is_refused(tmp_path):
     spacy.blank("en").to_disk(tmp_path)
     with pytest.raises(ClausewiseError, match="has no dependency parser"):
         load_parser(tmp_path)
+
+
+def test_a_parser_that_is_turned_off_is_refused(folder):
+    edit(folder / "meta.json", '"tagger",\n    "parser",\n    "attribute_ruler"', '"tagger"')
+    with pytest.raises(ClausewiseError, match="has no dependency parser"):
+        load_parser(folder)
+
+
+def test_lines_are_split_into_sentences_if_asked(english):
+    corpus = cw.parse(TEXTS[ENGLISH], model=f"spacy:{ENGLISH}", split_sentences=True)
+    assert [(one.line, one.char_start, one.text) for one in corpus.sentences()] == [
+        (1, 0, TEXTS[ENGLISH][0]),
+        (2, 0, "It rains."),
+        (2, 10, "We stay (for now) at home!"),
+    ]

@@ -228,7 +228,9 @@ def score_parser(
     from clausewise.evaluation.attachment import attachment_scores, segmentation_f1
 
     trees, parser = read_treebank(gold, "gold"), _named_parser(lang, model).parser
-    lines = [sentence.text() for sentence in trees]
+    if mismatch := Scheme.of(trees).parser_mismatch(parser.scheme):
+        note(f"The parser has another scheme than {gold}, so LAS says little: {mismatch.cause}.")
+    lines = trees.texts()
     parser.parse(lines[:1])  # compiling is not part of the speed
     start = time.process_time()
     parsed = parser.parse(lines)

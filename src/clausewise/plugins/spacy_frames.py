@@ -7,7 +7,7 @@ by characters, so they stay right when tokens are merged or split.
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from operator import itemgetter
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from spacy.tokens import Doc, Span, SpanGroup, Token
 
@@ -68,7 +68,9 @@ def set_frames(
             spans.append(_span(doc, *places[frame.predicate], frame.sense))
             for one in frame.arguments:
                 start, end = places[one.start][0], places[one.end - 1][1]
-                arguments.append((start, end, one.role, places[one.head], one.confidence))
+                arguments.append(
+                    (start, end, one.role, places[cast(int, one.head)], one.confidence)
+                )
                 spans.append(_span(doc, start, end, one.role))
             stored.append((*places[frame.predicate], frame.sense, arguments))
     doc.spans[GROUP] = SpanGroup(doc, name=GROUP, attrs={"frames": stored}, spans=spans)

@@ -38,8 +38,8 @@ class SpacyParser(Parser):
 
     def __init__(self, pipeline: Pipeline) -> None:
         require_extra("spacy", "spacy", "Parsing with a spaCy pipeline")
-        self.pipeline = pipeline
-        self.scheme = scheme_of(pipeline.meta["labels"])
+        self.pipeline, labels = pipeline, pipeline.meta["labels"]
+        self.scheme = scheme_of({name: labels.get(name, []) for name in pipeline.meta["pipeline"]})
         if self.scheme is None:
             raise ClausewiseError(f"the spaCy pipeline {pipeline} has no dependency parser")
         # spaCy finds sentences by parsing, so `segment` leaves their rows here for `analyse`.

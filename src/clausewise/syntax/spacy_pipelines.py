@@ -17,7 +17,7 @@ from clausewise.runtime.extras import require_extra
 
 PREFIX = "spacy:"
 _PACKAGE_NAME = re.compile(r"[A-Za-z][\w-]*")
-_META = {"lang": str, "name": str, "version": str, "labels": dict}
+_META = {"lang": str, "name": str, "version": str, "pipeline": [str], "labels": {str: list}}
 # Components that add nothing to a tree, or would change its words.
 _UNNEEDED = frozenset(
     {"ner", "beam_ner", "entity_ruler", "entity_linker", "span_ruler", "span_finder", "spancat"}
