@@ -28,6 +28,7 @@ rule train_aligner:
 
 rule link_words:
     input:
+        lambda w: require([alignment_settings(PATHS).fast_align]),
         english=lambda w: PATHS.bitext_trees(w.language, "en", w.part),
         other=lambda w: PATHS.bitext_trees(w.language, w.language, w.part),
         aligner=lambda w: [] if FAST_ALIGN and w.part == "train" else [ALIGNER.format(**w)],

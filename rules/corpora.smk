@@ -105,7 +105,8 @@ rule check_fetched:
 
 rule import_roles:
     input:
-        checked_downloads(lambda w: PATHS.role_files(w.language, w.part)),
+        checked_downloads(lambda w: PATHS.role_inputs(w.language, w.part)),
+        existing(lambda w: PATHS.role_treebanks(w.language, w.part).values()),
         files=existing(lambda w: PATHS.role_files(w.language, w.part)),
     output:
         corpus=PATHS.given_roles("{language}", "{part}"),
@@ -126,8 +127,9 @@ rule import_roles:
             lambda w: select(run_settings.RoleReading, PATHS.roles[w.language]),
             language=lambda w: w.language,
             part=lambda w: w.part,
+            treebanks=lambda w: PATHS.role_treebanks(w.language, w.part),
         ),
-        stamps=lambda w: PATHS.stamps(PATHS.role_files(w.language, w.part)),
+        stamps=lambda w: PATHS.stamps(PATHS.role_inputs(w.language, w.part)),
     shell:
         STEP
 

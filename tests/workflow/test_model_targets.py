@@ -1,6 +1,7 @@
 """The targets `labeller` and `translator`, and what a dry run tells."""
 
 import re
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
@@ -14,9 +15,20 @@ from clausewise.settings.run import BitextFiles, BitextReading
 from clausewise.translation.recipes import PACKAGED_SYSTEMS
 from clausewise.translation.translator import Translator
 from clausewise.workflow.checks.missing import MissingInputs
-from clausewise.workflow.steps.ingest import read_bitext_part
+from clausewise.workflow.steps.ingest import read_bitext_part, read_role_part
 from clausewise.workflow.targets import Targets
 from clausewise.workflow.translation import TranslationJobs
+
+STAND_OFF = [
+    "# global.columns = ID UP:PRED UP:ARGHEADS UP:ARGSPANS",
+    "# source_sent_id = conllu 2.9 UD_Finnish/trees.conllu s1",
+    *("1\t_\t_\t_", "2\tsleep.01\tA0:1\tA0:1-1"),
+]
+TREEBANK = [
+    "# sent_id = s1",
+    "1\tKissa\tkissa\tNOUN\t_\t_\t2\tnsubj\t_\t_",
+    "2\tnukkuu\tnukkua\tVERB\t_\t_\t0\troot\t_\t_",
+]
 
 
 def jobs(result):
@@ -148,3 +160,22 @@ def test_the_configs_code_chooses_among_a_zips_languages(demo_data, tmp_path):
     assert read(language="de") == read(languages=("en", "de-AT")) == (english[-30:], german[-30:])
     with pytest.raises(ClausewiseError, match=r"de_AT, en, xx.*`languages: \[en, de_AT\]`"):
         read(language="german")
+
+
+def test_a_stand_off_file_takes_its_words_from_a_treebank(run_paths, tmp_path):
+    write_lines(tmp_path / "up/roles.conllup", STAND_OFF)
+    write_lines(tmp_path / "elsewhere/trees.conllu", TREEBANK)
+
+    def paths_of(**settings):
+        roles = {"train": "up/roles.conllup", **settings}
+        return run_paths({"data_dir": str(tmp_path), "languages": {"fi": {"roles": roles}}})
+
+    (error,) = MissingInputs(paths_of(), []).errors()
+    assert re.search("fi.roles.train: .*stand-off.*`roles.treebanks`", str(error))
+    paths = paths_of(treebanks={"up/roles.conllup": "elsewhere/trees.conllu"})
+    assert not MissingInputs(paths, []).errors()
+    ((file, treebank),) = (map(Path, pair) for pair in paths.role_treebanks("fi", "train").items())
+    corpus, _ = read_role_part([file], "train", paths.roles["fi"], {file: treebank})
+    assert corpus.trees.form.take(corpus.arguments).strings() == ["Kissa"]
+    with pytest.raises(ClausewiseError, match=r"treebanks\.other: this file is not in"):
+        paths_of(treebanks={"other": "elsewhere/trees.conllu"})

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import field
+from dataclasses import field, fields
 from typing import Annotated, Literal
 
 from annotated_types import MinLen
@@ -68,6 +68,8 @@ class RoleParts:
 class RoleCorpora(RoleReading, RoleParts):
     """A role corpus. Each part is a file or a list of files."""
 
+    treebanks: dict[str, str] = field(default_factory=dict)
+    """For a stand-off or masked file, the treebank with its words, unless it lies beside it."""
     partial: bool | None = None
     """Only some of the predicates are labelled. By default the whole of `train` tells."""
     predicates: Literal["classifier", "heuristic"] = "classifier"
@@ -76,7 +78,14 @@ class RoleCorpora(RoleReading, RoleParts):
     """Parse the corpus again with the language's parser, keeping its roles. By default it is true
     if the language has a `parser` or a raw training bitext, unless `syntax` is `gold`."""
 
+    def files(self, part: str) -> tuple[str, ...]:
+        given = getattr(self, part) or ()
+        return (given,) if isinstance(given, str) else given
+
     def faults(self) -> Faults:
+        listed = {file for part in fields(RoleParts) for file in self.files(part.name)}
+        for file in self.treebanks.keys() - listed:
+            yield ("treebanks", file), "this file is not in `train`, `dev`, `test` or `ood`"
         if self.train_arguments and (self.dev or self.test):
             yield ("train_arguments",), "this makes `dev` and `test` itself"
         try:

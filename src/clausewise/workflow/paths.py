@@ -31,6 +31,16 @@ def _is_raw(path: Path) -> bool:
     return not (path.is_file() and holds_trees(path))
 
 
+@cache
+def _beside(file: str) -> str | None:
+    """The treebank that a stand-off file names, if it is there."""
+    if ".conllup" not in Path(file).suffixes:
+        return None
+    from clausewise.corpus.formats.standoff import treebank_beside
+
+    return next(map(str, treebank_beside(Path(file))), None)
+
+
 class RunPaths:
     """A run's files. A bitext goes by its language other than English; `side` is that or `en`."""
 
@@ -70,8 +80,18 @@ class RunPaths:
         return [p for p in ("train", "dev", "test", "ood") if getattr(roles, p) or p in derived]
 
     def role_files(self, language: str, part: str) -> list[str]:
-        files = getattr(self.roles[language], part) or self.roles[language].train
-        return [self.data_path(file) for file in ([files] if isinstance(files, str) else files)]
+        roles = self.roles[language]
+        return list(map(self.data_path, roles.files(part) or roles.files("train")))
+
+    def role_treebanks(self, language: str, part: str) -> dict[str, str]:
+        """For each of a part's files that has no words of its own, the treebank that has them."""
+        named = self.roles[language].treebanks.items()
+        given = {self.data_path(file): self.data_path(treebank) for file, treebank in named}
+        found = {file: given.get(file) or _beside(file) for file in self.role_files(language, part)}
+        return {file: treebank for file, treebank in found.items() if treebank}
+
+    def role_inputs(self, language: str, part: str) -> list[str]:
+        return [*self.role_files(language, part), *self.role_treebanks(language, part).values()]
 
     def given_roles(self, language: str, part: str) -> str:
         return self.result(f"corpora/roles/{language}.{part}.parquet")
@@ -224,6 +244,8 @@ class RunPaths:
                 yield from listed(
                     ("languages", code, "roles", part.name), getattr(roles, part.name)
                 )
+            for file, treebank in roles.treebanks.items():
+                yield from listed(("languages", code, "roles", "treebanks", file), treebank)
         for code, parts in self.bitexts.items():
             for name in parts:
                 for key, file in self.bitext_files(code, name).items():

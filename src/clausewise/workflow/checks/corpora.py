@@ -73,7 +73,9 @@ def _checks(paths: RunPaths) -> dict[str, tuple[Callable[[], Faults], list[str]]
         if language in ("en", "de") and paths.raw_texts(language):
             checks[f"spacy.{language}"] = partial(_other_relations, paths, language), []
     for language in paths.roles:
-        files = [f for part in paths.role_parts(language) for f in paths.role_files(language, part)]
+        files = [
+            f for part in paths.role_parts(language) for f in paths.role_inputs(language, part)
+        ]
         files += [side.file for side in texts.for_roles(language)]
         files += _parser_files(paths, language)
         checks[f"roles.{language}"] = partial(_role_faults, paths, texts, language), files
@@ -131,8 +133,9 @@ def _role_faults(paths: RunPaths, texts: Texts, language: str) -> Faults:
     parts, names = {}, {}
     for part in paths.role_parts(language):
         files = list(map(Path, paths.role_files(language, part)))
-        if all(file.exists() for file in files):
-            corpus, _ = read_role_part(files, part, paths.roles[language])
+        treebanks = {Path(a): Path(b) for a, b in paths.role_treebanks(language, part).items()}
+        if all(file.exists() for file in (*files, *treebanks.values())):
+            corpus, _ = read_role_part(files, part, paths.roles[language], treebanks)
             parts[part], names[part] = corpus.trees, ", ".join(map(str, files))
             if (corpus.trees.head == NO_HEAD).any() and not paths.reparses(language):
                 cause = "has words without heads; give the language a `parser` to parse it"

@@ -1,12 +1,16 @@
 """The files, folders and pipelines that a config names, and that are not there."""
 
+import shutil
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 from clausewise.errors import ClausewiseError
+from clausewise.files import read_blocks
 from clausewise.workflow.config import Fault, locate
 from clausewise.workflow.paths import Keys, RunPaths
+from clausewise.workflow.translation import alignment_settings
 
 
 class MissingInputs:
@@ -33,13 +37,27 @@ class MissingInputs:
             if not Path(folder := paths.parser_folder(code)).exists():
                 keys = ("languages", code, "parser", "path")
                 faults.append((folder, self._fault(keys, folder, "folder")))
-        return [*faults, *self._pipelines()]
+        program = alignment_settings(paths).fast_align
+        if program and not shutil.which(program):
+            faults.append(
+                (program, Fault(("alignment", "fast_align"), f"{program}: no such program"))
+            )
+        return [*faults, *self._treebanks(), *self._pipelines()]
 
     def _fault(self, keys: Keys, path: str, kind: str) -> Fault:
         sources = self._paths.config.sources
         prefixes = [prefix for prefix in sources if path.startswith(self._paths.data_path(prefix))]
         origin = sources[max(prefixes, key=len)] if prefixes else "Check the path and `data_dir`."
         return Fault(keys, f"{path}: no such {kind}. {origin}")
+
+    def _treebanks(self) -> Iterator[tuple[str, Fault]]:
+        """The stand-off files whose words are nowhere."""
+        for keys, file in self._paths.named_files():
+            if keys[2:3] != ("roles",) or keys[3] == "treebanks" or not _is_stand_off(file):
+                continue
+            if file not in self._paths.role_treebanks(str(keys[1]), str(keys[3])):
+                cause = "is stand-off annotation; put its treebank beside it, or name that in"
+                yield file, Fault(keys, f"{file}: {cause} `roles.treebanks`")
 
     def _pipelines(self) -> Iterator[tuple[str, Fault]]:
         for code in self._paths.parsed_by("spacy"):
@@ -50,3 +68,11 @@ class MissingInputs:
             except ClausewiseError as error:
                 key = "name" if self._paths.parsers[code].name else "path"
                 yield pipeline, Fault(("languages", code, "parser", key), str(error))
+
+
+def _is_stand_off(file: str) -> bool:
+    if ".conllup" not in Path(file).suffixes or not Path(file).is_file():
+        return False
+    from clausewise.corpus.formats.conll.plus import is_stand_off
+
+    return any(map(is_stand_off, islice(read_blocks(file), 1)))

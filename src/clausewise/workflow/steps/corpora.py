@@ -39,12 +39,18 @@ def check_corpora(config: Config, receipt: Path | None = None) -> None:
 
 
 def import_roles(
-    files: list[Path], corpus: Path, summary: Path, language: str, part: str, settings: RoleReading
+    files: list[Path],
+    corpus: Path,
+    summary: Path,
+    language: str,
+    part: str,
+    settings: RoleReading,
+    treebanks: dict[Path, Path] | None = None,
 ) -> None:
     from clausewise.corpus.formats.io import write_roles
     from clausewise.workflow.steps import ingest
 
-    read, dropped = ingest.read_role_part(files, part, settings)
+    read, dropped = ingest.read_role_part(files, part, settings, treebanks or {})
     if not len(read.arguments):
         cause = f"no arguments are left for `{part}` after `predicate_tags` and `train_arguments`"
         raise InputError(files[0], None, cause)

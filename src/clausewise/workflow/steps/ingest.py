@@ -1,7 +1,7 @@
 """A user's corpora, checked and cleaned for the workflow, with a summary of what was dropped."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
@@ -132,9 +132,11 @@ def _read_two_files(files: BitextFiles, settings: BitextLines, folder: Path) -> 
         return given, text
 
 
-def read_role_part(paths: list[Path], part: str, settings: RoleReading) -> tuple[RoleCorpus, int]:
+def read_role_part(
+    paths: list[Path], part: str, settings: RoleReading, treebanks: Mapping[Path, Path]
+) -> tuple[RoleCorpus, int]:
     """One part of a role corpus, and how many predicates `predicate_tags` cost it."""
-    parts = [read_roles(path, settings.syntax, unparsed=True) for path in paths]
+    parts = [read_roles(path, settings.syntax, True, treebanks.get(path)) for path in paths]
     for path, read in zip(paths, parts, strict=True):
         if not len(read.arguments):
             raise InputError(path, None, "has no semantic roles in any layout that we read")
