@@ -87,6 +87,11 @@ def asked():
     return workflow.dag_settings.targets
 
 
+def translator_targets():
+    """A submitted job does not know the call's targets, so it packages what has been tuned."""
+    return asked() if workflow.is_main_process else ["translator"]
+
+
 def stop(*errors):
     print(*(f"error: {error}" for error in errors), sep="\n", file=sys.stderr, flush=True)
     # Snakemake would wrap any exception in a traceback.

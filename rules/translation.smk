@@ -108,18 +108,16 @@ if PATHS.translates:
         shell:
             STEP
 
-    # Local, since a submitted job does not know the call's targets.
     rule package_translator:
         input:
-            existing(lambda w: TRANSLATION.packaged_parts(asked()).values()),
-            tuned=lambda w: TRANSLATION.tuned(*TRANSLATION.packaged(asked())),
+            existing(lambda w: TRANSLATION.packaged_parts(translator_targets()).values()),
+            tuned=lambda w: TRANSLATION.tuned(*TRANSLATION.packaged(translator_targets())),
         output:
             translator=directory(RESULTS / "models/translator"),
         log:
             log_path("package_translator"),
         benchmark:
             benchmark_path("package_translator")
-        localrule: True
         conda:
             ENVIRONMENT
         resources:
@@ -128,7 +126,7 @@ if PATHS.translates:
         params:
             **step(
                 "translation.package_translator",
-                parts=lambda w: TRANSLATION.packaged_parts(asked()),
+                parts=lambda w: TRANSLATION.packaged_parts(translator_targets()),
             ),
         shell:
             STEP

@@ -6,6 +6,7 @@ from .errors import ClausewiseError as ClausewiseError
 from .errors import InputError as InputError
 from .evaluation.alignment_error import score_link_files as score_link_files
 from .library.alignment import align as align
+from .library.bitexts import read_bitext as read_bitext
 from .library.corpora import Corpus as Corpus
 from .library.corpora import join as join
 from .library.corpora import read as read
