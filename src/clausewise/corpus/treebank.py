@@ -1,5 +1,6 @@
 """Dependency trees as columns."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -148,26 +149,19 @@ class Treebank(Rows[Sentence]):
     def with_further_columns(self, columns: dict[str, Column]) -> "Treebank":
         return replace(self, plus_names=tuple(columns), plus_cells=tuple(columns.values()))
 
-    @cached_property
-    def _line_names(self) -> Column:
-        """What comes before the `=` of each comment. Other lines have their ID."""
-        lines = self.other_lines.words
-        starts = [line.partition("=")[0].partition("\t")[0] for line in lines.vocabulary]
-        return Column.from_strings(starts).take(lines.ids)
-
     def comment(self, name: str) -> list[str]:
         """Each sentence's value in the comment `# name = value`, or nothing."""
         values = [""] * len(self)
-        for sentence, line in self._lines(lambda start: start[1:].strip() == name):
+        for sentence, line in self._lines(re.compile(rf"#\s*{name}\s*=").match):
             values[sentence] = line.partition("=")[2].lstrip()
         return values
 
     def token_lines(self) -> Iterator[tuple[int, str]]:
         """The sentence and the line of each multiword token and empty node."""
-        return self._lines(lambda start: not start.startswith("#"))
+        return self._lines(re.compile("[^#]").match)
 
-    def _lines(self, is_wanted: Callable[[str], bool]) -> Iterator[tuple[int, str]]:
-        places = np.flatnonzero(self._line_names.satisfies(is_wanted))
+    def _lines(self, is_wanted: Callable[[str], object]) -> Iterator[tuple[int, str]]:
+        places = np.flatnonzero(self.other_lines.words.satisfies(is_wanted))
         sentences = row_of(self.other_lines.offsets)[places].tolist()
         return zip(sentences, self.other_lines.words.take(places).strings(), strict=True)
 

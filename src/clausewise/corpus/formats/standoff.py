@@ -61,8 +61,10 @@ def joined_by_id(corpus: RoleCorpus, trees: Treebank, name: StrPath, faults: Fau
     ids = trees.comment("sent_id")
     counts = Counter(ids)
     places = {one: at for at, one in enumerate(ids) if one and counts[one] == 1}
-    stated = zip(*(own.comment(n) for n in ("source_sent_id", "sent_id")), strict=True)
-    found = np.array([places.get(a.rpartition(" ")[2] or b, -1) for a, b in stated], np.int64)
+    stated = [source.rpartition(" ")[2] for source in own.comment("source_sent_id")]
+    if not all(stated):
+        stated = [a or b for a, b in zip(stated, own.comment("sent_id"), strict=True)]
+    found = np.array([places.get(one, -1) for one in stated], np.int64)
     is_missing = found < 0
     if is_missing.all():
         raise InputError(faults.path, None, f"none of its sentence ids is in {name}")
@@ -72,7 +74,8 @@ def joined_by_id(corpus: RoleCorpus, trees: Treebank, name: StrPath, faults: Fau
         others = _multiword_ranges(trees)
         is_changed |= [ranges.get(a) != others.get(b) for a, b in enumerate(found.tolist())]
     is_alike = ~is_missing & ~is_changed
-    corpus = _on_words(corpus.select(is_alike), trees.select(found[is_alike]), faults)
+    corpus = corpus if is_alike.all() else corpus.select(is_alike)
+    corpus = _on_words(corpus, trees.select(found[is_alike]), faults)
     # Equally many words may still be other words, and then a predicate may fall on punctuation.
     astray = corpus.predicates[corpus.trees.upos.matches({"PUNCT"})[corpus.predicates]]
     is_changed[np.flatnonzero(is_alike)[corpus.trees.sentence_of[astray]]] = True

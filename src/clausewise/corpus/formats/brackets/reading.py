@@ -15,7 +15,7 @@ from clausewise.corpus.formats.brackets.shape import (
     FURTHER_2012,
     NOTHING,
     PARSE,
-    UNKNOWN_FRAMESET,
+    UNKNOWN,
     Shape,
     shape_of,
 )
@@ -130,13 +130,13 @@ def read_trees(rows: SpanRows, reading: Reading) -> Treebank:
     columns = dict.fromkeys(conllu.FIELDS, blank) | {
         "form": words or Column.constant(MASKED_WORD, len(blank)),
         "lemma": _blanked(grid.column(shape.lemma), NOTHING).map(unquote),
-        "xpos": blank if shape.tag is None else _blanked(grid.column(shape.tag), NOTHING),
+        "xpos": blank if shape.tag is None else _blanked(grid.column(shape.tag), NOTHING, UNKNOWN),
     }
     return conllu.trees_of(grid, reading, columns).with_further_columns(further)
 
 
-def _blanked(cells: Column, unstated: str | None) -> Column:
-    return cells.map(lambda cell: "_" if cell == unstated else cell)
+def _blanked(cells: Column, *unstated: str | None) -> Column:
+    return cells.map(lambda cell: "_" if cell in unstated else cell)
 
 
 def _unescaped(word: str) -> str:
@@ -199,7 +199,7 @@ def _predicates(grid: Grid, shape: Shape, trees: Treebank) -> RoleCorpus:
 
 def _sense(lemma: str, frameset: str, form: str) -> str:
     name = form if lemma == NOTHING else unquote(lemma)  # Chinese has no lemmas
-    return name if frameset in (NOTHING, UNKNOWN_FRAMESET) else f"{name}.{unquote(frameset)}"
+    return name if frameset in (NOTHING, UNKNOWN) else f"{name}.{unquote(frameset)}"
 
 
 def _spans(

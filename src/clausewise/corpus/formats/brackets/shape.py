@@ -10,14 +10,14 @@ from clausewise.files import Block
 # `(ARG0*`, `*` and `*)`. CoNLL-2004 repeats the label, as `*A0)`.
 BRACKETS = re.compile(r"(?:\([^()*]+)*\*(?:[^()*]*\))*")
 NOTHING = "-"
-UNKNOWN_FRAMESET = "XX"
+UNKNOWN = "XX"  # of a frameset or a tag
 PARSE = "PARSE"
 # The other columns of CoNLL-2012, in order, and what each has when it says nothing.
 FURTHER_2012 = {PARSE: "*", "WORDSENSE": "-", "SPEAKER": "-", "NE": "*", "COREF": "-"}
 
 _SAMPLE_BYTES = 50_000
 _SIGN = re.compile(rb"\(V\*|\(TOP[(*]|#begin document|\*\)")
-_FRAMESET = re.compile(rf"{NOTHING}|[0-9]+|{UNKNOWN_FRAMESET}")
+_FRAMESET = re.compile(rf"{NOTHING}|[0-9]+|{UNKNOWN}")
 
 
 class Shape(NamedTuple):

@@ -10,7 +10,7 @@ import numpy as np
 
 from clausewise.corpus.column import Column
 from clausewise.corpus.formats.brackets.reading import DOCUMENT, PART
-from clausewise.corpus.formats.brackets.shape import FURTHER_2012, NOTHING, PARSE, UNKNOWN_FRAMESET
+from clausewise.corpus.formats.brackets.shape import FURTHER_2012, NOTHING, PARSE, UNKNOWN
 from clausewise.corpus.formats.conll.column_roles import PREDICATE_MARK, RoleCells
 from clausewise.corpus.formats.conll.conllu import sentence_text
 from clausewise.corpus.formats.conll.listed_roles import escaped
@@ -103,7 +103,7 @@ def _columns(corpus: RoleCorpus) -> list[Column]:
         return [words, *further, framesets, on_predicates(stems)]
     untagged = np.flatnonzero(trees.xpos.matches({"_"}))
     tags = trees.xpos.changed(untagged, trees.upos.take(untagged))
-    tags = tags.map(lambda tag: NOTHING if tag == "_" else _word(tag))
+    tags = tags.map(lambda tag: UNKNOWN if tag == "_" else _word(tag))
     places = np.arange(len(trees.head)) - trees.offsets[trees.sentence_of]
     numbers = Column(places, list(map(str, range(places.max(initial=0) + 1))))
     columns = [numbers, words, tags, _parse(trees)]
@@ -135,10 +135,10 @@ def _parse(trees: Treebank) -> Column:
 def _split(sense: str, is_2012: bool) -> tuple[str, str]:
     """A sense's lemma and its frameset. CoNLL-2012 marks a predicate by the frameset."""
     lemma, _, frameset = sense.rpartition(".")
-    is_frameset = frameset not in ("", UNKNOWN_FRAMESET) if is_2012 else frameset.isdecimal()
+    is_frameset = frameset not in ("", UNKNOWN) if is_2012 else frameset.isdecimal()
     if lemma and is_frameset and (is_2012 or frameset.isascii()):
         return _label(lemma), _label(frameset)
-    return _label(sense), UNKNOWN_FRAMESET if is_2012 else NOTHING
+    return _label(sense), UNKNOWN if is_2012 else NOTHING
 
 
 def _role_cells(corpus: RoleCorpus) -> RoleCells:
