@@ -14,7 +14,7 @@ from clausewise import files
 from clausewise.corpus.formats import layouts
 from clausewise.corpus.roles import Frame, Layout, RoleCorpus
 from clausewise.corpus.sentence import MultiwordToken, Sentence
-from clausewise.corpus.treebank import Treebank
+from clausewise.corpus.treebank import NO_HEAD, Treebank
 from clausewise.library.corpora import labelled, write_batches
 
 WORDS = ["Ann", "sells", "ä", "(", ":)", "#", "*", "-", "_", '"', "1", "Y", "100%", "a|b", "中"]
@@ -102,6 +102,28 @@ def test_round_trips_in_a_files_own_layout(tmp_path, seed, layout):
     corpus.write(tmp_path / "a.conllu")
     again = cw.read(tmp_path / "a.conllu")
     assert (again.columns.layout, frames_of(again)) == (layout, frames_of(corpus))
+
+
+@pytest.mark.parametrize("to", ["up", "conllu", "conll2009", "jsonl"])
+@pytest.mark.parametrize("parsed", [0, 3])
+def test_sentences_may_have_no_trees_yet(tmp_path, to, parsed):
+    corpus = random_corpus(0)
+    trees = corpus.columns.trees
+    heads = np.where(trees.sentence_of < parsed, trees.head, NO_HEAD)
+    trees = replace(trees, head=heads, deprel=trees.deps)
+    again = cw.read(written(cw.Corpus(replace(corpus.columns, trees=trees)), tmp_path / "a", to))
+    assert frames_of(again) == frames_of(corpus)
+    assert again.columns.trees.head.tolist() == heads.tolist()
+
+
+@pytest.mark.parametrize("to", ["conllu", "jsonl"])
+def test_bare_spans_stay_bare(tmp_path, to):
+    first = written(random_corpus(0, with_spans=True), tmp_path / "a.conll2012")
+    between = written(first, tmp_path / "b", to)
+    assert cw.read(between).columns.guessed_heads
+    again = written(between, tmp_path / "c.conll2012")
+    assert frames_of(cw.read(again)) == frames_of(cw.read(first))
+    assert cw.read(again).columns.spans.tolist() == cw.read(first).columns.spans.tolist()
 
 
 def validator_errors(path):
@@ -242,8 +264,8 @@ def test_the_command(clausewise, saved):
 def test_what_a_layout_cannot_hold_is_told(saved, tmp_path, capsys):
     corpus = cw.read(saved(TWO)).with_role(0, 1, 1, "SELF").with_role(1, 1, 3, "V", span=(2, 4))
     for to, losses in {
-        "conll2009": ["2 comments", "the spans of 2 arguments", "1 roles whose name is `V`"],
-        "conll2012": ["trees and lemmas of 2 sentences", "1 roles on their own predicate"],
+        "conll2009": ["comments (2)", "spans (2)", "roles whose name is `V`"],
+        "conll2012": ["trees with their lemmas (2)", "roles on their own predicate (1)"],
     }.items():
         corpus.write(tmp_path / to, to=to)
         told = capsys.readouterr().err

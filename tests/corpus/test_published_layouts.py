@@ -282,7 +282,7 @@ def test_nested_spans_are_read_and_cut_when_written(saved, tmp_path, capsys):
     assert phrases(corpus) == [("go", "A0", "a b c"), ("go", "A1", "b")]
     corpus.write(tmp_path / "out")
     assert phrases(cw.read(tmp_path / "out")) == [("go", "A0", "a"), ("go", "A1", "b")]
-    assert "1 spans that overlap" in capsys.readouterr().err
+    assert "spans that overlap or miss their head (1)" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

@@ -231,7 +231,7 @@ def write_batches(path: StrPath, batches: Iterable[Corpus], to: Target | None = 
         return corpus if is_parquet(path) else conversion.fitted(corpus, lost)
 
     io.write_batches(path, map(fit, batches))
-    if losses := [what.replace("{}", f"{count:,}") for what, count in lost.items() if count]:
+    if losses := [f"{what} ({count:,})" for what, count in lost.items() if count]:
         note(f"warning: the output's layout has no place for {'; '.join(losses)}")
 
 

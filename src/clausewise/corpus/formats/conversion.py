@@ -49,18 +49,18 @@ def converted(corpus: RoleCorpus, layout: Layout, lost: Counter[str]) -> RoleCor
     if layout == Layout.CONLL2009:
         trees = conll2009.with_gold_columns(trees)
     elif trees.conll2009_cells:
-        lost["the other of CoNLL-2009's two analyses, on {} words"] += conll2009.unused(trees)
+        lost["CoNLL-2009's other analysis of a word"] += conll2009.unused(trees)
     if layout != Layout.PLUS:
         held = [
             name for name in trees.plus_names if layout == Layout.CONLL2012 and name in FURTHER_2012
         ]
         for name in (name for name in trees.plus_names if name not in held):
-            lost[f"{name} of {{}} words"] += _filled(trees.further_column(name))
+            lost[f"{name} cells"] += _filled(trees.further_column(name))
         trees = trees.with_further_columns({name: trees.further_column(name) for name in held})
     if corpus.layout == Layout.JSONL != layout and corpus.confidence is not None:
-        lost["the confidence of {} arguments"] += len(corpus.arguments)
+        lost["confidences"] += len(corpus.arguments)
     if layout == Layout.PROPS:
-        lost["{} words, with their tags, trees and senses"] += len(trees.head)
+        lost["words, with their tags, trees and senses"] += len(trees.head)
     elif layout in _ONLY_WORD_ROWS:
         _count_tree_losses(trees, layout, lost)
     senses = corpus.senses
@@ -81,49 +81,49 @@ def fitted(corpus: RoleCorpus, lost: Counter[str]) -> RoleCorpus:
         _count_span_losses(corpus, lost)
     if layout not in _WITH_PREDICATE_SPANS and corpus.predicate_spans is not None:
         extra = np.diff(corpus.predicate_spans) > 1
-        lost["the further words of {} multi-word predicates"] += int(extra.sum())
+        lost["the other words of multi-word predicates"] += int(extra.sum())
     if layout in _ONLY_WORD_ROWS and (empty := corpus.trees.lengths == 0).any():
-        lost["{} empty sentences"] += int(empty.sum())
+        lost["empty sentences"] += int(empty.sum())
         corpus = corpus.select(~empty)
     if layout not in _ROLE_COLUMNS | SPAN_LAYOUTS:
         return corpus
     kept = np.zeros(len(corpus.arguments), np.bool_)
     cells = corpus.predicate_of * len(corpus.trees.head) + corpus.arguments
     kept[np.unique(cells, return_index=True)[1]] = True
-    lost["{} roles on a word that has another under the same predicate"] += int((~kept).sum())
+    lost["roles on a word that has another under the same predicate"] += int((~kept).sum())
     if layout in SPAN_LAYOUTS:
         unfit = kept & (corpus.arguments == corpus.predicates[corpus.predicate_of])
-        lost["{} roles on their own predicate"] += int(unfit.sum())
+        lost["roles on their own predicate"] += int(unfit.sum())
     else:
         unfit = kept & ~corpus.roles.satisfies(lambda role: role != "V" and is_writable(role))
-        lost["{} roles whose name is `V` or a dash, or has a tab"] += int(unfit.sum())
+        lost["roles whose name is `V` or a dash, or has a tab"] += int(unfit.sum())
     corpus = corpus.select_arguments(kept & ~unfit)
     return with_flat_spans(corpus, lost) if layout in SPAN_LAYOUTS else corpus
 
 
 def _count_span_losses(corpus: RoleCorpus, lost: Counter[str]) -> None:
     if corpus.spans is not None:
-        what = "the spans of {} arguments"
+        what = "spans"
         if corpus.guessed_heads:
-            what += ", whose roles go on their first words (--parser or --lang finds the heads)"
+            what += ", so each role is on its first word until --parser or --lang finds the head"
         lost[what] += int((np.diff(corpus.spans) > 1).sum())
 
 
 def _count_tree_losses(trees: Treebank, layout: Layout, lost: Counter[str]) -> None:
     lines = trees.other_lines.words
     is_comment = lines.satisfies(lambda line: line.startswith("#"))
-    lost["{} multiword tokens and empty nodes"] += int((~is_comment).sum())
+    lost["multiword tokens and empty nodes"] += int((~is_comment).sum())
     if layout in SPAN_LAYOUTS:
         is_comment &= ~lines.satisfies(lambda line: line.startswith((DOCUMENT, PART)))
-    lost["{} comments"] += int(is_comment.sum())
+    lost["comments"] += int(is_comment.sum())
     both = trees.upos.recode(trees.xpos.vocabulary) != trees.xpos.ids
     both &= ~trees.upos.matches({"_"}) & ~trees.xpos.matches({"_"})
-    lost[f"{'UPOS' if layout in SPAN_LAYOUTS else 'XPOS'} of {{}} words"] += int(both.sum())
+    lost[f"{'UPOS' if layout in SPAN_LAYOUTS else 'XPOS'} cells"] += int(both.sum())
     for name in ("deps", "misc", *["feats"] * (layout in SPAN_LAYOUTS)):
-        lost[f"{name.upper()} of {{}} words"] += _filled(getattr(trees, name))
+        lost[f"{name.upper()} cells"] += _filled(getattr(trees, name))
     if layout in SPAN_LAYOUTS:
         parsed = np.diff(offsets_of(trees.head != NO_HEAD)[trees.offsets]) > 0
-        lost["the trees and lemmas of {} sentences"] += int(parsed.sum())
+        lost["trees with their lemmas"] += int(parsed.sum())
 
 
 def _filled(cells: Column) -> int:

@@ -13,8 +13,8 @@ from clausewise.corpus.formats.brackets.reading import MASKED_WORD
 from clausewise.corpus.formats.conll.conllu import token_names
 from clausewise.corpus.formats.conll.plus import is_stand_off
 from clausewise.corpus.formats.faults import Faults
-from clausewise.corpus.heads import on_span_heads
 from clausewise.corpus.roles import RoleCorpus
+from clausewise.corpus.spans import on_span_heads
 from clausewise.corpus.tokens import MAX_SENTENCE_WORDS
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import InputError

@@ -27,18 +27,17 @@ from clausewise.corpus.formats.conll.column_roles import (
     check_predicate_marks,
     read_cells,
 )
-from clausewise.corpus.formats.conll.grid import Grid, Reading, whole_numbers
+from clausewise.corpus.formats.conll.grid import Grid, Reading, whole_numbers, whole_sentences
 from clausewise.corpus.formats.faults import Faults
 from clausewise.corpus.ragged import offsets_of, row_of, select_rows
 from clausewise.corpus.roles import Layout, RoleCorpus
 from clausewise.corpus.tokens import MAX_SENTENCE_WORDS, Tokens, too_long
 from clausewise.corpus.treebank import Treebank
-from clausewise.errors import InputError
-from clausewise.files import BLOCK_BYTES, Block
+from clausewise.files import Block
 
 MASKED_WORD = "[WORD]"
 DOCUMENT, PART = "# newdoc id = ", "# part = "
-FLAT_TREE = {"(TOP*", "*", "*)", "(TOP*)"}
+_FLAT_TREE = {"(TOP*", "*", "*)", "(TOP*)"}
 
 _WHOLE_SENTENCES = re.compile(rb"(?s:.*)\n[ \t]*\n")
 _OPENING = re.compile(r"\(([^()*]+)")
@@ -54,24 +53,15 @@ class SpanRows(NamedTuple):
 def split(blocks: Iterable[Block], faults: Faults) -> Iterator[SpanRows]:
     blocks = iter(blocks)
     first = next(blocks)
-    shape, pending, line, document = cast(Shape, shape_of(first)), b"", 1, ("", 0)
-    for block in chain([first], blocks, [None]):
-        data = pending + (block.data if block else b"")
-        whole = _WHOLE_SENTENCES.match(data)
-        cut = len(data) if block is None else whole.end() if whole else 0
-        pending = data[cut:]
-        if len(pending) > 4 * BLOCK_BYTES:
-            raise InputError(faults.path, line, "no blank line ends the sentence that starts here")
-        if cut:
-            grid, lines = _grid(Block(faults.path, line, data[:cut]), faults, shape)
-            if shape.has_documents:
-                grid, document = _with_documents(grid, shape, document)
-            yield SpanRows(grid, shape)
-            line += lines
+    shape, document = cast(Shape, shape_of(first)), ("", 0)
+    for block in whole_sentences(chain([first], blocks), _WHOLE_SENTENCES):
+        grid = _grid(block, faults, shape)
+        if shape.has_documents:
+            grid, document = _with_documents(grid, shape, document)
+        yield SpanRows(grid, shape)
 
 
-def _grid(block: Block, faults: Faults, shape: Shape) -> tuple[Grid, int]:
-    """The block's grid, and its number of lines."""
+def _grid(block: Block, faults: Faults, shape: Shape) -> Grid:
     lines = split_cells(block, at_spaces=True)
     cells, starts, widths = lines.words, lines.offsets[:-1], lines.lengths
     firsts = renumbered(cells.ids[starts], cells.vocabulary)
@@ -96,7 +86,7 @@ def _grid(block: Block, faults: Faults, shape: Shape) -> tuple[Grid, int]:
     lengths = np.diff(offsets)[row_of(offsets)]
     grid.refuse(opens & (lengths > MAX_SENTENCE_WORDS), lambda row: too_long(lengths[row]))
     no_lines = Tokens(np.zeros(len(offsets), np.int64), Column.from_strings([]))
-    return replace(grid, offsets=offsets, other_lines=no_lines), len(widths)
+    return replace(grid, offsets=offsets, other_lines=no_lines)
 
 
 def _with_documents(
@@ -108,7 +98,8 @@ def _with_documents(
     comments = []
     for document in zip(grid.cells_at(openings, 0).strings(), parts.tolist(), strict=True):
         name, part = document
-        comments.append([DOCUMENT + name, f"{PART}{part}"][: (document != last) * (1 + (part > 0))])
+        opening = [DOCUMENT + name, f"{PART}{part}"] if part > 0 else [DOCUMENT + name]
+        comments.append([] if document == last else opening)
         last = document
     return replace(grid, other_lines=Tokens.from_sentences(comments)), last
 
@@ -123,7 +114,7 @@ def read_trees(rows: SpanRows, reading: Reading) -> Treebank:
     further = {}
     for name, at in shape.further.items():
         cells = grid.cells_at(slice(None), grid.widths - 1 if at < 0 else at)
-        is_flat = name == PARSE and {*cells.vocabulary} <= {*FLAT_TREE, NOTHING}
+        is_flat = name == PARSE and {*cells.vocabulary} <= {*_FLAT_TREE, NOTHING}
         unstated = FURTHER_2012.get(name)
         further[name] = blank if is_flat else _blanked(cells, unstated)
     words = None if shape.word is None else grid.column(shape.word).map(_unescaped)

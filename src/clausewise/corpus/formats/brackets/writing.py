@@ -44,9 +44,9 @@ def with_flat_spans(corpus: RoleCorpus, lost: Counter[str]) -> RoleCorpus:
     spans = spans[np.argsort(order)] - shifts[:, None]
     if corpus.spans is not None:
         cut = (spans[:count] != stated).any(axis=1)
-        lost["all of {} spans that overlap or miss their head, which are cut"] += int(cut.sum())
+        lost["the edges of spans that overlap or miss their head"] += int(cut.sum())
     spaced = corpus.trees.form.satisfies(_SPACE.search)
-    lost["the spaces in {} words, which become `_`"] += int(spaced.sum())
+    lost["spaces in words, which become `_`"] += int(spaced.sum())
     return replace(corpus, spans=spans[:count], predicate_spans=spans[count:])
 
 
@@ -111,7 +111,10 @@ def _columns(corpus: RoleCorpus) -> list[Column]:
     if layout == Layout.PROPBANK:
         own = on_predicates(lemmas.take(corpus.predicates))
         return [*columns, own, on_predicates(senses.map(_label))]
-    read = np.flatnonzero(trees.head == NO_HEAD)  # the file's own lemmas, and not a parser's
+    # A parser gives every word a lemma, but the layout has them only for words with a sense.
+    read = np.flatnonzero(
+        (trees.head == NO_HEAD) | ~trees.further_column("WORDSENSE").matches({"_"})
+    )
     lemmas = on_predicates(stems, nothing.changed(read, lemmas.take(read)))
     further = [_further(trees, name) for name in ("WORDSENSE", "SPEAKER", "NE")]
     return [*columns, lemmas, framesets, *further]

@@ -119,26 +119,28 @@ def read_grids(
     blocks: Iterable[Block], faults: Faults, plus_names: tuple[str, ...]
 ) -> Iterator[Grid]:
     """A file as grids of a few megabytes."""
-    path = faults.path
-    pending = b""
-    first_line = 1
+    return (
+        _parse(block, faults, plus_names) for block in whole_sentences(blocks, _WHOLE_SENTENCES)
+    )
+
+
+def whole_sentences(blocks: Iterable[Block], up_to_last: re.Pattern[bytes]) -> Iterator[Block]:
+    """The same text, cut where the pattern says that a sentence has ended."""
+    rest = Block("", 1, b"")
     for block in blocks:
-        data = pending + block.data
-        whole = _WHOLE_SENTENCES.match(data)
-        cut = whole.end() if whole else 0
-        pending = data[cut:]
+        data = rest.data + block.data
+        cut = whole.end() if (whole := up_to_last.match(data)) else 0
         if cut:
-            grid, lines = _parse(Block(path, first_line, data[:cut]), faults, plus_names)
-            yield grid
-            first_line += lines
-        elif len(pending) > 4 * BLOCK_BYTES:
-            raise InputError(path, first_line, "no blank line ends the sentence that starts here")
-    if pending:
-        yield _parse(Block(path, first_line, pending), faults, plus_names)[0]
+            yield Block(block.path, rest.first_line, data[:cut])
+        elif len(data) > 4 * BLOCK_BYTES:
+            cause = "no blank line ends the sentence that starts here"
+            raise InputError(block.path, rest.first_line, cause)
+        rest = Block(block.path, rest.first_line + data.count(b"\n", 0, cut), data[cut:])
+    if rest.data:
+        yield rest
 
 
-def _parse(block: Block, faults: Faults, plus_names: tuple[str, ...]) -> tuple[Grid, int]:
-    """The block's grid, and its number of lines."""
+def _parse(block: Block, faults: Faults, plus_names: tuple[str, ...]) -> Grid:
     first_line = block.first_line
     split = split_cells(block, at_spaces=False)
     row_offsets = split.offsets
@@ -178,7 +180,7 @@ def _parse(block: Block, faults: Faults, plus_names: tuple[str, ...]) -> tuple[G
         plus_names,
     )
     _check_numbering(grid, numbers[words])
-    return grid, len(widths)
+    return grid
 
 
 def _without_stray_spaces(

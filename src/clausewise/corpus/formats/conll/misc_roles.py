@@ -23,10 +23,10 @@ from clausewise.corpus.formats.conll.implied_predicates import (
     functor_predicate,
 )
 from clausewise.corpus.formats.conll.listed_roles import escaped
-from clausewise.corpus.heads import on_span_heads
 from clausewise.corpus.ragged import offsets_of
 from clausewise.corpus.roles import Frame, Layout, RoleCorpus
 from clausewise.corpus.sentence import Sentence, attribute
+from clausewise.corpus.spans import on_span_heads
 from clausewise.corpus.tokens import Tokens
 from clausewise.corpus.treebank import Treebank
 
