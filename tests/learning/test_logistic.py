@@ -3,6 +3,7 @@ import pytest
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
+from clausewise.errors import InputError
 from clausewise.learning.hashing import conjoin
 from clausewise.learning.linear import LinearModel
 from clausewise.learning.logistic import Training, train_log_odds, train_logistic
@@ -86,3 +87,31 @@ def test_streamed_log_odds_reach_the_planted_ones():
     weights = train_log_odds(zip(slots, expit(odds), strict=True), len(slots), 32, rate=1.0)
     assert np.abs(expit(weights[slots].sum(axis=2)) - expit(odds)).max() < 0.01
     assert weights[24:].tolist() == [0] * 8
+
+
+def test_a_rounded_model_is_near_small_and_stored_exactly(tmp_path):
+    random = np.random.default_rng(0)
+    keys, weights = np.arange(1, 5001, dtype=np.uint64), random.normal(0, 0.1, (5001, LABELS))
+    weights[:2500] /= 100
+    model = LinearModel.from_weights(keys, weights)
+    rounded, features = model.rounded(1 / 32), keys[:, None]
+    assert rounded.keys.tolist() == keys[2500:].tolist()
+    assert np.abs(rounded.scores(features) - model.scores(features)).max() <= 1 / 32
+    assert rounded.to_bundle().arrays["levels"].nbytes < 2500 * LABELS * 0.6
+    save_model(tmp_path / "model", "linear", rounded.to_bundle())
+    stored = LinearModel.from_bundle(load_model(tmp_path / "model", "linear"), LABELS)
+    assert np.array_equal(stored.scores(features), rounded.scores(features))
+
+
+def test_rounding_keeps_a_weight_of_many_steps():
+    model = LinearModel.from_weights(np.array([7], np.uint64), np.array([[-50.0, 9.0], [0, 0]]))
+    assert np.allclose(model.rounded(1 / 256).weights, model.weights, atol=0.2)
+
+
+@pytest.mark.parametrize("damage", [lambda data: data[:5], lambda data: ~data])
+def test_damaged_levels_are_refused(damage):
+    weights = np.random.default_rng(0).normal(size=(2, 40))
+    bundle = LinearModel.from_weights(np.array([7], np.uint64), weights).rounded(0.1).to_bundle()
+    bundle.arrays["levels"] = damage(bundle.arrays["levels"])
+    with pytest.raises(InputError, match="damaged: levels"):
+        LinearModel.from_bundle(bundle)

@@ -1,19 +1,24 @@
 """A linear classifier over hashed features and, optionally, dense ones."""
 
+import zlib
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from isal import isal_zlib
 
 from clausewise.errors import ClausewiseError
 from clausewise.learning.hashing import FeatureIndex
-from clausewise.patterns import at_least
+from clausewise.patterns import Between, at_least, has_shape
 from clausewise.runtime.kernels import inline_kernel, kernel, read_only
 from clausewise.runtime.simd import LANES, blend, prefetch
 from clausewise.store import Bundle
 
 _CHUNK = 8192
 FLOATS_PER_LINE = 16
+FINE_STEP = 1 / 256  # rounding to it costs no accuracy
+_HIGHEST_LEVEL = 127
+_MOST_LABELS = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,7 @@ class LinearModel:
     keys: np.ndarray
     weights: np.ndarray
     label_count: int
+    step: float | None = None  # of a rounded model, whose weights are small multiples of it
 
     def __post_init__(self) -> None:
         if len(self.weights) <= len(self.keys) or self.weights.shape[1] != padded(self.label_count):
@@ -52,9 +58,41 @@ class LinearModel:
     ) -> np.ndarray:
         return log_softmax(self.scores(features, dense))
 
+    def rounded(self, step: float, least: int = 1) -> "LinearModel":
+        """The model with weights that are multiples of `step`, so that it is stored small.
+
+        Features whose weights are all below `least` steps are dropped. A weight must fit a byte,
+        so very large ones make the step coarser.
+        """
+        step = max(step, float(max(self.weights.max(), -self.weights.min())) / _HIGHEST_LEVEL)
+        levels = self._levels(step)
+        kept = np.ones(len(levels), np.bool_)
+        kept[: len(self.keys)] = (np.abs(levels[: len(self.keys)]) >= least).any(axis=1)
+        return self._from_levels(self.keys[kept[: len(self.keys)]], levels[kept], step)
+
+    def _levels(self, step: float) -> np.ndarray:
+        levels = np.empty((len(self.weights), self.label_count), np.int8)
+        for start in range(0, len(levels), _CHUNK):
+            chunk = slice(start, start + _CHUNK)
+            levels[chunk] = np.rint(self.weights[chunk, : self.label_count] / np.float32(step))
+        return levels
+
+    @classmethod
+    def _from_levels(cls, keys: np.ndarray, levels: np.ndarray, step: float) -> "LinearModel":
+        rows, label_count = levels.shape
+        weights = zero_weights(rows, label_count)
+        np.multiply(levels, np.float32(step), out=weights[:, :label_count])
+        return cls(keys, weights, label_count, step)
+
     def to_bundle(self) -> Bundle:
-        arrays = {"keys": self.keys, "weights": self.weights[:, : self.label_count]}
-        return Bundle(arrays=arrays)
+        if self.step is None:
+            arrays = {"keys": self.keys, "weights": self.weights[:, : self.label_count]}
+            return Bundle(arrays=arrays)
+        # Levels have runs of zeros but no other repeats, and to look for none is much faster.
+        levels, packer = self._levels(self.step), zlib.compressobj(strategy=zlib.Z_RLE)
+        packed = np.frombuffer(packer.compress(levels.data) + packer.flush(), np.uint8)
+        metadata = {"step": self.step, "shape": list(levels.shape)}
+        return Bundle(metadata, {"keys": self.keys, "levels": packed})
 
     @classmethod
     def from_bundle(
@@ -64,8 +102,12 @@ class LinearModel:
         keys = bundle.array("keys", np.uint64, [None])
         rows = at_least(len(keys) + 1) if dense is None else len(keys) + dense + 1
         columns = at_least(1) if label_count is None else label_count
-        weights = bundle.array("weights", (np.float16, np.float32), [rows, columns])
-        return cls.from_weights(keys, weights)
+        if "step" not in bundle.metadata:
+            weights = bundle.array("weights", (np.float16, np.float32), [rows, columns])
+            return cls.from_weights(keys, weights)
+        levels = _unpacked(bundle)
+        bundle.require(has_shape(levels, [rows, columns]), "shape")
+        return cls._from_levels(keys, levels, bundle.value("step", Between(1e-6, 1e3)))
 
     @classmethod
     def from_weights(cls, keys: np.ndarray, weights: np.ndarray) -> "LinearModel":
@@ -74,6 +116,17 @@ class LinearModel:
         wide = zero_weights(rows, label_count)
         wide[:, :label_count] = weights
         return cls(keys, wide, label_count)
+
+
+def _unpacked(bundle: Bundle) -> np.ndarray:
+    rows, columns = bundle.value("shape", (range(1, 1 << 31), range(1, _MOST_LABELS)))
+    packed = bundle.array("levels", np.uint8, [None])
+    try:
+        levels = isal_zlib.decompressobj().decompress(packed.data, rows * columns + 1)
+    except isal_zlib.error as error:
+        raise bundle.fault("levels", f"cannot be read ({error})") from None
+    bundle.require(len(levels) == rows * columns, "levels")
+    return np.frombuffer(levels, np.int8).reshape(rows, columns)
 
 
 def padded(label_count: int) -> int:

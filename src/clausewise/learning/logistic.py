@@ -43,6 +43,8 @@ class Training:
     min_count: int = 1  # rarer features get no weights
     dense_l2: float = 1.0
     dense_rate: float = 0.1
+    step: float | None = None  # for `LinearModel.rounded`; by default weights stay as they are
+    least_steps: int = 1
     seed: int = 0
 
 
@@ -89,7 +91,8 @@ def train_logistic(
     gradient = np.zeros(parameters.weights.shape[1], np.float32)
     for epoch in range(epochs):
         _epoch(parameters, examples, random.permutation(count), epoch, epochs, gradient)
-    return LinearModel(keys, parameters.weights, label_count)
+    model = LinearModel(keys, parameters.weights, label_count)
+    return model if training.step is None else model.rounded(training.step, training.least_steps)
 
 
 def train_log_odds(

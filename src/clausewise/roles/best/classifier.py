@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from clausewise.learning.linear import LinearModel, log_softmax
+from clausewise.learning.linear import FINE_STEP, LinearModel, log_softmax
 from clausewise.learning.logistic import Training, train_logistic
 from clausewise.roles.best.kernel_ridge import Examples, GaussianKernels, fit_ridge
 from clausewise.roles.best.knowledge import FEATURES, BitextKnowledge, Views
@@ -52,7 +52,7 @@ class KernelScorer:
         linear = train_logistic(examples[FEATURES], targets, len(labels), training, dense=dense)
         weights = recipe.linear_weight * linear.weights[:, : len(labels)]
         weights[-1] += recipe.count_weight * np.log(targets.sum(axis=0) + 0.01)
-        linear = LinearModel.from_weights(linear.keys, weights)
+        linear = LinearModel.from_weights(linear.keys, weights).rounded(FINE_STEP)
         return cls(labels, knowledge, kernels, coefficients, recipe.linear_views, linear)
 
     def log_probabilities(self, frames: Frames) -> np.ndarray:

@@ -5,9 +5,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from clausewise.learning.linear import LinearModel
+from clausewise.learning.linear import FINE_STEP, LinearModel
 from clausewise.learning.logistic import Training, train_logistic
-from clausewise.roles.best.lexicon import float16_bundle
 from clausewise.roles.labeller import extended_templates as templates
 from clausewise.roles.labeller.arguments import ArgumentFinder, are_arguments
 from clausewise.roles.labeller.frames import Frames
@@ -39,18 +38,20 @@ class StackedScorer:
         candidates: Frames,
         wanted: np.ndarray,
         seed: int,
+        lean: float = 0,
     ) -> "StackedScorer":
         features = candidates.features(feature_templates)
         training, guesses = replace(_TRAINING, seed=seed), _guesses(guesser, features)
         model = train_logistic(features, wanted, len(YES_OR_NO), training, dense=guesses)
-        return cls(feature_templates, guesser, model)
+        model.weights[-1, 1] += lean
+        return cls(feature_templates, guesser, model.rounded(FINE_STEP))
 
     def log_probabilities(self, frames: Frames) -> np.ndarray:
         features = frames.features(self.templates)
         return self.model.log_probabilities(features, _guesses(self.guesser, features))
 
     def to_bundle(self) -> Bundle:
-        parts = {"guesser": float16_bundle(self.guesser), "weights": self.model.to_bundle()}
+        parts = {"guesser": self.guesser.to_bundle(), "weights": self.model.to_bundle()}
         return Bundle(metadata={"templates": list(self.templates)}, parts=parts)
 
     @classmethod
@@ -77,8 +78,9 @@ def stacked_predicate_finder(
         return initial
     candidates = initial.candidates(gold.words)
     wanted = np.isin(candidates.predicates, gold.predicates)
-    scorer = StackedScorer.train(templates.PREDICATE, guesser, candidates, wanted, seed)
-    scorer.model.weights[-1, 1] += _LEAN_TO_YES
+    scorer = StackedScorer.train(
+        templates.PREDICATE, guesser, candidates, wanted, seed, _LEAN_TO_YES
+    )
     return replace(initial, scorer=scorer)
 
 

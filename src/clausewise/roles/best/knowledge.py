@@ -14,7 +14,7 @@ import numpy as np
 
 from clausewise.learning.linear import LinearModel
 from clausewise.roles.best.encoder.transfer import ModelTransfer
-from clausewise.roles.best.lexicon import VectorLexicon, float16_bundle
+from clausewise.roles.best.lexicon import VectorLexicon
 from clausewise.roles.labeller.frames import Frames
 from clausewise.roles.labeller.scorers import stored_templates
 from clausewise.store import Bundle
@@ -33,7 +33,7 @@ class BitextKnowledge:
     transfer: ModelTransfer | None = None
 
     def to_bundle(self) -> Bundle:
-        guessers = Bundle(parts={name: float16_bundle(one) for name, one in self.guessers.items()})
+        guessers = Bundle(parts={name: one.to_bundle() for name, one in self.guessers.items()})
         lexicons = Bundle(parts={name: one.to_bundle() for name, one in self.lexicons.items()})
         parts = {"guessers": guessers, "lexicons": lexicons}
         if self.transfer is not None:

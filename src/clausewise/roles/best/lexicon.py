@@ -28,7 +28,7 @@ class VectorLexicon:
 
     def to_bundle(self) -> Bundle:
         metadata = {"templates": list(self.templates), "normalised": self.normalised}
-        return Bundle(metadata=metadata, parts={"table": float16_bundle(self.table)})
+        return Bundle(metadata=metadata, parts={"table": self.table.to_bundle()})
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "VectorLexicon":
@@ -38,14 +38,3 @@ class VectorLexicon:
 
 def unit_rows(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
-
-
-def to_float16(model: LinearModel) -> LinearModel:
-    """The model rounded to the precision that it is stored in, so that storing changes nothing."""
-    return LinearModel.from_weights(**float16_bundle(model).arrays)
-
-
-def float16_bundle(model: LinearModel) -> Bundle:
-    bundle = model.to_bundle()
-    bundle.arrays["weights"] = bundle.arrays["weights"].astype(np.float16)
-    return bundle

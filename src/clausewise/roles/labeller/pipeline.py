@@ -10,6 +10,7 @@ from clausewise.corpus.roles import Layout, RoleCorpus
 from clausewise.corpus.scheme import UD_TAGS, Scheme
 from clausewise.errors import ClausewiseError
 from clausewise.files import StrPath
+from clausewise.learning.linear import FINE_STEP
 from clausewise.learning.logistic import Training
 from clausewise.patterns import NUMBER, Between
 from clausewise.roles.labeller import extended_templates as extended
@@ -156,7 +157,7 @@ def train_labeller(corpus: RoleCorpus, partial: bool | None = None, seed: int = 
 
     `partial` says that only some predicates are labelled; by default the corpus itself tells.
     """
-    gold, training = _gold(corpus), Training(seed=seed)
+    gold, training = _gold(corpus), Training(step=FINE_STEP, seed=seed)
     partial = is_partly_annotated(corpus, partial)
     cautious = replace(training, l2=1.0, rate=0.15)
     return Labeller(

@@ -9,12 +9,13 @@ from sklearn.utils.extmath import randomized_svd
 
 from clausewise.learning.hashing import FeatureIndex
 from clausewise.learning.linear import LinearModel
-from clausewise.roles.best.lexicon import VectorLexicon, to_float16, unit_rows
+from clausewise.roles.best.lexicon import VectorLexicon, unit_rows
 from clausewise.roles.labeller.frames import Frames, conjunction
 from clausewise.roles.labeller.words import Words
 
 # Each key of a word, and the weight of its row in the word's vector.
 KEYS = {"p.lemma": 1.0, "p.stem": 0.25, "p.suffix p.tag p.shape": 0.1}
+_STEP = 1 / 64
 _HALF_TRUST = 4  # a key seen this often has half its weight
 _FEWEST_OCCURRENCES = 2
 _FEWEST_IN_CONTEXT = 5
@@ -142,4 +143,4 @@ def _table(
     no_bias = np.zeros((1, rows[0].shape[1]))
     keys = np.concatenate([one.keys for one in counts])
     table = LinearModel.from_weights(keys, np.vstack([*trusted, no_bias]))
-    return VectorLexicon(tuple(KEYS), to_float16(table), normalised)
+    return VectorLexicon(tuple(KEYS), table.rounded(_STEP), normalised)

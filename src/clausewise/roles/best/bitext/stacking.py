@@ -8,13 +8,12 @@ from clausewise.learning.linear import LinearModel
 from clausewise.learning.logistic import Training, train_logistic
 from clausewise.roles.best import templates
 from clausewise.roles.best.bitext.annotation_projection import AnnotationProjection
-from clausewise.roles.best.lexicon import to_float16
 from clausewise.roles.labeller import extended_templates as extended
 from clausewise.roles.labeller.arguments import are_arguments, candidate_arguments, learn_shapes
 from clausewise.roles.labeller.frames import Frames, conjunction
 from clausewise.roles.sampling import evenly
 
-_TRAINING = Training(l2=0.3, rate=0.15, min_count=4)
+_TRAINING = Training(l2=0.3, rate=0.15, min_count=4, step=1 / 20, least_steps=2)
 _SYNTAX_CLASSES = 48
 _MOST_CANDIDATE_FRAMES = 40_000
 _MOST_CANDIDATE_WORDS = 500_000
@@ -60,4 +59,4 @@ def _commonest(hashes: np.ndarray, classes: int) -> np.ndarray:
 
 
 def _train(features: np.ndarray, targets: np.ndarray, classes: int, seed: int) -> LinearModel:
-    return to_float16(train_logistic(features, targets, classes, replace(_TRAINING, seed=seed)))
+    return train_logistic(features, targets, classes, replace(_TRAINING, seed=seed))
