@@ -34,6 +34,13 @@ def test_the_inputs_senses_and_roles_are_never_read(german_labeller, german_dev,
     assert np.array_equal(seeing.confidence, unseeing.confidence)
 
 
+def test_given_arguments_keep_their_stated_spans(german_labeller, german_dev):
+    spans = german_dev.arguments[:, None] + np.array([0, 1])
+    stated = replace(german_dev, spans=spans)
+    assert np.array_equal(german_labeller.label(stated, "arguments").corpus.spans, spans)
+    assert german_labeller.label(stated, "predicates").corpus.spans is None
+
+
 def test_a_stored_model_labels_alike(german, german_dev, tmp_path):
     labeller = train(draw_sample(german, 300, 1, 0)).labeller
     labeller.save(tmp_path / "model")

@@ -100,6 +100,9 @@ class Labeller:
         scores, evidence = self.analyse(Frames.of(corpus), given)
         layout = Layout.UP_ENGLISH if corpus.layout == Layout.CONLLU else corpus.layout
         labelled = replace(scores.labelled(), layout=layout)
+        if given != "nothing":
+            spans = corpus.spans if given == "arguments" else None
+            labelled = replace(labelled, spans=spans, predicate_spans=corpus.predicate_spans)
         return RoleLabelling(labelled, self.calibration.confidence(evidence, given))
 
     def label_batches(
