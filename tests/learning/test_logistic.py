@@ -5,7 +5,7 @@ from sklearn.linear_model import LogisticRegression
 
 from clausewise.errors import InputError
 from clausewise.learning.hashing import conjoin
-from clausewise.learning.linear import LinearModel
+from clausewise.learning.linear import LinearModel, mean_of
 from clausewise.learning.logistic import Training, train_log_odds, train_logistic
 from clausewise.store import load_model, save_model
 
@@ -101,6 +101,17 @@ def test_a_rounded_model_is_near_small_and_stored_exactly(tmp_path):
     save_model(tmp_path / "model", "linear", rounded.to_bundle())
     stored = LinearModel.from_bundle(load_model(tmp_path / "model", "linear"), LABELS)
     assert np.array_equal(stored.scores(features), rounded.scores(features))
+
+
+def test_the_mean_of_models_scores_as_their_mean():
+    random, keys = np.random.default_rng(0), np.arange(1, 9, dtype=np.uint64)
+    models = [
+        LinearModel.from_weights(some, random.normal(size=(6, 3)))
+        for some in (keys[:5], keys[:2:-1])
+    ]
+    features = random.choice(keys, (20, 4))
+    wanted = np.mean([model.scores(features) for model in models], axis=0)
+    assert np.allclose(mean_of(*models).scores(features), wanted, atol=1e-5)
 
 
 def test_rounding_keeps_a_weight_of_many_steps():

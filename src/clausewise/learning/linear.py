@@ -118,12 +118,22 @@ class LinearModel:
         return cls(keys, wide, label_count)
 
 
+def mean_of(*models: LinearModel) -> LinearModel:
+    """The model whose scores are the mean of these models', which have no dense features."""
+    _, keys, rows = FeatureIndex.build(np.concatenate([model.keys for model in models]))
+    total = np.zeros((len(keys) + 1, models[0].label_count), np.float32)
+    for model in models:
+        own, rows = np.split(rows, [len(model.keys)])
+        total[np.append(own, -1)] += model.weights[:, : model.label_count]
+    return LinearModel.from_weights(keys, total / len(models))
+
+
 def _unpacked(bundle: Bundle) -> np.ndarray:
     rows, columns = bundle.value("shape", (range(1, 1 << 31), range(1, _MOST_LABELS)))
     packed = bundle.array("levels", np.uint8, [None])
     try:
         levels = isal_zlib.decompressobj().decompress(packed.data, rows * columns + 1)
-    except isal_zlib.error as error:
+    except isal_zlib.error as error:  # type: ignore[misc]
         raise bundle.fault("levels", f"cannot be read ({error})") from None
     bundle.require(len(levels) == rows * columns, "levels")
     return np.frombuffer(levels, np.int8).reshape(rows, columns)

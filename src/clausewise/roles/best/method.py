@@ -114,7 +114,10 @@ def prepare(
     seed = settings.seed
     with one_thread():
         projection = project_frames(parallel, source)
-        guessers = stacking.learn_role_guessers(projection, seed)
+        guessers = {
+            "role": stacking.learn_role_guesser(projection, seed),
+            "syntax": stacking.learn_syntax_guesser(projection, seed),
+        }
         lexicons = learn_lexicons(projection, seed)
     trainer = BestTrainer(
         BitextKnowledge(templates.ROLE, guessers, lexicons),

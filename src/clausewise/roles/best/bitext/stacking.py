@@ -19,16 +19,18 @@ _MOST_CANDIDATE_FRAMES = 40_000
 _MOST_CANDIDATE_WORDS = 500_000
 
 
-def learn_role_guessers(projection: AnnotationProjection, seed: int) -> dict[str, LinearModel]:
-    """Classifiers of the role of an argument's translation, and of its relation and preposition."""
-    # Frames keep their features, and these are large, so they are asked of a copy.
-    source, target = projection.pairs.source, replace(projection.pairs.target)
-    features = target.features(templates.ROLE)
+def learn_role_guesser(projection: AnnotationProjection, seed: int) -> LinearModel:
+    """A classifier of the role of an argument's translation."""
+    features = _role_features(projection)
+    return _train(features, projection.distributions, len(projection.roles), seed)
+
+
+def learn_syntax_guesser(projection: AnnotationProjection, seed: int) -> LinearModel:
+    """A classifier of the relation and preposition of an argument's translation."""
+    source = projection.pairs.source
     syntax = conjunction(source.atom("a.relation"), source.atom("a.preposition"))
-    return {
-        "role": _train(features, projection.distributions, len(projection.roles), seed),
-        "syntax": _train(features, _commonest(syntax, _SYNTAX_CLASSES), _SYNTAX_CLASSES, seed),
-    }
+    features = _role_features(projection)
+    return _train(features, _commonest(syntax, _SYNTAX_CLASSES), _SYNTAX_CLASSES, seed)
 
 
 def learn_argument_guesser(projection: AnnotationProjection, seed: int) -> LinearModel:
@@ -49,6 +51,11 @@ def learn_predicate_guesser(projection: AnnotationProjection, seed: int) -> Line
     translates = np.isin(chosen, projection.translation[projection.source_predicates])
     outcomes = np.isin(chosen, projection.translation) * (1 + translates)
     return _train(Frames.of_words(words, chosen).features(extended.PREDICATE), outcomes, 3, seed)
+
+
+def _role_features(projection: AnnotationProjection) -> np.ndarray:
+    # Frames keep their features, and these are large, so they are asked of a copy.
+    return replace(projection.pairs.target).features(templates.ROLE)
 
 
 def _commonest(hashes: np.ndarray, classes: int) -> np.ndarray:
