@@ -48,7 +48,7 @@ def scores(segment: Callable[[Sequence[str]], Segments], gold: tuple[list[str], 
     segments = segment(lines)
     found = [(n, *place) for n, line in enumerate(lines) for place in segments.places(n, line)]
     inner = {found[word][:2] for word in segments.sentence_starts if found[word][1]}
-    return f"{f1(starts, inner):.1f} | {f1(words, set(found)):.2f}"
+    return f"{f1(starts, inner):.1f} | {f1(words, set(found)):.2f} | {len(inner - starts)}"
 
 
 def main() -> None:
@@ -64,7 +64,7 @@ def main() -> None:
     held = np.concatenate(runs[:: 1 + is_held.sum() // MOST_SENTENCES])
     gold, rest = paragraphs(list(trees.select(held))), trees.select(~is_held)
     few = rest.select(np.random.default_rng(1).permutation(len(rest))[:FEW_TREES])
-    print("| Tokeniser | Sentences F1 | Words F1 |")
+    print("| Tokeniser | Sentences F1 | Words F1 | Wrong cuts |")
     for sample in (few, rest):
         alone = learn_tokeniser(sample, 1)
         for name, tokeniser in {
