@@ -12,16 +12,12 @@ from clausewise.cli.options import (
     Lang,
     Output,
     ParserFolder,
+    SplitSentences,
     Threads,
 )
 from clausewise.cli.roles.corpora import To
 from clausewise.cli.roles.options import Kept, Model
 from clausewise.corpus.formats.suffixes import chosen_layout
-
-SplitSentences = Annotated[
-    bool,
-    typer.Option("--split-sentences", help="Split each line of raw text into its sentences."),
-]
 
 
 def label(
