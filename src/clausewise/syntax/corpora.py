@@ -25,10 +25,10 @@ def teacher_trees(teacher: Parser, text: Sequence[str], lines: int, seed: int) -
     """
     distinct = [line for line in dict.fromkeys(map(clean_line, text)) if line]
     sample = [distinct[i] for i in np.random.default_rng(seed).permutation(len(distinct))[:lines]]
-    segments = teacher.segment(sample)
-    offsets = segments.lines.offsets
-    sentences = np.diff(np.searchsorted(np.union1d(offsets, segments.sentence_starts), offsets))
-    return teacher.parse([sample[line] for line in np.flatnonzero(sentences == 1)])
+    parsed = list(teacher.stream_sentences(sample))
+    owners = np.array([place.line for _, places in parsed for place in places], np.int64)
+    trees = Treebank.concatenate([part for part, _ in parsed])
+    return trees.select(np.bincount(owners)[owners] == 1)
 
 
 def with_comments(trees: Treebank, first_number: int, lines: Sequence[str] = ()) -> Treebank:
