@@ -136,6 +136,13 @@ def test_one_tree_for_each_line(parser, awkward_lines, tmp_path):
     assert parser.parse(["", " "]).lengths.tolist() == [0, 0]
 
 
+def test_a_tree_for_each_sentence(parser):
+    line = " Der Ko\u0308nig sucht den Mann zum Baum.\tDer Leh\xadrer malt Dr. Berg."
+    ((trees, places),) = parser.stream_sentences(["", line])
+    assert places == [(1, 1, 36), (1, 37, 63)]
+    assert [tree.text() for tree in trees] == [clean_line(line[a:b]) for _, a, b in places]
+
+
 def test_reparsing_keeps_the_words(parser, toy_trees):
     gold = toy_trees(5, 3)
     gold.form.vocabulary[:3] = ["_", "New York", "zum"]

@@ -29,7 +29,8 @@ from clausewise.syntax.segments import Segments
 LINE_BREAK = " " * 5  # further than any template reads, so that lines never affect each other
 # Final punctuation with its closing marks. The classifier decides whether a sentence ends there.
 _SENTENCE_END = re.compile(r"""[.!?…。！？؟।]++(?:["'”’»)\]」』）]|[“‘«](?= ))*+ ?(?=[^ ])""")
-_ASKS = re.compile(r"\.?[?!]+ ")
+_QUESTION_OR_CRY = re.compile(r"\.?[?!]+ ")
+# What no sentence starts with: a pause, a closing quote, or the end of the line.
 _NO_START = re.compile(r"[“‘«]?(?:[.,;:!?]|$)| ")
 # A hyphen or slash inside a word is split off on both sides or on neither.
 _LINK = re.compile(r"[-/](?<=\w.)(?=\w)")
@@ -91,8 +92,9 @@ class Tokeniser:
             start = after_emoji(text, gap)  # which belong to the sentence before them
             first = text[start : start + 1]
             if not _NO_START.match(text, start) and not first.islower():
-                is_likely = guess or start > gap or (first.isupper() and _ASKS.match(text, mark))
-                if is_likely if text[mark + 1] in "?!" else known.get(mark, is_likely):
+                is_plain = first.isupper() and _QUESTION_OR_CRY.match(text, mark)
+                is_period = mark in known and text[mark + 1] not in "?!"
+                if known[mark] if is_period else (guess or is_plain or start > gap):
                     starts.append(start)
         return np.array(starts, np.int64)
 
