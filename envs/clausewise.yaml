@@ -7,14 +7,18 @@ dependencies:
   - pip
   - pip:
       - annotated-types==0.9.0
+      - filelock==4.7.0
       - isal==1.9.1
       - jinja2==3.1.6
       - llvmlite==0.50.0
       - matplotlib==3.11.2
+      - msgspec==0.23.0
       - numba==0.68.1
       - numpy==2.4.6
       - openpyxl==3.1.5
       - pandas==3.1.2
+      - platformdirs==4.16.0
+      - pooch==1.9.0
       - psutil==7.2.2
       - pyarrow==27.0.0
       - pydantic==2.14.4
