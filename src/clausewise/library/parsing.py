@@ -58,9 +58,9 @@ class ParserChoice:
     @cached_property
     def fingerprint(self) -> str:
         """For the keys of caches: it changes when the parser's files or its version do."""
-        from clausewise.syntax.loading import fingerprint
+        from clausewise.cache import fingerprint_of
 
-        return fingerprint(self.parser) if self.given else ""
+        return fingerprint_of(self.parser) if self.given else ""
 
     def to_bundle(self) -> Bundle | None:
         return self.parser.to_bundle() if self.given else None

@@ -1,7 +1,5 @@
 """Opening a parser: by its folder or name, from a part of another model, or by language."""
 
-import json
-from hashlib import sha256
 from pathlib import Path
 
 from clausewise.errors import ClausewiseError, InputError
@@ -37,21 +35,6 @@ def parser_from_bundle(bundle: Bundle) -> Parser:
     if kind == "stanza":
         return StanzaParser(bundle.value("language", str))
     return (SpacyParser if kind == "spacy" else TrainedParser).from_bundle(bundle)
-
-
-def fingerprint(parser: Parser) -> str:
-    """A hash that changes when a parser's files do, or the release of the library that runs it."""
-    if isinstance(parser, SpacyParser | StanzaParser):
-        return sha256(parser.fingerprint.encode()).hexdigest()
-    return _hash_of(parser.to_bundle())
-
-
-def _hash_of(bundle: Bundle) -> str:
-    parts = {name: _hash_of(part) for name, part in bundle.parts.items()}
-    digest = sha256(json.dumps([bundle.metadata, bundle.strings, parts]).encode())
-    for array in bundle.arrays.values():
-        digest.update(array.tobytes())
-    return digest.hexdigest()
 
 
 def open_parser(

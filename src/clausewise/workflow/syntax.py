@@ -21,9 +21,10 @@ def held_out_roles(paths: RunPaths, language: str) -> list[str]:
 
 def spacy_fingerprint(paths: RunPaths, language: str) -> str:
     """What changes when the language's pipeline does, or spaCy."""
-    from clausewise.syntax.loading import fingerprint, load_parser
+    from clausewise.cache import fingerprint_of
+    from clausewise.syntax.loading import load_parser
 
-    return fingerprint(load_parser(paths.spacy_pipeline(language)))
+    return fingerprint_of(load_parser(paths.spacy_pipeline(language)))
 
 
 def parsing_resources(paths: RunPaths, trained_mb_per_mb: int) -> dict[str, Resource]:

@@ -12,7 +12,7 @@ from clausewise.corpus.checks.bitext import check_bitext
 from clausewise.corpus.column import Column
 from clausewise.corpus.formats.io import holds_trees
 from clausewise.corpus.formats.parallel.languages import LanguageChoice
-from clausewise.corpus.formats.parallel.reading import BothSides, read_both_sides
+from clausewise.corpus.formats.parallel.reading import BothSides
 from clausewise.corpus.links import Links, check_links, read_links
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.corpus.scheme import Scheme
@@ -22,6 +22,7 @@ from clausewise.corpus.treebank import NO_HEAD, Treebank
 from clausewise.errors import ClausewiseError, InputError
 from clausewise.evaluation.attachment import attachment_scores
 from clausewise.files import StrPath
+from clausewise.library.bitexts import checked_sides
 from clausewise.library.corpora import Batch, Text, load, name_of
 from clausewise.library.parsing import ParserChoice, sample_of
 from clausewise.library.roles.parsers import ParserPlan
@@ -135,12 +136,9 @@ def _text_of(side: Batch) -> Side:
 def _read_one(
     path: Path, languages: tuple[str, str] | None, source_words: dict[str, float]
 ) -> BothSides:
-    both = read_both_sides(path, LanguageChoice(languages))
-    both.check()
-    if both.skipped:
-        note(f"{path}: {both.skipped:,} units lack one of the two languages, and are left out.")
+    both = checked_sides(path, LanguageChoice(languages), lenient=True)
     first, second = (
-        Column.from_strings(" ".join(side[:: 1 + len(side) // 500]).split())
+        Column.from_strings(" ".join(cast(list[str], sample_of(side))).split())
         for side in (both.source, both.target)
     )
     # Columns do not name their languages, and a user cannot swap them as easily as two files.
