@@ -25,6 +25,7 @@ from clausewise.roles.bootstrap.procedure import (
     bootstrap_one_way,
     train_combined,
 )
+from clausewise.roles.labeller.inventory import FrameInventory
 from clausewise.roles.labeller.pipeline import Labeller, train_initial_labeller, train_labeller
 from clausewise.roles.labeller.predicates import is_partly_annotated
 from clausewise.roles.sampling import thinned_sentences
@@ -121,20 +122,34 @@ class Trained:
     partial: bool  # whether the corpus was taken to label only some of its predicates
     stands_for_new_text: bool  # false if the parser had been trained on nearly all of the corpus
     # The cross-validated scores, for each thing that can be given.
-    without_bitext: dict[str, Counts]
+    without_bitext: dict[str, Counts] = field(default_factory=dict)
     with_bitext: dict[str, Counts] = field(default_factory=dict)
     # In a sample of the bitext, how often each source role met each target role.
     mapping: dict[str, dict[str, int]] = field(default_factory=dict)
 
 
-def train(corpus: RoleCorpus, partial: bool | None = None, seed: int = 0) -> Trained:
-    """The monolingual labeller, with confidence calibrated by cross-validation."""
-    labeller = train_labeller(corpus, partial, seed)
+def train(
+    corpus: RoleCorpus,
+    partial: bool | None = None,
+    seed: int = 0,
+    threads: int = 1,
+    inventory: FrameInventory | None = None,
+    fit: Fit | None = None,
+) -> Trained:
+    """The monolingual labeller, or what `fit` makes of it, calibrated by cross-validation."""
     partial = is_partly_annotated(corpus, partial)
-    fit = bind(train_labeller, partial=partial, seed=seed)
-    counts, calibration = cross_validate(fit, corpus, partial, seed)
-    labeller = replace(labeller, calibration=calibration)
-    return Trained(labeller, partial, stands_for_new_text(corpus), counts)
+
+    def labellers(part: RoleCorpus) -> list[Labeller]:
+        alone = train_labeller(part, partial, seed)
+        made = [alone, fit(SupervisedModel(alone, part))] if fit else [alone]
+        return made if inventory is None else [one.with_inventory(inventory) for one in made]
+
+    labeller = labellers(corpus)[-1]
+    estimates = cross_validate(labellers, corpus, partial, seed, threads)
+    if estimates:
+        labeller = replace(labeller, calibration=estimates[-1].calibration)
+    alone, improved, *_ = [estimate.counts for estimate in estimates] + [{}, {}]
+    return Trained(labeller, partial, stands_for_new_text(corpus), alone, improved)
 
 
 def bootstrap(
@@ -144,18 +159,19 @@ def bootstrap(
     settings: Bootstrapping,
     partial: bool | None = None,
     threads: int = 1,
+    inventory: FrameInventory | None = None,
 ) -> Trained:
     """A labeller for the bitext's target language, from its small `corpus`."""
-    fit, teacher = method(source, settings), source.labeller.value
+    fit = method(source, settings)
     note("Training and cross-validating")
-    alone = train(corpus, partial, settings.seed)
-    labeller = fit(SupervisedModel(alone.labeller, corpus))
+    trained = train(corpus, partial, settings.seed, threads, inventory, fit)
+    return replace(trained, mapping=_mapping(source, trained.labeller, settings))
 
-    def refit(rest: RoleCorpus) -> Labeller:
-        return fit(SupervisedModel(train_labeller(rest, alone.partial, settings.seed), rest))
 
-    counts, calibration = cross_validate(refit, corpus, alone.partial, settings.seed, threads)
-    labeller = replace(labeller, calibration=calibration)
+def _mapping(
+    source: SourceLanguage, labeller: Labeller, settings: Bootstrapping
+) -> dict[str, dict[str, int]]:
+    teacher = source.labeller.value
     pairs = align_frames(ParallelWords.of(source.sample.value), teacher, labeller, settings)
     roles = teacher.roles.score(pairs.source).best, labeller.roles.score(pairs.target).best
-    return replace(alone, labeller=labeller, with_bitext=counts, mapping=role_counts(pairs, *roles))
+    return role_counts(pairs, *roles)

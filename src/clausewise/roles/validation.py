@@ -1,6 +1,6 @@
 """Cross-validation on the user's own corpus: an estimate of accuracy, and calibrated confidence."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import NamedTuple, get_args
 
@@ -50,27 +50,38 @@ def validation_folds(corpus: RoleCorpus, seed: int) -> list[tuple[RoleCorpus, Ro
 
 
 def cross_validate(
-    fit: Callable[[RoleCorpus], Labeller],
+    fit: Callable[[RoleCorpus], Sequence[Labeller]],
     corpus: RoleCorpus,
     partial: bool,
     seed: int,
     threads: int = 1,
-) -> Estimate:
-    """The estimate for the labellers that `fit` trains; empty if the corpus has no folds."""
+) -> list[Estimate]:
+    """An estimate for each of the labellers that `fit` trains; none if the corpus has no folds."""
 
-    def evaluate(split: tuple[RoleCorpus, RoleCorpus]) -> list[_Outcome]:
-        labeller, gold = fit(split[0]), split[1]
-        frames, outcomes = Frames.of(gold), []
-        for given in get_args(Given):
-            scores, evidence = labeller.analyse(frames, given)
-            report = score_roles(gold, scores.labelled(), partial=partial)
-            counts = report.cells if given == "arguments" else report.arguments
-            outcomes.append((counts, np.stack([*evidence, report.right])[:, report.judged]))
-        return outcomes
+    def evaluate(split: tuple[RoleCorpus, RoleCorpus]) -> list[list[_Outcome]]:
+        rest, gold = split
+        frames = Frames.of(gold)
+        return [_outcomes(labeller, gold, frames, partial) for labeller in fit(rest)]
 
-    totals, coefficients = {}, {}
     by_fold = thread_map(evaluate, validation_folds(corpus, seed), threads)
-    for given, outcomes in zip(get_args(Given), zip(*by_fold, strict=True), strict=False):
+    return [_estimate(folds) for folds in zip(*by_fold, strict=True)]
+
+
+def _outcomes(
+    labeller: Labeller, gold: RoleCorpus, frames: Frames, partial: bool
+) -> list[_Outcome]:
+    outcomes = []
+    for given in get_args(Given):
+        scores, evidence = labeller.analyse(frames, given)
+        report = score_roles(gold, scores.labelled(), partial=partial)
+        counts = report.cells if given == "arguments" else report.arguments
+        outcomes.append((counts, np.stack([*evidence, report.right])[:, report.judged]))
+    return outcomes
+
+
+def _estimate(by_fold: Sequence[list[_Outcome]]) -> Estimate:
+    totals, coefficients = {}, {}
+    for given, outcomes in zip(get_args(Given), zip(*by_fold, strict=True), strict=True):
         totals[given] = sum((counts for counts, _ in outcomes), Counts(0, 0, 0))
         role, argument, right = np.hstack([judged for _, judged in outcomes])
         coefficients[given] = fit_coefficients(Evidence(role, argument), right)

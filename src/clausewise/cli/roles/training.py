@@ -26,6 +26,10 @@ Corpora = Annotated[
 Treebanks = Annotated[
     list[Path] | None, typer.Option(help="Or train the fast parser on these trees. Repeatable.")
 ]
+Inventory = Annotated[
+    Path | None,
+    typer.Option(help="Limit senses and roles to PropBank's XML frames, or to a table of frames."),
+]
 Cached = Annotated[bool, typer.Option(help="Reuse the slow work of earlier runs, and keep it.")]
 
 
@@ -48,6 +52,7 @@ def train(
     parser: ParserFolder = None,
     lang: Lang = None,
     treebank: Treebanks = None,
+    frames: Inventory = None,
     seed: Seed = Seeded.seed,
     threads: Threads = None,
     check: Check = True,
@@ -60,6 +65,7 @@ def train(
         parser=parser,
         lang=lang,
         treebank=treebank or (),
+        frames=frames,
         threads=threads,
         check=check,
         cache=cache,
@@ -120,6 +126,7 @@ def bootstrap(
     parser: ParserFolder = None,
     lang: Lang = None,
     treebank: Treebanks = None,
+    frames: Inventory = None,
     source_parser: Annotated[
         Path | None, typer.Option(help="By default, one is trained on the source corpus's trees.")
     ] = None,
@@ -140,6 +147,7 @@ def bootstrap(
         source_parser=source_parser,
         source_lang=source_lang,
         treebank=treebank or (),
+        frames=frames,
         languages=languages,
         check=check,
         cache=cache,

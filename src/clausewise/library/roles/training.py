@@ -29,6 +29,8 @@ from clausewise.progress import note
 from clausewise.roles import methods
 from clausewise.roles.bootstrap.mapping import StatedMapping, read_mapping
 from clausewise.roles.bootstrap.procedure import Bootstrapping
+from clausewise.roles.labeller.inventory import FrameInventory
+from clausewise.roles.labeller.inventory_files import read_inventory
 from clausewise.roles.labeller.scorers import used_labels
 from clausewise.roles.labeller.words import Words
 from clausewise.runtime.threads import available_cores
@@ -49,6 +51,7 @@ def train(
     parser: StrPath | None = None,
     lang: str | None = None,
     treebank: StrPath | Sequence[StrPath] = (),
+    frames: StrPath | None = None,
     threads: int | None = None,
     check: bool = True,
     cache: bool = True,
@@ -56,15 +59,14 @@ def train(
     """A labeller from the corpus alone. `partial`: only some of its predicates are labelled.
 
     A `parser`, Stanza's for `lang`, or one trained on a `treebank`, parses the corpus again, and
-    lets the model take raw text.
+    lets the model take raw text. `frames` is an inventory that limits the senses and roles.
     """
     given = _Annotations.of(corpus)
     named = ParserChoice(parser, lang, None, threads, check, _OPTIONS)
     plan = ParserPlan.of(named, _listed(treebank), Cache(cache))
     given.check(plan)
-    return _train_alone(
-        given, plan, partial, seed, sources_of(*_listed(corpus), *_listed(treebank))
-    )
+    inputs = sources_of(*_listed(corpus), *_listed(treebank), frames)
+    return _train_alone(given, plan, partial, seed, inputs, given.inventory(frames))
 
 
 def english_labeller(
@@ -84,10 +86,17 @@ def english_labeller(
 
 
 def _train_alone(
-    given: "_Annotations", parser: ParserPlan, partial: bool | None, seed: int, sources: list[Path]
+    given: "_Annotations",
+    parser: ParserPlan,
+    partial: bool | None,
+    seed: int,
+    sources: list[Path],
+    inventory: FrameInventory | None = None,
 ) -> RoleModel:
     choice = parser.choice.value
-    trained = methods.train(given.parsed(choice), partial, seed)
+    trained = methods.train(
+        given.parsed(choice), partial, seed, choice.threads or available_cores(), inventory
+    )
     return RoleModel(replace(trained.labeller, parser=choice.to_bundle()), trained, sources)
 
 
@@ -107,6 +116,7 @@ def bootstrap(
     parser: StrPath | None = None,
     lang: str | None = None,
     treebank: StrPath | Sequence[StrPath] = (),
+    frames: StrPath | None = None,
     source_parser: StrPath | None = None,
     source_lang: str | None = None,
     languages: tuple[str, str] | None = None,
@@ -152,12 +162,15 @@ def bootstrap(
     check_languages(text.names, sides, parsers, schemes, owners)
     teacher.check_parser(parsers[0], text.names[0], sides[0])
     stated = _stated_mapping(mapping, teacher, given, text) if mapping else StatedMapping()
+    inventory = given.inventory(frames)
 
     choice = parsers[1].choice.value
     settings = select(Bootstrapping, joint, mapping=stated, seed=seed)
-    trained = methods.bootstrap(given.parsed(choice), offered, chosen, settings, partial, cores)
+    trained = methods.bootstrap(
+        given.parsed(choice), offered, chosen, settings, partial, cores, inventory
+    )
     labeller = replace(trained.labeller, parser=choice.to_bundle())
-    inputs = *_listed(corpus), source, *_listed(bitext), *_listed(treebank)
+    inputs = *_listed(corpus), source, *_listed(bitext), *_listed(treebank), frames, mapping, links
     return RoleModel(labeller, trained, sources_of(*inputs))
 
 
@@ -192,6 +205,9 @@ class _Annotations:
             parser.check_language(name, part)
             if not parser.given:
                 next(parser.named.suited(name, [part], scheme, str(self.names[largest])))
+
+    def inventory(self, path: StrPath | None) -> FrameInventory | None:
+        return None if path is None else read_inventory(path, RoleCorpus.concatenate(self.parts))
 
     def parsed(self, choice: ParserChoice) -> RoleCorpus:
         pairs = zip(self.names, self.parts, strict=True)
