@@ -12,6 +12,7 @@ import pytest
 import clausewise as cw
 from clausewise import files
 from clausewise.corpus.formats import layouts
+from clausewise.corpus.formats.conll.misc_roles import with_new_trees
 from clausewise.corpus.roles import Frame, Layout, RoleCorpus
 from clausewise.corpus.sentence import MultiwordToken, Sentence
 from clausewise.corpus.treebank import NO_HEAD, Treebank
@@ -124,6 +125,15 @@ def test_bare_spans_stay_bare(tmp_path, to):
     again = written(between, tmp_path / "c.conll2012")
     assert frames_of(cw.read(again)) == frames_of(cw.read(first))
     assert cw.read(again).columns.spans.tolist() == cw.read(first).columns.spans.tolist()
+
+
+def test_a_stated_head_stays_though_it_opens_its_span(saved):
+    argument = '{"head": 0, "role": "A0", "start": 0, "end": 2}'
+    frame = f'{{"predicate": 2, "sense": "go", "arguments": [{argument}]}}'
+    stated = cw.read(saved(f'{{"words": ["men", "there", "go"], "frames": [{frame}]}}\n'))
+    both = stated + cw.read(saved("old - (A0*\nmen - *)\ngo go (V*)\n", "spans"))
+    trees = replace(both.columns.trees, head=np.array([1, 2, -1] * 2, np.int32))
+    assert with_new_trees(both.columns, trees).arguments.tolist() == [0, 4]
 
 
 def validator_errors(path):

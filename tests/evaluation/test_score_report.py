@@ -23,7 +23,8 @@ def counts(record):
 
 def without_heads(corpus):
     trees = replace(corpus.trees, head=np.full_like(corpus.trees.head, NO_HEAD))
-    return replace(corpus, trees=trees, arguments=corpus.spans[:, 0])
+    bare = np.ones(len(corpus.arguments), np.bool_)
+    return replace(corpus, trees=trees, arguments=corpus.spans[:, 0], bare_spans=bare)
 
 
 def test_roles_and_confusions_of_a_worked_example(labelled):

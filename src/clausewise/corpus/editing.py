@@ -44,6 +44,7 @@ def with_role(
         arguments=np.insert(corpus.arguments, at, word),
         roles=_inserted(corpus.roles, at, role),
         spans=None,
+        bare_spans=None if corpus.bare_spans is None else np.insert(corpus.bare_spans, at, False),
         confidence=None if confidence is None else np.insert(confidence, at, np.nan),
     )
     if spans is None:

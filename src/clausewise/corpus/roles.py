@@ -17,7 +17,7 @@ from clausewise.corpus.ragged import (
     row_of,
     select_rows,
 )
-from clausewise.corpus.treebank import NO_HEAD, Treebank
+from clausewise.corpus.treebank import Treebank
 
 
 class Layout(StrEnum):
@@ -70,6 +70,7 @@ class RoleCorpus:
     spans: np.ndarray | None = None  # int64[arguments, 2], words of the whole corpus
     predicate_spans: np.ndarray | None = None  # likewise, if some predicate has several words
     confidence: np.ndarray | None = None  # of each argument; NaN where no model gave the role
+    bare_spans: np.ndarray | None = None  # `headless`, if any argument is
 
     @classmethod
     def from_frames(
@@ -134,6 +135,7 @@ class RoleCorpus:
             np.concatenate(spans) if 0 < len(spans) == labelled_parts else None,
             predicate_spans,
             confidence,
+            bare if (bare := np.concatenate([part.headless for part in parts])).any() else None,
         )
 
     def __len__(self) -> int:
@@ -161,18 +163,11 @@ class RoleCorpus:
         own = self.predicates[:, None] + np.array([0, 1])
         return own if self.predicate_spans is None else self.predicate_spans
 
-    @cached_property
+    @property
     def headless(self) -> np.ndarray:
-        """Which arguments have a span but no head yet.
-
-        Their sentence has no tree, and all its roles stand on the first words of their spans.
-        """
-        if self.spans is None:
-            return np.zeros(len(self.arguments), np.bool_)
-        sentences = self.trees.sentence_of[self.arguments]
-        has_head = self.trees.head[self.arguments] != NO_HEAD
-        has_head |= self.arguments != self.spans[:, 0]
-        return np.bincount(sentences[has_head], minlength=len(self))[sentences] == 0
+        """Which arguments have a span but no head yet. Their roles stand on its first word."""
+        is_known = self.bare_spans is None or self.spans is None
+        return np.zeros(len(self.arguments), np.bool_) if is_known else np.asarray(self.bare_spans)
 
     @property
     def guessed_heads(self) -> bool:
@@ -212,6 +207,7 @@ class RoleCorpus:
             roles=self.roles.take(arguments),
             spans=None if self.spans is None else self.spans[arguments],
             confidence=None if self.confidence is None else self.confidence[arguments],
+            bare_spans=None if self.bare_spans is None else self.bare_spans[arguments],
         )
 
     def select(self, sentences: Indices) -> "RoleCorpus":

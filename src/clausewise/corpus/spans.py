@@ -114,7 +114,8 @@ def on_span_heads(corpus: RoleCorpus, trees: Treebank) -> RoleCorpus:
     """
     if corpus.spans is None or not (wanted := corpus.headless).any():
         return corpus
-    chosen = np.flatnonzero(wanted & (trees.head[corpus.arguments] != NO_HEAD))
+    has_tree = trees.head[corpus.arguments] != NO_HEAD
+    chosen = np.flatnonzero(wanted & has_tree)
     starts, ends = corpus.spans[chosen].T
     offsets = offsets_of(ends - starts)
     span, places = row_of(offsets), np.arange(offsets[-1])
@@ -130,4 +131,4 @@ def on_span_heads(corpus: RoleCorpus, trees: Treebank) -> RoleCorpus:
     order = np.lexsort((is_dependent, sizes, ~is_inside, span))
     arguments = corpus.arguments.copy()
     arguments[chosen] = words[order[offsets[1:] - 1]]
-    return replace(corpus, arguments=arguments)
+    return replace(corpus, arguments=arguments, bare_spans=wanted & ~has_tree)

@@ -23,6 +23,7 @@ _ROLE_COLUMNS = {Layout.UP_ENGLISH, Layout.UP_FLAGGED, Layout.CONLL2009, Layout.
 _WITH_PREDICATE_SPANS = {*SPAN_LAYOUTS, Layout.MISC, Layout.JSONL}
 _WITH_SPANS = {*_WITH_PREDICATE_SPANS, Layout.PLUS}
 _ONLY_WORD_ROWS = {*SPAN_LAYOUTS, Layout.CONLL2009}
+_GUESSED = ", so each role is on its first word unless --parser or --lang finds the head"
 
 
 def joined(parts: Sequence[RoleCorpus]) -> RoleCorpus:
@@ -70,7 +71,9 @@ def converted(corpus: RoleCorpus, layout: Layout, lost: Counter[str]) -> RoleCor
             senses = senses.changed(blank, names.take(corpus.predicates[blank]))
     if layout not in _WITH_SPANS:
         _count_span_losses(corpus, lost)
-        corpus = replace(corpus, spans=None)
+        corpus = replace(corpus, spans=None, bare_spans=None)
+    elif layout == Layout.PLUS and corpus.guessed_heads:
+        lost[f"spans without heads{_GUESSED}"] += int(corpus.headless.sum())
     return replace(corpus, trees=trees, senses=senses, layout=layout)
 
 
@@ -103,9 +106,7 @@ def fitted(corpus: RoleCorpus, lost: Counter[str]) -> RoleCorpus:
 
 def _count_span_losses(corpus: RoleCorpus, lost: Counter[str]) -> None:
     if corpus.spans is not None:
-        what = "spans"
-        if corpus.guessed_heads:
-            what += ", so each role is on its first word until --parser or --lang finds the head"
+        what = f"spans{_GUESSED}" if corpus.guessed_heads else "spans"
         lost[what] += int((np.diff(corpus.spans) > 1).sum())
 
 

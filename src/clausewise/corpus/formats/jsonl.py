@@ -23,7 +23,7 @@ from clausewise.corpus.formats.faults import Faults
 from clausewise.corpus.ragged import offsets_of, row_of
 from clausewise.corpus.roles import Layout, RoleCorpus
 from clausewise.corpus.sentence import NO_SPACE
-from clausewise.corpus.spans import argument_spans
+from clausewise.corpus.spans import argument_spans, on_span_heads
 from clausewise.corpus.tokens import MAX_SENTENCE_WORDS
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import InputError
@@ -252,7 +252,10 @@ def read_roles(batch: Records, trees: Treebank) -> RoleCorpus:
     spans, has_span = arguments.spans[kept] + shifts[:, None], arguments.has_span[kept]
     if has_span.any() and not has_span.all():
         spans = np.where(has_span[:, None], spans, argument_spans(corpus))
-    return replace(corpus, spans=spans) if has_span.any() else corpus
+    bare = np.array([one.head is None for one in listed], np.bool_)[kept]
+    if has_span.any():
+        corpus = replace(corpus, spans=spans, bare_spans=bare if bare.any() else None)
+    return on_span_heads(corpus, trees)
 
 
 def write(corpus: RoleCorpus, start: int) -> Iterator[str]:

@@ -89,6 +89,7 @@ def write_corpus(path: StrPath, corpus: RoleCorpus) -> None:
             "arguments": corpus.arguments,
             "roles": corpus.roles,
             "layout": Column.constant(corpus.layout, 1),
+            "headless": np.flatnonzero(corpus.headless),
             "plus_names": Column.from_strings(trees.plus_names),
             **{f"plus_{at}": cells for at, cells in enumerate(trees.plus_cells)},
             **{n: spans.ravel() for n in _SPANS if (spans := getattr(corpus, n)) is not None},
@@ -113,13 +114,17 @@ def read_corpus(path: StrPath) -> RoleCorpus:
         line_numbers=None,
         **{name: column(name) for name in STRING_COLUMNS},
     )
+    arguments = numbers("arguments")
+    headless = numbers("headless") if "headless" in held else np.zeros(0)
+    spans: dict[str, Any] = {name: numbers(name).reshape(-1, 2) for name in _SPANS if name in held}
     return RoleCorpus(
         trees,
         numbers("predicates"),
         column("senses"),
         numbers("argument_offsets"),
-        numbers("arguments"),
+        arguments,
         column("roles"),
         Layout(column("layout")[0]),
-        *(numbers(name).reshape(-1, 2) if name in held else None for name in _SPANS),
+        bare_spans=np.isin(np.arange(len(arguments)), headless) if len(headless) else None,
+        **spans,
     )

@@ -167,6 +167,7 @@ def read_roles(rows: SpanRows, trees: Treebank) -> RoleCorpus:
         arguments=spans[kept, 0],
         roles=roles.take(kept).compacted(),
         spans=spans[kept],
+        bare_spans=np.ones(len(kept), np.bool_),
         predicate_spans=extents if (np.diff(extents) > 1).any() else None,
     )
 

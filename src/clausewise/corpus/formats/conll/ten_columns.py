@@ -2,6 +2,7 @@
 
 A predicate has `SrlSense=sell.01`. An argument has `SrlRole=2:ARG0,5:ARG1`, with the word number
 of each predicate. Stated spans are in `SrlSpan=1-1,1-3`, and a predicate's in `SrlPredSpan=2-3`.
+`SrlHead=No` says that a word has its roles only because it opens their spans.
 """
 
 import re
@@ -18,10 +19,12 @@ from clausewise.corpus.formats.conll import listed_roles as listed
 from clausewise.corpus.formats.conll.grid import Grid, Reading
 from clausewise.corpus.formats.conll.validity import completed
 from clausewise.corpus.roles import Layout, RoleCorpus
+from clausewise.corpus.spans import on_span_heads
 from clausewise.corpus.treebank import Treebank
 
 _SENSE, _ROLE, _SPAN, _PREDICATE_SPAN = "SrlSense", "SrlRole", "SrlSpan", "SrlPredSpan"
-_OURS = f"(?:{_SENSE}|{_ROLE}|{_SPAN}|{_PREDICATE_SPAN})="
+_HEAD = "SrlHead"
+_OURS = f"(?:{_HEAD}|{_SENSE}|{_ROLE}|{_SPAN}|{_PREDICATE_SPAN})="
 _ROLES = listed.Listing(",", re.compile(rf"{listed.FIRST}:(?P<label>.+)"), f"{_ROLE}=2:ARG0")
 _SPANS = listed.Listing(",", re.compile(rf"(?P<label>){listed.RANGE}"), f"{_SPAN}=1-3")
 _RESERVED = r"[%,|=\s]|^_$"  # the `conllu` package reads a lone `_` as no value
@@ -61,7 +64,10 @@ def read_roles(grid: Grid, trees: Treebank) -> RoleCorpus:
     senses, links = values(_SENSE, "").map(unquote), (named[:, 0], arguments)
     spans = spans_of(_SPAN, arguments)
     corpus = listed.linked_corpus(trees, Layout.MISC, senses, links, roles, spans)
-    return replace(corpus, predicate_spans=spans_of(_PREDICATE_SPAN, corpus.predicates))
+    bare = values(_HEAD).matches({"No"})[corpus.arguments]
+    extents = spans_of(_PREDICATE_SPAN, corpus.predicates)
+    corpus = replace(corpus, predicate_spans=extents, bare_spans=bare if bare.any() else None)
+    return on_span_heads(corpus, trees)  # another tool may have parsed it since
 
 
 def write(batches: Iterable[RoleCorpus]) -> Iterator[str]:
@@ -89,6 +95,8 @@ def _misc_with_roles(corpus: RoleCorpus) -> Column:
         return column.compacted().map(lambda label: listed.escaped(label, _RESERVED)).strings()
 
     # In the order of their names, in which udapi writes them too.
+    openings = np.unique(corpus.arguments[corpus.headless])
+    add(_HEAD, openings, ["No"] * len(openings))
     if (spans := corpus.predicate_spans) is not None:
         is_long = spans[:, 1] - spans[:, 0] > 1
         add(_PREDICATE_SPAN, corpus.predicates[is_long], ranges(spans[is_long]))
