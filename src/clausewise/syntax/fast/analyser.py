@@ -83,7 +83,7 @@ class Analyser:
                 "prefixes": list(self.spellings.prefixes),
                 "suffixes": list(self.spellings.suffixes),
             },
-            arrays=dict(self.network.weights),
+            arrays=self.network.stored_weights(),
             strings={"spellings": self.spellings.names},
             parts={
                 "vectors": self.vectors.to_bundle(),

@@ -47,6 +47,14 @@ class Network:
     weights: dict[str, Floats]
     layers: int
 
+    def stored_weights(self) -> dict[str, np.ndarray]:
+        """The weights, in 16 bits where that changes none of them."""
+        halves = {name: full.astype(np.float16) for name, full in self.weights.items()}
+        return {
+            name: halves[name] if np.array_equal(halves[name], full) else full
+            for name, full in self.weights.items()
+        }
+
     @classmethod
     def from_bundle(
         cls, bundle: Bundle, spellings: int, vector_size: int, classes: dict[str, int]
@@ -55,7 +63,8 @@ class Network:
         weights = {}
 
         def take(name: str, *shape: Length) -> tuple[int, ...]:
-            weights[name] = bundle.array(name, np.float32, shape, _WEIGHT)
+            stored = bundle.array(name, (np.float16, np.float32), shape, _WEIGHT)
+            weights[name] = stored.astype(np.float32, copy=False)
             return weights[name].shape
 
         def linear(name: str, inputs: int, outputs: Length = None) -> int:
