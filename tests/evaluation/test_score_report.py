@@ -107,7 +107,7 @@ def test_a_span_without_a_head_takes_any_head_within_it(labelled):
 
 def test_stated_heads_count_though_there_are_no_trees(labelled):
     gold = labelled((WORDS, {0: [(1, "A0", 1, 4)]}), (WORDS, {0: [(3, "A0", 1, 4)]}))
-    gold = replace(without_heads(gold), arguments=gold.arguments)
+    gold = replace(without_heads(gold), arguments=gold.arguments, bare_spans=None)
     record = report(gold, labelled(*[(WORDS, {0: [(3, "A0")]})] * 2)).as_dict()
     assert (record["heads_in_spans"], counts(record["arguments"])) == (False, (1, 2, 2))
 

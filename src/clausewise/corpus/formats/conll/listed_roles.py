@@ -9,10 +9,12 @@ from urllib.parse import unquote
 import numpy as np
 
 from clausewise.corpus.column import Column
+from clausewise.corpus.formats.cells import split_cells
 from clausewise.corpus.formats.conll.grid import Grid, whole_numbers
 from clausewise.corpus.ragged import offsets_of, row_of, select_rows
 from clausewise.corpus.roles import Layout, RoleCorpus
 from clausewise.corpus.treebank import Treebank
+from clausewise.files import Block
 
 FIRST = "(?P<first>[0-9]{1,9})"
 RANGE = rf"{FIRST}-(?P<last>[0-9]{{1,9}})"
@@ -38,10 +40,11 @@ class Listing(NamedTuple):
 def read_listed(grid: Grid, cells: Column, listing: Listing, spare: np.ndarray | int = 0) -> Listed:
     """Parse each distinct entry once. A sentence's numbers may go beyond its words by `spare`."""
     separator, pattern, example, is_ours = listing
-    table = Column.from_strings(separator.join(cells.vocabulary).split(separator))
-    counts = [cell.count(separator) + 1 for cell in cells.vocabulary]
+    text = "\n".join([*cells.vocabulary, ""]).replace(separator, "\t")
+    lists = split_cells(Block(grid.faults.path, 1, text.encode()), at_spaces=False)
+    table = lists.words
     wanted = np.flatnonzero(table.satisfies(is_ours))
-    offsets, chosen = select_rows(np.searchsorted(wanted, offsets_of(counts)), cells.ids)
+    offsets, chosen = select_rows(np.searchsorted(wanted, lists.offsets), cells.ids)
     entries, holders = table.take(wanted[chosen]).compacted(), row_of(offsets)
     # One search over them all. An entry that does not fit gives blanks, and so no word number.
     found = re.findall(rf"(?m)^(?:{pattern.pattern}|.*)$", "\n".join(entries.vocabulary))

@@ -33,7 +33,10 @@ _RESERVED = r"[%|]|[^\S ]|^ "
 def in_standard_order(
     blocks: Iterable[Block], faults: Faults
 ) -> tuple[tuple[str, ...], Iterator[Block]]:
-    """The names of the columns beyond CoNLL-U's ten, and the text with those ten first."""
+    """The names of the columns beyond CoNLL-U's ten, and the text with those ten first.
+
+    A stand-off file has only its ID before them.
+    """
     blocks = iter(blocks)
     first = next(blocks, Block(faults.path, 1, b""))
     line, names = next(_declarations(first), (1, conllu.COLUMNS))
@@ -45,7 +48,8 @@ def in_standard_order(
     if "ID" not in names or len(set(names)) < len(names):
         raise InputError(faults.path, line, "the columns need an ID, and different names")
     extra = tuple(name for name in names if name not in conllu.COLUMNS)
-    order = [names.index(name) if name in names else -1 for name in conllu.COLUMNS + extra]
+    leading = conllu.COLUMNS if "FORM" in names else ("ID",)
+    order = [names.index(name) if name in names else -1 for name in leading + extra]
     return extra, (_reordered(block, names, order, faults) for block in chain([first], blocks))
 
 
@@ -122,18 +126,30 @@ def has_roles(grid: Grid) -> bool:
     return {SENSE, HEADS} <= set(grid.plus_names)
 
 
+def _first_further(grid: Grid) -> int:
+    return 1 if grid.usual_width <= 1 + len(grid.plus_names) else len(conllu.COLUMNS)
+
+
 def read_trees(grid: Grid, reading: Reading) -> Treebank:
-    trees = conllu.read_trees(grid, reading)
+    if _first_further(grid) == 1:
+        blank = Column.constant("_", len(grid.widths))
+        further = tuple(grid.column(1 + at) for at in range(len(grid.plus_names)))
+        columns = dict.fromkeys(conllu.FIELDS, blank)
+        trees = conllu.trees_of(grid, reading, {**columns, "plus_cells": further})
+    else:
+        trees = conllu.read_trees(grid, reading)
     names = (name for name in trees.plus_names if name not in _ROLE_NAMES)
     return trees.with_further_columns({name: trees.further_column(name) for name in names})
 
 
 def read_roles(grid: Grid, trees: Treebank) -> RoleCorpus:
+    first = _first_further(grid)
+
     def column(name: str) -> Column:
-        return grid.column(10 + grid.plus_names.index(name))
+        return grid.column(first + grid.plus_names.index(name))
 
     # Stand-off files may count empty nodes as words, which `standoff.py` puts right.
-    is_bare = trees.form.vocabulary == ["_"]
+    is_bare = first == 1
     nodes = [at for at, name in conllu.token_names(trees) if "." in name] if is_bare else []
     spare = np.bincount(np.array(nodes, np.int64), minlength=len(trees))
     owners, roles, heads = listed.read_listed(
@@ -161,8 +177,7 @@ def read_roles(grid: Grid, trees: Treebank) -> RoleCorpus:
 
 def _with_escaped_bars(cells: Column) -> Column:
     """Release 0.3.0 wrote the bars in a role as they were."""
-    entries = {*"|".join(cells.vocabulary).split("|")} - {"_"}
-    bare = {entry for entry in entries if ":" not in entry}
+    bare = {*re.findall(r"\|([^:|]+)(?=\|)", "|".join(["", *cells.vocabulary, ""]))} - {"_"}
 
     def escaped(cell: str) -> str:
         return re.sub(r"([^|]*)\|", lambda bar: f"{bar[1]}%7C" if bar[1] in bare else bar[0], cell)
