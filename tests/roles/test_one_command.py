@@ -108,6 +108,31 @@ def test_a_corpus_in_another_language_is_refused_also_when_the_work_is_kept(pars
         parsed(demo_data / "roles/en.dev.conllu")
 
 
+def test_with_no_corpus_the_roles_are_the_sources(files, demo_data, clausewise, tmp_path):
+    options = "--source", files / "english.conllu", "-o", tmp_path / "model"
+    sides = files / "en.conllu", files / "de.conllu"
+    assert clausewise("roles", "bootstrap", "--bitext", *sides, *options).returncode == 0
+    gold = cw.read(demo_data / "roles/de.dev.conllu")
+    found = cw.label(tmp_path / "model", gold, "arguments").roles().role
+    assert (found[gold.roles().role == "TIME"] == "ARGM-TMP").mean() > 0.8
+    assert (found[gold.roles().role == "AGENT"] == "ARG0").mean() > 0.8
+    swapped = clausewise("roles", "bootstrap", "--bitext", *sides[::-1], *options)
+    assert "another language" in swapped.stderr
+
+
+def test_an_inventory_limits_the_stored_models_roles(files, demo_data, clausewise, tmp_path):
+    gold = cw.read(demo_data / "roles/de.dev.conllu").roles()
+    sense = gold[gold.role == "AGENT"].sense.mode()[0]
+    others = " ".join(set(gold.role) - {"AGENT"})
+    table = [f"{sense.split('.')[0]}\t{sense}\t{others}", "x\tx.01\tAGENT"]
+    write_lines(tmp_path / "frames.tsv", table)
+    options = "--frames", tmp_path / "frames.tsv", "-o", tmp_path / "model"
+    run = clausewise("roles", "train", demo_data / "roles/de.train.conllu", *options)
+    assert run.returncode == 0, run.stderr
+    found = cw.label(tmp_path / "model", demo_data / "roles/de.dev.conllu", "arguments").roles()
+    assert "AGENT" not in set(found[found.sense == sense].role) and "AGENT" in set(found.role)
+
+
 def test_a_typing_error_shows_against_the_other_files(files, tmp_path, capsys):
     one = cw.read(files / "second.conllu")[:1]
     role = one.roles().iloc[0]

@@ -16,6 +16,7 @@ from clausewise.progress import note
 from clausewise.roles.best.encoder.encoder import DEFAULT_ENCODER, Encoder
 from clausewise.roles.best.encoder.vector_cache import CachedEncoder
 from clausewise.roles.best.method import BestTrainer, prepare
+from clausewise.roles.best.projected import train_projected_labeller
 from clausewise.roles.bootstrap.correspondence import role_counts
 from clausewise.roles.bootstrap.pairing import ParallelWords
 from clausewise.roles.bootstrap.procedure import (
@@ -119,13 +120,14 @@ class Trained:
     """A model, and what training found out on the way."""
 
     labeller: Labeller
-    partial: bool  # whether the corpus was taken to label only some of its predicates
-    stands_for_new_text: bool  # false if the parser had been trained on nearly all of the corpus
+    partial: bool = False  # whether the corpus was taken to label only some of its predicates
+    stands_for_new_text: bool = True  # unless the parser had been trained on nearly all the corpus
     # The cross-validated scores, for each thing that can be given.
     without_bitext: dict[str, Counts] = field(default_factory=dict)
     with_bitext: dict[str, Counts] = field(default_factory=dict)
     # In a sample of the bitext, how often each source role met each target role.
     mapping: dict[str, dict[str, int]] = field(default_factory=dict)
+    has_labels: bool = True  # in the target language
 
 
 def train(
@@ -166,6 +168,13 @@ def bootstrap(
     note("Training and cross-validating")
     trained = train(corpus, partial, settings.seed, threads, inventory, fit)
     return replace(trained, mapping=_mapping(source, trained.labeller, settings))
+
+
+def project(source: SourceLanguage, seed: int) -> Trained:
+    """A labeller for the bitext's target language in the source's scheme, with no label at all."""
+    parallel, teacher = ParallelWords.of(source.bitext.value), source.labeller.value
+    note("Learning from the bitext")
+    return Trained(train_projected_labeller(parallel, teacher, seed), has_labels=False)
 
 
 def _mapping(

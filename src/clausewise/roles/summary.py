@@ -22,6 +22,11 @@ def training_summary(trained: Trained) -> list[str]:
 
 
 def _estimates(trained: Trained) -> list[str]:
+    if not trained.has_labels:
+        return [
+            "With no corpus, the labeller has the source's senses and roles, and no estimate.",
+            "Correct a few hundred of its labels and train on them: it will be much better.",
+        ]
     if not trained.without_bitext:
         return ["The corpus is too small to cross-validate: all its labels are in one sentence."]
     if not trained.stands_for_new_text:

@@ -90,7 +90,6 @@ def english(
 
 
 def bootstrap(
-    corpus: Corpora,
     bitext: Annotated[
         list[Path],
         typer.Option(
@@ -100,6 +99,10 @@ def bootstrap(
         ),
     ],
     output: NewModel,
+    corpus: Annotated[
+        list[Path] | None,
+        typer.Argument(help="Your role corpora. With none, the labeller has the source's scheme."),
+    ] = None,
     source: Annotated[
         Path | None,
         typer.Option(help="The source language's corpus or model. By default, English PropBank."),
@@ -139,7 +142,7 @@ def bootstrap(
     """Train a labeller on a small corpus, with the help of another language and a bitext."""
     _check_target(output)
     model = cw.bootstrap(
-        *(corpus, source, bitext, links, method, mapping, partial, seed, threads),
+        *(corpus or (), source, bitext, links, method, mapping, partial, seed, threads),
         encoder=encoder,
         joint=JointInference(rounds=rounds),
         parser=parser,

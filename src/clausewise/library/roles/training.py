@@ -1,43 +1,32 @@
 """Training role labellers, from a user's files that are checked before the long work."""
 
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from os import PathLike
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, cast
-
-import numpy as np
+from typing import cast
 
 from clausewise.cache import Cache
-from clausewise.corpus.checks.typos import likely_typos
 from clausewise.corpus.column import Column
-from clausewise.corpus.formats.conversion import joined
 from clausewise.corpus.links import Links
 from clausewise.corpus.roles import RoleCorpus
-from clausewise.corpus.scheme import Scheme
-from clausewise.corpus.treebank import Treebank
-from clausewise.errors import ClausewiseError, InputError
+from clausewise.errors import ClausewiseError
 from clausewise.files import StrPath
-from clausewise.library.corpora import Batch, Corpus, Text, labelled, name_of, sources_of
+from clausewise.library.corpora import Batch, Corpus, Text, sources_of
 from clausewise.library.parsing import ParserChoice
+from clausewise.library.roles.annotations import Annotations, Corpora, listed_inputs
 from clausewise.library.roles.bitexts import GivenBitext, check_languages
 from clausewise.library.roles.model import RoleModel
-from clausewise.library.roles.parsers import ParserPlan, with_trees
+from clausewise.library.roles.parsers import ParserPlan
 from clausewise.library.roles.source import Source
 from clausewise.progress import note
 from clausewise.roles import methods
 from clausewise.roles.bootstrap.mapping import StatedMapping, read_mapping
 from clausewise.roles.bootstrap.procedure import Bootstrapping
 from clausewise.roles.labeller.inventory import FrameInventory
-from clausewise.roles.labeller.inventory_files import read_inventory
 from clausewise.roles.labeller.scorers import used_labels
 from clausewise.roles.labeller.words import Words
 from clausewise.runtime.threads import available_cores
 from clausewise.settings.methods import JointInference, RoleMethod, RoleTraining, Seeded, select
-
-Corpora = StrPath | Corpus | Sequence[StrPath | Corpus]
-"""A role corpus, or several in one language and role scheme."""
 
 _OPTIONS = "--parser, --lang or --treebank"
 _SOURCE_OPTIONS = "--source-parser or --source-lang"
@@ -61,11 +50,12 @@ def train(
     A `parser`, Stanza's for `lang`, or one trained on a `treebank`, parses the corpus again, and
     lets the model take raw text. `frames` is an inventory that limits the senses and roles.
     """
-    given = _Annotations.of(corpus)
+    if not (given := Annotations.of(corpus)).parts:
+        raise ClausewiseError("name at least one role corpus")
     named = ParserChoice(parser, lang, None, threads, check, _OPTIONS)
-    plan = ParserPlan.of(named, _listed(treebank), Cache(cache))
+    plan = ParserPlan.of(named, listed_inputs(treebank), Cache(cache))
     given.check(plan)
-    inputs = sources_of(*_listed(corpus), *_listed(treebank), frames)
+    inputs = sources_of(*listed_inputs(corpus), *listed_inputs(treebank), frames)
     return _train_alone(given, plan, partial, seed, inputs, given.inventory(frames))
 
 
@@ -80,13 +70,13 @@ def english_labeller(
     """A labeller of raw English text, trained on PropBank data that is downloaded once."""
     source = Source.of(None)
     named = ParserChoice(parser, lang, None, threads)
-    given = _Annotations([source.name], [cast(RoleCorpus, source.given)])
+    given = Annotations([source.name], [cast(RoleCorpus, source.given)])
     plan = source.parser(named, True, Cache(cache))
     return _train_alone(given, plan, False, seed, sources_of(source.name))
 
 
 def _train_alone(
-    given: "_Annotations",
+    given: Annotations,
     parser: ParserPlan,
     partial: bool | None,
     seed: int,
@@ -101,7 +91,7 @@ def _train_alone(
 
 
 def bootstrap(
-    corpus: Corpora,
+    corpus: Corpora | None = None,
     source: StrPath | Corpus | RoleModel | None = None,
     bitext: StrPath | Sequence[Text] = (),
     links: StrPath | Links | None = None,
@@ -125,13 +115,17 @@ def bootstrap(
 ) -> RoleModel:
     """A labeller from a small corpus, a source language's corpus or model, and their bitext.
 
-    The source is English PropBank unless one is given. The bitext is one file, or two texts with
-    the source language first. It is aligned if `links` is not given. Where a language has a
-    parser, all its text is parsed by it, so that the trees are alike. `joint` has the settings of
-    the method `paper`. Work that the corpus cannot change is kept in the `cache` for next time.
+    With no corpus, the labeller has the source's role scheme. The source is English PropBank
+    unless one is given. The bitext is one file, or two texts with the source language first. It is
+    aligned if `links` is not given. Where a language has a parser, all its text is parsed by it,
+    so that the trees are alike. `joint` has the settings of the method `paper`. Work that the
+    corpus cannot change is kept in the `cache` for next time.
     """
     chosen, cores = methods.choose(method, encoder, joint.rounds), threads or available_cores()
-    given, store = _Annotations.of(corpus), Cache(cache)
+    given, store = Annotations.of(corpus), Cache(cache)
+    if not given.parts and (method != "best" or mapping or frames or partial is not None):
+        options = "--method, --mapping, --frames, --partial and --complete"
+        raise ClausewiseError(f"{options} need a role corpus; name it before --bitext")
     teacher = Source.of(source)
     text = GivenBitext.of(bitext, languages, teacher.scheme, cores)
     named = (
@@ -140,7 +134,7 @@ def bootstrap(
     )
     parsers = (
         teacher.parser(named[0], text.has_raw_source, store),
-        ParserPlan.of(named[1], _listed(treebank), store, text.sides[1]),
+        ParserPlan.of(named[1], listed_inputs(treebank), store, text.sides[1]),
     )
     aligned = text.aligned(parsers, links, store, cores)
     source_corpus = teacher.reparsed(parsers[0])
@@ -158,68 +152,39 @@ def bootstrap(
         ]
     else:
         sides = text.read(links, cores)
-    schemes, owners = (teacher.scheme, given.scheme), (teacher.name, given.names[0])
+    schemes, owners = (
+        (teacher.scheme, given.scheme),
+        (teacher.name, ", ".join(map(str, given.names))),
+    )
     check_languages(text.names, sides, parsers, schemes, owners)
+    parsers[1].check_language(text.names[1], sides[1])
     teacher.check_parser(parsers[0], text.names[0], sides[0])
     stated = _stated_mapping(mapping, teacher, given, text) if mapping else StatedMapping()
     inventory = given.inventory(frames)
 
     choice = parsers[1].choice.value
-    settings = select(Bootstrapping, joint, mapping=stated, seed=seed)
-    trained = methods.bootstrap(
-        given.parsed(choice), offered, chosen, settings, partial, cores, inventory
-    )
+    if given.parts:
+        settings = select(Bootstrapping, joint, mapping=stated, seed=seed)
+        trained = methods.bootstrap(
+            given.parsed(choice), offered, chosen, settings, partial, cores, inventory
+        )
+    else:
+        trained = methods.project(offered, seed)
     labeller = replace(trained.labeller, parser=choice.to_bundle())
-    inputs = *_listed(corpus), source, *_listed(bitext), *_listed(treebank), frames, mapping, links
+    inputs = (
+        *listed_inputs(corpus),
+        source,
+        *listed_inputs(bitext),
+        *listed_inputs(treebank),
+        frames,
+        mapping,
+        links,
+    )
     return RoleModel(labeller, trained, sources_of(*inputs))
 
 
-@dataclass(frozen=True, eq=False)
-class _Annotations:
-    """The user's role corpora, with their own trees, if any."""
-
-    names: list[StrPath]
-    parts: list[RoleCorpus]
-
-    @classmethod
-    def of(cls, corpora: Corpora) -> "_Annotations":
-        """The corpora, once their likely typing errors have been pointed out."""
-        if not (listed := _listed(corpora)):
-            raise ClausewiseError("name at least one role corpus")
-        given = cls([name_of(one, "the corpus") for one in listed], list(map(labelled, listed)))
-        counts = Counter(role for part in given.parts for role in part.roles.strings())
-        for name, part in zip(given.names, given.parts, strict=True):
-            for typo in likely_typos(part, counts):
-                note(f"warning: {InputError(name, *typo)}")
-        return given
-
-    @property
-    def scheme(self) -> Scheme:
-        return Scheme.of(Treebank.concatenate([part.trees for part in self.parts]))
-
-    def check(self, parser: ParserPlan) -> None:
-        """Refuse corpora that do not suit their parser, or without one, the largest of them."""
-        largest = int(np.argmax([len(part.trees.head) for part in self.parts]))
-        scheme = Scheme.of(self.parts[largest].trees)
-        for name, part in zip(self.names, self.parts, strict=True):
-            parser.check_language(name, part)
-            if not parser.given:
-                next(parser.named.suited(name, [part], scheme, str(self.names[largest])))
-
-    def inventory(self, path: StrPath | None) -> FrameInventory | None:
-        return None if path is None else read_inventory(path, RoleCorpus.concatenate(self.parts))
-
-    def parsed(self, choice: ParserChoice) -> RoleCorpus:
-        pairs = zip(self.names, self.parts, strict=True)
-        return joined([with_trees(name, part, choice) for name, part in pairs])
-
-
-def _listed(given: Any) -> list[Any]:
-    return [given] if isinstance(given, str | PathLike | Corpus) else list(given)
-
-
 def _stated_mapping(
-    path: StrPath, source: Source, corpora: _Annotations, bitext: GivenBitext
+    path: StrPath, source: Source, corpora: Annotations, bitext: GivenBitext
 ) -> StatedMapping:
     roles, lemmas = source.roles_and_lemmas()
     if isinstance(side := bitext.sides[0].value, list):
