@@ -1,4 +1,6 @@
-# The parsed corpora behind the figures in the docs. docs/data.md credits them.
+# The corpora behind the figures in the docs. docs/data.md credits them.
+# The paper's tables and the translation tables use parsed corpora, and need only the base install.
+# `table_f1` and the report train three parsers, which needs the `train-parser` extra.
 name: benchmark
 data_dir: ../shared/data
 sources:
@@ -11,6 +13,8 @@ languages:
       dev: roles/en.dev.conllu.xz
       test: roles/en.test.conllu.xz
       ood: roles/en.ood.conllu.xz
+      reparse: false  # its trees are like those of the parsed bitexts
+    parser: {kind: trained, treebanks: [treebanks/en.train.conllu.xz]}
     monolingual: [english/europarl.en.conllu.xz]
   de:
     roles:
@@ -58,6 +62,37 @@ languages:
       train:
         english: bitext/en-zh/train.en.conllu.xz
         other: bitext/en-zh/train.zh.conllu.xz
+  fi:
+    roles:
+      train: roles/fi.train.conllu.xz
+      dev: roles/fi.dev.conllu.xz
+      test: roles/fi.test.conllu.xz
+      paper_tables: false
+      source_scheme: true
+    parser: {kind: trained, treebanks: [treebanks/fi.train.conllu.xz]}
+    bitext:
+      train:
+        english: bitext/en-fi/train.en.txt.xz
+        other: bitext/en-fi/train.fi.txt.xz
+  lv:
+    roles:
+      train: roles/lv.train.conllu.xz
+      dev: roles/lv.dev.conllu.xz
+      test: roles/lv.test.conllu.xz
+      paper_tables: false
+      derive_frames: true
+    parser: {kind: trained, treebanks: [treebanks/lv.train.conllu.xz]}
+    bitext:
+      train:
+        english: bitext/en-lv/train.en.txt.xz
+        other: bitext/en-lv/train.lv.txt.xz
+  # English with all its predicates, and gold spans. Its split is not that of `en`.
+  en-all:
+    roles:
+      train: roles/en-all/en.train.spans.jsonl.xz
+      dev: roles/en-all/en.dev.spans.jsonl.xz
+      test: roles/en-all/en.test.spans.jsonl.xz
+    parser: {kind: shared, name: en}
 
 evaluation:
   outside:

@@ -77,6 +77,12 @@ class RoleCorpora(RoleReading, RoleParts):
     reparse: bool | None = None
     """Parse the corpus again with the language's parser, keeping its roles. By default it is true
     if the language has a `parser` or a raw training bitext, unless `syntax` is `gold`."""
+    paper_tables: bool = True
+    """False leaves the language out of the 2013 paper's experiments, and measures only its F1."""
+    source_scheme: bool = False
+    """The roles are those of `en`, so a labeller with no labels at all can be measured too."""
+    derive_frames: bool = False
+    """Also measure each labeller with a frame inventory derived from the whole of `train`."""
 
     def files(self, part: str) -> tuple[str, ...]:
         given = getattr(self, part) or ()
@@ -165,23 +171,24 @@ class BitextParts:
 class ParserSource:
     """What parses this language's raw text. The default is Stanza."""
 
-    kind: Literal["stanza", "spacy", "trained", "distilled", "model"]
-    """`trained` on `treebanks`; `distilled` from Stanza; a `model` at `path`; `stanza`; `spacy`."""
+    kind: Literal["stanza", "spacy", "trained", "distilled", "model", "shared"]
+    """`trained` on `treebanks`; `distilled` from Stanza; a `model` at `path`; `stanza`; `spacy`;
+    `shared` with the language `name`."""
     treebanks: tuple[str, ...] = ()
     """CoNLL-U or CoNLL-2009 files."""
     path: str = ""
     """The folder of a trained parser, or of a spaCy pipeline."""
     name: str = ""
-    """An installed spaCy pipeline, such as `fi_core_news_md`."""
+    """An installed spaCy pipeline, such as `fi_core_news_md`; or a code under `languages`."""
 
     def faults(self) -> Faults:
-        for kind, needed in (("trained", "treebanks"), ("model", "path")):
+        for kind, needed in (("trained", "treebanks"), ("model", "path"), ("shared", "name")):
             if self.kind == kind and not getattr(self, needed):
                 yield ("kind",), f"`{kind}` needs `{needed}`"
         if self.kind == "spacy" and bool(self.name) == bool(self.path):
             yield ("kind",), "`spacy` needs either `name` or `path`"
-        if self.name and self.kind != "spacy":
-            yield ("name",), "only `kind: spacy` takes a name"
+        if self.name and self.kind not in ("spacy", "shared"):
+            yield ("name",), "only `kind: spacy` and `kind: shared` take a name"
 
 
 @record
@@ -242,6 +249,11 @@ class Config(RunIdentity):
                 yield ("languages", code, "bitext"), "list a bitext under its other language"
             if code != "en" and language.monolingual:
                 yield ("languages", code, "monolingual"), "only English text is used"
+            if language.parser and language.parser.kind == "shared":
+                owner = self.languages.get(language.parser.name)
+                if not (owner and owner.parser) or owner.parser.kind == "shared":
+                    cause = "name a language that has a `parser` of its own"
+                    yield ("languages", code, "parser", "name"), cause
         for name in self.evaluation.outside:
             if not re.fullmatch("[A-Za-z0-9][A-Za-z0-9 ._+-]*", name):
                 yield ("evaluation", "outside", name), "use only letters, digits, spaces and `._+-`"

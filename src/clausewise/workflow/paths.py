@@ -193,7 +193,13 @@ class RunPaths:
     def treebank_file(self, language: str) -> str:
         return self.result(f"corpora/treebanks/{language}.parquet")
 
+    def parser_owner(self, language: str) -> str:
+        """The language itself, or the one whose parser it shares."""
+        parser = self.parsers[language]
+        return parser.name if parser.kind == "shared" else language
+
     def parser_folder(self, language: str) -> str:
+        language = self.parser_owner(language)
         if (parser := self.parsers[language]).kind == "model":
             return self.data_path(parser.path)
         folder = parser.kind if parser.kind in ("stanza", "spacy") else "parsers"

@@ -31,8 +31,12 @@ class RoleJobs:
         self.encoder = os.path.expanduser(self._config.best.encoder.name)
         cache = self._config.best.encoder.cache or paths.result("cache/vectors")
         self.vector_cache = os.path.expanduser(cache)
-        # The languages that get rows in the tables.
-        self.measured = [code for code in paths.role_languages if self.language(code).evaluation]
+        # The languages that get rows in the paper's tables.
+        self.measured = [
+            code
+            for code in paths.role_languages
+            if self.language(code).evaluation and paths.roles[code].paper_tables
+        ]
         self.tiers = ["best", "best-encoder"] if self._config.best.encoder.enabled else ["best"]
 
     def language(self, code: str, evaluated: bool = True) -> LanguageFiles:

@@ -14,9 +14,9 @@ def training_trees(paths: RunPaths, language: str) -> str:
 
 
 def held_out_roles(paths: RunPaths, language: str) -> list[str]:
-    """The scored parts of a role corpus, which the parser that parses them must not have seen."""
-    parts = paths.role_parts(language)[1:] if paths.reparses(language) else []
-    return [paths.given_roles(language, part) for part in parts]
+    """The scored parts of the role corpora that a parser parses, and so must not have seen."""
+    codes = [c for c in paths.roles if paths.reparses(c) and paths.parser_owner(c) == language]
+    return [paths.given_roles(code, part) for code in codes for part in paths.role_parts(code)[1:]]
 
 
 def spacy_fingerprint(paths: RunPaths, language: str) -> str:
@@ -32,7 +32,7 @@ def parsing_resources(paths: RunPaths, trained_mb_per_mb: int) -> dict[str, Reso
 
     def by_parser(stanza: Resource, spacy: Resource, trained: Resource) -> Resource:
         def resource(wildcards: Any, input: Any, attempt: int) -> int:
-            kind = paths.parsers[wildcards.language].kind
+            kind = paths.parsers[paths.parser_owner(wildcards.language)].kind
             chosen = {"stanza": stanza, "spacy": spacy}.get(kind, trained)
             return chosen(wildcards, input, attempt)
 

@@ -185,11 +185,13 @@ def _advice(of_language: bool, otherwise: str) -> str:
 
 
 def _parser_files(paths: RunPaths, language: str) -> list[str]:
+    language = paths.parser_owner(language)
     is_given = language in paths.parsed_by("model")
     return [paths.parser_folder(language)] if is_given else paths.given_treebanks(language)
 
 
 def _parser_scheme(paths: RunPaths, language: str, trees: Treebank) -> Scheme:
+    language = paths.parser_owner(language)
     kind, files = paths.parsers[language].kind, _parser_files(paths, language)
     if kind == "model":
         sample = trees.select(np.arange(len(trees))[:_SAMPLE])
