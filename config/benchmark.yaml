@@ -104,3 +104,7 @@ report:
       All trees are automatic. The English, Spanish and Czech roles come from PropBank, AnCora and
       PDT-C, not from CoNLL-2009. The German and Chinese roles were projected automatically from
       English, so they are noisy and their mapping is close to the identity.
+    - >-
+      Finnish has the English role scheme, and Latvian has FrameNet's. English (en-all) has all of
+      PropBank's predicates, copulas, nouns and adjectives among them, and no bitext. This run
+      trained the parsers of those three, without the sentences of their dev and test sets.

@@ -17,6 +17,7 @@ languages:
       dev: roles/de.dev.conllu
       test: roles/de.test.conllu
       ood: roles/de.ood.conllu
+      derive_frames: true
     bitext:
       train:
         english: bitext/en-de/train.en.conllu
@@ -35,6 +36,7 @@ roles:
   symmetric_size: 200
   full_size: 2000
   curve_sizes: [50, 400]
+  f1_sizes: []
   predicate_pairs: 3000
   annotation: {rounds: 3, batch: 50}
 

@@ -1,9 +1,30 @@
+rule derive_frames:
+    input:
+        corpus=PATHS.given_roles("{language}", "train"),
+    output:
+        frames=RESULTS / "roles/{language}/frames.tsv",
+    log:
+        log_path("derive_frames", "language"),
+    benchmark:
+        benchmark_path("derive_frames", "language")
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=scaled(500, 20),
+        runtime=scaled(5),
+    params:
+        **step("tiers.derive_frames"),
+    shell:
+        STEP
+
+
 rule measure_best:
     input:
-        lambda w: ROLES.pair(w.language).files,
+        lambda w: ROLES.tier_files(w.language).files,
+        frames=lambda w: ROLES.derived_frames(w.language),
     output:
         measurements=ROLES.measurement("{language}", "best"),
-        identification=ROLES.identification("{language}"),
+        scores=ROLES.scores("{language}", "best"),
     log:
         log_path("measure_best", "language"),
     benchmark:
@@ -14,14 +35,19 @@ rule measure_best:
         mem_mb=scaled(1700, 12, per_featured_mb=40),
         runtime=scaled(15, 0.2),
     params:
-        **step("roles.measure_best", ROLES.settings("curve"), pair=lambda w: ROLES.pair(w.language)),
+        **step(
+            "tiers.measure_best",
+            lambda w: ROLES.tier_settings(w.language),
+            files=lambda w: ROLES.tier_files(w.language),
+            cache=ROLES.work_cache,
+        ),
     shell:
         STEP
 
 
 rule ablate_best:
     input:
-        lambda w: ROLES.pair(w.language).files,
+        lambda w: ROLES.tier_files(w.language).files,
     output:
         measurements=ROLES.measurement("{language}", "best-ablations"),
     log:
@@ -35,9 +61,10 @@ rule ablate_best:
         runtime=scaled(15, 0.2),
     params:
         **step(
-            "roles.ablate_best",
-            ROLES.settings("projection"),
-            pair=lambda w: ROLES.pair(w.language),
+            "tiers.ablate_best",
+            ROLES.ablation_settings(),
+            files=lambda w: ROLES.tier_files(w.language),
+            cache=ROLES.work_cache,
         ),
     shell:
         STEP
@@ -60,21 +87,25 @@ rule fetch_encoder:
         mem_mb=scaled(3000),
         runtime=scaled(60),
     params:
-        **step("roles.fetch_encoder", methods.Encoding(name=ROLES.encoder)),
+        **step("tiers.fetch_encoder", methods.Encoding(name=ROLES.encoder)),
     shell:
         STEP
 
 
 rule measure_best_encoder:
     input:
-        lambda w: ROLES.pair(w.language).files,
+        lambda w: ROLES.tier_files(w.language, "best-encoder").files,
         rules.fetch_encoder.output.receipt,
+        frames=lambda w: ROLES.derived_frames(w.language),
     output:
-        measurements=ROLES.measurement("{language}", "best-encoder"),
+        measurements=ROLES.measurement("{language}", "best-encoder.{labels}"),
+        scores=ROLES.scores("{language}", "best-encoder.{labels}"),
     log:
-        log_path("measure_best_encoder", "language"),
+        log_path("measure_best_encoder", "language", "labels"),
     benchmark:
-        benchmark_path("measure_best_encoder", "language")
+        benchmark_path("measure_best_encoder", "language", "labels")
+    wildcard_constraints:
+        labels="[0-9]+|all",
     conda:
         ENVIRONMENT
     threads: CONFIG.best.encoder.threads
@@ -83,11 +114,12 @@ rule measure_best_encoder:
         runtime=scaled(60, 0.5),
     params:
         **step(
-            "roles.measure_best_encoder",
-            ROLES.encoder_settings(),
-            pair=lambda w: ROLES.pair(w.language),
+            "tiers.measure_best_encoder",
+            lambda w: ROLES.encoder_settings(w.language, w.labels),
+            files=lambda w: ROLES.tier_files(w.language, "best-encoder"),
             encoder=ROLES.encoder,
-            cache=ROLES.vector_cache,
+            cache=ROLES.work_cache,
+            vectors=ROLES.vector_cache,
         ),
     shell:
         OFFLINE_STEP

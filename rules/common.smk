@@ -9,6 +9,7 @@ from snakemake.settings.types import DeploymentMethod
 from clausewise.errors import ClausewiseError
 from clausewise.settings import methods, run as run_settings
 from clausewise.settings.methods import select
+from clausewise.workflow.checks.extras import missing_extras
 from clausewise.workflow.checks.folders import check_folders
 from clausewise.workflow.checks.missing import MissingInputs
 from clausewise.workflow.config import load_config
@@ -37,11 +38,12 @@ DOWNLOADS, MISSING = Downloads(PATHS), MissingInputs(PATHS, workflow.overwrite_c
 RESULTS, ENVIRONMENT = PATHS.results, str(ROOT / "envs" / "clausewise.yaml")
 IDENTITY = select(run_settings.RunIdentity, CONFIG)
 ON_CLUSTER = bool(workflow.resource_settings.nodes or workflow.remote_exec)
+IN_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
 
 if not ON_CLUSTER:
     # Snakemake cuts a larger request down to this, so that job runs alone.
     workflow.global_resources.setdefault("mem_mb", machine_memory_mb())
-shell.prefix(shell_prefix(DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method))
+shell.prefix(shell_prefix(IN_CONDA))
 
 
 wildcard_constraints:
@@ -54,9 +56,13 @@ wildcard_constraints:
 def announce_after_dry_run():
     if workflow.dryrun and workflow.dag is not None:
         DOWNLOADS.announce(workflow.dag.needrun_jobs(exclude_finished=False))
+        for error in extras_to_install():
+            print(f"warning: {error}", file=sys.stderr)
 
 
 onstart:
+    if errors := extras_to_install():
+        stop(*errors)
     DOWNLOADS.announce(workflow.dag.needrun_jobs())
     if not CONFIG.synthetic:
         run_checks(CONFIG)
@@ -96,6 +102,11 @@ def stop(*errors):
     print(*(f"error: {error}" for error in errors), sep="\n", file=sys.stderr, flush=True)
     # Snakemake would wrap any exception in a traceback.
     os._exit(1)
+
+
+def extras_to_install():
+    # Under Conda the jobs have another environment than this process.
+    return [] if IN_CONDA else missing_extras(workflow.dag)
 
 
 def model_of(target):

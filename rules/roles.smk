@@ -30,7 +30,7 @@ rule role_details:
         lambda w: ROLES.pair(w.language).files,
         measurements=lambda w: [
             ROLES.measurement(w.language, "projection"),
-            *ROLES.measurements(ROLES.tiers),
+            *ROLES.tier_measurements(),
         ],
     output:
         details=RESULTS / "roles/{language}/details.json",

@@ -37,7 +37,7 @@ for name, files in ROLES.tables().items():
 
 rule role_scores:
     input:
-        measurements=lambda w: ROLES.measurements(LISTED[w.list]) + ROLES.measurements(ROLES.tiers),
+        measurements=lambda w: ROLES.measurements(LISTED[w.list]) + ROLES.tier_measurements(),
     output:
         scores=RESULTS / "tables/role_{list}.tsv",
     log:
@@ -53,6 +53,26 @@ rule role_scores:
         runtime=scaled(5),
     params:
         **step("tables.role_scores"),
+    shell:
+        STEP
+
+
+rule f1_scores:
+    input:
+        parts=ROLES.tier_scores(),
+    output:
+        scores=RESULTS / "tables/role_f1.tsv",
+    log:
+        log_path("f1_scores"),
+    benchmark:
+        benchmark_path("f1_scores")
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=scaled(500),
+        runtime=scaled(5),
+    params:
+        **step("tables.f1_scores"),
     shell:
         STEP
 

@@ -10,6 +10,9 @@ retries: 1
 # Jobs that take seconds share a submission.
 groups:
   import_roles: role-corpora
+  table_f1: role-tables
+  table_f1_sizes: role-tables
+  f1_scores: role-tables
   table1: role-tables
   table2: role-tables
   table3: role-tables

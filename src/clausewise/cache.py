@@ -127,9 +127,11 @@ class Cache:
     """Whether work is kept between runs."""
 
     enabled: bool
+    folder: Path | None = None  # in place of the user's
 
     def keep(self, storage: Storage[Value], work: Work[Value]) -> Work[Value]:
-        return _KeptWork(work, storage, cache_folder() / "work") if self.enabled else work
+        shelf = (self.folder or cache_folder()) / "work"
+        return _KeptWork(work, storage, shelf) if self.enabled else work
 
 
 def _drop_least_used(shelf: Path) -> None:

@@ -1,18 +1,10 @@
 import numpy as np
-import pandas as pd
 import pytest
 
 from clausewise.corpus.column import Column
-from clausewise.evaluation.role_scores import score_roles
 from clausewise.report.cells import draw
-from clausewise.report.table import write_tsv
 from clausewise.report.tables import best as best_tables
-from clausewise.roles.bootstrap.procedure import Bootstrapping
-from clausewise.roles.experiments.best import identification
-from clausewise.roles.experiments.languages import LanguagePair, Resources
 from clausewise.roles.experiments.measurements import Condition, Measurement, write_measurements
-from clausewise.roles.labeller.pipeline import train_labeller
-from clausewise.settings.methods import Design
 
 
 def measured(system, size, accuracies, pair=("en", "xx")):
@@ -83,17 +75,10 @@ def test_ablations_are_changes_on_the_same_samples(files):
     ]
 
 
-def test_the_identification_table_agrees_with_the_conll_scorer(prepared, corpora, tmp_path):
-    gold, design = corpora["de.dev"], Design(samples=1, projection_size=50)
-    german = Resources("de", corpora["de.train"], {"dev": gold}, False, design, 0)
-    pair = LanguagePair(german, german, None, Bootstrapping())
-    write_tsv(pd.DataFrame(identification(pair, prepared)), tmp_path / "found.tsv")
-    table = best_tables.identification_table([tmp_path / "found.tsv"], 50).frame
-    assert table["given"].tolist() == ["predicates", "nothing"]
-    initial = german.initial(50, 1)
-    best = prepared(initial._replace(labeller=train_labeller(initial.corpus, False)))
-    for row in table.to_dict("records"):
-        for system, labeller in (("INIT", initial.labeller), ("best", best)):
-            counts = score_roles(gold, labeller.label(gold, row["given"]).corpus).arguments
-            shown = [row[f"{system} {score}"] for score in ("P", "R", "F1")]
-            assert shown == pytest.approx([counts.precision, counts.recall, counts.f1], abs=0.01)
+def test_an_encoder_with_fewer_samples_is_compared_on_those(tmp_path):
+    systems = {"init": [50, 60, 10], "best": [70] * 3, "best-encoder": [52, 64], "full": [99]}
+    measurements = [one for name in systems for one in measured(name, 600, systems[name])]
+    write_measurements(tmp_path / "all.parquet", measurements)
+    table = best_tables.role_table([tmp_path / "all.parquet"], 600)
+    assert draw(table.frame.loc[0, "Δ best-encoder"]) == "+3.00 ± 1.41"
+    assert "first 2 of the 3 samples" in table.notes[-1]

@@ -19,8 +19,9 @@ def test_it_opens_with_the_runs_own_figures(demo_run, page):
     assert "synthetic" in page.body[0].text_content()
     bleu = pd.read_csv(demo_run / "tables/table_bleu.tsv", sep="\t", index_col="system")["BLEU"]
     leads = page.xpath("//*[@id='findings']//strong/text()")
-    assert len(leads) == 4
-    assert f"{bleu['best']:.1f} BLEU" in leads[2]
+    assert len(leads) == 7
+    assert leads[0].startswith("From 100 labelled arguments, best has an argument F1 of")
+    assert f"{bleu['best']:.1f} BLEU" in leads[5]
 
 
 def test_it_has_every_table(demo_run, page):

@@ -9,7 +9,7 @@ import time
 import pandas as pd
 import pytest
 
-TABLES = "table1 table2 table3 table4 table_roles table_bleu table_aep"
+TABLES = "table1 table2 table3 table4 table_f1 table_roles table_bleu table_aep"
 SYSTEMS = "phrase restructured aep aep-first-best aep-lattice best"
 
 
@@ -119,7 +119,7 @@ def test_the_encoder_is_fetched_once_and_then_used_offline(clausewise, tmp_path)
     options = ["-n", "-p", "--config", "best={'encoder': {'enabled': True}}"]
     result = clausewise("run", "table_roles", *options, cwd=tmp_path)
     assert {"fetch_encoder", "measure_best_encoder"} <= planned_rules(result)
-    assert "HF_HUB_OFFLINE=1 clausewise step roles.measure_best_encoder" in result.stdout
+    assert "HF_HUB_OFFLINE=1 clausewise step tiers.measure_best_encoder" in result.stdout
 
 
 def test_the_targets_that_are_built_on_request(demo_run, clausewise, tmp_path):

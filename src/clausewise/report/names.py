@@ -4,9 +4,13 @@ from collections.abc import Container, Iterable
 
 from clausewise.translation.recipes import SYSTEMS
 
-_LANGUAGES = {"cs": "Czech", "de": "German", "en": "English", "es": "Spanish", "zh": "Chinese"}
+_LANGUAGES = {"cs": "Czech", "de": "German", "en": "English", "es": "Spanish", "fi": "Finnish"}
+_LANGUAGES |= {"lv": "Latvian", "zh": "Chinese"}
 
+TIERS = ("train", "best", "best-encoder")
+"""The labellers that users train."""
 ROLE_SYSTEMS = {
+    "train": "The labeller of roles train, which learns from the labels alone.",
     "init": "The 2013 paper's labeller, trained on the small labelled sample alone.",
     "self": "Self-training: the same labeller, trained on the bitext as INIT labels it.",
     "joint": "The paper's method: the same labeller, trained on the bitext after joint inference "
@@ -15,8 +19,8 @@ ROLE_SYSTEMS = {
     "oracle": "JOINT, given a correspondence between the two languages' roles that was learnt "
     "from labellers trained on all the labels. A small sample could not supply that.",
     "best": "The default method of roles bootstrap. It learns features from the bitext and the "
-    "English labeller, and then trains on the same sample as INIT.",
-    "best-encoder": "The default method, with features from a pretrained multilingual encoder too.",
+    "English labeller, and then trains on the same labels.",
+    "best-encoder": "The method with a pretrained multilingual encoder.",
     "full": "The paper's labeller, trained on the full labelled set instead of a sample.",
 }
 INGREDIENTS = {
@@ -32,12 +36,18 @@ INGREDIENTS = {
 
 
 def language_name(code: str) -> str:
-    return _LANGUAGES.get(code, code)
+    """A language's name. One with a variant, as `pt-br` has, keeps its code beside it."""
+    base = code.partition("-")[0]
+    return (
+        f"{_LANGUAGES[base]} ({code})"
+        if base != code and base in _LANGUAGES
+        else _LANGUAGES.get(code, code)
+    )
 
 
 def role_system_name(system: str) -> str:
     """A role system's name as shown: the paper's systems are in capitals, as it has them."""
-    return system if system.startswith("best") else system.upper()
+    return system if system.startswith(TIERS) else system.upper()
 
 
 def described_role_systems(systems: Container[str]) -> dict[str, str]:

@@ -4,6 +4,7 @@ A field's docstring is its text on the settings page. A section of the config in
 smaller records that single steps take.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
 from typing import Annotated, Any, Literal, TypeVar, dataclass_transform
 
@@ -17,6 +18,7 @@ SampleSize = Annotated[int, Ge(50)]
 AlignmentModel = Literal["hmm", "diagonal"]
 Symmetrisation = Literal["grow-diag-final-and", "intersection"]
 Syntax = Literal["predicted", "gold"]  # CoNLL-2009's analyses; where one is blank, the other serves
+Labels = Annotated[int, Ge(0)] | Literal["all"]
 Given = Literal["arguments", "predicates", "nothing"]
 RoleMethod = Literal["best", "best-encoder", "paper"]
 WorkflowRoleMethod = Literal["best", "paper"]
@@ -129,6 +131,36 @@ class Design:
 
 
 @record
+class F1Sizes:
+    f1_sizes: tuple[SampleSize, ...] = (50, 20_000)
+    """More sizes for the learning curves of F1 alone. One above all of `curve_sizes` has a single
+    sample."""
+
+
+@record
+class TierExperiment(Seeded):
+    """What a job that measures a tier of the users' labellers is given."""
+
+    tier: Literal["best", "best-encoder"] = "best"
+    sizes: tuple[Labels, ...] = ()
+    samples: Positive = Design.samples
+    projection_size: SampleSize = Design.projection_size
+    curve_sizes: tuple[SampleSize, ...] = Design.curve_sizes
+    beside_paper: bool = False  # the language is in the paper's tables too
+
+    @property
+    def paper_sizes(self) -> tuple[int, ...]:
+        return self.projection_size, *self.curve_sizes
+
+    def trials(self, available: int) -> Iterator[tuple[Labels, int]]:
+        """Each size that a corpus with so many labels allows, with each of its samples."""
+        for size in self.sizes:
+            if size == "all" or size == self.projection_size or size <= available:
+                is_sampled = size != "all" and 0 < size <= max(self.paper_sizes)
+                yield from ((size, n + 1) for n in range(self.samples if is_sampled else 1))
+
+
+@record
 class JointInference:
     """The settings of the 2013 paper's procedure. The defaults are its own, but for the filter."""
 
@@ -174,7 +206,7 @@ class RoleExperiment(JointInference, Design, Seeded):
 
 
 @record
-class Roles(JointInference, Design):
+class Roles(JointInference, F1Sizes, Design):
     """Role bootstrapping. Sizes count labelled arguments."""
 
     evaluate_on: Literal["test", "dev"] = "test"
@@ -191,11 +223,17 @@ class Encoding:
     """The `best-encoder` tier, which needs the `encoder` extra."""
 
     enabled: bool = False
-    """Adds its rows to `table_roles`, `table_role_sizes` and the learning curves."""
+    """Adds it to the tables of F1, `table_roles`, `table_role_sizes` and the learning curves."""
     name: Annotated[str, MinLen(1)] = "FacebookAI/xlm-roberta-base"
     """A multilingual encoder on the Hugging Face hub, or a folder that holds one."""
     largest_size: Annotated[int, Ge(0)] = 5000
-    """Leaves out the larger of `roles.curve_sizes`, which take longest to encode."""
+    """Leaves out the larger samples, which take longest to encode, but not the whole corpus."""
+    sizes: dict[str, tuple[Labels, ...]] = field(default_factory=dict)
+    """For a language, the only numbers of labels to measure, such as `[0, 600, all]`."""
+    samples: Positive = 5
+    """The most training samples of each size."""
+    out_of_domain: bool = True
+    """Whether to measure it on the `ood` sets too."""
     cache: str | None = None
     """The folder that keeps each sentence's vectors, which runs may share. The default is
     `cache/vectors` in the run's folder."""

@@ -249,11 +249,19 @@ class Config(RunIdentity):
                 yield ("languages", code, "bitext"), "list a bitext under its other language"
             if code != "en" and language.monolingual:
                 yield ("languages", code, "monolingual"), "only English text is used"
+            if language.roles and language.roles.source_scheme and not language.bitext:
+                yield ("languages", code, "roles", "source_scheme"), "this needs a `bitext`"
             if language.parser and language.parser.kind == "shared":
                 owner = self.languages.get(language.parser.name)
                 if not (owner and owner.parser) or owner.parser.kind == "shared":
                     cause = "name a language that has a `parser` of its own"
                     yield ("languages", code, "parser", "name"), cause
+        for code, sizes in self.best.encoder.sizes.items():
+            roles = self.languages.get(code, LanguageCorpora()).roles
+            if not roles:
+                yield ("best", "encoder", "sizes", code), "no such language has `roles`"
+            elif 0 in sizes and not roles.source_scheme:
+                yield ("best", "encoder", "sizes", code), "0 labels need `roles.source_scheme`"
         for name in self.evaluation.outside:
             if not re.fullmatch("[A-Za-z0-9][A-Za-z0-9 ._+-]*", name):
                 yield ("evaluation", "outside", name), "use only letters, digits, spaces and `._+-`"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from clausewise.settings.methods import RoleExperiment, RoleTraining
+from clausewise.settings.methods import Labels, RoleExperiment, RoleTraining, TierExperiment, select
 from clausewise.settings.run import LanguageFiles, PairFiles
 from clausewise.workflow.paths import RunPaths
 
@@ -31,13 +31,18 @@ class RoleJobs:
         self.encoder = os.path.expanduser(self._config.best.encoder.name)
         cache = self._config.best.encoder.cache or paths.result("cache/vectors")
         self.vector_cache = os.path.expanduser(cache)
-        # The languages that get rows in the paper's tables.
+        self.work_cache = paths.result("cache")
+        # The languages whose F1 is measured, and those of them that are in the paper's tables.
+        self.scored = [
+            code
+            for code in paths.roles
+            if self.language(code).evaluation and not (code == "en" and paths.role_languages)
+        ]
         self.measured = [
             code
             for code in paths.role_languages
-            if self.language(code).evaluation and paths.roles[code].paper_tables
+            if code in self.scored and paths.roles[code].paper_tables
         ]
-        self.tiers = ["best", "best-encoder"] if self._config.best.encoder.enabled else ["best"]
 
     def language(self, code: str, evaluated: bool = True) -> LanguageFiles:
         paths, roles = self._paths, self._paths.roles[code]
@@ -54,6 +59,19 @@ class RoleJobs:
         bitext = self._paths.aligned(code, self._config.roles.links)
         return PairFiles(self.language("en", evaluated), self.language(code, evaluated), bitext)
 
+    def tier_files(self, code: str, tier: str = "best") -> PairFiles | LanguageFiles:
+        """What a tier learns from and is measured on."""
+        target = self.language(code)
+        if tier != "best" and not self._config.best.encoder.out_of_domain:
+            target.evaluation.pop("ood", None)
+        if code not in self._paths.role_languages:
+            return target
+        return replace(self.pair(code, evaluated=False), target=target)
+
+    def derived_frames(self, code: str) -> list[str]:
+        wanted = self._paths.roles[code].derive_frames
+        return [self._paths.result(f"roles/{code}/frames.tsv")] if wanted else []
+
     def labellers(self) -> list[str]:
         """The models of the target `labeller`. English is only the source, unless it is alone."""
         codes = [code for code in self._paths.roles if code != "en"] or self._paths.roles
@@ -65,12 +83,36 @@ class RoleJobs:
     def measurements(self, experiments: Sequence[str]) -> list[str]:
         return [self.measurement(code, name) for code in self.measured for name in experiments]
 
-    def identification(self, code: str) -> str:
-        return self._paths.result(f"roles/{code}/identification.tsv")
+    def scores(self, code: str, job: str) -> str:
+        return self._paths.result(f"roles/{code}/{job}.f1.tsv")
+
+    def tier_measurements(self) -> list[str]:
+        return [self.measurement(code, job) for code in self.measured for job in self._jobs(code)]
+
+    def tier_scores(self) -> list[str]:
+        return [self.scores(code, job) for code in self.scored for job in self._jobs(code)]
+
+    def _jobs(self, code: str) -> list[str]:
+        """The jobs that measure a language's tiers. The slow tier has one for each size."""
+        encoding = self._config.best.encoder
+        usual = [
+            size
+            for size in self._sizes(code)
+            if size in ("all", self._config.roles.projection_size)
+            or int(size) <= encoding.largest_size
+        ]
+        sizes = dict.fromkeys(encoding.sizes.get(code, usual) if encoding.enabled else ())
+        return ["best", *(f"best-encoder.{size}" for size in sizes)]
+
+    def _sizes(self, code: str) -> list[Labels]:
+        design = self._config.roles
+        none = [0] * (self._paths.roles[code].source_scheme and code in self._paths.role_languages)
+        sampled = {design.projection_size, *design.curve_sizes, *design.f1_sizes}
+        return [*none, *sorted(sampled), "all"]
 
     def tables(self) -> dict[str, list[str]]:
-        """The files that each table is computed from; none if no language is measured."""
-        measured, best = self.measurements, self.measurements(self.tiers)
+        """The files that each table is computed from; only those that some language is in."""
+        measured, best = self.measurements, self.tier_measurements()
         tables = {
             "table1": measured(["projection"]),
             "table2": measured(["projection"]),
@@ -78,19 +120,29 @@ class RoleJobs:
             "table4": measured(["projection", "oracle"]),
             "table_roles": measured(["projection"]) + best,
             "table_role_sizes": measured(["projection", "curve"]) + best,
-            "table_identification": list(map(self.identification, self.measured)),
+            "table_identification": [self.scores(code, "best") for code in self.measured],
             "table_suggest": measured(["annotation"]),
             "table_role_ablations": measured(["best", "best-ablations"]),
         }
-        return tables if self.measured else {}
+        tables = dict.fromkeys(["table_f1", "table_f1_sizes"], self.tier_scores()) | tables
+        return {name: files for name, files in tables.items() if files}
 
     def settings(self, experiment: str) -> RoleExperiment:
         used = {name: getattr(self._config.roles, name) for name in _USED[experiment]}
         return RoleExperiment(seed=self._config.seed, **used)
 
-    def encoder_settings(self) -> RoleExperiment:
-        settings, largest = self.settings("curve"), self._config.best.encoder.largest_size
-        return replace(settings, curve_sizes=tuple(s for s in settings.curve_sizes if s <= largest))
+    def tier_settings(self, code: str) -> TierExperiment:
+        own = {"sizes": tuple(self._sizes(code)), "beside_paper": code in self.measured}
+        return select(TierExperiment, self._config.roles, self._config, **own)
+
+    def ablation_settings(self) -> TierExperiment:
+        return select(TierExperiment, self._config.roles, self._config, curve_sizes=())
+
+    def encoder_settings(self, code: str, labels: str) -> TierExperiment:
+        settings = self.tier_settings(code)
+        samples = min(settings.samples, self._config.best.encoder.samples)
+        size: Labels = "all" if labels == "all" else int(labels)
+        return replace(settings, tier="best-encoder", sizes=(size,), samples=samples)
 
     def model_settings(self) -> RoleTraining:
         used = {

@@ -29,6 +29,7 @@ class Targets:
             raise ClausewiseError(f"report.extra_tables: no table `{name}`; this run has {choices}")
         self._shown = [*standard, *paths.config.report.extra_tables]
         others = [f"models/roles/{language}" for language in paths.roles]
+        others += ["tables/role_f1.tsv"] * bool(self._roles.scored)
         if self._roles.measured:
             others += ["tables/role_scores.tsv", "figures/figure4.svg", "figures/figure4.pdf"]
         if paths.translates:
@@ -77,11 +78,13 @@ class Targets:
         return self._sources(self._shown + built)
 
     def _sources(self, tables: list[str]) -> dict[str, Any]:
-        sources = {
+        sources: dict[str, Any] = {
             "table_files": [self._paths.table_files(name)[-1] for name in dict.fromkeys(tables)],
             "summary_files": self._paths.summaries(),
             "translation_files": self._translations,
         }
+        if self._roles.scored:
+            sources["f1_file"] = self._paths.result("tables/role_f1.tsv")
         scores = {"role_score_file": self._paths.result("tables/role_scores.tsv")}
         return sources | (scores if self._roles.measured else {})
 

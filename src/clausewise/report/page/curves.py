@@ -1,8 +1,7 @@
-"""Learning curves: accuracy by the size of the labelled sample (the 2013 paper's figure 4)."""
+"""Learning curves: F1, or accuracy as in the 2013 paper's figure 4, by the number of labels."""
 
 import io
 import re
-from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,11 +13,13 @@ from matplotlib.lines import Line2D
 
 from clausewise.files import atomic_path
 from clausewise.report.cells import Quantity
-from clausewise.report.names import ROLE_SYSTEMS, language_name, role_system_name
+from clausewise.report.names import language_name, role_system_name
 from clausewise.report.table import Table
+from clausewise.report.tables.f1 import curve_scores, variants
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers, on light and on dark.
 STYLES = {
+    "train": ("#8a8f98", "o"),
     "init": ("#8a8f98", "o"),
     "self": ("#e69f00", "v"),
     "joint": ("#2f8fd8", "s"),
@@ -46,8 +47,9 @@ _SETTINGS: dict[Any, Any] = {
 class Panel(NamedTuple):
     title: str
     points: pd.DataFrame
-    """`mean` and `std` of the samples' accuracy, by system and size."""
-    full: float | None
+    """`mean` and `std` of the samples' scores, by system and size."""
+    full: float | None = None
+    score: str = "accuracy"
 
     @property
     def systems(self) -> list[str]:
@@ -68,11 +70,20 @@ def panels(scores: pd.DataFrame, out_of_domain: bool = False) -> list[Panel]:
     return [panel for panel in found if len(panel.points.index.unique("size")) > 1] or found
 
 
+def f1_panels(scores: pd.DataFrame) -> list[Panel]:
+    """A panel for each corpus. A logarithmic axis has no place for zero labels."""
+    return [
+        Panel(name, rows.groupby(["system", "size"])["f1"].agg(["mean", "std"]), score="F1")
+        for name, rows in variants(curve_scores(scores[scores["size"] > 0]))
+    ]
+
+
 def _size_labels(sizes: list[int]) -> list[str]:
-    """The logarithmic axis's labels. A tick too near the next one goes without."""
-    room = (sizes[-1] / sizes[0]) ** (1 / 7)
-    labels = [f"{size:,}" if after / size >= room else "" for size, after in pairwise(sizes)]
-    return [*labels, f"{sizes[-1]:,}"]
+    """The logarithmic axis's labels. A tick too near the next labelled one goes without."""
+    room, labelled = (sizes[-1] / sizes[0]) ** (1 / 6), [sizes[-1]]
+    for size in reversed(sizes[:-1]):
+        labelled += [size] * (labelled[-1] / size >= room)
+    return [f"{size:,}" if size in labelled else "" for size in sizes]
 
 
 def _draw(axes: Axes, panel: Panel) -> None:
@@ -91,14 +102,15 @@ def _draw(axes: Axes, panel: Panel) -> None:
     axes.set_xticks(sizes, _size_labels(sizes))
     axes.minorticks_off()
     axes.grid(axis="y", alpha=0.12)
-    axes.set(title=panel.title, xlabel="labelled arguments", ylabel="accuracy (%)")
+    title = panel.title.replace(", ", ",\n", 1)
+    axes.set(title=title, xlabel="labelled arguments", ylabel=f"{panel.score} (%)")
 
 
 def inline_svg(panel: Panel) -> str:
     """One panel for the page, in the page's own font and text colour."""
     with matplotlib.rc_context(_SETTINGS):
         figure, text = Figure(figsize=PANEL_INCHES), io.StringIO()
-        figure.subplots_adjust(left=0.16, right=0.95, bottom=0.16, top=0.9)
+        figure.subplots_adjust(left=0.16, right=0.95, bottom=0.16, top=0.86)
         _draw(figure.add_subplot(), panel)
         metadata = dict.fromkeys(["Date", "Creator", "Format", "Type"])
         figure.savefig(text, format="svg", transparent=True, metadata=metadata)
@@ -142,6 +154,6 @@ def curve_table(scores: pd.DataFrame) -> Table:
         for size, points in panel.points.groupby("size")
     ]
     frame = pd.DataFrame(rows)
-    systems = [name for name in map(role_system_name, ROLE_SYSTEMS) if name in frame]
+    systems = [name for name in map(role_system_name, STYLES) if name in frame]
     note = "Accuracy in percent: mean ± standard deviation over the samples."
     return Table("Figure 4 in numbers", frame[[*frame.columns[:3], *systems]], [note])

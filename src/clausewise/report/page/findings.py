@@ -1,13 +1,15 @@
 """What a run found, in a few sentences computed from its numbers."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 import pandas as pd
 
 from clausewise.report.cells import SMALLEST_P, PValue, draw
-from clausewise.report.names import language_name, role_system_name
+from clausewise.report.names import TIERS, language_name, role_system_name
 from clausewise.report.page.run import Run
+from clausewise.report.tables.f1 import curve_scores, variants
 from clausewise.translation.recipes import AEP_SYSTEMS, BASELINE, CONTROL, SYSTEMS
 
 SIGNIFICANCE = 0.05
@@ -19,7 +21,8 @@ class Conclusion(NamedTuple):
 
 
 def findings(run: Run) -> list[Conclusion]:
-    found = [] if run.role_scores is None else role_findings(run.role_scores)
+    found = [] if run.f1_scores is None else f1_findings(run.f1_scores)
+    found += [] if run.role_scores is None else role_findings(run.role_scores)
     return found + ([] if run.bleu_scores is None else translation_findings(run.bleu_scores))
 
 
@@ -44,6 +47,57 @@ def _span(values: pd.Series) -> str:
     return low if low == high else f"{low} to {high}"
 
 
+def f1_findings(scores: pd.DataFrame) -> list[Conclusion]:
+    """The findings on argument F1, in domain: at the main size, with more labels, and with none."""
+    rows = scores[(scores["test"] != "ood") & scores["system"].isin(TIERS)]
+    # Of the samples, only those of the main size are also scored with nothing given.
+    size = rows.query("given == 'nothing' and not whole")["size"].max()
+    amounts = {
+        f"From {size:,} labelled arguments": rows[(rows["size"] == size) & ~rows["whole"]],
+        "From the whole corpus": rows[rows["whole"]],
+        "With no labels at all": rows[rows["size"] == 0],
+    }
+    found = [_f1_from(amount, own) for amount, own in amounts.items() if len(own)]
+    return [*found, _more_labels(curve_scores(rows))]
+
+
+def _f1_from(amount: str, rows: pd.DataFrame) -> Conclusion:
+    """Each tier's F1. The lead has the one that a user gets by default."""
+    systems = [tier for tier in ("best", "best-encoder", "train") if tier in {*rows["system"]}]
+    usual = rows.query("system == @systems[0] and given == 'predicates' and not inventory")
+    means = usual.groupby("language")["f1"].mean()
+    extent = " to ".join(dict.fromkeys(f"{f1:.1f}" for f1 in (means.min(), means.max())))
+    sentences = ["With the predicates given, and in brackets with nothing given:"]
+    for system in systems:
+        figures = []
+        for name, own in variants(rows[rows["system"] == system], spans=system != "best"):
+            f1 = own.groupby("given")["f1"].mean()
+            figures.append(f"{name} {f1['predicates']:.1f} ({f1['nothing']:.1f})")
+        sentences.append(f"{system} has {'; '.join(figures)}.")
+    return Conclusion(
+        f"{amount}, {systems[0]} has an argument F1 of {extent}.", " ".join(sentences)
+    )
+
+
+def _more_labels(rows: pd.DataFrame) -> Conclusion:
+    """The steps of the learning curves on which the mean F1 falls."""
+    steps, falls = 0, []
+    for name, own in variants(rows):
+        for system, curve in own.groupby("system"):
+            means = curve.groupby("size")["f1"].mean()
+            steps += len(means) - 1
+            falls += [
+                f"{system} {_signed(after - before)} in {name} from {fewer:,} to {more:,}"
+                for (fewer, before), (more, after) in pairwise(means.items())
+                if round(after - before, 1) < 0
+            ]
+    detail = f"The learning curves take {steps} steps from one number of labels to the next."
+    if not falls:
+        return Conclusion("More labels never make a labeller worse.", detail)
+    lead = "More labels can make a labeller worse."
+    return Conclusion(lead, f"{detail} Mean F1 falls on {len(falls)}: {'; '.join(falls)}.")
+
+
 def role_findings(scores: pd.DataFrame) -> list[Conclusion]:
     """The findings on roles: in domain, from English, at the size with the most systems."""
     rows = scores.query("source == 'en' and setup == 'projection' and test != 'ood'")
@@ -58,6 +112,8 @@ def role_findings(scores: pd.DataFrame) -> list[Conclusion]:
     parts = _listed({"dev": "development"}.get(part, part) for part in rows["test"].unique())
     samples = rows[rows["system"] == "init"]["sample"].nunique()
     method = f"Means of {samples} samples" if samples > 1 else "From one sample"
+    if (fewer := rows[rows["system"] == "best-encoder"]["sample"].nunique()) not in (0, samples):
+        method += f" ({fewer} with the encoder)"
     method += f", on the {parts} sets. The tables say which gaps are significant."
     return [Conclusion(lead, f"{detail} {method}") for lead, detail in found]
 
@@ -66,7 +122,7 @@ def _best_labeller(means: pd.DataFrame, size: int) -> Conclusion:
     gains = means["best"] - means["init"]
     lead = (
         f"With {size:,} labelled arguments and a bitext, the default role labeller (best) "
-        f"scores {_span(gains)} points against those labels alone."
+        f"scores {_span(gains)} points of accuracy on given arguments against the paper's INIT."
     )
     detail = f"The change in accuracy is {_by_language(gains)}."
     detail += f" It reaches {_by_language(means['best'], signed=False)}."

@@ -31,19 +31,31 @@ def _language(details: Record) -> Record:
     }
 
 
-def _roles(run: Run) -> Record | None:
-    if run.role_scores is None:
-        return None
-    panels = curves.panels(run.role_scores)
+def _figure(panels: list[curves.Panel]) -> Record:
     drawn = {system for panel in panels for system in panel.systems}
     return {
-        "systems": names.described_role_systems(set(run.role_scores["system"])),
         "curves": [(panel.title, Markup(curves.inline_svg(panel))) for panel in panels],
         "legend": [
             (names.role_system_name(system), colour, curves.MARKER_GLYPHS[marker])
             for system, (colour, marker) in curves.STYLES.items()
             if system in drawn
         ],
+    }
+
+
+def _f1(run: Run) -> Record | None:
+    if run.f1_scores is None:
+        return None
+    systems = names.described_role_systems({*run.f1_scores["system"]} & {*names.TIERS})
+    return {"systems": systems, **_figure(curves.f1_panels(run.f1_scores))}
+
+
+def _roles(run: Run) -> Record | None:
+    if run.role_scores is None:
+        return None
+    return {
+        "systems": names.described_role_systems(set(run.role_scores["system"])),
+        **_figure(curves.panels(run.role_scores)),
         "curve_table": curves.curve_table(run.role_scores),
         "languages": [_language(details) for details in run.role_details()],
     }
@@ -64,7 +76,8 @@ def _translation(run: Run) -> Record | None:
 def write_page(run: Run, path: Path) -> None:
     tables, accounts = table_sections(run.tables), account_tables(run)
     roles, translation = _roles(run), _translation(run)
-    contents = {"figure4": "Figure 4. Learning curves"} if roles else {}
+    contents = {name: table.title for name, table in tables["f1"].items()}
+    contents |= {"figure4": "Figure 4. Learning curves"} if roles else {}
     for section in (*tables.values(), accounts):
         contents |= {name: table.title for name, table in section.items()}
     page = TEMPLATES.get_template("page.html").render(
@@ -73,6 +86,7 @@ def write_page(run: Run, path: Path) -> None:
         findings=findings(run),
         contents=contents,
         tables=tables,
+        f1=_f1(run),
         roles=roles,
         translation=translation,
         accounts=accounts,

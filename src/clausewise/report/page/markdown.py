@@ -4,7 +4,7 @@ from pathlib import Path
 
 from clausewise.files import write_lines
 from clausewise.report.escaping import to_markdown
-from clausewise.report.names import described_role_systems, described_translators
+from clausewise.report.names import TIERS, described_role_systems, described_translators
 from clausewise.report.page.accounts import account_tables
 from clausewise.report.page.curves import curve_table
 from clausewise.report.page.findings import findings
@@ -39,11 +39,14 @@ def write_results_page(run: Run, path: Path) -> None:
     for note in run.data_notes:
         lines += ["", to_markdown(note)]
     tables, role_systems = table_sections(run.tables), {}
+    if run.f1_scores is not None:
+        tiers = described_role_systems({*run.f1_scores["system"]} & {*TIERS})
+        lines += _section("Role labelling", tiers, tables["f1"])
     if run.role_scores is not None:
         role_systems = described_role_systems(set(run.role_scores["system"]))
         tables["roles"]["figure4"] = curve_table(run.role_scores)
     translators = described_translators(run.translation_files)
-    lines += _section("Role labelling", role_systems, tables["roles"])
+    lines += _section("Roles beside the 2013 paper", role_systems, tables["roles"])
     lines += _section("Translation", translators, tables["translation"])
     lines += _section("More tables", {}, tables["other"])
     lines += _section("Data and cost", {}, account_tables(run))

@@ -11,6 +11,7 @@ import pandas as pd
 from clausewise.files import read_json, read_lines
 from clausewise.report.table import Table, read_table, read_tsv
 
+_F1_TABLES = ("table_f1", "table_f1_sizes")
 _ROLE_TABLES = ("table_roles", "table1", "table2", "table3", "table4")
 _TRANSLATION_TABLES = ("table_bleu", "table_aep")
 
@@ -25,6 +26,7 @@ class Run:
     synthetic: bool = False
     data_notes: list[str] = field(default_factory=list)
     table_files: list[Path] = field(default_factory=list)
+    f1_file: Path | None = None
     role_score_file: Path | None = None
     role_detail_files: list[Path] = field(default_factory=list)
     source_file: Path | None = None
@@ -37,6 +39,10 @@ class Run:
     @cached_property
     def tables(self) -> dict[str, Table]:
         return {path.stem: read_table(path) for path in self.table_files}
+
+    @cached_property
+    def f1_scores(self) -> pd.DataFrame | None:
+        return read_tsv(self.f1_file) if self.f1_file else None
 
     @cached_property
     def role_scores(self) -> pd.DataFrame | None:
@@ -60,11 +66,13 @@ class Run:
 
 
 def table_sections(tables: dict[str, Table]) -> dict[str, dict[str, Table]]:
-    """The tables of `roles` and `translation`, headline first, and the `other` ones."""
-    sections: dict[str, dict[str, Table]] = {"roles": {}, "translation": {}, "other": {}}
-    known = [name for name in _ROLE_TABLES + _TRANSLATION_TABLES if name in tables]
+    """The tables of `f1`, `roles` and `translation`, headline first, and the `other` ones."""
+    sections: dict[str, dict[str, Table]] = {"f1": {}, "roles": {}, "translation": {}, "other": {}}
+    known = [name for name in _F1_TABLES + _ROLE_TABLES + _TRANSLATION_TABLES if name in tables]
     for name in dict.fromkeys([*known, *tables]):
-        if name in _ROLE_TABLES or any(
+        if name in _F1_TABLES:
+            sections["f1"][name] = tables[name]
+        elif name in _ROLE_TABLES or any(
             word in name for word in ("role", "suggest", "identification")
         ):
             sections["roles"][name] = tables[name]

@@ -4,10 +4,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from clausewise.report.table import Table, read_tsv
+from clausewise.report.table import Table
 from clausewise.report.tables.role_comparison import (
     Systems,
     by_test_set,
@@ -44,8 +43,9 @@ def role_table(files: Sequence[Path], size: int) -> Table:
         "method, best, sees no other label in the target language, with or without an encoder, and "
         "has the same settings for every language. Its English model is trained on the whole "
         "English training corpus.",
+        *_fewer_samples(measurements),
     ]
-    return comparison_table("Role labelling beyond the paper", rows, notes)
+    return comparison_table("Role accuracy beyond the paper", rows, notes)
 
 
 def size_table(files: Sequence[Path], size: int) -> Table:
@@ -61,8 +61,9 @@ def size_table(files: Sequence[Path], size: int) -> Table:
     notes = [
         f"Accuracy on given arguments, in percent. {_READING} {_GAIN}",
         p_value_note(_of_size(measurements, size)),
+        *_fewer_samples(measurements),
     ]
-    return comparison_table("Role labelling by the number of labels", rows, notes)
+    return comparison_table("Role accuracy by the number of labels", rows, notes)
 
 
 def ablation_table(files: Sequence[Path], size: int) -> Table:
@@ -88,31 +89,10 @@ def ablation_table(files: Sequence[Path], size: int) -> Table:
     return Table("What each ingredient adds to the default role labeller, best", frame, notes)
 
 
-def identification_table(files: Sequence[Path], size: int) -> Table:
-    scores = pd.concat([read_tsv(file) for file in files])
-    scores["pair"] = "en-" + scores["target"] + np.where(scores["test"] == "ood", "*", "")
-    rows = []
-    for (given, pair), group in scores.groupby(["given", "pair"], sort=False):
-        init, best = (group[group["system"] == system] for system in ("init", "best"))
-        gain = mean_and_spread(list(best["f1"].to_numpy() - init["f1"].to_numpy()), signed=True)
-        cells = {**_identified("INIT", init), **_identified("best", best), "Δ F1": gain}
-        rows.append({"given": given, "pair": pair, **cells})
-    notes = [
-        f"Labelled precision, recall and F1 of arguments, in percent, from {size:,} labelled "
-        "arguments: the mean over the training samples. An argument is right if its predicate, "
-        "word and role are; senses do not count. UF1 ignores the role. A * marks a test set from "
-        "another domain.",
-        "Where a corpus labels only some predicates, the arguments of the others are not judged.",
-    ]
-    frame = pd.DataFrame(rows).sort_values("given", ascending=False, kind="stable")
-    return Table("Role labelling with less given", frame.reset_index(drop=True), notes, decimals=1)
-
-
 TABLES: dict[str, Callable[[Sequence[Path], int], Table]] = {
     "table_roles": role_table,
     "table_role_sizes": size_table,
     "table_role_ablations": ablation_table,
-    "table_identification": identification_table,
 }
 
 
@@ -124,14 +104,20 @@ def _of_size(measurements: Sequence[Measurement], size: int) -> list[Measurement
     return [one for one in measurements if one.condition.size == size]
 
 
+def _fewer_samples(measurements: Sequence[Measurement]) -> list[str]:
+    """A note, if the encoder tier was trained on only some of the samples."""
+    best, encoder = (
+        max((one.condition.sample for one in measurements if one.system == tier), default=0)
+        for tier in _TIERS
+    )
+    note = f"The columns of best-encoder are from the first {encoder} of the {best} samples."
+    return [note] if 0 < encoder < best else []
+
+
 def _against_init(systems: Systems) -> dict[str, Any]:
     cells: dict[str, Any] = {"INIT": spread_of_accuracy(systems["init"])}
     for tier in (tier for tier in _TIERS if tier in systems):
         cells[tier] = spread_of_accuracy(systems[tier])
-        cells[f"Δ {tier}"], cells[f"p {tier}"] = comparison(systems[tier], systems["init"])
+        paired = list(zip(systems[tier], systems["init"], strict=False))
+        cells[f"Δ {tier}"], cells[f"p {tier}"] = comparison(*zip(*paired, strict=True))
     return cells
-
-
-def _identified(system: str, scores: pd.DataFrame) -> dict[str, float]:
-    names = {"unlabelled_f1": "UF1", "precision": "P", "recall": "R", "f1": "F1"}
-    return {f"{system} {short}": float(scores[name].mean()) for name, short in names.items()}

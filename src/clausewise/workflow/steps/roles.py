@@ -1,4 +1,4 @@
-"""The steps that train and measure role labellers."""
+"""The steps that run the paper's role experiments, and train a run's labellers."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 from clausewise.files import write_json
 from clausewise.roles.experiments.languages import load_pair, load_resources
 from clausewise.roles.experiments.measurements import read_measurements, write_measurements
-from clausewise.settings.methods import Encoding, RoleExperiment, RoleTraining
+from clausewise.settings.methods import RoleExperiment, RoleTraining
 from clausewise.settings.run import LanguageFiles, PairFiles
 
 
@@ -34,46 +34,6 @@ def simulate_annotation(
 
     resources = load_resources(language, settings)
     write_measurements(measurements, list(simulate(resources, settings.annotation)))
-
-
-def measure_best(
-    pair: PairFiles, measurements: Path, identification: Path, settings: RoleExperiment
-) -> None:
-    """Measure `best` on a language pair: its roles at every size, and its arguments."""
-    import pandas as pd
-
-    from clausewise.report.table import write_tsv
-    from clausewise.roles.experiments import best
-
-    loaded = load_pair(pair, settings)
-    prepared = best.prepare_pair(loaded)
-    write_measurements(measurements, list(best.learning_curve(loaded, prepared, "best")))
-    write_tsv(pd.DataFrame(best.identification(loaded, prepared)), identification)
-
-
-def ablate_best(pair: PairFiles, measurements: Path, settings: RoleExperiment) -> None:
-    from clausewise.roles.experiments import best
-
-    loaded = load_pair(pair, settings)
-    write_measurements(measurements, list(best.ablations(loaded, best.prepare_pair(loaded))))
-
-
-def fetch_encoder(receipt: Path, settings: Encoding) -> None:
-    """Download an encoder into the Hugging Face cache, and record which weights it has."""
-    from clausewise.roles.best.encoder.encoder import Encoder
-
-    write_json(receipt, {"name": settings.name, "fingerprint": Encoder(settings.name).fingerprint})
-
-
-def measure_best_encoder(
-    pair: PairFiles, encoder: str, cache: Path, measurements: Path, settings: RoleExperiment
-) -> None:
-    from clausewise.roles.best.encoder.vector_cache import CachedEncoder
-    from clausewise.roles.experiments import best
-
-    cached, loaded = CachedEncoder(encoder, cache), load_pair(pair, settings)
-    prepared = best.prepare_pair(loaded, cached)
-    write_measurements(measurements, list(best.learning_curve(loaded, prepared, "best-encoder")))
 
 
 def role_model(

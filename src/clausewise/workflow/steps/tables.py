@@ -12,11 +12,11 @@ from clausewise.settings.run import RunIdentity
 
 
 def role_table(name: str, measurements: list[Path], table: list[Path], settings: Design) -> None:
-    from clausewise.report.tables import best, roles
+    from clausewise.report.tables import best, f1, roles
     from clausewise.roles.experiments.measurements import read_measurements
 
-    if name in best.TABLES:
-        drawn = best.TABLES[name](measurements, settings.projection_size)
+    if name in (tables := best.TABLES | f1.TABLES):
+        drawn = tables[name](measurements, settings.projection_size)
     elif name == "table_suggest":
         drawn = roles.savings_table(read_measurements(measurements))
     else:
@@ -29,6 +29,12 @@ def role_scores(measurements: list[Path], scores: Path) -> None:
     from clausewise.roles.experiments.measurements import read_measurements
 
     write_tsv(score_rows(read_measurements(measurements)), scores)
+
+
+def f1_scores(parts: list[Path], scores: Path) -> None:
+    from clausewise.report.tables.f1 import read_scores
+
+    write_tsv(read_scores(parts), scores)
 
 
 def learning_curves(scores: Path, svg: Path, pdf: Path, settings: RunIdentity) -> None:
