@@ -38,8 +38,9 @@ class Training:
 
     l2: float = 0.03
     rate: float | None = None  # by default 0.3, and 0.5 on sets so large that they get few epochs
-    epochs: int | None = None  # by default from `fewest_epochs`, on large sets, to 20
+    epochs: int | None = None  # by default from `fewest_epochs`, on large sets, to `most_epochs`
     fewest_epochs: int = 3
+    most_epochs: int = 20
     min_count: int = 1  # rarer features get no weights
     dense_l2: float = 1.0
     dense_rate: float = 0.1
@@ -86,7 +87,8 @@ def train_logistic(
     )
     state = _initial_state(occurrences, examples.dense.shape[1], count, training)
     parameters = _Parameters(zero_weights(len(state), label_count), state, label_count)
-    epochs = training.epochs or min(20, max(training.fewest_epochs, round(250_000 / max(count, 1))))
+    enough = max(training.fewest_epochs, round(250_000 / max(count, 1)))
+    epochs = training.epochs or min(training.most_epochs, enough)
     random = np.random.default_rng(training.seed)
     gradient = np.zeros(parameters.weights.shape[1], np.float32)
     for epoch in range(epochs):

@@ -14,7 +14,7 @@ from clausewise.roles.labeller.predicates import PredicateFinder
 from clausewise.roles.labeller.scorers import YES_OR_NO, stored_templates
 from clausewise.store import Bundle
 
-_TRAINING = Training(l2=2.0, rate=0.15, dense_l2=0.1, dense_rate=0.5)
+_TRAINING = Training(l2=2.0, rate=0.15, most_epochs=8, dense_l2=0.1, dense_rate=0.5)
 # F1 is highest at a threshold somewhat below even odds.
 _LEAN_TO_YES = 0.3
 _GUESSER_CLASSES, _GUESS_FEATURES = 3, 4  # what `_guesses` takes and gives

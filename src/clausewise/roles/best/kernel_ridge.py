@@ -15,6 +15,7 @@ Examples = Mapping[str, np.ndarray]
 """For each view, uint64[examples] if it is an atom, or float32[examples, dimensions]."""
 
 _CHUNK = 256
+_FITTING_CHUNK = 2048  # each chunk costs a pass over the normal equations
 _JITTER = 1e-4
 # A few of an encoder's dimensions are huge, so each gets the same variance.
 _STANDARDISED = ":encoder"
@@ -56,10 +57,12 @@ class GaussianKernels:
     def __len__(self) -> int:
         return len(next(iter(self.landmarks.values())))
 
-    def in_chunks(self, examples: Examples, count: int) -> Iterator[tuple[slice, np.ndarray]]:
+    def in_chunks(
+        self, examples: Examples, count: int, size: int = _CHUNK
+    ) -> Iterator[tuple[slice, np.ndarray]]:
         """The Gram matrix, float32[examples, landmarks], a few rows at a time."""
-        for start in range(0, count, _CHUNK):
-            rows = slice(start, min(start + _CHUNK, count))
+        for start in range(0, count, size):
+            rows = slice(start, min(start + size, count))
             chunk = {name: examples[name][rows] for name in self.landmarks}
             yield rows, self._of(chunk, rows.stop - start)
 
@@ -134,7 +137,7 @@ def fit_ridge(
     own = np.vstack([block for _, block in kernels.in_chunks(kernels.landmarks, size)])
     normal = noise * (own.astype(np.float64) + _JITTER * np.eye(size))
     moments = np.zeros((size, targets.shape[1]))
-    for rows, block in kernels.in_chunks(examples, len(targets)):
+    for rows, block in kernels.in_chunks(examples, len(targets), _FITTING_CHUNK):
         exact = block.astype(np.float64)
         normal += exact.T @ exact
         moments += exact.T @ targets[rows]

@@ -160,9 +160,9 @@ def train_labeller(corpus: RoleCorpus, partial: bool | None = None, seed: int = 
 
     `partial` says that only some predicates are labelled; by default the corpus itself tells.
     """
-    gold, training = _gold(corpus), Training(step=FINE_STEP, seed=seed)
+    gold, training = _gold(corpus), Training(step=FINE_STEP, most_epochs=10, seed=seed)
     partial = is_partly_annotated(corpus, partial)
-    cautious = replace(training, l2=1.0, rate=0.15)
+    cautious = replace(training, l2=1.0, rate=0.15, most_epochs=8)
     return Labeller(
         train_predicate_finder(gold, partial, extended.PREDICATE, training),
         train_sense_chooser(gold, extended.SENSE, training, learn_phrasal_names(gold)),

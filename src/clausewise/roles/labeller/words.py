@@ -1,7 +1,7 @@
 """The attributes and relatives of each word of a treebank, hashed once and then reused."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -151,6 +151,7 @@ def _trace(
 
 
 def _features_named(*prefixes: str) -> Callable[[Words], np.ndarray]:
+    @cache
     def select(features: str) -> str:
         return "|".join(item for item in features.split("|") if item.lower().startswith(prefixes))
 
@@ -291,7 +292,7 @@ def _reflexives(words: Words) -> np.ndarray:
 
 
 def _shape(form: str) -> str:
-    if any(character.isdigit() for character in form):
+    if not form.isalpha() and any(character.isdigit() for character in form):
         return "year" if form.isdigit() and len(form) == 4 else "number"
     return "capital" if form[:1].isupper() else "word" if form[:1].isalpha() else "symbol"
 
