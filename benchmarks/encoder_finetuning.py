@@ -13,21 +13,21 @@ import torch
 import transformers
 from timing import Cost, print_table, time_call
 
+from clausewise.cache import Work
 from clausewise.corpus.bitext import read_bitext
 from clausewise.corpus.column import Column
 from clausewise.corpus.formats.io import read_roles
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.evaluation.role_scores import same_roles
 from clausewise.roles.best.encoder.encoder import DEFAULT_ENCODER, best_device, precision
-from clausewise.roles.best.encoder.transfer_training import learn_transfer
-from clausewise.roles.best.encoder.vector_cache import CachedEncoder
 from clausewise.roles.best.method import prepare
 from clausewise.roles.bootstrap.pairing import ParallelWords
 from clausewise.roles.bootstrap.procedure import Bootstrapping, SupervisedModel
 from clausewise.roles.labeller.classification import RoleScores
 from clausewise.roles.labeller.frames import Frames
-from clausewise.roles.labeller.pipeline import Labeller, train_labeller
+from clausewise.roles.labeller.pipeline import Labeller, train_initial_labeller, train_labeller
 from clausewise.roles.labeller.scorers import used_labels
+from clausewise.roles.methods import TargetLanguage, open_encoder, with_encoder
 from clausewise.roles.sampling import draw_sample
 
 Predict = Callable[[RoleCorpus], Column]
@@ -131,8 +131,9 @@ class Comparison:
         self.source, self.source_cost = time_call(
             lambda: train_labeller(english, seed=options.seed)
         )
-        self.transfer, self.transfer_cost = time_call(
-            lambda: learn_transfer(CachedEncoder(options.encoder), english, options.seed)
+        source, target = Work.done(english), TargetLanguage(options.size)
+        self.trainer, self.network_cost = time_call(
+            lambda: with_encoder(open_encoder(options.encoder), source, target, options.seed)
         )
 
     def rows(self, language: str) -> Iterator[list[str]]:
@@ -149,17 +150,16 @@ class Comparison:
         sample = draw_sample(
             self._roles(language, "train"), options.size, options.sample, options.seed
         )
-        labeller, cost = time_call(lambda: train_labeller(sample, seed=options.seed))
+        labeller, cost = time_call(lambda: train_initial_labeller(sample, seed=options.seed))
         yield "INIT", roles_by(labeller), cost
+        labeller, cost = time_call(lambda: train_labeller(sample, seed=options.seed))
         initial, settings = SupervisedModel(labeller, sample), Bootstrapping(seed=options.seed)
-        prepared, shared = time_call(
-            lambda: prepare(self._bitext(language), self.source, None, settings)
-        )
+        prepared, shared = time_call(lambda: prepare(self._bitext(language), self.source, settings))
         shared = shared.then(self.source_cost).then(cost)
         best, cost = time_call(lambda: prepared(initial))
         yield "best", roles_by(best), shared.then(cost)
-        best, cost = time_call(lambda: prepared.with_transfer(self.transfer)(initial))
-        yield "best-encoder", roles_by(best), shared.then(self.transfer_cost).then(cost)
+        mixed, more = time_call(lambda: self.trainer(SupervisedModel(best, sample)))
+        yield "best-encoder", roles_by(mixed), shared.then(cost).then(self.network_cost).then(more)
         tuned, cost = time_call(
             lambda: fine_tune(options.encoder, sample, options.epochs, options.seed)
         )

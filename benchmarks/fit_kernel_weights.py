@@ -18,9 +18,6 @@ from clausewise.corpus.formats.io import read_roles
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.evaluation.role_scores import score_roles
 from clausewise.progress import track
-from clausewise.roles.best.encoder.encoder import DEFAULT_ENCODER
-from clausewise.roles.best.encoder.transfer_training import learn_transfer
-from clausewise.roles.best.encoder.vector_cache import CachedEncoder
 from clausewise.roles.best.kernel_ridge import GaussianKernels, Term
 from clausewise.roles.best.knowledge import Views
 from clausewise.roles.best.method import BestTrainer, prepare
@@ -137,13 +134,11 @@ def trials_of(options: argparse.Namespace) -> Iterator[Trial]:
 
     english, seed = roles("en.train"), options.seed
     source = train_labeller(english, seed=seed)
-    transfer = options.encoder and learn_transfer(CachedEncoder(options.encoder), english, seed)
     for language in track(options.languages, "Learning from the bitexts"):
         trees = (f"corpora/bitext/{language}/train.{side}.parquet" for side in ("en", language))
         files = *trees, f"alignments/{language}/train.intersection.parquet"
         parallel = ParallelWords.of(read_bitext(*(options.run / file for file in files)))
-        trainer = prepare(parallel, source, english, Bootstrapping(seed=seed))
-        trainer = trainer.with_transfer(transfer) if transfer else trainer
+        trainer = prepare(parallel, source, Bootstrapping(seed=seed))
         train, dev = roles(f"{language}.train"), roles(f"{language}.dev")
         for number in range(1, options.samples + 1):
             sample = draw_sample(train, options.size, number, seed)
@@ -160,7 +155,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("run", type=Path, help="a run's folder, with corpora/ and alignments/")
     parser.add_argument("--languages", nargs="+", default=["es", "cs", "de", "zh"])
-    parser.add_argument("--encoder", nargs="?", const=DEFAULT_ENCODER, help="fit `best-encoder`")
     starts = ["shipped", "neutral"]
     parser.add_argument("--start", nargs="+", choices=starts, default=starts)
     parser.add_argument("--size", type=int, default=600, help="labelled arguments in a sample")

@@ -1,3 +1,5 @@
+from string import ascii_lowercase
+
 import pytest
 
 from clausewise.corpus.bitext import read_bitext
@@ -52,7 +54,7 @@ def source(corpora):
 
 @pytest.fixture(scope="session")
 def prepared(bitext, source):
-    return prepare(ParallelWords.of(bitext), source, None, Bootstrapping())
+    return prepare(ParallelWords.of(bitext), source, Bootstrapping())
 
 
 @pytest.fixture(scope="session")
@@ -69,3 +71,43 @@ def accuracy(corpora):
         return 100 * (roles.recode(gold.roles.vocabulary) == gold.roles.ids).mean()
 
     return measure
+
+
+@pytest.fixture(scope="session")
+def write_encoder():
+    """Writes a random BERT of six small layers, whose pieces are letters."""
+    torch = pytest.importorskip("torch", reason="needs the `encoder` extra")
+    transformers = pytest.importorskip("transformers", reason="needs the `encoder` extra")
+
+    def write(folder, seed):
+        pieces = [
+            "[PAD]",
+            "[UNK]",
+            "[CLS]",
+            "[SEP]",
+            "[MASK]",
+            *ascii_lowercase,
+            *(f"##{x}" for x in ascii_lowercase),
+        ]
+        vocabulary = {piece: number for number, piece in enumerate(pieces)}
+        transformers.BertTokenizer(vocab=vocabulary).save_pretrained(folder)
+        torch.manual_seed(seed)
+        config = transformers.BertConfig(
+            vocab_size=len(pieces),
+            hidden_size=64,
+            num_hidden_layers=6,
+            num_attention_heads=1,
+            intermediate_size=16,
+            max_position_embeddings=128,
+            initializer_range=0.1,
+        )
+        transformers.BertModel(config).save_pretrained(folder)
+        return str(folder)
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def name(write_encoder, tmp_path_factory):
+    """The folder of a tiny encoder."""
+    return write_encoder(tmp_path_factory.mktemp("encoder"), 0)

@@ -1,48 +1,25 @@
+from dataclasses import replace
+from string import ascii_lowercase
+
 import numpy as np
 import pytest
 
 from clausewise.corpus.roles import Frame, RoleCorpus
 from clausewise.corpus.tokens import Tokens
 from clausewise.errors import ClausewiseError, InputError
+from clausewise.roles.best.classifier import KernelScorer
 from clausewise.roles.best.encoder.encoder import Encoder, StoredEncoder
-from clausewise.roles.best.encoder.transfer import contextual_views
+from clausewise.roles.best.encoder.transfer import ModelTransfer, contextual_views
 from clausewise.roles.best.encoder.vector_cache import CachedEncoder
-from clausewise.roles.best.method import prepare
-from clausewise.roles.bootstrap.pairing import ParallelWords
-from clausewise.roles.bootstrap.procedure import Bootstrapping
+from clausewise.roles.best.kernel_ridge import Term
+from clausewise.roles.best.knowledge import Views
+from clausewise.roles.best.recipe import BASE
 from clausewise.roles.labeller.frames import Frames
 from clausewise.roles.labeller.pipeline import Labeller
 from clausewise.store import Bundle
 
 torch = pytest.importorskip("torch", reason="needs the `encoder` extra")
 transformers = pytest.importorskip("transformers", reason="needs the `encoder` extra")
-
-LETTERS = "abcdefghijklmnopqrstuvwxyz"
-POSITIONS = 128
-
-
-def write_encoder(folder, seed):
-    """A random BERT of six small layers, whose pieces are letters."""
-    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *LETTERS, *(f"##{x}" for x in LETTERS)]
-    vocabulary = {piece: number for number, piece in enumerate(pieces)}
-    transformers.BertTokenizer(vocab=vocabulary).save_pretrained(folder)
-    torch.manual_seed(seed)
-    config = transformers.BertConfig(
-        vocab_size=len(pieces),
-        hidden_size=16,
-        num_hidden_layers=6,
-        num_attention_heads=1,
-        intermediate_size=16,
-        max_position_embeddings=POSITIONS,
-        initializer_range=0.2,
-    )
-    transformers.BertModel(config).save_pretrained(folder)
-    return str(folder)
-
-
-@pytest.fixture(scope="module")
-def name(tmp_path_factory):
-    return write_encoder(tmp_path_factory.mktemp("encoder"), 0)
 
 
 def test_a_word_is_the_mean_of_its_pieces_in_two_upper_layers(name):
@@ -62,7 +39,7 @@ def test_a_word_is_the_mean_of_its_pieces_in_two_upper_layers(name):
 def test_every_word_gets_a_vector_however_odd_or_many(name):
     odd = ["[SEP]", "<s>", "\u200b", "two words", "x" * 5000, "_"]
     vectors = Encoder(name).vectors(Tokens.from_sentences([odd, ["word"] * 2000, ["end"]]))
-    assert vectors.shape == (len(odd) + 2001, 16)
+    assert vectors.shape == (len(odd) + 2001, 64)
     assert vectors[-1] == pytest.approx(
         Encoder(name).vectors(Tokens.from_sentences([["end"]]))[0], abs=0.1
     )
@@ -83,7 +60,7 @@ def test_a_second_run_encodes_only_its_new_sentences(name, tmp_path, monkeypatch
     assert np.array_equal(second[[2, 3, 0]], first)
 
 
-def test_new_weights_under_an_old_name_do_not_get_the_old_vectors(tmp_path):
+def test_new_weights_under_an_old_name_do_not_get_the_old_vectors(write_encoder, tmp_path):
     sentences = Tokens.from_sentences([["same", "words"]])
     old, new = (
         CachedEncoder(write_encoder(tmp_path / "model", seed), tmp_path / "cache").vectors(
@@ -107,22 +84,22 @@ def test_the_fingerprint_is_the_same_at_any_precision(name, monkeypatch):
 @pytest.mark.parametrize(
     "tensor", ["embeddings.word_embeddings.weight", "encoder.layer.4.output.dense.weight"]
 )
-def test_a_model_notices_the_least_change_to_its_encoder(tmp_path, tensor):
+def test_a_model_notices_the_least_change_to_its_encoder(write_encoder, tmp_path, tensor):
     name, sentences = write_encoder(tmp_path, 0), Tokens.from_sentences([["word"]])
     stored = Bundle(Encoder(name).to_metadata(), folder="labeller")
     assert np.array_equal(
-        StoredEncoder(stored, 16).vectors(sentences), Encoder(name).vectors(sentences)
+        StoredEncoder(stored, 64).vectors(sentences), Encoder(name).vectors(sentences)
     )
     model = transformers.AutoModel.from_pretrained(name)
     model.state_dict()[tensor][7, 7] *= 1.0001
     model.save_pretrained(tmp_path / "changed")
     stored.metadata["encoder"] = str(tmp_path / "changed")
     with pytest.raises(InputError, match="labeller: was trained with other weights"):
-        StoredEncoder(stored, 16).vectors(sentences)
+        StoredEncoder(stored, 64).vectors(sentences)
 
 
-def test_a_byte_level_encoder_sees_where_words_start(tmp_path):
-    pieces = ["<s>", "<pad>", "</s>", "<unk>", "<mask>", "Ġ", *LETTERS]
+def test_a_byte_level_encoder_sees_where_words_start(write_encoder, tmp_path):
+    pieces = ["<s>", "<pad>", "</s>", "<unk>", "<mask>", "Ġ", *ascii_lowercase]
     vocabulary = {piece: number for number, piece in enumerate(pieces)}
     name = write_encoder(tmp_path, 0)
     transformers.RobertaTokenizer(vocab=vocabulary, merges=[]).save_pretrained(name)
@@ -131,11 +108,11 @@ def test_a_byte_level_encoder_sees_where_words_start(tmp_path):
         return ["".join(pieces[at] for at in word) for word in encoder._network.pieces(["a", "bc"])]
 
     stored = Bundle(Encoder(name).to_metadata())
-    assert spelt(Encoder(name)) == spelt(StoredEncoder(stored, 16)) == ["Ġa", "Ġbc"]
+    assert spelt(Encoder(name)) == spelt(StoredEncoder(stored, 64)) == ["Ġa", "Ġbc"]
     del stored.metadata["fingerprint"]
-    format_1 = StoredEncoder(stored, 16)
+    format_1 = StoredEncoder(stored, 64)
     assert (
-        spelt(format_1) == spelt(StoredEncoder(Bundle(format_1.to_metadata()), 16)) == ["a", "bc"]
+        spelt(format_1) == spelt(StoredEncoder(Bundle(format_1.to_metadata()), 64)) == ["a", "bc"]
     )
 
 
@@ -163,15 +140,20 @@ def test_views_pick_the_right_words(parsed):
     }
 
 
-@pytest.mark.parametrize("with_corpus", [True, False])
-def test_the_encoder_tier_trains_is_stored_and_labels(
-    name, bitext, source, corpora, initial, accuracy, with_corpus, tmp_path, monkeypatch
+def test_a_model_of_format_2_still_labels_through_its_transfer_network(
+    name, prepared, initial, corpora, tmp_path
 ):
-    monkeypatch.setattr("clausewise.roles.best.encoder.transfer_training._MOST_WORDS", 2000)
-    corpus = corpora["en.train"] if with_corpus else None
-    fit = prepare(ParallelWords.of(bitext), source, corpus, Bootstrapping(), CachedEncoder(name))
-    fit(initial).save(tmp_path / "model")
-    stored = Labeller.load(tmp_path / "model")
+    random, gold, roles = np.random.default_rng(0), Frames.of(initial.corpus), initial.corpus.roles
+    scaling, hidden, output = (
+        random.normal(size=shape).astype(np.float32) for shape in [(2, 256), (257, 8), (9, 5)]
+    )
+    transfer = ModelTransfer(Encoder(name), scaling, hidden, output)
+    knowledge, labels = replace(prepared.knowledge, transfer=transfer), sorted(set(roles.strings()))
+    recipe = replace(BASE, terms=(Term(1.0, {"guess:transfer": 0.3, "phrase:encoder": 0.2}),))
+    targets = np.eye(len(labels), dtype=np.float32)[roles.recode(labels)]
+    scorer = KernelScorer.train(knowledge, Views(knowledge, gold), targets, labels, recipe, 0)
+    old = replace(initial.labeller, roles=replace(initial.labeller.roles, scorer=scorer))
+    old.save(tmp_path / "model")
+    stored, dev = Labeller.load(tmp_path / "model"), corpora["de.dev"].select(np.arange(20))
     assert stored.roles.scorer.knowledge.transfer.encoder.name == name
-    assert stored.roles.scorer.knowledge.transfer.to_bundle().metadata["fingerprint"]
-    assert accuracy(stored) > accuracy(initial.labeller) + 5
+    assert stored.label(dev).confidence == pytest.approx(old.label(dev).confidence, abs=1e-3)

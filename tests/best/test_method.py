@@ -78,7 +78,7 @@ def test_the_model_has_the_same_bytes_on_one_thread_and_on_four(bitext, source, 
     manifests = []
     for threads in (1, 4):
         with threadpool_limits(threads):
-            fit = prepare(ParallelWords.of(bitext), source, None, Bootstrapping())
+            fit = prepare(ParallelWords.of(bitext), source, Bootstrapping())
             fit(initial).save(tmp_path / "model")
         manifests.append((tmp_path / "model/clausewise-model.json").read_text())
     assert manifests[0] == manifests[1]
@@ -107,7 +107,7 @@ def test_a_stated_mapping_overrules_the_bitext_only_where_it_speaks(
     gappy = replace(
         whole, source_ends=whole.source_ends[linked], target_ends=whole.target_ends[linked]
     )
-    fit = prepare(gappy, source, None, Bootstrapping()).with_statements(gappy, source, mapping)
+    fit = prepare(gappy, source, Bootstrapping()).with_statements(gappy, source, mapping)
     kept = ~initial.corpus.roles.matches({"TIME"})
     timeless = Frames.of(initial.corpus).keep_arguments(kept)
     corpus = timeless.labelled(initial.corpus.roles.take(np.flatnonzero(kept)))

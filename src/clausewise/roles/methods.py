@@ -4,12 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from functools import partial as bind
-from typing import get_args
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, get_args
 
 from clausewise.cache import Cache, Work, as_bundle
 from clausewise.corpus.bitext import Bitext
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.corpus.storage import BITEXT
+from clausewise.corpus.treebank import Treebank
 from clausewise.errors import ClausewiseError
 from clausewise.evaluation.role_scores import Counts
 from clausewise.progress import note
@@ -33,7 +35,12 @@ from clausewise.roles.sampling import thinned_sentences
 from clausewise.roles.validation import cross_validate, stands_for_new_text
 from clausewise.settings.methods import RoleMethod
 
+if TYPE_CHECKING:
+    from clausewise.roles.best.encoder.method import EncoderTrainer
+
+_NO_CACHE = Cache(enabled=False)
 _SAMPLE_WORDS = 40_000
+_MOST_LABELLED_WORDS = 250_000
 
 Fit = Callable[[SupervisedModel], Labeller]
 """A function that improves a monolingual model, given with its corpus."""
@@ -46,7 +53,7 @@ class SourceLanguage:
     labeller: Work[Labeller]
     bitext: Work[Bitext]
     corpus: Work[RoleCorpus] | None = None  # if the labeller came from one
-    cache: Cache = field(default=Cache(enabled=False))
+    cache: Cache = _NO_CACHE
 
     @cached_property
     def sample(self) -> Work[Bitext]:
@@ -54,16 +61,33 @@ class SourceLanguage:
         storage = BITEXT._replace(name="bitext sample")
         return self.cache.keep(storage, Work(_sample, self.bitext))
 
+    @property
+    def labelled_text(self) -> Work[RoleCorpus]:
+        """The corpus, or if there is only a model, its labels for the bitext."""
+        return self.corpus or Work(_labelled_side, self.labeller, self.bitext)
+
+
+def _labelled_side(labeller: Labeller, bitext: Bitext) -> RoleCorpus:
+    trees = bitext.source.select(thinned_sentences(bitext.source, _MOST_LABELLED_WORDS))
+    return labeller.label(RoleCorpus.unlabelled(trees)).corpus
+
 
 def _sample(bitext: Bitext) -> Bitext:
     return bitext.select(thinned_sentences(bitext.target, _SAMPLE_WORDS))
 
 
-Method = Callable[[SourceLanguage, Bootstrapping], Fit]
+class TargetLanguage(NamedTuple):
+    """What is known of the target language before its labels are read."""
+
+    labels: int  # the number of labelled arguments
+    treebank: Treebank | None = None  # gold trees
+
+
+Method = Callable[[SourceLanguage, Bootstrapping, TargetLanguage], Fit]
 """The work that needs no target label."""
 
 
-def _paper(source: SourceLanguage, settings: Bootstrapping) -> Fit:
+def _paper(source: SourceLanguage, settings: Bootstrapping, _: TargetLanguage) -> Fit:
     parallel = ParallelWords.of(source.bitext.value)
 
     def fit(target: SupervisedModel) -> Labeller:
@@ -76,33 +100,51 @@ def _paper(source: SourceLanguage, settings: Bootstrapping) -> Fit:
     return fit
 
 
-def _best(
-    source: SourceLanguage, settings: Bootstrapping, encoder: Encoder | None = None
-) -> BestTrainer:
+def _best(source: SourceLanguage, settings: Bootstrapping, _: TargetLanguage) -> BestTrainer:
     learning = Work(_learn_from_bitext, source.bitext, source.labeller, settings.seed)
     storage = as_bundle("bitext knowledge", BestTrainer.from_bundle)
     trainer = source.cache.keep(storage, learning).value
     if settings.mapping.statements:
         parallel = ParallelWords.of(source.bitext.value)
         trainer = trainer.with_statements(parallel, source.labeller.value, settings.mapping)
-    if encoder is None:
-        return trainer
-    from clausewise.roles.best.encoder.transfer_training import labelled_by, learn_transfer
-
-    corpus = (
-        source.corpus.value
-        if source.corpus
-        else labelled_by(source.labeller.value, source.bitext.value.source)
-    )
-    return trainer.with_transfer(learn_transfer(encoder, corpus, settings.seed))
+    return trainer
 
 
 def _learn_from_bitext(bitext: Bitext, source: Labeller, seed: int) -> BestTrainer:
     note("Learning from the bitext")
-    return prepare(ParallelWords.of(bitext), source, None, Bootstrapping(seed=seed))
+    return prepare(ParallelWords.of(bitext), source, Bootstrapping(seed=seed))
 
 
-def choose(name: str, encoder: str | None = None, rounds: int = 1) -> Method:
+def _best_with_encoder(
+    source: SourceLanguage, settings: Bootstrapping, target: TargetLanguage, encoder: Encoder
+) -> Fit:
+    plain = _best(source, settings, target)
+    trainer = with_encoder(encoder, source.labelled_text, target, settings.seed, source.cache)
+    trainer = replace(trainer, stated=plain.stated)
+    return lambda model: trainer(model._replace(labeller=plain(model)))
+
+
+def open_encoder(name: str | None = None, vectors: Path | None = None) -> Encoder:
+    """The named encoder, or the default one. It keeps its `vectors` in a folder if one is given."""
+    return CachedEncoder(name or DEFAULT_ENCODER, vectors)
+
+
+def with_encoder(
+    encoder: Encoder,
+    source: Work[RoleCorpus] | None,
+    target: TargetLanguage,
+    seed: int,
+    cache: Cache = _NO_CACHE,
+) -> "EncoderTrainer":
+    """The `Fit` of `best-encoder` that needs no bitext. It learns the `source` corpus first."""
+    from clausewise.roles.best.encoder.method import prepare_network
+
+    return prepare_network(encoder, source, target.treebank, target.labels, seed, cache)
+
+
+def choose(
+    name: str, encoder: str | None = None, rounds: int = 1, vectors: Path | None = None
+) -> Method:
     """The named method. Options that it would ignore are refused."""
     if name not in get_args(RoleMethod):
         raise ClausewiseError(f"no method {name!r}; choose from {', '.join(get_args(RoleMethod))}")
@@ -111,7 +153,7 @@ def choose(name: str, encoder: str | None = None, rounds: int = 1) -> Method:
     if rounds != 1 and name != "paper":
         raise ClausewiseError("only the method `paper` has rounds")
     if name == "best-encoder":
-        return bind(_best, encoder=CachedEncoder(encoder or DEFAULT_ENCODER))
+        return bind(_best_with_encoder, encoder=open_encoder(encoder, vectors))
     return _paper if name == "paper" else _best
 
 
@@ -162,12 +204,13 @@ def bootstrap(
     partial: bool | None = None,
     threads: int = 1,
     inventory: FrameInventory | None = None,
+    treebank: Treebank | None = None,
 ) -> Trained:
     """A labeller for the bitext's target language, from its small `corpus`."""
-    fit = method(source, settings)
+    fit = method(source, settings, TargetLanguage(len(corpus.arguments), treebank))
     note("Training and cross-validating")
     trained = train(corpus, partial, settings.seed, threads, inventory, fit)
-    return replace(trained, mapping=_mapping(source, trained.labeller, settings))
+    return replace(trained, mapping=_mapping(source, trained.labeller.without_encoder(), settings))
 
 
 def project(source: SourceLanguage, seed: int) -> Trained:

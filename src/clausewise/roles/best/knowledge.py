@@ -5,7 +5,7 @@ A view is an atom (see `labeller/templates.py`), or a vector named `WHOSE:WHAT`:
 - `a:usage`, `p:valency`, `a.introducer:usage` and so on: a word's row in a lexicon;
 - `guess:role`: the square roots of a guesser's probabilities;
 - `others:role`: the same, summed over the frame's other arguments;
-- with an encoder, those of `encoder/transfer.py`.
+- in a `best-encoder` model of format 1 or 2, those of `encoder/transfer.py`.
 """
 
 from dataclasses import dataclass

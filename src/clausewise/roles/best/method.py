@@ -12,8 +12,6 @@ from clausewise.roles.best.bitext import stacking
 from clausewise.roles.best.bitext.annotation_projection import project_frames
 from clausewise.roles.best.bitext.statements import StatedExamples
 from clausewise.roles.best.classifier import KernelScorer
-from clausewise.roles.best.encoder.encoder import Encoder
-from clausewise.roles.best.encoder.transfer import ModelTransfer
 from clausewise.roles.best.identification import stacked_argument_finder, stacked_predicate_finder
 from clausewise.roles.best.knowledge import BitextKnowledge, Views
 from clausewise.roles.bootstrap.mapping import StatedMapping
@@ -71,11 +69,6 @@ class BestTrainer:
             projection = project_frames(parallel, source)
         return replace(self, stated=StatedExamples.find(projection, mapping))
 
-    def with_transfer(self, transfer: ModelTransfer) -> "BestTrainer":
-        """The trainer of the encoder tier."""
-        knowledge = replace(self.knowledge, transfer=transfer)
-        return replace(self, knowledge=knowledge, recipe=recipes.WITH_ENCODER)
-
     def with_roles(self, target: SupervisedModel) -> Labeller:
         """The initial labeller with only its role classifier replaced."""
         with one_thread():
@@ -86,8 +79,6 @@ class BestTrainer:
         labels = used_labels(corpus.roles)
         targets = np.eye(len(labels), dtype=np.float32)[corpus.roles.recode(labels)]
         knowledge, gold = self.knowledge, Frames.of(corpus)
-        if knowledge.transfer is not None:
-            knowledge = replace(knowledge, transfer=knowledge.transfer.adapted(gold))
         views = Views(knowledge, gold)
         scorer = KernelScorer.train(knowledge, views, targets, labels, self.recipe, self.seed)
         if self.stated is None or not len(self.stated.rows):
@@ -100,14 +91,8 @@ class BestTrainer:
         return KernelScorer.train(knowledge, both, targets, labels, self.recipe, self.seed)
 
 
-def prepare(
-    parallel: ParallelWords,
-    source: Labeller,
-    source_corpus: RoleCorpus | None,
-    settings: Bootstrapping,
-    encoder: Encoder | None = None,
-) -> BestTrainer:
-    """A trainer that has learnt from the bitext. With an `encoder`, it is `best-encoder`'s."""
+def prepare(parallel: ParallelWords, source: Labeller, settings: Bootstrapping) -> BestTrainer:
+    """A trainer that has learnt from the bitext."""
     # SciPy and scikit-learn are slow to import, and `roles train` does without them.
     from clausewise.roles.best.bitext.lexicons import learn_lexicons
 
@@ -119,15 +104,9 @@ def prepare(
             "syntax": stacking.learn_syntax_guesser(projection, seed),
         }
         lexicons = learn_lexicons(projection, seed)
-    trainer = BestTrainer(
+    return BestTrainer(
         BitextKnowledge(templates.ROLE, guessers, lexicons),
         stacking.learn_predicate_guesser(projection, seed),
         stacking.learn_argument_guesser(projection, seed),
         seed,
     )
-    if encoder is None:
-        return trainer
-    from clausewise.roles.best.encoder.transfer_training import labelled_by, learn_transfer
-
-    corpus = source_corpus or labelled_by(source, parallel.source.trees)
-    return trainer.with_transfer(learn_transfer(encoder, corpus, seed))

@@ -79,49 +79,6 @@ BASE = KernelRecipe(
     count_weight=0.15,
 )
 
-WITH_ENCODER = KernelRecipe(
-    terms=(
-        # the source role, as the encoder and the bitext guess it
-        Term(1.05, {"guess:transfer": 0.13}),
-        Term(0.5, {"guess:role": 0.06, "others:role": 0.1}),
-        # the argument in its context
-        Term(
-            1.05,
-            {
-                "guess:transfer": 0.3,
-                "hidden:transfer": 0.2,
-                "a.introducer:encoder": 0.25,
-                "p:encoder": 0.11,
-                "p:usage": 0.05,
-            },
-        ),
-        # the whole frame, for predicates that behave alike
-        Term(0.85, {"others:transfer": 0.28, "p:encoder": 0.11, "p:valency": 0.11}),
-        Term(
-            0.3,
-            {"guess:transfer": 0.38, "others:transfer": 0.1, "p:frames": 0.26, "p:encoder": 0.16},
-        ),
-        # the argument's form, for predicates that mean much the same
-        Term(
-            0.4,
-            {
-                "guess:syntax": 0.3,
-                "others:transfer": 0.13,
-                "hidden:transfer": 0.08,
-                "a.relation": 0.08,
-                "p:translation": 1.5,
-            },
-        ),
-        # the argument's own words
-        Term(0.12, {"a:usage": 0.18, "a.case": 0.09, "a.introducer.lemma": 0.07}),
-    ),
-    noise=0.05,
-    ridge_weight=11.5,
-    linear_weight=0.2,
-    count_weight=0.09,
-    linear_views=(*BASE.linear_views, "guess:transfer", "others:transfer"),
-)
-
 
 def _has_source(*sources: str) -> Callable[[str], bool]:
     return lambda view: view.partition(":")[2] in sources

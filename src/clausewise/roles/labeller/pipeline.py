@@ -63,6 +63,10 @@ class Labeller:
         """The same model, with only the senses and roles that the inventory allows."""
         return replace(self, senses=replace(self.senses, frames=inventory))
 
+    def without_encoder(self) -> "Labeller":
+        """The model, or of a `best-encoder` model, the part that is quick enough for a bitext."""
+        return self
+
     def with_senses(self, frames: Frames) -> Frames:
         """The same predicates and arguments, with this model's senses."""
         return replace(frames, senses=self.senses.choose(frames.words, frames.predicates))
@@ -96,13 +100,18 @@ class Labeller:
             scores, odds = scores.keep_arguments(kept), odds[kept]
         return scores, Evidence.of(scores, odds)
 
+    def labelled(self, scores: RoleScores) -> RoleCorpus:
+        """The frames with their best roles, and with their spans if the model has learnt any."""
+        return scores.labelled()
+
     def label(self, corpus: RoleCorpus, given: Given = "nothing") -> RoleLabelling:
         scores, evidence = self.analyse(Frames.of(corpus), given)
         layout = Layout.UP_ENGLISH if corpus.layout == Layout.CONLLU else corpus.layout
-        labelled = replace(scores.labelled(), layout=layout)
+        labelled = replace(self.labelled(scores), layout=layout)
         if given != "nothing":
-            spans = corpus.spans if given == "arguments" else None
-            labelled = replace(labelled, spans=spans, predicate_spans=corpus.predicate_spans)
+            labelled = replace(labelled, predicate_spans=corpus.predicate_spans)
+        if given == "arguments" and corpus.spans is not None:
+            labelled = replace(labelled, spans=corpus.spans)
         return RoleLabelling(labelled, self.calibration.confidence(evidence, given))
 
     def label_batches(
@@ -136,7 +145,7 @@ class Labeller:
             tags = Scheme.universal().tags if {*predicates.tags} <= UD_TAGS else {}
             scheme = Scheme(tags, {}, {})
         is_joint = "least_chance" in bundle.metadata
-        return cls(
+        labeller = cls(
             predicates,
             SenseChooser.from_bundle(bundle.parts["senses"]),
             ArgumentFinder.from_bundle(bundle.parts["arguments"]),
@@ -146,6 +155,14 @@ class Labeller:
             bundle.parts.get("parser"),
             bundle.value("least_chance", Between(0.01, 0.5)) if is_joint else None,
         )
+        if "experts" not in bundle.parts:
+            return labeller
+        from clausewise.roles.best.encoder.encoder import require_encoder
+
+        require_encoder()  # before PyTorch is imported
+        from clausewise.roles.best.encoder.labeller import EncoderLabeller
+
+        return EncoderLabeller.stored(labeller, bundle.parts["experts"])
 
     def save(self, folder: StrPath) -> None:
         save_model(folder, MODEL_KIND, self.to_bundle())

@@ -1,1 +1,1 @@
-"""What `best-encoder` adds to `best`: a frozen multilingual encoder."""
+"""The `best-encoder` tier: a small network over a frozen multilingual encoder."""

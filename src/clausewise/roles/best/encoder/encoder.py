@@ -29,12 +29,16 @@ _MOST_PIECES_IN_WORD = 16
 Window = list[list[int]]  # the pieces of some consecutive words of a sentence
 
 
+def require_encoder() -> None:
+    for module in ("torch", "transformers"):
+        require_extra(module, "encoder", "the `best-encoder` labeller")
+
+
 class Encoder:
     """A frozen encoder from the Hugging Face hub or a folder, loaded at its first use."""
 
     def __init__(self, name: str = DEFAULT_ENCODER, depths: Sequence[float] = DEPTHS) -> None:
-        for module in ("torch", "transformers"):
-            require_extra(module, "encoder", "the `best-encoder` labeller")
+        require_encoder()
         self.name = str(Path(name).resolve()) if Path(name).is_dir() else name
         self.depths = tuple(depths)
         self._lock = threading.RLock()  # the tokeniser cannot be shared, and PyTorch has threads

@@ -1,10 +1,10 @@
-"""Model transfer: a source-language role classifier over an encoder, applied to the target.
+"""The encoder's part in models of formats 1 and 2: a source-language role classifier.
 
 It reads `VIEWS`, and adds `guess:transfer`, as for any guesser, and its layer `hidden:transfer`.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -30,10 +30,6 @@ class ModelTransfer:
     scaling: np.ndarray  # float32[2, inputs]: the centre, then the scale
     hidden: np.ndarray  # float32[inputs + 1, units], with the bias last
     output: np.ndarray  # float32[units + 1, source roles]
-
-    def adapted(self, target: Frames) -> "ModelTransfer":
-        """The same classifier, standardised for the language of `target`."""
-        return replace(self, scaling=scaling_of(inputs_of(contextual_views(self.encoder, target))))
 
     def views(self, frames: Frames) -> dict[str, np.ndarray]:
         return self._extended(contextual_views(self.encoder, frames))
@@ -72,8 +68,6 @@ def contextual_views(encoder: Encoder, frames: Frames) -> dict[str, np.ndarray]:
     def of(words: np.ndarray) -> np.ndarray:
         return vectors[np.searchsorted(encoded, words)].astype(np.float32)
 
-    introducers = frames.reached("a.introducer")
-    introducers = np.where(introducers == NO_WORD, frames.arguments, introducers)
     phrases, sizes = of(frames.arguments), np.ones(len(predicates), np.float32)
     owners, children = _dependents(frames, predicates)
     # Each round adds one more dependent to every phrase that has it.
@@ -81,8 +75,19 @@ def contextual_views(encoder: Encoder, frames: Frames) -> dict[str, np.ndarray]:
     for number in range(place.max(initial=-1) + 1):
         phrases[owners[place == number]] += of(children[place == number])
         sizes[owners[place == number]] += 1
-    views = of(frames.arguments), of(predicates), of(introducers), phrases / sizes[:, None]
+    views = (
+        of(frames.arguments),
+        of(predicates),
+        of(introducers_of(frames)),
+        phrases / sizes[:, None],
+    )
     return dict(zip(VIEWS, views, strict=True))
+
+
+def introducers_of(frames: Frames) -> np.ndarray:
+    """Each argument's preposition or subordinator, or else the argument itself."""
+    introducers = frames.reached("a.introducer")
+    return np.where(introducers == NO_WORD, frames.arguments, introducers)
 
 
 def _dependents(frames: Frames, predicates: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
