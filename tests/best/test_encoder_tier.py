@@ -3,10 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import clausewise as cw
 from clausewise.cache import Cache, Work
+from clausewise.corpus.formats.io import write_roles
 from clausewise.corpus.roles import Frame, RoleCorpus
 from clausewise.corpus.spans import argument_spans
-from clausewise.errors import InputError
+from clausewise.errors import ClausewiseError, InputError
 from clausewise.evaluation.role_scores import score_roles
 from clausewise.roles import methods
 from clausewise.roles.best.encoder.encoder import Encoder
@@ -88,24 +90,26 @@ def test_text_with_no_predicate_gets_no_frame(labeller, parsed, texts, given):
     assert len(found.corpus.predicates) == len(found.confidence) == 0
 
 
-def test_it_finds_arguments_where_the_plain_labeller_does_not_search(labeller, initial, dev):
-    trees, head = dev.trees, dev.trees.head.copy()
-    words, predicates = dev.arguments, dev.predicates[dev.predicate_of]
-    # Each predicate's last argument is attached to its first, as a parser might attach it.
-    first, last = dev.argument_offsets[:-1], dev.argument_offsets[1:] - 1
-    are_children = trees.parent[words] == predicates
+def misparsed(corpus):
+    """The corpus with each predicate's last argument attached to its first, and those arguments."""
+    trees, head, words = corpus.trees, corpus.trees.head.copy(), corpus.arguments
+    first, last = corpus.argument_offsets[:-1], corpus.argument_offsets[1:] - 1
+    are_children = trees.parent[words] == corpus.predicates[corpus.predicate_of]
     moved = (first < last) & are_children[first] & are_children[last]
     head[words[last[moved]]] = (words - trees.offsets[trees.sentence_of[words]])[first[moved]]
-    wrong = replace(dev, trees=replace(trees, head=head))
-    plain = replace(
-        initial.labeller, arguments=replace(initial.labeller.arguments, shapes=[(0, 1)])
-    )
+    return replace(corpus, trees=replace(trees, head=head)), last[moved]
+
+
+def test_it_finds_arguments_where_the_plain_labeller_does_not_search(trainer, initial, dev):
+    plain, (wrong, moved) = initial.labeller, misparsed(dev)
+    plain = replace(plain, arguments=replace(plain.arguments, shapes=[(0, 1)]))
 
     def recall(model):
         found = Frames.of(model.label(wrong, "predicates").corpus).edges
-        return np.isin(Frames.of(wrong).edges[last[moved]], found).mean()
+        return np.isin(Frames.of(wrong).edges[moved], found).mean()
 
-    assert recall(plain) < 0.1 < 0.3 < recall(type(labeller).of(plain, labeller.experts))
+    assert recall(plain) < 0.1
+    assert recall(trainer(SupervisedModel(plain, misparsed(initial.corpus)[0]))) > 0.5
 
 
 def test_spans_are_learnt_where_the_corpus_states_them(name, corpora, dev):
@@ -176,8 +180,8 @@ def test_a_second_run_on_more_threads_encodes_only_the_corpus_and_gives_the_same
     name, bitext, source, corpora, tmp_path, monkeypatch
 ):
     monkeypatch.setenv("CLAUSEWISE_CACHE", str(tmp_path))
-    monkeypatch.setattr("clausewise.roles.best.encoder.method._QUICK_SOURCE_WORDS", 500)
-    corpus, asked, encode = draw_sample(corpora["de.train"], 30, 1, 0), [], Encoder.vectors
+    monkeypatch.setattr("clausewise.roles.best.encoder.method._QUICK_SOURCE_WORDS", 200)
+    corpus, asked, encode = draw_sample(corpora["de.train"], 8, 1, 0), [], Encoder.vectors
 
     def run(threads):
         pairs = Work.done(bitext.select(np.arange(300)))
@@ -195,3 +199,44 @@ def test_a_second_run_on_more_threads_encodes_only_the_corpus_and_gives_the_same
     assert first.mapping and set(asked) == set(corpus.trees.form.strings())
     assert first.labeller.calibration == second.labeller.calibration
     assert np.array_equal(*(one.labeller.label(corpus).confidence for one in (first, second)))
+
+
+@pytest.fixture
+def small(corpora, tmp_path, monkeypatch):
+    """A corpus's file, where training reads little of the source."""
+    for limit in ("_QUICK_SOURCE_WORDS", "_SOURCE_WORDS"):
+        monkeypatch.setattr(f"clausewise.roles.best.encoder.method.{limit}", 300)
+    write_roles(tmp_path / "small.conllu", corpora["de.train"].select([0, 1]))
+    return tmp_path / "small.conllu"
+
+
+def test_training_with_no_bitext_learns_the_source_first(name, small, demo_data):
+    source = demo_data / "roles/en.train.conllu"
+    model = cw.train(small, method="best-encoder", encoder=name, source=source, cache=False)
+    assert "ARGM-TMP" in model.labeller.experts.kernel.source.network.labels
+    assert "labels alone    best-encoder" in model.summary()
+
+
+def test_a_corpus_is_not_its_own_source(name, small):
+    model = cw.train(small, method="best-encoder", encoder=name, source=small, cache=False)
+    assert model.labeller.experts.kernel is None
+
+
+def test_bootstrapping_with_no_corpus_takes_the_encoder(name, small, demo_data):
+    sides = [demo_data / f"bitext/en-de/dev.{side}.conllu" for side in ("en", "de")]
+    source = demo_data / "roles/en.train.conllu"
+    model = cw.bootstrap(None, source, sides, method="best-encoder", encoder=name, cache=False)
+    assert "ARG0" in model.labeller.experts.reader.network.labels
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"method": "paper"}, "best or best-encoder, not 'paper'"),
+        ({"source": "en.conllu"}, "only the method `best-encoder` takes a source"),
+        ({"encoder": "some/model"}, "only the method `best-encoder` takes an encoder"),
+    ],
+)
+def test_training_refuses_what_its_method_would_ignore(small, options, message):
+    with pytest.raises(ClausewiseError, match=message):
+        cw.train(small, **options)

@@ -129,6 +129,13 @@ def open_encoder(name: str | None = None, vectors: Path | None = None) -> Encode
     return CachedEncoder(name or DEFAULT_ENCODER, vectors)
 
 
+def encoder_of(method: str, name: str | None, vectors: Path | None = None) -> Encoder | None:
+    """The method's encoder, if it has one."""
+    if name is not None and method != "best-encoder":
+        raise ClausewiseError("only the method `best-encoder` takes an encoder")
+    return open_encoder(name, vectors) if method == "best-encoder" else None
+
+
 def with_encoder(
     encoder: Encoder,
     source: Work[RoleCorpus] | None,
@@ -148,12 +155,10 @@ def choose(
     """The named method. Options that it would ignore are refused."""
     if name not in get_args(RoleMethod):
         raise ClausewiseError(f"no method {name!r}; choose from {', '.join(get_args(RoleMethod))}")
-    if encoder is not None and name != "best-encoder":
-        raise ClausewiseError("only the method `best-encoder` takes an encoder")
     if rounds != 1 and name != "paper":
         raise ClausewiseError("only the method `paper` has rounds")
-    if name == "best-encoder":
-        return bind(_best_with_encoder, encoder=open_encoder(encoder, vectors))
+    if opened := encoder_of(name, encoder, vectors):
+        return bind(_best_with_encoder, encoder=opened)
     return _paper if name == "paper" else _best
 
 
@@ -213,11 +218,21 @@ def bootstrap(
     return replace(trained, mapping=_mapping(source, trained.labeller.without_encoder(), settings))
 
 
-def project(source: SourceLanguage, seed: int) -> Trained:
+def project(
+    source: SourceLanguage,
+    seed: int,
+    encoder: Encoder | None = None,
+    treebank: Treebank | None = None,
+) -> Trained:
     """A labeller for the bitext's target language in the source's scheme, with no label at all."""
     parallel, teacher = ParallelWords.of(source.bitext.value), source.labeller.value
     note("Learning from the bitext")
-    return Trained(train_projected_labeller(parallel, teacher, seed), has_labels=False)
+    labeller = train_projected_labeller(parallel, teacher, seed)
+    if encoder is not None:
+        target = TargetLanguage(0, treebank)
+        trainer = with_encoder(encoder, source.labelled_text, target, seed, source.cache)
+        labeller = trainer.unsupervised(labeller, parallel.target.trees)
+    return Trained(labeller, has_labels=False)
 
 
 def _mapping(

@@ -34,7 +34,9 @@ def _estimates(trained: Trained) -> list[str]:
             "There is no estimate: the parser was trained on these sentences, so their trees are",
             "better than new text will get. For one, train the parser with --leave-out CORPUS.",
         ]
-    columns = {"without bitext": trained.without_bitext, "with bitext": trained.with_bitext}
+    has_encoder = trained.labeller.without_encoder() is not trained.labeller
+    names = ("labels alone", "best-encoder") if has_encoder else ("without bitext", "with bitext")
+    columns = dict(zip(names, (trained.without_bitext, trained.with_bitext), strict=True))
     columns = {name: held_out for name, held_out in columns.items() if held_out}
     count = trained.without_bitext["arguments"].gold
     lines = [f"Cross-validated estimate, on {count:,} held-out arguments:"]

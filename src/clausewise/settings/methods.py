@@ -21,6 +21,7 @@ Syntax = Literal["predicted", "gold"]  # CoNLL-2009's analyses; where one is bla
 Labels = Annotated[int, Ge(0)] | Literal["all"]
 Given = Literal["arguments", "predicates", "nothing"]
 RoleMethod = Literal["best", "best-encoder", "paper"]
+MethodWithoutBitext = Literal["best", "best-encoder"]
 WorkflowRoleMethod = Literal["best", "paper"]
 AepIngredient = Literal["em", "prior", "larger"]
 ClauseIngredient = Literal["clause-order", "soft-order", "aep-guidance"]

@@ -18,7 +18,13 @@ from clausewise.cli.options import (
     Threads,
 )
 from clausewise.cli.roles.options import Partial
-from clausewise.settings.methods import JointInference, RoleMethod, RoleTraining, Seeded
+from clausewise.settings.methods import (
+    JointInference,
+    MethodWithoutBitext,
+    RoleMethod,
+    RoleTraining,
+    Seeded,
+)
 
 Corpora = Annotated[
     list[Path], typer.Argument(help="One or more role corpora, in any supported layout.")
@@ -29,6 +35,10 @@ Treebanks = Annotated[
 Inventory = Annotated[
     Path | None,
     typer.Option(help="Limit senses and roles to PropBank's XML frames, or to a table of frames."),
+]
+Encoder = Annotated[
+    str | None,
+    typer.Option(help="For `best-encoder`: a Hugging Face model or folder, instead of XLM-R."),
 ]
 Cached = Annotated[bool, typer.Option(help="Reuse the slow work of earlier runs, and keep it.")]
 
@@ -48,6 +58,14 @@ class BitextCommand(TyperCommand):
 def train(
     corpus: Corpora,
     output: NewModel,
+    method: Annotated[
+        MethodWithoutBitext, typer.Option(help="`best-encoder` needs the `encoder` extra.")
+    ] = "best",
+    encoder: Encoder = None,
+    source: Annotated[
+        Path | None,
+        typer.Option(help="For `best-encoder`: a corpus to learn first, not English PropBank."),
+    ] = None,
     partial: Partial = None,
     parser: ParserFolder = None,
     lang: Lang = None,
@@ -62,6 +80,9 @@ def train(
     _check_target(output)
     model = cw.train(
         *(corpus, partial, seed),
+        method=method,
+        encoder=encoder,
+        source=source,
         parser=parser,
         lang=lang,
         treebank=treebank or (),
@@ -115,10 +136,7 @@ def bootstrap(
         RoleMethod,
         typer.Option(help="`best-encoder` needs the `encoder` extra. `paper` is the 2013 COMB."),
     ] = RoleTraining.method,
-    encoder: Annotated[
-        str | None,
-        typer.Option(help="For `best-encoder`: a Hugging Face model or folder, instead of XLM-R."),
-    ] = None,
+    encoder: Encoder = None,
     mapping: Annotated[
         Path | None, typer.Option(help="Known lines of `[LEMMA] SOURCE_ROLE -> TARGET_ROLE...`.")
     ] = None,

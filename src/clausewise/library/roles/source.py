@@ -1,14 +1,19 @@
 """The source language of `bootstrap`: its role corpus or its labeller, and its parser."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
 
+import numpy as np
+
 from clausewise.cache import Cache, Work, as_bundle
+from clausewise.corpus.repeats import sentence_keys
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.corpus.scheme import Scheme
 from clausewise.corpus.sides import side_text
+from clausewise.errors import InputError
 from clausewise.files import StrPath
 from clausewise.library.corpora import Batch, Corpus, labelled, name_of
 from clausewise.library.english import PROPBANK
@@ -21,6 +26,7 @@ from clausewise.roles.labeller.scorers import used_labels
 from clausewise.roles.labeller.words import Words
 
 _TRIAL_LINES = 100
+_LEAST_SHARE = 0.05  # of a source corpus, if it is not just the target corpus again
 _STORAGE = as_bundle("source labeller", Labeller.from_bundle)
 
 
@@ -69,9 +75,21 @@ class Source:
             return None
         return Work(_reparsed, self.given, parser.choice, name=self.name)
 
+    def apart_from(self, corpora: Sequence[RoleCorpus]) -> Work[RoleCorpus] | None:
+        """The corpus without the sentences of `corpora`, which would flatter their estimate."""
+        if isinstance(self.given, Labeller):
+            cause = "is a model; with no bitext for it to label, the source must be a role corpus"
+            raise InputError(self.name, None, cause)
+        own = np.concatenate([sentence_keys(corpus.trees) for corpus in corpora])
+        whole = with_trees(self.name, self.given, ParserChoice())
+        rest = whole.select(~np.isin(sentence_keys(whole.trees), own))
+        return (
+            Work.done(rest) if len(rest.arguments) > _LEAST_SHARE * len(whole.arguments) else None
+        )
+
     def labeller(self, corpus: Work[RoleCorpus] | None, seed: int, cache: Cache) -> Work[Labeller]:
         if isinstance(self.given, Labeller):
-            return Work.done(self.given)
+            return Work.done(self.given.without_encoder())  # which would take hours on a bitext
         return cache.keep(_STORAGE, Work(_train_source, corpus, seed, name=self.name))
 
     def roles_and_lemmas(self) -> tuple[list[str], set[str]]:

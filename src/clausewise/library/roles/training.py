@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import cast
+from typing import cast, get_args
 
 from clausewise.cache import Cache
 from clausewise.corpus.column import Column
@@ -26,9 +26,17 @@ from clausewise.roles.labeller.inventory import FrameInventory
 from clausewise.roles.labeller.scorers import used_labels
 from clausewise.roles.labeller.words import Words
 from clausewise.runtime.threads import available_cores
-from clausewise.settings.methods import JointInference, RoleMethod, RoleTraining, Seeded, select
+from clausewise.settings.methods import (
+    JointInference,
+    MethodWithoutBitext,
+    RoleMethod,
+    RoleTraining,
+    Seeded,
+    select,
+)
 
 _OPTIONS = "--parser, --lang or --treebank"
+_ENOUGH_LABELS = 60_000  # to do without the default source, which is hardly larger
 _SOURCE_OPTIONS = "--source-parser or --source-lang"
 
 
@@ -37,6 +45,9 @@ def train(
     partial: bool | None = None,
     seed: int = Seeded.seed,
     *,
+    method: MethodWithoutBitext = "best",
+    encoder: str | None = None,
+    source: StrPath | Corpus | None = None,
     parser: StrPath | None = None,
     lang: str | None = None,
     treebank: StrPath | Sequence[StrPath] = (),
@@ -48,15 +59,27 @@ def train(
     """A labeller from the corpus alone. `partial`: only some of its predicates are labelled.
 
     A `parser`, Stanza's for `lang`, or one trained on a `treebank`, parses the corpus again, and
-    lets the model take raw text. `frames` is an inventory that limits the senses and roles.
+    lets the model take raw text. `frames` is an inventory that limits the senses and roles. The
+    method `best-encoder` first learns a `source` corpus, by default English PropBank.
     """
+    if method not in get_args(MethodWithoutBitext):
+        raise ClausewiseError(f"with no bitext, the method is best or best-encoder, not {method!r}")
+    if source is not None and method != "best-encoder":
+        raise ClausewiseError("with no bitext, only the method `best-encoder` takes a source")
+    opened = methods.encoder_of(method, encoder)
     if not (given := Annotations.of(corpus)).parts:
         raise ClausewiseError("name at least one role corpus")
     named = ParserChoice(parser, lang, None, threads, check, _OPTIONS)
     plan = ParserPlan.of(named, listed_inputs(treebank), Cache(cache))
     given.check(plan)
-    inputs = sources_of(*listed_inputs(corpus), *listed_inputs(treebank), frames)
-    return _train_alone(given, plan, partial, seed, inputs, given.inventory(frames))
+    inputs = sources_of(*listed_inputs(corpus), *listed_inputs(treebank), frames, source)
+    inventory, fit = given.inventory(frames), None
+    if opened is not None:
+        target = methods.TargetLanguage(sum(len(one.arguments) for one in given.parts), plan.trees)
+        needs_source = source is not None or target.labels < _ENOUGH_LABELS
+        first = Source.of(source).apart_from(given.parts) if needs_source else None
+        fit = methods.with_encoder(opened, first, target, seed, Cache(cache))
+    return _train_alone(given, plan, partial, seed, inputs, inventory, fit)
 
 
 def english_labeller(
@@ -82,10 +105,11 @@ def _train_alone(
     seed: int,
     sources: list[Path],
     inventory: FrameInventory | None = None,
+    fit: methods.Fit | None = None,
 ) -> RoleModel:
     choice = parser.choice.value
     trained = methods.train(
-        given.parsed(choice), partial, seed, choice.threads or available_cores(), inventory
+        given.parsed(choice), partial, seed, choice.threads or available_cores(), inventory, fit
     )
     return RoleModel(replace(trained.labeller, parser=choice.to_bundle()), trained, sources)
 
@@ -121,10 +145,18 @@ def bootstrap(
     so that the trees are alike. `joint` has the settings of the method `paper`. Work that the
     corpus cannot change is kept in the `cache` for next time.
     """
-    chosen, cores = methods.choose(method, encoder, joint.rounds), threads or available_cores()
-    given, store = Annotations.of(corpus), Cache(cache)
-    if not given.parts and (method != "best" or mapping or frames or partial is not None):
-        options = "--method, --mapping, --frames, --partial and --complete"
+    given, store, cores = Annotations.of(corpus), Cache(cache), threads or available_cores()
+    if given.parts:
+        chosen = methods.choose(method, encoder, joint.rounds)
+    elif (
+        method in get_args(MethodWithoutBitext)
+        and not (mapping or frames)
+        and partial is None
+        and joint.rounds == 1
+    ):
+        opened = methods.encoder_of(method, encoder)
+    else:
+        options = "--method paper, --rounds, --mapping, --frames, --partial and --complete"
         raise ClausewiseError(f"{options} need a role corpus; name it before --bitext")
     teacher = Source.of(source)
     text = GivenBitext.of(bitext, languages, teacher.scheme, cores)
@@ -162,14 +194,14 @@ def bootstrap(
     stated = _stated_mapping(mapping, teacher, given, text) if mapping else StatedMapping()
     inventory = given.inventory(frames)
 
-    choice = parsers[1].choice.value
+    choice, trees = parsers[1].choice.value, parsers[1].trees
     if given.parts:
         settings = select(Bootstrapping, joint, mapping=stated, seed=seed)
         trained = methods.bootstrap(
-            given.parsed(choice), offered, chosen, settings, partial, cores, inventory
+            given.parsed(choice), offered, chosen, settings, partial, cores, inventory, trees
         )
     else:
-        trained = methods.project(offered, seed)
+        trained = methods.project(offered, seed, opened, trees)
     labeller = replace(trained.labeller, parser=choice.to_bundle())
     inputs = (
         *listed_inputs(corpus),

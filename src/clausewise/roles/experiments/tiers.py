@@ -62,7 +62,8 @@ class Tier:
     @cached_property
     def _fit(self) -> methods.Fit | None:
         settings = Bootstrapping(seed=self.settings.seed)
-        return self.method(self.source, settings) if self.source else None
+        target = methods.TargetLanguage(self.settings.projection_size)
+        return self.method(self.source, settings, target) if self.source else None
 
     def measure(
         self, inventory: FrameInventory | None = None
