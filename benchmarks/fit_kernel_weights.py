@@ -53,11 +53,13 @@ class Objective:
         recipe, corpus = trial.trainer.recipe, trial.sample.corpus
         linear_only = replace(recipe, ridge_weight=0.0, linear_weight=1.0, count_weight=0.0)
         scorer = replace(trial.trainer, recipe=linear_only).with_roles(trial.sample).roles.scorer
+        scorer = replace(scorer, plain=None)
         dev, gold = Frames.of(trial.dev), trial.dev.roles.recode(scorer.labels)
         # No recipe can give a role that the sample lacks.
         self.rows = rows = random.permutation(np.flatnonzero(gold >= 0))[:most]
         self.gold = torch.tensor(gold[rows]).long()
         self.linear = torch.tensor(scorer.log_probabilities(dev)[rows])
+        self.plain = torch.tensor(trial.sample.labeller.roles.score(dev).scores[rows])
         self.targets = torch.eye(len(scorer.labels))[corpus.roles.recode(scorer.labels)]
         own, other = (Views(scorer.knowledge, frames) for frames in (Frames.of(corpus), dev))
         self.distances = {
@@ -74,11 +76,12 @@ class Objective:
             for weight, strengths in recipe.terms
         )
         fitted = torch.linalg.solve(gram[:size] + recipe.noise * torch.eye(size), self.targets)
-        return (
+        scores = (
             recipe.ridge_weight * (gram[size:] @ fitted)
             + recipe.linear_weight * self.linear[batch]
             + recipe.count_weight * self.targets.sum(dim=0).log()
         )
+        return scores.lerp(self.plain[batch], recipe.plain_share(size))
 
 
 def distances(view: str, sample: np.ndarray, dev: np.ndarray) -> torch.Tensor:

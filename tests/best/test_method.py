@@ -8,6 +8,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from clausewise.cache import Work
 from clausewise.corpus.bitext import Bitext
+from clausewise.corpus.column import Column
 from clausewise.corpus.roles import Frame, RoleCorpus
 from clausewise.errors import ClausewiseError
 from clausewise.evaluation.role_scores import score_roles
@@ -46,6 +47,21 @@ def test_a_corpus_larger_than_the_landmarks_keeps_up_with_init(prepared, corpora
     full = SupervisedModel(train_labeller(corpora["de.train"]), corpora["de.train"])
     few = replace(prepared, recipe=replace(prepared.recipe, landmarks=10))
     assert accuracy(few(full)) > accuracy(full.labeller) - 1
+
+
+def test_roles_that_only_the_sense_tells_are_learnt_as_without_a_bitext(prepared, corpora):
+    def by_sense(corpus):
+        owners = corpus.senses.take(corpus.predicate_of).strings()
+        pairs = zip(owners, corpus.roles.strings(), strict=True)
+        return replace(corpus, roles=Column.from_strings(map("-".join, pairs)))
+
+    corpus, gold = by_sense(corpora["de.train"]), by_sense(corpora["de.dev"])
+    alone = train_labeller(corpus)
+    plain, best = (
+        score_roles(gold, model.label(gold, "arguments").corpus).accuracy
+        for model in (alone, prepared.with_roles(SupervisedModel(alone, corpus)))
+    )
+    assert best > plain - 1
 
 
 def test_a_partly_annotated_corpus_keeps_its_heuristic(prepared, initial):

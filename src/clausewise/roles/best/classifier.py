@@ -8,16 +8,18 @@ import numpy as np
 
 from clausewise.learning.linear import FINE_STEP, LinearModel, log_softmax
 from clausewise.learning.logistic import Training, train_logistic
+from clausewise.patterns import Between
 from clausewise.roles.best.kernel_ridge import Examples, GaussianKernels, fit_ridge
 from clausewise.roles.best.knowledge import FEATURES, BitextKnowledge, Views
 from clausewise.roles.best.recipe import KernelRecipe
 from clausewise.roles.labeller.frames import Frames
-from clausewise.roles.labeller.scorers import specimen_frames, stored_labels
+from clausewise.roles.labeller.scorers import LinearScorer, specimen_frames, stored_labels
 from clausewise.roles.sampling import evenly
 from clausewise.runtime.threads import one_thread
 from clausewise.store import Bundle
 
 _DENSE_SCALE = 2
+_MANY_EXAMPLES = 10_000  # beyond them, features seen once are left to the plain model
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,9 @@ class KernelScorer:
     coefficients: np.ndarray  # float32[landmarks, labels]
     linear_views: tuple[str, ...]
     linear: LinearModel
+    # The model of the labels alone, which also sees senses. Its labels are the first of these.
+    plain: LinearScorer | None = None
+    plain_share: float = 0
 
     @classmethod
     def train(
@@ -47,12 +52,13 @@ class KernelScorer:
         chosen = evenly(len(targets), recipe.landmarks)
         kernels = GaussianKernels.with_landmarks(recipe.terms, examples, chosen)
         coefficients = recipe.ridge_weight * fit_ridge(kernels, examples, targets, recipe.noise)
-        training = Training(l2=0.05, rate=0.25, dense_rate=0.2, seed=seed)
+        fewest = 1 + (len(targets) > _MANY_EXAMPLES)
+        training = Training(l2=0.05, rate=0.25, dense_rate=0.2, min_count=fewest, seed=seed)
         dense = _dense(examples, recipe.linear_views)
         linear = train_logistic(examples[FEATURES], targets, len(labels), training, dense=dense)
         weights = recipe.linear_weight * linear.weights[:, : len(labels)]
         weights[-1] += recipe.count_weight * np.log(targets.sum(axis=0) + 0.01)
-        linear = LinearModel.from_weights(linear.keys, weights).rounded(FINE_STEP)
+        linear = LinearModel.from_weights(linear.keys, weights).rounded(FINE_STEP, 2)
         return cls(labels, knowledge, kernels, coefficients, recipe.linear_views, linear)
 
     def log_probabilities(self, frames: Frames) -> np.ndarray:
@@ -66,10 +72,14 @@ class KernelScorer:
         scores = self.linear.scores(views[FEATURES], _dense(views, self.linear_views))
         for rows, block in self.kernels.in_chunks(views, len(scores)):
             scores[rows] += block @ self.coefficients
-        return scores
+        if self.plain is None:
+            return scores
+        plain = self.plain.log_probabilities(frames)
+        plain = np.pad(plain, [(0, 0), (0, scores.shape[1] - plain.shape[1])])
+        return scores + np.float32(self.plain_share) * (plain - scores)
 
     def to_bundle(self) -> Bundle:
-        return Bundle(
+        bundle = Bundle(
             metadata={"labels": self.labels, "linear_views": list(self.linear_views)},
             arrays={"coefficients": self.coefficients},
             parts={
@@ -78,6 +88,10 @@ class KernelScorer:
                 "linear": self.linear.to_bundle(),
             },
         )
+        if self.plain is not None:
+            bundle.metadata["plain_share"] = self.plain_share
+            bundle.parts["plain"] = self.plain.to_bundle()
+        return bundle
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "KernelScorer":
@@ -92,6 +106,11 @@ class KernelScorer:
             tuple(bundle.value("linear_views", [str])),
             LinearModel.from_bundle(bundle.parts["linear"], len(labels), dense=None),
         )
+        if "plain" in bundle.parts:
+            plain = LinearScorer.from_bundle(bundle.parts["plain"])
+            bundle.require(plain.labels == labels[: len(plain.labels)], "plain")
+            share = bundle.value("plain_share", Between(0, 1))
+            scorer = replace(scorer, plain=plain, plain_share=share)
         with bundle.trying("views"):
             views = Views(replace(knowledge, transfer=None), specimen_frames())
             if knowledge.transfer is not None:

@@ -44,7 +44,7 @@ class StackedScorer:
         training, guesses = replace(_TRAINING, seed=seed), _guesses(guesser, features)
         model = train_logistic(features, wanted, len(YES_OR_NO), training, dense=guesses)
         model.weights[-1, 1] += lean
-        return cls(feature_templates, guesser, model.rounded(FINE_STEP))
+        return cls(feature_templates, guesser, model.rounded(FINE_STEP, 2))
 
     def log_probabilities(self, frames: Frames) -> np.ndarray:
         features = frames.features(self.templates)

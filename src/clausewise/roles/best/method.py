@@ -19,7 +19,7 @@ from clausewise.roles.bootstrap.pairing import ParallelWords
 from clausewise.roles.bootstrap.procedure import Bootstrapping, SupervisedModel
 from clausewise.roles.labeller.frames import Frames
 from clausewise.roles.labeller.pipeline import Labeller
-from clausewise.roles.labeller.scorers import used_labels
+from clausewise.roles.labeller.scorers import LinearScorer, used_labels
 from clausewise.runtime.threads import one_thread
 from clausewise.store import Bundle
 
@@ -73,6 +73,9 @@ class BestTrainer:
         """The initial labeller with only its role classifier replaced."""
         with one_thread():
             scorer = self._scorer(target.corpus)
+        if isinstance(plain := target.labeller.roles.scorer, LinearScorer):
+            share = self.recipe.plain_share(len(target.corpus.arguments))
+            scorer = replace(scorer, plain=plain, plain_share=share)
         return replace(target.labeller, roles=replace(target.labeller.roles, scorer=scorer))
 
     def _scorer(self, corpus: RoleCorpus) -> KernelScorer:

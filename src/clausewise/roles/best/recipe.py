@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from clausewise.roles.best.kernel_ridge import Term
 
 _LINEAR_GROWTH = 0.65
+_PLAIN_GROWTH = 0.005
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class KernelRecipe:
         "p:usage",
     )
     landmarks: int = 1500
+    most_plain_share: float = 0.5
 
     def for_size(self, count: int) -> "KernelRecipe":
         """The recipe for `count` examples. Beyond the landmarks, the linear model gains weight."""
@@ -39,6 +41,10 @@ class KernelRecipe:
             linear_weight=linear / total,
             count_weight=self.count_weight / total,
         )
+
+    def plain_share(self, count: int) -> float:
+        """The weight of the model of the labels alone, which is worth more the more there are."""
+        return min(self.most_plain_share, _PLAIN_GROWTH * float(count**0.5))
 
     def without(self, dropped: Callable[[str], bool]) -> "KernelRecipe":
         terms = tuple(
@@ -91,6 +97,6 @@ ABLATIONS = {
     "predicate-profiles": BASE.without(_has_source("frames", "valency")),
     "bitext": BASE.without(lambda view: ":" in view),
     "kernel": replace(BASE, ridge_weight=0.0, linear_weight=1.0, count_weight=0.0),
-    "linear-model": replace(BASE, linear_weight=0.0),
+    "linear-model": replace(BASE, linear_weight=0.0, most_plain_share=0.0),
 }
 """`BASE` with one ingredient taken out, and nothing tuned again."""
