@@ -161,3 +161,27 @@ def test_the_command_compares_two_systems(clausewise, labelled, tmp_path):
     assert ["arguments", "90.00", "50.00", "40.00"] in [
         line.split()[:4] for line in str(scored).splitlines()
     ]
+
+
+def test_only_spans_without_a_head_take_any_word_for_it(tmp_path):
+    def saved(name, *arguments):
+        frame = {"predicate": 7, "sense": "x.01", "arguments": arguments}
+        (tmp_path / name).write_text(json.dumps({"words": WORDS.split(), "frames": [frame]}))
+        return tmp_path / name
+
+    spans = {"role": "A0", "start": 0, "end": 3}, {"role": "A1", "start": 3, "end": 6}
+    mixed = saved("mixed", spans[0], spans[1] | {"head": 4})
+    headed = saved("headed", spans[0] | {"head": 2}, spans[1] | {"head": 5})
+    for pair in ((mixed, headed), (headed, mixed)):
+        scores = cw.score_report(*pair, by="heads").as_dict()
+        assert scores["heads_in_spans"]
+        assert [scores["roles"][role]["correct"] for role in ("A0", "A1")] == [1, 0]
+
+
+def test_span_files_match_the_corpus_that_they_were_made_from(tmp_path):
+    frame = {"predicate": 1, "sense": "x.01", "arguments": [{"role": "A0", "start": 0, "end": 1}]}
+    records = {"words": []}, {"words": ["New York", "sleeps"], "frames": [frame]}
+    (gold := tmp_path / "gold.jsonl").write_text("\n".join(map(json.dumps, records)))
+    for name in ("system.props", "system.conll2012"):
+        cw.convert(gold, tmp_path / name)
+        assert cw.score(gold, tmp_path / name).loc["spans", "f1"] == 100

@@ -58,12 +58,12 @@ def with_shared_heads(
     gold: RoleCorpus, system: RoleCorpus, match: WordMatch
 ) -> tuple[RoleCorpus, RoleCorpus]:
     """Both corpora, where a span that came with no head takes one of the other's within it."""
-    if lacks_heads(gold):
-        return _headed(gold, system, match.words), system
-    if lacks_heads(system):
+    if gold.guessed_heads:
+        gold = _headed(gold, system, match.words)
+    if system.guessed_heads:
         partners = np.full(len(match.sentences), len(match.words))
         partners[match.words] = np.arange(len(match.words))
-        return gold, _headed(system, gold, partners)
+        system = _headed(system, gold, partners)
     return gold, system
 
 
@@ -82,9 +82,4 @@ def _headed(corpus: RoleCorpus, other: RoleCorpus, words: np.ndarray) -> RoleCor
     chosen = within[np.lexsort((differs, spans))][offsets[:-1][stop > first]]
     heads = corpus.arguments.copy()
     heads[stop > first] = links[chosen] % size
-    return replace(corpus, arguments=heads)
-
-
-def lacks_heads(corpus: RoleCorpus) -> bool:
-    """Whether a corpus has spans alone. In a few sentences, real heads may open all their spans."""
-    return corpus.guessed_heads and bool(corpus.headless.all())
+    return replace(corpus, arguments=np.where(corpus.headless, heads, corpus.arguments))

@@ -8,7 +8,7 @@ import numpy as np
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.corpus.treebank import NO_HEAD
 from clausewise.evaluation.role_scores import Counts, Items, judged_predicates, score_roles
-from clausewise.evaluation.span_scores import lacks_heads, span_items, with_shared_heads
+from clausewise.evaluation.span_scores import span_items, with_shared_heads
 from clausewise.evaluation.word_matching import WordMatch
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ class SystemScores:
     skipped_words: int  # the system's, outside the gold sentences
     gold_spans: SpanSource | None
     system_spans: SpanSource | None
-    heads_in_spans: bool  # one side has no heads, so any word of its span counts as the head
+    heads_in_spans: bool  # some spans have no head, so any of their words counts as that
 
     @classmethod
     def of(
@@ -59,7 +59,7 @@ class SystemScores:
             Counts(int(np.count_nonzero(match.words < size)), size, inside),
             len(match.words) - inside,
             *sources,
-            lacks_heads(gold) or lacks_heads(system),
+            gold.guessed_heads or system.guessed_heads,
         )
 
     @property

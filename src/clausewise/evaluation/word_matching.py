@@ -20,7 +20,7 @@ from clausewise.runtime.kernels import kernel
 # into tokens, which turning `-LRB-` back into a bracket would not.
 _SPELLINGS = str.maketrans(
     {"(": "-LRB-", ")": "-RRB-", "[": "-LSB-", "]": "-RSB-", "{": "-LCB-", "}": "-RCB-"}
-    | {"\\": "", "–": "--", "—": "--"}
+    | {"\\": "", "_": "", "–": "--", "—": "--"}
     | dict.fromkeys('"“”„«»', "''")
     | dict.fromkeys("`‘’", "'")
 )
@@ -113,14 +113,16 @@ def _same_words(gold: Treebank, system: Treebank, system_name: StrPath) -> bool:
     """Whether the words match by position. That is all that masked words can do."""
     if [MASKED_WORD] not in (gold.form.vocabulary, system.form.vocabulary):
         return np.array_equal(system.form.recode(gold.form.vocabulary), gold.form.ids)
-    lengths = zip_longest(gold.lengths.tolist(), system.lengths.tolist(), fillvalue=0)
+    # Span files have no place for empty sentences.
+    filled = np.flatnonzero(system.lengths)
+    lengths = zip_longest(gold.lengths[gold.lengths > 0], system.lengths[filled], fillvalue=0)
     for number, (wanted, found) in enumerate(lengths):
         if wanted != found:
             cause = (
                 f"sentence {number + 1:,} has {found:,} words, but {wanted:,} in the gold corpus; "
                 "a file with masked words, or none, can only be matched by position"
             )
-            line = system.first_line(system.sentence_of == number) if found else None
+            line = system.first_line(system.sentence_of == filled[number]) if found else None
             raise InputError(system_name, line, cause)
     return True
 
