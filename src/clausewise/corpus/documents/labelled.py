@@ -57,11 +57,6 @@ class LabelledSentence(Struct, frozen=True, gc=False):
         return "\n  ".join([self.text, *map(str, self.frames)])
 
 
-def predicate_spans(corpus: RoleCorpus) -> np.ndarray:
-    spans = corpus.predicate_spans
-    return np.c_[corpus.predicates, corpus.predicates + 1] if spans is None else spans
-
-
 def labelled_sentences(corpus: RoleCorpus, first_number: int = 1) -> Iterator[LabelledSentence]:
     """The corpus's sentences. Those that have no id are numbered from `first_number`."""
     trees = corpus.trees
@@ -76,7 +71,7 @@ def labelled_sentences(corpus: RoleCorpus, first_number: int = 1) -> Iterator[La
         strict=True,
     )
     predicates = zip(
-        *(np.c_[corpus.predicates, predicate_spans(corpus)] - openings).T.tolist(),
+        *(np.c_[corpus.predicates, corpus.predicate_extents] - openings).T.tolist(),
         corpus.senses.strings(),
         np.diff(corpus.argument_offsets).tolist(),
         strict=True,

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from io import BytesIO
 from itertools import chain
 from typing import Annotated, NamedTuple
 
@@ -13,7 +12,7 @@ from msgspec import Meta, Struct
 
 from clausewise.corpus.column import Column
 from clausewise.corpus.documents.characters import clean_line
-from clausewise.corpus.documents.labelled import labelled_sentences, predicate_spans
+from clausewise.corpus.documents.labelled import labelled_sentences
 from clausewise.corpus.documents.origins import Origin
 from clausewise.corpus.documents.places import word_places
 from clausewise.corpus.formats.conll import conllu
@@ -37,6 +36,7 @@ _CELL = re.compile(r"[^\t\n\r\0]*[^\t\n\r\0 ][^\t\n\r\0]*")
 _LINE_ENDS = {"\x85": r"\u0085", "\u2028": r"\u2028", "\u2029": r"\u2029"}
 _WordNumber = Annotated[int, Meta(ge=0, le=MAX_SENTENCE_WORDS)]
 _UNSTATED = -1
+_WORDS = msgspec.json.Decoder(list[str])
 
 
 class _Argument(Struct, gc=False):
@@ -58,7 +58,7 @@ class _Frame(Struct, gc=False):
 class _Record(Struct, gc=False):
     """What is read of a record. Its other keys follow from these."""
 
-    words: tuple[str, ...]
+    words: msgspec.Raw  # most only repeat `conllu`, which their bytes show without decoding
     frames: tuple[_Frame, ...] = ()
     id: str | int | None = None
     text: str | None = None
@@ -76,6 +76,13 @@ class Records:
     lines: np.ndarray
     first_number: int  # of the first record, among those of the file
 
+    def words(self, index: int) -> list[str]:
+        try:
+            return _WORDS.decode(self.records[index].words)
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            cause = f"`words` is not a list of strings: {error}".replace("`$", "`$.words")
+            raise InputError(self.faults.path, int(self.lines[index]), cause) from None
+
 
 def recognises(first: Block) -> bool:
     return _OPENING.match(first.data) is not None
@@ -85,15 +92,17 @@ def split(blocks: Iterable[Block], faults: Faults) -> Iterator[Records]:
     decode, done = msgspec.json.Decoder(_Record).decode, 0
     for block in blocks:
         records, lines = [], []
-        for number, line in enumerate(BytesIO(block.data), block.first_line):
+        uncopied, start, number = memoryview(block.data), 0, block.first_line
+        while end := block.data.find(b"\n", start) + 1:
             try:
-                if not line.isspace():
-                    records.append(decode(line))
-                    lines.append(number)
+                records.append(decode(uncopied[start:end]))
+                lines.append(number)
             except UnicodeDecodeError:
                 block.decode(block.data)
             except (msgspec.DecodeError, RecursionError) as error:
-                faults.refuse(number, f"not a record of `words` and `frames`: {error}")
+                if not block.data[start:end].isspace():
+                    faults.refuse(number, f"not a record of `words` and `frames`: {error}")
+            start, number = end, number + 1
         yield Records(faults, records, np.array(lines, np.int32), done + 1)
         done += len(records)
 
@@ -117,54 +126,61 @@ def read_trees(batch: Records, reading: Reading) -> Treebank:
     # A comment after the last sentence shows that it is whole, so that all come as one grid.
     grids = read_grids([Block(faults.path, 1, "".join([*texts, "#\n"]).encode())], faults, ())
     trees = conllu.read_trees(next(grids), reading)
-    words = [record.words for record in batch.records]
-    if trees.lengths.tolist() != list(map(len, words)) or trees.form.strings() != [*chain(*words)]:
-        _check_words(batch, texts, trees)
+    _check_words(batch, texts, list(trees.tokens()))
     return replace(trees, line_numbers=np.repeat(batch.lines, trees.lengths))
 
 
 def _conllu_of(batch: Records, index: int) -> str:
     record = batch.records[index]
+    if record.conllu is not None and record.conllu.startswith(f"# sent_id = {record.id}\n"):
+        return f"{record.conllu}\n\n"
     number = str(batch.first_number + index)
     name = number if record.id is None else clean_line(str(record.id))
     comment = f"# sent_id = {name}\n"
     if record.conllu is None:
-        for word in (word for word in record.words if not _CELL.fullmatch(word)):
+        words = batch.words(index)
+        for word in (word for word in words if not _CELL.fullmatch(word)):
             cause = f"the word {word!r} is blank, or has a tab or a line break"
             raise InputError(batch.faults.path, int(batch.lines[index]), cause)
-        return "\n".join(_unparsed_lines(record, name)) + "\n\n"
+        return "\n".join(_unparsed_lines(record, words, name)) + "\n\n"
     if record.id is None or comment in record.conllu:
         return f"{record.conllu}\n\n"
     rest, replaced = _SENTENCE_ID.subn("", record.conllu)
     return f"{comment if replaced or name != number else ''}{rest}\n\n"
 
 
-def _unparsed_lines(record: _Record, name: str) -> list[str]:
+def _unparsed_lines(record: _Record, words: list[str], name: str) -> list[str]:
     """The record's words as rows, with the spacing of its text if that has them all."""
     comments = [] if record.id is None else [f"# sent_id = {name}"]
-    misc = ["_"] * len(record.words)
+    misc = ["_"] * len(words)
     if record.text is not None:
-        places = word_places(record.text, list(record.words), [])
+        places = word_places(record.text, words, [])
         if places is not None:
             comments = Origin(name, record.text, record.line, record.char_start).comments()
             for word, (_, end) in enumerate(places):
                 misc[word] = NO_SPACE if record.text[end : end + 1].strip() else "_"
     rows = [
         f"{number}\t{word}\t_\t_\t_\t_\t_\t_\t_\t{spacing}"
-        for number, (word, spacing) in enumerate(zip(record.words, misc, strict=True), 1)
+        for number, (word, spacing) in enumerate(zip(words, misc, strict=True), 1)
     ]
     return comments + (rows or [EMPTY_LINE])
 
 
-def _check_words(batch: Records, texts: list[str], trees: Treebank) -> None:
-    def plain(words: Iterable[str]) -> list[str]:
+def _check_words(batch: Records, texts: list[str], sentences: list[list[str]]) -> None:
+    """Refuse a record whose `words` are not those of its sentence in `conllu`."""
+    stated = [record.words for record in batch.records]
+    if msgspec.json.encode(stated) == msgspec.json.encode(sentences):
+        return
+    given = list(map(batch.words, range(len(stated))))
+    if given == sentences:  # Another program wrote the same in its own way.
+        return
+
+    def plain(words: list[str]) -> list[str]:
         return [composed(word).strip() for word in words]
 
-    sentences = chain(map(plain, trees.tokens()), [None])
-    for record, text, line, forms in zip(
-        batch.records, texts, batch.lines, sentences, strict=False
-    ):
-        if plain(record.words) != forms or len(_OPENS_SENTENCE.findall(text)) != 1:
+    found = chain(map(plain, sentences), [None])
+    for words, text, line, forms in zip(given, texts, batch.lines, found, strict=False):
+        if plain(words) != forms or len(_OPENS_SENTENCE.findall(text)) != 1:
             cause = "`words` differs from the words in `conllu`; mend one, or take `conllu` out"
             raise InputError(batch.faults.path, int(line), cause)
 
@@ -222,8 +238,10 @@ def read_roles(batch: Records, trees: Treebank) -> RoleCorpus:
     predicates = _Marks.of(
         sentence_of, [one.predicate for one in frames], frames, [one.sense for one in frames]
     )
-    heads = [one.start if one.head is None else one.head for one in listed]
+    heads = [_UNSTATED if one.head is None else one.head for one in listed]
     arguments = _Marks.of(sentence_of[frame_of], heads, listed, [one.role for one in listed])
+    is_bare = arguments.words == _UNSTATED
+    arguments.words[is_bare] = arguments.spans[is_bare, 0]
 
     openings = trees.offsets[sentence_of]
     words = predicates.words + openings
@@ -232,7 +250,7 @@ def read_roles(batch: Records, trees: Treebank) -> RoleCorpus:
     for line in batch.lines[sentence_of[np.setdiff1d(good, kept_frames)]].tolist():
         batch.faults.refuse(line, "two frames have the same `predicate`")
     is_kept = arguments.are_good(batch, trees, "head", "role") & np.isin(frame_of, kept_frames)
-    order = np.lexsort((arguments.words, words[frame_of]))
+    order = np.argsort(words[frame_of] * (MAX_SENTENCE_WORDS + 2) + arguments.words, kind="stable")
     kept = order[is_kept[order]]
     shifts = openings[frame_of[kept]]
     confidence = np.array([one.confidence for one in listed], float)[kept]
@@ -248,11 +266,13 @@ def read_roles(batch: Records, trees: Treebank) -> RoleCorpus:
     )
     if (is_long := np.diff(predicates.spans[kept_frames]) > 1).any():
         stated = (predicates.spans + openings[:, None])[kept_frames]
-        corpus = replace(corpus, predicate_spans=np.where(is_long, stated, predicate_spans(corpus)))
+        corpus = replace(
+            corpus, predicate_spans=np.where(is_long, stated, corpus.predicate_extents)
+        )
     spans, has_span = arguments.spans[kept] + shifts[:, None], arguments.has_span[kept]
     if has_span.any() and not has_span.all():
         spans = np.where(has_span[:, None], spans, argument_spans(corpus))
-    bare = np.array([one.head is None for one in listed], np.bool_)[kept]
+    bare = is_bare[kept]
     if has_span.any():
         corpus = replace(corpus, spans=spans, bare_spans=bare if bare.any() else None)
     return on_span_heads(corpus, trees)
