@@ -5,6 +5,7 @@ import pytest
 
 from clausewise.corpus.bitext import read_parallel_tokens
 from clausewise.corpus.formats.io import read_raw_text, read_tokens
+from clausewise.corpus.formats.parallel.reading import read_both_sides
 from clausewise.corpus.links import read_links, write_links
 from clausewise.corpus.tokens import Tokens
 from clausewise.errors import InputError
@@ -111,3 +112,8 @@ def test_more_distinct_words_than_the_first_table_holds(tmp_path):
     tokens = read_tokens(save(tmp_path / "text", "\n".join(map(" ".join, sentences))))
     assert list(tokens) == sentences
     assert len(tokens.words.vocabulary) == 80_000
+
+
+def test_too_many_ambiguous_lines_are_reported_from_the_first(tmp_path):
+    with pytest.raises(InputError, match=r"both:1: expected one tab .* found 2"):
+        read_both_sides(save(tmp_path / "both", "a\tb\tc\n" * 300), lenient=True)

@@ -4,6 +4,8 @@ import hashlib
 import json
 import os
 import shutil
+import subprocess
+import sys
 from xml.sax.saxutils import escape
 
 import pytest
@@ -219,3 +221,21 @@ def test_from_raw_files_to_a_labelled_document(
         corpora = [files / "first.conllu", files / "second.conllu"]
         cw.bootstrap(corpora, bitext=tmp_path / name, treebank=treebank).save(tmp_path / "again")
         assert contents(tmp_path / "again") == contents(tmp_path / "model")
+
+
+def test_one_file_from_a_pipe_is_read_once(files):
+    pairs = zip(*(read_lines(files / f"{side}.txt") for side in ("en", "de")), strict=True)
+    lines = ["\t".join(pair) for pair in pairs][:100]
+    script = (
+        "from clausewise.corpus.scheme import Scheme\n"
+        "from clausewise.library.roles.bitexts import GivenBitext\n"
+        "side = GivenBitext.of('-', None, Scheme({}, {}, {}), 1).sides[1]\n"
+        "print(side.fingerprint, len(side.value))"
+    )
+    first, second = (
+        subprocess.check_output(
+            [sys.executable, "-c", script], input="\n".join(some).encode()
+        ).split()
+        for some in (lines, lines[1:])
+    )
+    assert first[0] != second[0] and (first[1], second[1]) == (b"100", b"99")

@@ -25,18 +25,18 @@ def split_columns(
         cause = "its lines have both a tab and ` ||| `, so either could part the two sides"
         raise InputError(path, numbers[0], f"{cause}; use two files")
     sources, targets = [], []
-    ambiguous: list[int] = []
+    ambiguous: dict[int, int] = {}  # the separators on each such line
     for index, line in enumerate(lines):
         sides = _SEPARATORS[name].split(line) if line.strip() else ["", ""]
         if not "".join(sides[2:]).strip():  # Spreadsheets save empty columns.
             sides = sides[:2]
-        if len(sides) != 2 and lenient and len(ambiguous) < len(lines) // 100:
-            ambiguous.append(index)
-            sides = ["", ""]
         if len(sides) != 2:
+            ambiguous[index], sides = len(sides) - 1, ["", ""]
+        if len(ambiguous) > lenient * len(lines) // 100:
+            first, found = next(iter(ambiguous.items()))
             wanted = name if counts[name] else "tab or ` ||| `"
-            cause = f"expected one {wanted} between the two sides, found {len(sides) - 1}"
-            raise InputError(path, numbers[index], f"{cause}; two files can hold any text")
+            cause = f"expected one {wanted} between the two sides, found {found}"
+            raise InputError(path, numbers[first], f"{cause}; two files can hold any text")
         sources.append(sides[0].strip(" "))
         targets.append(sides[1].strip(" "))
-    return sources, targets, ambiguous
+    return sources, targets, list(ambiguous)

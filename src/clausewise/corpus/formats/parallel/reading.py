@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import cast
 
 from clausewise.corpus.checks.bitext import check_bitext
@@ -20,7 +20,7 @@ from clausewise.files import StrPath, blocks_of, open_input
 class BothSides:
     """The raw sentence pairs of one file, or of a slice of it."""
 
-    path: StrPath
+    path: StrPath = field(compare=False)  # A cache must not hash a pipe by opening it again.
     source: list[str]
     target: list[str]
     lines: Sequence[int]  # on which each pair starts
