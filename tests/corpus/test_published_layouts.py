@@ -302,3 +302,28 @@ def test_faults_in_span_columns(saved, old, new, line, cause):
     assert line in [
         one.line for one in cw.check(caught.value.path).findings if one.level == "error"
     ]
+
+
+@pytest.mark.parametrize("name", ["roles.conllup", "roles.conllu", "roles.txt.gz"])
+def test_a_stand_off_treebank_is_an_input_whatever_the_names(saved, clausewise, name):
+    text = ("\ufeff" + HEADER + marks("a")).encode()
+    path = saved(gzip.compress(text) if name.endswith(".gz") else text, name)
+    treebank = saved(tree("a"), "toy.conllu")
+    with pytest.raises(cw.InputError, match="also an input"):
+        cw.read(path).write(treebank)
+    assert "also an input" in clausewise("language-model", path, "-o", treebank).stderr
+    assert treebank.read_text() == tree("a")
+    cw.convert(path, fast := path.with_name(f"{name}.parquet"))
+    assert phrases(cw.read(fast)) == SOLD
+
+
+def test_a_corpus_without_trees_or_words_is_told_what_it_needs(saved, capsys):
+    bare = saved(tabbed("1 Ann _ _ _ _ _ _ _ _ _ A0\n2 left _ _ _ _ _ _ _ _ leave.01 V"), "bare")
+    with pytest.raises(cw.InputError, match=r"bare:1: its words have no heads; give --parser"):
+        cw.train(bare)
+    cw.convert(bare, masked := bare.with_name("gold.props"))
+    assert "each gets its one word" in capsys.readouterr().err
+    with pytest.raises(cw.InputError, match="its words are masked"):
+        cw.train(masked)
+    with pytest.raises(cw.InputError, match=r"write the suffix as \.gz"):
+        cw.convert(bare, bare.with_name("gold.jsonl.GZ"))

@@ -225,3 +225,19 @@ def test_lines_are_split_into_sentences_if_asked(english):
         (2, 0, "It rains."),
         (2, 10, "We stay (for now) at home!"),
     ]
+
+
+def test_text_in_another_language_is_refused(english):
+    german = [
+        "Der Ausschuss hat gestern über den Bericht beraten, aber er ist noch nicht zu einem Ende",
+        "gekommen, weil sich die Mitglieder mit ihren Gästen auch um andere Fragen stritten.",
+        "Wir werden das Ergebnis im Herbst erfahren.",
+    ]
+    with pytest.raises(InputError, match=r"another language.*`de`.*--no-check"):
+        cw.parse(german, model=f"spacy:{ENGLISH}")
+    assert len(cw.parse(german, model=f"spacy:{ENGLISH}", check=False)) == 3
+    nouns = (
+        "apple pear plum cherry lemon melon grape peach mango olive onion carrot potato bean pea "
+        "rice wheat barley oat rye milk butter cream cheese egg salt pepper sugar honey oil bread"
+    )
+    assert english.language_mismatch(english.words([nouns])) is None

@@ -40,6 +40,10 @@ def guarded(command: Callable[..., None]) -> Callable[..., None]:
             (outputs if name in _OUTPUTS else inputs).extend(
                 Path(str(path).removeprefix("spacy:")) for path in values if isinstance(path, Path)
             )
+        if any(path.is_file() for path in outputs):
+            from clausewise.corpus.formats.standoff import treebank_beside  # slow to import
+
+            inputs += [treebank for path in inputs for treebank in treebank_beside(path)]
         check_outputs(outputs, inputs)
         command(**arguments)
 

@@ -1,7 +1,7 @@
 """A corpus's tags, relations and common words, and whether other text is in the same scheme."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import asdict, dataclass
 from itertools import islice
 from typing import NamedTuple
@@ -30,6 +30,7 @@ UD_RELATIONS = frozenset(
     | {"mark", "nmod", "nsubj", "nummod", "parataxis", "punct", "reparandum", "root", "vocative"}
     | {"xcomp"}
 )
+NO_TREES = "its words have no heads"
 _ANY_RELATION = UD_RELATIONS.union(*UD_VERSIONS.values())
 _MOST_UNKNOWN = {"tag": 0.25, "relation": 0.15}  # of the words
 _COMMON_WORDS = 500
@@ -38,6 +39,7 @@ _LEAST_FAMILIAR = 0.3
 # A narrow corpus repeats its common words more than any other text of its language would.
 _HIGHEST_COVERAGE = 0.5
 _FEWEST_DIFFERENT_WORDS = 30
+_CLEAR_STOP_WORDS = 0.15  # spaCy's lists hold from a fifth to over a half of their languages' text
 
 
 class Mismatch(NamedTuple):
@@ -49,7 +51,8 @@ class Mismatch(NamedTuple):
 
     def error(self, path: StrPath, owner: str, advice: str) -> InputError:
         """The error for a file. `owner` says whose scheme it is, as in "the model"."""
-        return InputError(path, self.line, f"does not suit {owner}: {self.cause}; {advice}")
+        suit = "" if self.cause == NO_TREES else f"does not suit {owner}: "
+        return InputError(path, self.line, f"{suit}{self.cause}; {advice}")
 
 
 @dataclass(frozen=True)
@@ -86,7 +89,7 @@ class Scheme:
         if found := self.language_mismatch(trees.form):
             return found
         if (headless := trees.head == NO_HEAD).any():
-            return Mismatch("its words have no heads", trees.first_line(headless))
+            return Mismatch(NO_TREES, trees.first_line(headless))
         relations = trees.deprel.map(_main_type)
         return (
             _unknown_labels(trees, "tag", trees.upos, self.tags, UD_TAGS)
@@ -151,6 +154,30 @@ class Scheme:
     def from_bundle(cls, bundle: Bundle) -> "Scheme":
         tags, relations = (bundle.value(name, {str: at_least(1)}) for name in ("tags", "relations"))
         return cls(tags, relations, bundle.value("words", {str: Between(0, 1)}))
+
+
+def stop_word_mismatch(
+    forms: Column, own: Collection[str], others: Callable[[], Mapping[str, Collection[str]]]
+) -> Mismatch | None:
+    """The mismatch, if the words are far more often another language's stop words than `own`.
+
+    Such lists differ so much in length that few hits alone say nothing.
+    """
+    counts = _word_counts(forms)
+
+    def share(words: Collection[str]) -> float:
+        return sum(counts[word] for word in words) / counts.total()
+
+    if not own or len(counts) < _FEWEST_DIFFERENT_WORDS or share(own) >= _CLEAR_STOP_WORDS:
+        return None
+    most, language = max((share(words), code) for code, words in others().items())
+    if most < max(_CLEAR_STOP_WORDS, 3 * share(own)):
+        return None
+    cause = (
+        f"it seems to be in another language, since {most:.0%} of its words are stop words of "
+        f"`{language}`, and only {share(own):.0%} are the parser's"
+    )
+    return Mismatch(cause, of_language=True)
 
 
 def _unknown_labels(

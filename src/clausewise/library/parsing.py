@@ -14,7 +14,7 @@ from clausewise.corpus.formats.standoff import NEEDS_WORDS, is_masked
 from clausewise.corpus.ragged import evenly_spaced
 from clausewise.corpus.repeats import seen_by_parser
 from clausewise.corpus.roles import SPAN_LAYOUTS, Layout, RoleCorpus
-from clausewise.corpus.scheme import Mismatch, Scheme
+from clausewise.corpus.scheme import NO_TREES, Mismatch, Scheme
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import ClausewiseError, InputError
 from clausewise.files import StrPath
@@ -29,9 +29,9 @@ from clausewise.store import Bundle, check_model_target
 if TYPE_CHECKING:
     from clausewise.syntax.parser import Parser
 
+OVERRULE = "--no-check uses it all the same"
 _SAMPLE_LINES = 500
 _SAMPLE_CHARACTERS = 2_000  # of a line, which may be a whole document
-_OVERRULE = "--no-check uses it all the same"
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,14 +67,13 @@ class ParserChoice:
 
     def require(self, name: StrPath, text: Batch) -> None:
         """Refuse text that there is no parser for."""
-        if isinstance(text, RoleCorpus) and is_masked(text.trees):
-            raise InputError(name, None, f"its words are masked, so {NEEDS_WORDS}")
+        _require_words(name, text)
         if not self.given:
             cause = "is raw text, which needs a parser, but no parser is at hand"
             raise InputError(name, None, f"{cause}; give {self.options}")
-        scheme = self.parser.scheme if self.check else None
-        if scheme and (mismatch := scheme.language_mismatch(self.some_words(text))):
-            raise mismatch.error(name, "the parser", _OVERRULE)
+        can_tell = self.check and self.parser.scheme
+        if can_tell and (mismatch := self.parser.language_mismatch(self.some_words(text))):
+            raise mismatch.error(name, "the parser", OVERRULE)
 
     def require_scheme(self, scheme: Scheme, owner: str) -> None:
         """Refuse a parser whose relations are not `owner`'s, however little text there is."""
@@ -106,9 +105,12 @@ class ParserChoice:
                 if not (mismatch := self._mismatch(scheme, batch)):
                     yield batch
                     continue
+                _require_words(name, batch)
                 if mismatch.of_language or not self.given:
                     raise self._error(name, mismatch, owner, f"give {self.options} to parse it")
-                note(f"Parsing {name} again, as {mismatch.cause}.")
+                note(
+                    f"Parsing {name}{' again' * (mismatch.cause != NO_TREES)}, as {mismatch.cause}."
+                )
                 reparse = True
             self.require_scheme(scheme, owner)
             parsed = self.parse(name, batch)
@@ -121,7 +123,12 @@ class ParserChoice:
 
     @staticmethod
     def _error(name: StrPath, mismatch: Mismatch, owner: str, advice: str) -> InputError:
-        return mismatch.error(name, owner, _OVERRULE if mismatch.of_language else advice)
+        return mismatch.error(name, owner, OVERRULE if mismatch.of_language else advice)
+
+
+def _require_words(name: StrPath, text: Batch) -> None:
+    if isinstance(text, RoleCorpus) and is_masked(text.trees):
+        raise InputError(name, None, f"its words are masked, so {NEEDS_WORDS}")
 
 
 def sample_of(text: Batch) -> Batch:
@@ -162,22 +169,23 @@ def parse_batches(
 
     choice, name = _named_parser(lang, model, threads, check), name_of(text)
     batches, done = document_batches(text, True) if split_sentences else batches_of(text), 0
+    sources = sources_of(text)
     for batch in track(list(batches), "Parsing"):  # all is read before the long work starts
         if isinstance(batch, Lines):
-            yield Corpus(choice.parse(name, batch), sources=sources_of(text))
+            yield Corpus(choice.parse(name, batch), sources=sources)
         elif isinstance(batch, list):
             choice.require(name, batch)
             lines = iter(batch)
             for trees in choice.parser.stream(batch, threads or available_cores()):
                 trees = with_comments(trees, done + 1, list(islice(lines, len(trees))))
-                yield Corpus(RoleCorpus.unlabelled(trees), sources=sources_of(text))
+                yield Corpus(RoleCorpus.unlabelled(trees), sources=sources)
                 done += len(trees)
         else:
             parsed = choice.parse(name, batch)
             parsed = replace(parsed, trees=with_comments(parsed.trees, done + 1))
             if parsed.layout in SPAN_LAYOUTS:  # These have no place for the trees.
                 parsed = replace(parsed, layout=Layout.MISC)
-            yield Corpus(parsed, sources=sources_of(text))
+            yield Corpus(parsed, sources=sources)
             done += len(batch)
 
 

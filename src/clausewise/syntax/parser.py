@@ -13,7 +13,7 @@ from clausewise.corpus.column import Column
 from clausewise.corpus.documents.characters import clean_line, visible, visible_word
 from clausewise.corpus.ragged import row_of
 from clausewise.corpus.repeats import SEEN_BY_PARSER, sentence_keys
-from clausewise.corpus.scheme import Scheme
+from clausewise.corpus.scheme import Mismatch, Scheme
 from clausewise.corpus.tokens import Tokens
 from clausewise.corpus.treebank import Treebank
 from clausewise.runtime.threads import one_thread, thread_stream
@@ -74,6 +74,10 @@ class Parser(ABC):
 
     def words(self, lines: Sequence[str]) -> Column:
         return self._segments(lines).lines.words
+
+    def language_mismatch(self, words: Column) -> Mismatch | None:
+        """The mismatch, if the parser can tell that these words are not of its language."""
+        return self.scheme.language_mismatch(words) if self.scheme else None
 
     def parse(self, lines: Sequence[str], threads: int = 1) -> Treebank:
         """One tree for each line. A line without words gives a sentence without words."""

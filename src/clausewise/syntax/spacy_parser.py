@@ -2,10 +2,11 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from importlib import metadata
 from itertools import pairwise
 from pathlib import Path
+from pkgutil import iter_modules
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ import numpy as np
 from clausewise.corpus.column import Column
 from clausewise.corpus.documents.characters import clean_line, visible
 from clausewise.corpus.ragged import offsets_of, row_of
-from clausewise.corpus.scheme import Scheme
+from clausewise.corpus.scheme import Mismatch, Scheme, stop_word_mismatch
 from clausewise.corpus.sentence import NO_SPACE
 from clausewise.corpus.tokens import Tokens
 from clausewise.corpus.treebank import Treebank
@@ -53,6 +54,9 @@ class SpacyParser(Parser):
     def words(self, lines: Sequence[str]) -> Column:
         docs = (self.nlp.make_doc(visible(clean_line(line))) for line in lines)
         return Column.from_strings(token.text for doc in docs for token in doc)
+
+    def language_mismatch(self, words: Column) -> Mismatch | None:
+        return stop_word_mismatch(words, self.nlp.Defaults.stop_words, _all_stop_words)
 
     def segment(self, lines: Sequence[str]) -> Segments:
         rows, offsets = _rows_of(self.nlp.pipe(lines, batch_size=_BATCH_LINES))
@@ -152,6 +156,15 @@ def trees_of(docs: Sequence[Any]) -> Treebank:
         other_lines=Tokens.from_sentences([[]] * (len(offsets) - 1)),
         **_analysis_of(rows, offsets, vocab)._asdict(),
     )
+
+
+@cache
+def _all_stop_words() -> dict[str, set[str]]:
+    """The stop words of each of spaCy's languages. They take seconds to import."""
+    import spacy.lang
+
+    codes = [module.name for module in iter_modules(spacy.lang.__path__) if module.ispkg]
+    return {code: spacy.util.get_lang_class(code).Defaults.stop_words for code in codes}
 
 
 def _spacing(is_joined: np.ndarray) -> Column:

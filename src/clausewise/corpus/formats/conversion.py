@@ -24,6 +24,7 @@ _WITH_PREDICATE_SPANS = {*SPAN_LAYOUTS, Layout.MISC, Layout.JSONL}
 _WITH_SPANS = {*_WITH_PREDICATE_SPANS, Layout.PLUS}
 _ONLY_WORD_ROWS = {*SPAN_LAYOUTS, Layout.CONLL2009}
 _GUESSED = ", so each role is on its first word unless --parser or --lang finds the head"
+_TREELESS = "roles without a span, so each gets its one word unless --parser or --lang finds more"
 
 
 def joined(parts: Sequence[RoleCorpus]) -> RoleCorpus:
@@ -69,6 +70,8 @@ def converted(corpus: RoleCorpus, layout: Layout, lost: Counter[str]) -> RoleCor
         for names in (trees.lemma, trees.form, Column.constant("?", len(trees.head))):
             blank = np.flatnonzero(~senses.satisfies(is_writable))
             senses = senses.changed(blank, names.take(corpus.predicates[blank]))
+    if layout in {*SPAN_LAYOUTS, Layout.JSONL} and corpus.spans is None:
+        lost[_TREELESS] += int((trees.head[corpus.arguments] == NO_HEAD).sum())
     if layout not in _WITH_SPANS:
         _count_span_losses(corpus, lost)
         corpus = replace(corpus, spans=None, bare_spans=None)

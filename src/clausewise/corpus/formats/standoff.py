@@ -3,7 +3,9 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
+from io import BytesIO
 from pathlib import Path, PurePosixPath
 from typing import cast
 
@@ -18,12 +20,13 @@ from clausewise.corpus.spans import on_span_heads
 from clausewise.corpus.tokens import MAX_SENTENCE_WORDS
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import InputError
-from clausewise.files import Block, StrPath, read_blocks
+from clausewise.files import Block, StrPath, blocks_of, open_input
 
 NEEDS_WORDS = "parsing and training need `clausewise roles convert --treebank FILE` first"
 # CoNLL-U Plus gives the treebank's format, its release, its file and the sentence's id.
 _SOURCE = re.compile(rb"# ?source_sent_id ?= *\S+ +\S+ +(\S+) +\S")
 _COMPRESSED = ("", ".gz", ".xz", ".bz2")
+_OPENING_BYTES = 1 << 14  # enough for the first sentence's comments
 
 
 def named_treebank(first: Block) -> Path:
@@ -40,10 +43,12 @@ def named_treebank(first: Block) -> Path:
 
 def treebank_beside(path: Path) -> list[Path]:
     """The treebank that is read along with a file, if there is one."""
-    if ".conllup" not in path.suffixes or not path.is_file():
-        return []
-    first = next(read_blocks(path), Block(path, 1, b""))
-    return [found for found in _candidates(first) if found.is_file() and is_stand_off(first)]
+    if path.is_file():
+        with suppress(InputError), open_input(path) as stream:  # Its reader reports any fault.
+            opening = BytesIO(stream.read(_OPENING_BYTES))
+            for first in filter(is_stand_off, blocks_of(path, opening)):
+                return [found for found in _candidates(first) if found.is_file()]
+    return []
 
 
 def _candidates(first: Block) -> Iterator[Path]:

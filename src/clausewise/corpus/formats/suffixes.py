@@ -58,7 +58,9 @@ def chosen_layout(path: StrPath, to: Target | None) -> Suffix:
     name = Path(path).name.lower()
     suffixes = [suffix for suffix in Path(name).suffixes if suffix not in _COMPRESSED]
     last = suffixes[-1] if suffixes else ""
-    if last in _FOREIGN or (last == ".parquet" and not str(path).endswith(last)):
+    if not (given := Path(path).suffix).islower() and given.lower() in {*_COMPRESSED, ".parquet"}:
+        raise InputError(path, None, f"write the suffix as {given.lower()}")
+    if last in _FOREIGN or (last == ".parquet" and not name.endswith(last)):
         cause = f"Clausewise writes no corpus as {name[name.rindex(last) :]}"
         raise InputError(path, None, f"{cause}; see docs/formats.md for the suffixes")
     if last == ".parquet":

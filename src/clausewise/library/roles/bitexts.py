@@ -24,7 +24,7 @@ from clausewise.evaluation.attachment import attachment_scores
 from clausewise.files import StrPath
 from clausewise.library.bitexts import checked_sides
 from clausewise.library.corpora import Batch, Text, load, name_of
-from clausewise.library.parsing import ParserChoice, sample_of
+from clausewise.library.parsing import OVERRULE, ParserChoice, sample_of
 from clausewise.library.roles.parsers import ParserPlan
 from clausewise.progress import note
 from clausewise.runtime.threads import thread_map
@@ -114,15 +114,19 @@ def check_languages(
             parser.named.require(name, side)
     words = [parser.some_words(side) for parser, side in zip(parsers, sides, strict=True)]
     if parsers[1].named.check and len(words[1]) and _is_closer(schemes[1], *words):
-        cause = f"is closer to the role corpus's language than {names[1]}"
-        raise InputError(names[0], None, f"{cause}; the source side goes first")
+        cause = (
+            f"is closer to the role corpus's language than {names[1]}; the source side goes first"
+        )
+        if names[0] is names[1]:
+            cause = f"its source side is closer to the language of {owners[1]} than its target side"
+        raise InputError(names[0], None, cause)
     for name, side, parser, scheme, owner, forms in zip(
         names, sides, parsers, schemes, owners, words, strict=True
     ):
         if isinstance(side, RoleCorpus) and not parser.given:
             next(parser.named.suited(name, [side], scheme, str(owner)))
         elif parser.named.check and (mismatch := scheme.language_mismatch(forms)):
-            raise mismatch.error(name, str(owner), "--no-check uses it all the same")
+            raise mismatch.error(name, str(owner), OVERRULE)
 
 
 def _is_closer(language: Scheme, first: Column, second: Column) -> bool:

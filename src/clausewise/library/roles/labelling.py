@@ -61,8 +61,9 @@ def label_batches(
         for batch in _to_label(opened.labeller, text, given, choice, split_sentences)
         for rows in np.array_split(np.arange(len(batch)), 1 + len(batch.trees.head) // BATCH_WORDS)
     )
+    sources = sources_of(model, text)
     for corpus, confidence in opened.labeller.label_batches(batches, given, cores):
-        yield Corpus(corpus, confidence, sources_of(model, text))
+        yield Corpus(corpus, confidence, sources)
 
 
 def suggest(

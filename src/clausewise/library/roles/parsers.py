@@ -17,7 +17,7 @@ from clausewise.corpus.treebank import Treebank
 from clausewise.errors import ClausewiseError
 from clausewise.files import StrPath
 from clausewise.library.corpora import Batch
-from clausewise.library.parsing import ParserChoice, sample_of
+from clausewise.library.parsing import OVERRULE, ParserChoice, sample_of
 from clausewise.progress import note
 from clausewise.runtime.extras import require_extra
 from clausewise.syntax.loading import parser_from_bundle
@@ -91,8 +91,7 @@ class ParserPlan:
         if self.trees is None or not self.named.check:
             return
         if mismatch := Scheme.of(self.trees).language_mismatch(self.some_words(text)):
-            advice = "--no-check uses it all the same"
-            raise mismatch.error(name, f"the treebank {self.name}", advice)
+            raise mismatch.error(name, f"the treebank {self.name}", OVERRULE)
 
 
 def _train_parser(trees: Treebank, text: Batch | None, name: StrPath, cached: bool) -> Parser:
