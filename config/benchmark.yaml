@@ -94,6 +94,20 @@ languages:
       test: roles/en-all/en.test.spans.jsonl.xz
     parser: {kind: shared, name: en}
 
+# Built on request, with `--config 'best={encoder: {enabled: true}}'` and the `encoder` extra.
+best:
+  encoder:
+    samples: 2
+    out_of_domain: false
+    sizes:
+      de: []
+      es: [600, all]
+      cs: [600, all]
+      zh: []
+      fi: [0, 50, 600, all]
+      lv: [600]
+      en-all: [all]
+
 evaluation:
   outside:
     moses: peers/moses.test.txt

@@ -96,6 +96,7 @@ rule measure_best_encoder:
     input:
         lambda w: ROLES.tier_files(w.language, "best-encoder").files,
         rules.fetch_encoder.output.receipt,
+        unpack(lambda w: ROLES.encoder_corpora(w.language)),
         frames=lambda w: ROLES.derived_frames(w.language),
     output:
         measurements=ROLES.measurement("{language}", "best-encoder.{labels}"),

@@ -11,13 +11,17 @@ from clausewise.corpus.column import Column
 from clausewise.corpus.formats.io import write_roles
 from clausewise.corpus.spans import argument_spans
 from clausewise.files import write_lines
+from clausewise.report.table import read_tsv
 from clausewise.roles import methods
+from clausewise.roles.bootstrap.procedure import Bootstrapping
 from clausewise.roles.experiments.derived_frames import frame_table
 from clausewise.roles.experiments.languages import Resources
-from clausewise.roles.experiments.tiers import SCORE_COLUMNS, Tier, score_arguments
+from clausewise.roles.experiments.tiers import SCORE_COLUMNS, Preparation, Tier, score_arguments
 from clausewise.roles.labeller.inventory_files import read_inventory
 from clausewise.roles.sampling import draw_sample
 from clausewise.settings.methods import Design, TierExperiment
+from clausewise.settings.run import LanguageFiles
+from clausewise.workflow.steps.tiers import measure_best_encoder
 
 
 def test_the_rows_are_the_scores_of_a_users_models(corpora, bitext, source, demo_data, tmp_path):
@@ -27,9 +31,8 @@ def test_the_rows_are_the_scores_of_a_users_models(corpora, bitext, source, demo
     german = Resources("de", train, {"dev": corpora["de.dev"]}, False, Design(), 1)
     offered = methods.SourceLanguage(Work.done(source), Work.done(bitext))
     settings = TierExperiment(1, "best", (60,), 1, 60)
-    rows, _ = Tier(german, offered, methods.choose("best"), settings).measure(
-        read_inventory(frames, train)
-    )
+    fit = methods.choose("best")(offered, Bootstrapping(seed=1), methods.TargetLanguage(60))
+    rows, _ = Tier(german, Preparation(fit), settings).measure(read_inventory(frames, train))
     measured = pd.DataFrame(rows, columns=SCORE_COLUMNS).set_index(["system", "inventory", "given"])
 
     *sides, links = (
@@ -82,3 +85,19 @@ def test_lemmas_share_a_named_frame_but_not_a_number(corpora, senses, expected):
     two = train.select_predicates(train.predicates <= train.predicates[1])
     roles = Column.from_strings(["A", "B"]).take(two.predicate_of)
     assert frame_table(replace(two, senses=Column.from_strings(senses), roles=roles)) == expected
+
+
+def test_the_encoders_row_is_the_score_of_a_users_model(corpora, name, tmp_path):
+    files = {part: tmp_path / f"{part}.conllu" for part in ("en.train", "de.train", "de.dev")}
+    for part, path in files.items():
+        write_roles(path, corpora[part].select(range(30)))
+    english, train, dev = files.values()
+    measure_best_encoder(
+        LanguageFiles("de", str(train), {"dev": str(dev)}, False),
+        *([english], [], [], [], str(name)),
+        *(tmp_path / place for place in ("cache", "vectors", "roles.parquet", "f1.tsv")),
+        TierExperiment(1, "best-encoder", ("all",)),
+    )
+    model = cw.train(train, False, 1, method="best-encoder", encoder=str(name), source=english)
+    f1 = cw.score(dev, cw.label(model, dev)).loc["arguments", "f1"]
+    assert read_tsv(tmp_path / "f1.tsv").set_index("given")["f1"]["nothing"] == pytest.approx(f1)

@@ -33,6 +33,14 @@ def test_a_shared_parser_leaves_out_what_it_will_parse_for_scoring(run_paths, sh
     assert held_out == ["en-all.dev", "en-all.test"]
 
 
+def test_the_encoder_never_mixes_the_english_corpora(run_paths, shipped_config):
+    jobs = RoleJobs(run_paths(shipped_config("benchmark")))
+    assert not jobs.encoder_corpora("en-all")["english"]
+    assert all("en-all" in file for file in jobs.tier_files("en-all", "best-encoder").files)
+    latvian = [Path(file).stem for files in jobs.encoder_corpora("lv").values() for file in files]
+    assert latvian == ["en.train", "lv", "lv.dev", "lv.test"]
+
+
 def test_the_encoder_has_a_job_for_each_size(run_paths):
     def jobs(**settings):
         paths = run_paths({"best": {"encoder": {"enabled": True, **settings}}})

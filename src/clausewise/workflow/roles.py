@@ -68,6 +68,17 @@ class RoleJobs:
             return target
         return replace(self.pair(code, evaluated=False), target=target)
 
+    def encoder_corpora(self, code: str) -> dict[str, list[str]]:
+        """What else the encoder tier learns: English roles, and gold trees less the held-out."""
+        paths, owner = self._paths, self._paths.parser_owner(code)
+        # Another English corpus may hold this one's test sentences.
+        is_foreign = "en" in paths.roles and code.partition("-")[0] != "en"
+        return {
+            "english": [paths.role_corpus("en", "train")] if is_foreign else [],
+            "treebank": [paths.treebank_file(owner)] if paths.given_treebanks(owner) else [],
+            "held_out": [paths.given_roles(code, part) for part in paths.role_parts(code)[1:]],
+        }
+
     def derived_frames(self, code: str) -> list[str]:
         wanted = self._paths.roles[code].derive_frames
         return [self._paths.result(f"roles/{code}/frames.tsv")] if wanted else []

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, NamedTuple, cast, get_args
 
 from clausewise.corpus.roles import RoleCorpus
@@ -11,10 +10,8 @@ from clausewise.evaluation.word_matching import match_words
 from clausewise.progress import note
 from clausewise.roles import methods
 from clausewise.roles.best.method import BestTrainer
-from clausewise.roles.best.projected import train_projected_labeller
 from clausewise.roles.best.recipe import ABLATIONS
-from clausewise.roles.bootstrap.pairing import ParallelWords
-from clausewise.roles.bootstrap.procedure import Bootstrapping, SupervisedModel
+from clausewise.roles.bootstrap.procedure import SupervisedModel
 from clausewise.roles.experiments.languages import Resources
 from clausewise.roles.experiments.measurements import Condition, Measurement
 from clausewise.roles.labeller.inventory import FrameInventory
@@ -50,20 +47,20 @@ class ArgumentScores(NamedTuple):
 SCORE_COLUMNS = [*Trial._fields, *ArgumentScores._fields]
 
 
-@dataclass(eq=False)
+class Preparation(NamedTuple):
+    """What a tier has learnt before it sees a label."""
+
+    fit: methods.Fit | None = None  # None: it has nothing to add to `roles train`
+    without_labels: Labeller | None = None
+
+
+@dataclass(frozen=True, eq=False)
 class Tier:
     """One method's labellers for one language. Only the commands' cross-validation is left out."""
 
     language: Resources
-    source: methods.SourceLanguage | None
-    method: methods.Method
+    prepared: Preparation
     settings: TierExperiment
-
-    @cached_property
-    def _fit(self) -> methods.Fit | None:
-        settings = Bootstrapping(seed=self.settings.seed)
-        target = methods.TargetLanguage(self.settings.projection_size)
-        return self.method(self.source, settings, target) if self.source else None
 
     def measure(
         self, inventory: FrameInventory | None = None
@@ -87,7 +84,9 @@ class Tier:
         for sample in range(1, self.settings.samples + 1):
             alone = self._alone(draw_sample(self.language.train, size, sample, self.settings.seed))
             for name, recipe in ABLATIONS.items():
-                ablated = replace(cast(BestTrainer, self._fit), recipe=recipe).with_roles(alone)
+                ablated = replace(cast(BestTrainer, self.prepared.fit), recipe=recipe).with_roles(
+                    alone
+                )
                 trial = Trial(self.language.name, f"best-no-{name}", size, False, sample)
                 yield from self._predictions(trial, ablated)
 
@@ -102,9 +101,7 @@ class Tier:
     def _labellers(self, labels: Labels, sample: int) -> Iterator[tuple[str, Labeller]]:
         settings, train = self.settings, self.language.train
         if labels == 0:
-            assert self.source
-            parallel, teacher = ParallelWords.of(self.source.bitext.value), self.source.labeller
-            yield settings.tier, train_projected_labeller(parallel, teacher.value, settings.seed)
+            yield settings.tier, cast(Labeller, self.prepared.without_labels)
             return
         corpus = train if labels == "all" else draw_sample(train, labels, sample, settings.seed)
         alone = self._alone(corpus)
@@ -112,8 +109,8 @@ class Tier:
             if settings.beside_paper and labels == settings.projection_size:
                 yield "init", self.language.initial(labels, sample).labeller
             yield "train", alone.labeller
-        if self._fit:
-            yield settings.tier, self._fit(alone)
+        if self.prepared.fit:
+            yield settings.tier, self.prepared.fit(alone)
 
     def _alone(self, corpus: RoleCorpus) -> SupervisedModel:
         labeller = train_labeller(corpus, self.language.partial, self.settings.seed)
