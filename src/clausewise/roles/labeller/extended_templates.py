@@ -64,6 +64,10 @@ IDENTIFICATION = (
     # a subject that is shared or implied
     "link steps a.function",
     "link p.function position",
+    "link p.clause.relation p.clause.cores steps",
+    # the gap in a relative clause
+    "path.relation p.childset",
+    "path.relation p.clause.first.lemma p.clause.first.relation",
     "link p.parent.lemma p.function",
     # the words in between, which show where the tree is wrong
     "steps verbs stops position",
@@ -88,6 +92,9 @@ ROLE = (
     "agreement position a.relation",
     "p.lemma p.reflexives a.relation",
     "p.lemma p.complements a.relation",
+    "path.relation p.clause.first.lemma p.clause.first.relation",
+    "path.relation p.clause.cores p.voice",
+    "kinship p.relation p.first.relation p.cores",
     "link a.function p.voice",
     "link sense p.voice",
     "frame a.relation a.preposition a.case",
