@@ -86,6 +86,15 @@ def test_roles_that_the_corpus_lacks_go_only_to_their_own_frame(clauses, corpus,
     assert not len(free.with_inventory(inventory).label(nothing).confidence)
 
 
+def test_a_frame_with_too_few_roles_takes_no_others(clauses, corpus):
+    everything = frozenset(corpus.roles.strings())
+    inventory = FrameInventory({}, {"buy.Buying": ["Goods"], "see.Seeing": []}, everything)
+    labeller = train_labeller(corpus).with_inventory(inventory)
+    text = clauses(("buy._", *"???"), ("see._", *"???"))
+    assert labeller.label(text, "arguments").corpus.roles.strings()[:3] == ["Goods"] * 3
+    assert labeller.label(text, "predicates").corpus.roles.strings() == ["Goods"]
+
+
 def test_a_table_may_be_saved_in_any_way(corpus, tmp_path):
     clean = read_inventory(written(tmp_path / "frames.tsv", TABLE), corpus)
     for separator in ",", " ", ";":

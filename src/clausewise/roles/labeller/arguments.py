@@ -40,7 +40,7 @@ class ArgumentFinder:
         return candidate_arguments(frames, self.shapes, self.skipped)
 
     def find(self, frames: Frames, least_odds: float = 0) -> tuple[Frames, np.ndarray]:
-        """The same predicates with the arguments found, and the log-odds of each argument."""
+        """The same predicates with the candidates above `least_odds`, and the log-odds of each."""
         counts, arguments, odds = [np.zeros(1, np.int64)], [np.empty(0, np.int64)], [np.empty(0)]
         for chunk in frames.in_chunks():
             candidates = self.candidates(chunk)

@@ -14,6 +14,7 @@ from clausewise.roles.labeller.scorers import LinearScorer, Scorer, stage_bundle
 from clausewise.roles.labeller.uniqueness import learn_unique_roles, solve_assignment
 from clausewise.store import Bundle
 
+RULED_OUT = -1e4  # the score of a role that an argument cannot have
 FEWEST_EPOCHS = 5  # true labels repay more passes than automatic ones
 # What arguments with the same role tend to share, from the weakest likeness to the strongest.
 _LIKENESSES = ("a.relation", "a.relation a.preposition a.case", "p.lemma a.relation a.preposition")
@@ -36,7 +37,11 @@ class RoleScores:
     def best(self) -> Column:
         """The best role of each argument under the uniqueness constraint."""
         assignment = solve_assignment(self.scores, self.frames.offsets, self.unique)
-        return Column(assignment.roles, self.labels)
+        roles = assignment.roles
+        # To repeat a unique role is better than to give one that is ruled out.
+        stuck = np.flatnonzero(self.scores[np.arange(len(roles)), roles] <= RULED_OUT)
+        roles[stuck] = self.scores[stuck].argmax(axis=1)
+        return Column(roles, self.labels)
 
     def labelled(self) -> RoleCorpus:
         """The frames with their best roles."""

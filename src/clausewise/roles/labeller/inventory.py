@@ -9,15 +9,14 @@ import numpy as np
 from clausewise.corpus.column import Column
 from clausewise.corpus.ragged import row_of, select_rows
 from clausewise.learning.linear import log_softmax
-from clausewise.roles.labeller.classification import RoleScores
+from clausewise.roles.labeller.classification import RULED_OUT, RoleScores
 from clausewise.store import Bundle
 
 if TYPE_CHECKING:
     from clausewise.roles.labeller.senses import SenseOptions
 
 _UNSEEN_CHANCE = 0.005  # of a role of the frame that the corpus never showed
-_RULED_OUT = -1e4
-_FIT_WEIGHT = 0.5
+_FIT_WEIGHT = 0.5  # of the arguments' evidence for a sense
 
 
 @dataclass(frozen=True)
@@ -60,9 +59,8 @@ class FrameInventory:
         wide = np.pad(scores.scores, widths, constant_values=np.log(_UNSEEN_CHANCE))
         allowed = self.allows(senses, labels)
         allowed[~senses.matches(self.roles), len(scores.labels) :] = False
-        return replace(
-            scores, labels=labels, scores=log_softmax(np.where(allowed, wide, _RULED_OUT))
-        )
+        limited = np.where(allowed, log_softmax(np.where(allowed, wide, RULED_OUT)), RULED_OUT)
+        return replace(scores, labels=labels, scores=limited)
 
     def to_bundle(self) -> Bundle:
         return Bundle({"senses": self.senses, "roles": self.roles, "limited": sorted(self.limited)})

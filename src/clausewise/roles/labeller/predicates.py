@@ -26,7 +26,7 @@ _COMPLETE_RATE = 0.75  # a corpus labels at least this share of some main tag, o
 _HEURISTIC_RATE = 0.35  # of the best main tag's rate
 _HEURISTIC_TEMPLATES = ("p.tag", "p.tag p.relation")
 _PRIOR_WORDS = 5
-_MIXED_RATE = 0.6  # of the same; a tag below it also has words that are no predicates
+_MIXED_RATE = 0.6  # of the same: a tag below it also has words that are no predicates
 _LEXICAL_TEMPLATES = (
     *_HEURISTIC_TEMPLATES,
     "p.tag p.lemma",
