@@ -135,8 +135,11 @@ class Cache:
 
 
 def _drop_least_used(shelf: Path) -> None:
-    """Delete the work that was used longest ago, until the rest is within the limit."""
-    folders = sorted(shelf.glob("[!.]*-" + "[0-9a-f]" * 16), key=os.path.getmtime, reverse=True)
+    """Delete the work that was used longest ago, until the rest is within the limit.
+
+    What a killed run left half written counts too.
+    """
+    folders = sorted(shelf.glob("*-" + "[0-9a-f]" * 16), key=os.path.getmtime, reverse=True)
     sizes = [sum(file.stat().st_size for file in folder.iterdir()) for folder in folders]
     for folder, total in zip(folders[1:], np.cumsum(sizes)[1:], strict=True):
         if total > MOST_KEPT_BYTES:

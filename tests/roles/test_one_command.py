@@ -98,6 +98,7 @@ def test_a_cache_that_cannot_be_written_stops_nothing(parsed, empty_cache):
 
 def test_a_full_cache_drops_its_old_work_and_nothing_else(parsed, empty_cache, monkeypatch):
     (empty_cache / "work" / "notes").mkdir(parents=True)
+    (empty_cache / "work" / f".partial-of-a-killed-run-{'0' * 16}").mkdir()
     monkeypatch.setattr("clausewise.cache.MOST_KEPT_BYTES", 1)
     parsed()
     left = sorted(folder.name for folder in (empty_cache / "work").iterdir())
