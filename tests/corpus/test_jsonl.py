@@ -14,6 +14,7 @@ from clausewise.corpus.roles import Frame, Layout, RoleCorpus
 from clausewise.corpus.sentence import MultiwordToken, Sentence
 from clausewise.corpus.treebank import NO_HEAD, Treebank
 from clausewise.errors import InputError
+from clausewise.library.corpora import load
 
 WORDS = ["a", "Öl", '"', "\\", "#", "_", "1", "10 000", "🙂", "漢", "null", "a\u2028b"]
 OLD = {
@@ -164,3 +165,14 @@ def test_the_english_gold_spans(shared_data):
     first = spans[0].sentences()[0].frames[0]
     assert str(first) == "come.03 [ARG2: From the AP] [ARG1: this story]"
     assert spans.columns.senses.strings() == heads.columns.senses.strings()
+
+
+@pytest.mark.parametrize(("listed", "indent"), [(True, None), (True, 1), (False, 1)])
+def test_json_that_is_not_in_lines_is_neither_text_nor_a_corpus(tmp_path, listed, indent):
+    record = {"words": ["Ann", "left"], "frames": []}
+    (path := tmp_path / "a.json").write_text(
+        json.dumps([record] if listed else record, indent=indent)
+    )
+    for read in (cw.read, load):
+        with pytest.raises(cw.InputError, match="is JSON, but not JSON Lines"):
+            read(path)

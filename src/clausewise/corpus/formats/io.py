@@ -9,7 +9,7 @@ from clausewise.corpus.formats.conll import plus
 from clausewise.corpus.formats.conll.grid import Reading
 from clausewise.corpus.formats.conversion import joined
 from clausewise.corpus.formats.faults import Faults
-from clausewise.corpus.formats.recognition import check_is_text
+from clausewise.corpus.formats.recognition import check_is_not_json, check_is_text
 from clausewise.corpus.formats.text import raw_lines, tokenised_lines
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.corpus.sides import Side, join_sides, side_text
@@ -60,6 +60,7 @@ def _opened(
     """A file's notation, which text has none of, its first block, and all its blocks."""
     blocks = read_blocks(path)
     first = next(blocks, Block(path, 1, b""))
+    check_is_not_json(first)
     # What must be a corpus is read as CoNLL at worst, which tells the line that is at fault.
     notation = layouts.notation_of(first) or (None if may_be_text else layouts.TAB_ROWS)
     if notation is None:

@@ -13,6 +13,7 @@ _CONLL_COMMENT = re.compile(rf"{EMPTY_LINE}$|# ?global\.columns ?=")
 _WORD_ROW = re.compile(r' *"?[0-9][-.0-9]*"?[^\S\t]*(?:\t.*?){4}')
 # A row parted by spaces counts too, so that it gets an error and is not taken for a sentence.
 _SPACED_ROW = re.compile(r"1(?: +\S+){4} +(?:_|\S+=\S+) +[0-9]+ +[a-z:]+(?: +\S+){2}")
+_WHOLE_JSON = re.compile(rb'\s*(?:\[\s*\{\s*|\{[ \t]*\n\s*)"[^"\n]*"\s*:')
 _NUMBER = re.compile(r'"?[0-9]{1,4}"?')
 _PLACEHOLDER = re.compile(r"_|\S*\*\S*|O|[BI]-\w+")
 _SEPARATORS = {"spaces": None, "commas": ",", "semicolons": ";"}
@@ -30,6 +31,13 @@ def is_conll(first: Block) -> bool:
     return bool(
         _WORD_ROW.match(rows[top]) or _SPACED_ROW.match(rows[top]) or 2 * words >= len(rows)
     )
+
+
+def check_is_not_json(first: Block) -> None:
+    """Refuse JSON that is one value over many lines, or one list, as `json.dump` writes it."""
+    if _WHOLE_JSON.match(first.data):
+        cause = "is JSON, but not JSON Lines; write each record on one line, with no list around"
+        raise InputError(first.path, 1, f"{cause} them")
 
 
 def check_is_text(first: Block) -> None:
