@@ -3,6 +3,7 @@
 import gzip
 import lzma
 from dataclasses import replace
+from itertools import permutations
 
 import numpy as np
 import pytest
@@ -327,3 +328,29 @@ def test_a_corpus_without_trees_or_words_is_told_what_it_needs(saved, capsys):
         cw.train(masked)
     with pytest.raises(cw.InputError, match=r"write the suffix as \.gz"):
         cw.convert(bare, bare.with_name("gold.jsonl.GZ"))
+
+
+ONE_SENTENCE = {
+    "up-english": ("_ _ _ A0", "_ _ go.01 V"),
+    "conllu-misc": ("_ SrlRole=2:A0", "_ SrlSense=go.01"),
+    "finnish": ("2:PBArg_0 _", "_ PBSENSE=go.1"),
+    "argtem": ("_ ArgTem=arg0:agt", "_ _"),
+    "functor": ("_ Functor=2:ACT", "_ Functor=0:PRED"),
+}
+
+
+def goes(first, second):
+    return tabbed(f"1 Ann Ann NOUN _ _ 2 nsubj {first}\n2 goes go VERB _ _ 0 root {second}")
+
+
+@pytest.mark.parametrize("layouts", [*permutations(ONE_SENTENCE, 2)], ids="+".join)
+def test_appending_another_layout_loses_no_roles_unnoticed(saved, layouts):
+    first, second = (goes(*ONE_SENTENCE[layout]) for layout in layouts)
+    assert len(cw.read(saved(first * 2)).roles()) == 2
+    with pytest.raises(cw.InputError, match="keep them in two files"):
+        cw.read(saved(first + second * 2))
+
+
+def test_roles_may_be_laid_over_a_treebank_that_has_its_own(saved):
+    text = goes("_ ArgTem=arg0:agt _ A0", "_ _ go.01 V") + goes("_ ArgTem=arg0:agt _", "_ _ _")
+    assert list(cw.read(saved(text)).roles().role) == ["A0"]

@@ -15,6 +15,7 @@ from clausewise.corpus.formats.brackets import shape, writing
 from clausewise.corpus.formats.conll import conll2009, conllu, finnish, latvian, plus, ten_columns
 from clausewise.corpus.formats.conll.grid import Grid, Reading, read_grids
 from clausewise.corpus.formats.conll.misc_roles import ARGTEM, FUNCTOR
+from clausewise.corpus.formats.conll.mixtures import Mixture
 from clausewise.corpus.formats.conll.propositions import ENGLISH, FLAGGED, is_english, is_flagged
 from clausewise.corpus.formats.faults import Faults
 from clausewise.corpus.formats.recognition import is_conll
@@ -129,7 +130,7 @@ def read_batches(
 ) -> Iterator[RoleCorpus]:
     """A file in batches of whole sentences."""
     layouts = [layout for layout, codec in LAYOUTS.items() if codec.notation is notation]
-    layout, copies = Layout.CONLLU, []
+    layout, copies, mixture = Layout.CONLLU, [], Mixture()
     for batch in notation.split(blocks, faults):
         if layout == Layout.CONLLU:  # Roles may first show in a later batch.
             layout = next(one for one in layouts if LAYOUTS[one].recognises(batch))
@@ -137,10 +138,12 @@ def read_batches(
         corpus = RoleCorpus.unlabelled(trees, layout)
         if reading.roles:
             corpus = LAYOUTS[layout].read_roles(batch, trees)
+            mixture.add(corpus)
         if layout == Layout.LATVIAN:  # A sentence's copies may be anywhere in the file.
             copies.append(corpus)
         else:
             yield corpus
+    mixture.refuse(faults)
     if copies:
         yield latvian.merged(RoleCorpus.concatenate(copies), faults)
     faults.tell_omissions()

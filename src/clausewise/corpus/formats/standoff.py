@@ -15,6 +15,7 @@ from clausewise.corpus.formats.brackets.reading import MASKED_WORD
 from clausewise.corpus.formats.conll.conllu import token_names
 from clausewise.corpus.formats.conll.plus import is_stand_off
 from clausewise.corpus.formats.faults import Faults
+from clausewise.corpus.formats.suffixes import COMPRESSED
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.corpus.spans import on_span_heads
 from clausewise.corpus.tokens import MAX_SENTENCE_WORDS
@@ -25,7 +26,6 @@ from clausewise.files import Block, StrPath, blocks_of, open_input
 NEEDS_WORDS = "parsing and training need `clausewise roles convert --treebank FILE` first"
 # CoNLL-U Plus gives the treebank's format, its release, its file and the sentence's id.
 _SOURCE = re.compile(rb"# ?source_sent_id ?= *\S+ +\S+ +(\S+) +\S")
-_COMPRESSED = ("", ".gz", ".xz", ".bz2")
 _OPENING_BYTES = 1 << 14  # enough for the first sentence's comments
 
 
@@ -57,7 +57,7 @@ def _candidates(first: Block) -> Iterator[Path]:
         # The two repositories may also have been cloned side by side.
         cloned = Path(*[part for part in stated.parts[-2:] if part not in ("..", "/")])
         for place in (folder / stated.name, folder / cloned, folder.parent / cloned):
-            yield from (Path(f"{place}{suffix}") for suffix in _COMPRESSED)
+            yield from (Path(f"{place}{suffix}") for suffix in ("", *COMPRESSED))
 
 
 def joined_by_id(corpus: RoleCorpus, trees: Treebank, name: StrPath, faults: Faults) -> RoleCorpus:

@@ -47,7 +47,7 @@ _SUFFIXES = {
     }.items()
     for suffix in suffixes.split()
 }
-_COMPRESSED = {".gz", ".bz2", ".xz", ".zst"}
+COMPRESSED = (".gz", ".xz", ".bz2", ".zst")
 _FOREIGN = {".csv", ".xml", ".xmi", ".html", ".xlsx", ".xls", ".ods", ".docx", ".pdf", ".zip"}
 
 
@@ -56,9 +56,9 @@ def chosen_layout(path: StrPath, to: Target | None) -> Suffix:
     if to is not None and to not in get_args(Target):
         raise ClausewiseError(f"the layout is one of {', '.join(get_args(Target))}, not {to!r}")
     name = Path(path).name.lower()
-    suffixes = [suffix for suffix in Path(name).suffixes if suffix not in _COMPRESSED]
+    suffixes = [suffix for suffix in Path(name).suffixes if suffix not in COMPRESSED]
     last = suffixes[-1] if suffixes else ""
-    if not (given := Path(path).suffix).islower() and given.lower() in {*_COMPRESSED, ".parquet"}:
+    if not (given := Path(path).suffix).islower() and given.lower() in {*COMPRESSED, ".parquet"}:
         raise InputError(path, None, f"write the suffix as {given.lower()}")
     if last in _FOREIGN or (last == ".parquet" and not name.endswith(last)):
         cause = f"Clausewise writes no corpus as {name[name.rindex(last) :]}"

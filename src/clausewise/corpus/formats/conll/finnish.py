@@ -14,7 +14,7 @@ from clausewise.corpus.roles import Layout, RoleCorpus
 from clausewise.corpus.sentence import attribute
 from clausewise.corpus.treebank import Treebank
 
-_SENSE = "PBSENSE"
+SENSE = "PBSENSE"
 _ROLE = r"[^:|\t]*:PB(?:Arg|_)"
 _ROLES = listed.Listing(
     "|", re.compile(rf"{listed.FIRST}:PB(?P<label>.+)"), "3:PBArg_1", re.compile(_ROLE).match
@@ -22,17 +22,17 @@ _ROLES = listed.Listing(
 
 
 def recognises(grid: Grid) -> bool:
-    return f"|{_SENSE}=" in "|".join(["", *grid.column(9).vocabulary])
+    return f"|{SENSE}=" in "|".join(["", *grid.column(9).vocabulary])
 
 
 def read_trees(grid: Grid, reading: Reading) -> Treebank:
     trees = conllu.read_trees(grid, reading)
-    misc = listed.without_items(trees.misc, f"{_SENSE}=")
+    misc = listed.without_items(trees.misc, f"{SENSE}=")
     return replace(trees, deps=listed.without_items(trees.deps, _ROLE), misc=misc)
 
 
 def read_roles(grid: Grid, trees: Treebank) -> RoleCorpus:
-    senses = grid.column(9).map(lambda cell: unquote(attribute(cell, _SENSE) or ""))
+    senses = grid.column(9).map(lambda cell: unquote(attribute(cell, SENSE) or ""))
     arguments, roles, named = listed.read_listed(grid, grid.column(8), _ROLES)
     kept = named[:, 0] != arguments
     grid.faults.leave_out(grid.line_numbers[arguments[~kept]], "links from a predicate to itself")
@@ -59,7 +59,7 @@ def write(corpus: RoleCorpus, start: int) -> Iterator[str]:
     owners = listed.word_numbers(trees, corpus.predicates[corpus.predicate_of])
     entries = map("{}:PB{}".format, owners, corpus.roles.map(_label).strings())
     deps = listed.extended(trees.deps, listed.gathered(corpus.arguments, entries, "|"))
-    senses = corpus.senses.map(lambda sense: f"{_SENSE}={listed.escaped(sense)}").strings()
+    senses = corpus.senses.map(lambda sense: f"{SENSE}={listed.escaped(sense)}").strings()
     misc = listed.extended(trees.misc, listed.gathered(corpus.predicates, senses, "|"))
     trees = replace(trees, deps=deps.map(_by_head), misc=misc)
     return conllu.write(replace(corpus, trees=trees), start)

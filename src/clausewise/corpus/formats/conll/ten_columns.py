@@ -22,9 +22,9 @@ from clausewise.corpus.roles import Layout, RoleCorpus
 from clausewise.corpus.spans import on_span_heads
 from clausewise.corpus.treebank import Treebank
 
-_SENSE, _ROLE, _SPAN, _PREDICATE_SPAN = "SrlSense", "SrlRole", "SrlSpan", "SrlPredSpan"
+SENSE, _ROLE, _SPAN, _PREDICATE_SPAN = "SrlSense", "SrlRole", "SrlSpan", "SrlPredSpan"
 _HEAD = "SrlHead"
-_OURS = f"(?:{_HEAD}|{_SENSE}|{_ROLE}|{_SPAN}|{_PREDICATE_SPAN})="
+_OURS = f"(?:{_HEAD}|{SENSE}|{_ROLE}|{_SPAN}|{_PREDICATE_SPAN})="
 _ROLES = listed.Listing(",", re.compile(rf"{listed.FIRST}:(?P<label>.+)"), f"{_ROLE}=2:ARG0")
 _SPANS = listed.Listing(",", re.compile(rf"(?P<label>){listed.RANGE}"), f"{_SPAN}=1-3")
 _RESERVED = r"[%,|=\s]|^_$"  # the `conllu` package reads a lone `_` as no value
@@ -32,7 +32,7 @@ _RESERVED = r"[%,|=\s]|^_$"  # the `conllu` package reads a lone `_` as no value
 
 def recognises(grid: Grid) -> bool:
     cells = "|".join(["", *grid.column(9).vocabulary])
-    return f"|{_SENSE}=" in cells or f"|{_ROLE}=" in cells
+    return f"|{SENSE}=" in cells or f"|{_ROLE}=" in cells
 
 
 def read_trees(grid: Grid, reading: Reading) -> Treebank:
@@ -61,7 +61,7 @@ def read_roles(grid: Grid, trees: Treebank) -> RoleCorpus:
         return spans if len(holders) else None
 
     arguments, roles, named = listed.read_listed(grid, values(_ROLE), _ROLES)
-    senses, links = values(_SENSE, "").map(unquote), (named[:, 0], arguments)
+    senses, links = values(SENSE, "").map(unquote), (named[:, 0], arguments)
     spans = spans_of(_SPAN, arguments)
     corpus = listed.linked_corpus(trees, Layout.MISC, senses, links, roles, spans)
     bare = values(_HEAD).matches({"No"})[corpus.arguments]
@@ -102,7 +102,7 @@ def _misc_with_roles(corpus: RoleCorpus) -> Column:
         add(_PREDICATE_SPAN, corpus.predicates[is_long], ranges(spans[is_long]))
     owners = listed.word_numbers(trees, corpus.predicates[corpus.predicate_of])
     add(_ROLE, corpus.arguments, map("{}:{}".format, owners, labels(corpus.roles)))
-    add(_SENSE, corpus.predicates, labels(corpus.senses))
+    add(SENSE, corpus.predicates, labels(corpus.senses))
     if corpus.spans is not None:
         add(_SPAN, corpus.arguments, ranges(corpus.spans))
     return listed.extended(trees.misc, additions)
