@@ -354,3 +354,10 @@ def test_appending_another_layout_loses_no_roles_unnoticed(saved, layouts):
 def test_roles_may_be_laid_over_a_treebank_that_has_its_own(saved):
     text = goes("_ ArgTem=arg0:agt _ A0", "_ _ go.01 V") + goes("_ ArgTem=arg0:agt _", "_ _ _")
     assert list(cw.read(saved(text)).roles().role) == ["A0"]
+
+
+def test_no_treebank_lies_beside_standard_input(saved, clausewise):
+    treebank = saved(tree("a"), "toy.conllu")
+    command = "roles", "convert", "-", "-o", treebank
+    result = clausewise(*command, stdin=HEADER + marks("a"), cwd=treebank.parent)
+    assert "--treebank FILE" in result.stderr and treebank.read_text() == tree("a")

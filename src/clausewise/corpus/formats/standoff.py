@@ -52,7 +52,8 @@ def treebank_beside(path: Path) -> list[Path]:
 
 
 def _candidates(first: Block) -> Iterator[Path]:
-    if source := _SOURCE.search(first.data):
+    # Nothing lies beside standard input, and no check of the outputs would know of it.
+    if str(first.path) != "-" and (source := _SOURCE.search(first.data)):
         stated, folder = PurePosixPath(first.decode(source[1])), Path(first.path).absolute().parent
         # The two repositories may also have been cloned side by side.
         cloned = Path(*[part for part in stated.parts[-2:] if part not in ("..", "/")])
