@@ -131,7 +131,7 @@ def test_a_missing_model_is_named(tmp_path):
     with pytest.raises(ClausewiseError, match="name a labeller's folder"):
         spacy.blank("de").add_pipe("clausewise")
     with pytest.raises(InputError, match="nowhere: no such model"):
-        with_component(spacy.blank("de"), tmp_path / "nowhere")
+        with_component(spacy.blank("de"), tmp_path / "nowhere")("Hund")
 
 
 @needs_english

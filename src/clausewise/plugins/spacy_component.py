@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from traceback import walk_stack
 from typing import TYPE_CHECKING, Any
 
 import srsly
@@ -36,18 +35,14 @@ def make_component(
     reparse: bool | None,
     check: bool,
 ) -> "RoleComponent":
-    component = RoleComponent(nlp, model, parser, reparse, check)
-    # spaCy tells a factory nothing of whether a saved pipeline is being rebuilt.
-    if all(frame.f_code is not Language.from_config.__code__ for frame, _ in walk_stack(None)):
-        component.guest  # noqa: B018 (so that `add_pipe` itself refuses a wrong folder)
-    return component
+    return RoleComponent(nlp, model, parser, reparse, check)
 
 
 class RoleComponent:
     """Gives each document its frames.
 
-    Making one does not open the model: `spacy.load` gives the folder that was named at first,
-    which may be gone, and only then the pipeline's own copy.
+    The model is opened when it is first needed: `spacy.load` gives the folder that was named at
+    first, which may be gone, and only then the pipeline's own copy.
     """
 
     def __init__(
@@ -66,7 +61,7 @@ class RoleComponent:
             kind.set_extension("frames", getter=frames_of, force=True)
 
     @cached_property
-    def guest(self) -> "Guest":
+    def _guest(self) -> "Guest":
         from clausewise.plugins.guest import Guest
 
         return Guest.load(self._folder, self._parser, self._reparse, self._check)
@@ -83,7 +78,7 @@ class RoleComponent:
             for doc in batch:
                 if all(token.is_space for token in doc):
                     set_frames(doc, [])
-                elif doc.has_annotation("DEP") and self.guest.takes_trees(
+                elif doc.has_annotation("DEP") and self._guest.takes_trees(
                     host, doc.has_annotation("POS") and doc.has_annotation("LEMMA")
                 ):
                     parsed.append(doc)
@@ -97,7 +92,7 @@ class RoleComponent:
     def _label_trees(self, docs: list[Doc]) -> None:
         from clausewise.syntax.spacy_parser import trees_of
 
-        sentences = iter(self.guest.label_trees(trees_of(docs)))
+        sentences = iter(self._guest.label_trees(trees_of(docs)))
         for doc in docs:
             places = [(token.idx, token.idx + len(token)) for token in doc if not token.is_space]
             found, done = [], 0
@@ -118,7 +113,7 @@ class RoleComponent:
             ]
             texts = [span.text for _, span in parts]
             found: list[list[tuple[LabelledSentence, list[tuple[int, int]]]]] = [[] for _ in chosen]
-            for sentence in self.guest.label_texts(texts, split) if texts else ():
+            for sentence in self._guest.label_texts(texts, split) if texts else ():
                 number, span = parts[(sentence.line or 1) - 1]
                 shift = span.start_char
                 places = [(start + shift, end + shift) for start, end in sentence.word_offsets]
@@ -127,12 +122,12 @@ class RoleComponent:
                 set_frames(doc, sentences)
 
     def to_disk(self, path: str | Path, exclude: Iterable[str] = ()) -> None:
-        self.guest.model.save(path)
+        self._guest.model.save(path)
 
     def from_disk(self, path: str | Path, exclude: Iterable[str] = ()) -> "RoleComponent":
         from clausewise.plugins.guest import Guest
 
-        self.guest = Guest.load(path, None, self._reparse, self._check)
+        self._guest = Guest.load(path, None, self._reparse, self._check)
         return self
 
     def to_bytes(self, exclude: Iterable[str] = ()) -> bytes:
