@@ -88,6 +88,8 @@ def test_a_bitext_the_wrong_way_round_or_of_unequal_sides_is_refused(demo_data):
     english, other = (demo_data / f"bitext/en-de/dev.{side}.conllu" for side in ("en", "de"))
     with pytest.raises(InputError, match="source side goes first"):
         cw.bootstrap(*corpora, (other, english))
+    with pytest.raises(InputError, match="has the same text"):
+        cw.bootstrap(*corpora, (english, english))
     with pytest.raises(InputError, match="must match line for line"):
         cw.bootstrap(*corpora, (english, other.with_name("train.de.conllu")))
 

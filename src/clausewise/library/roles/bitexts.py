@@ -41,6 +41,7 @@ class GivenBitext:
     names: tuple[StrPath, StrPath]
     sides: tuple[Work[Batch], Work[Batch]]
     has_raw_source: bool
+    is_one_file: bool = False
 
     @classmethod
     def of(
@@ -48,12 +49,12 @@ class GivenBitext:
         bitext: StrPath | Sequence[Text],
         languages: tuple[str, str] | None,
         source: Scheme,
-        threads: int,
     ) -> "GivenBitext":
         texts = [bitext] if isinstance(bitext, str | PathLike) else list(bitext)
         if len(texts) == 1 and isinstance(path := texts[0], str | PathLike):
             both = Work(_read_one, Path(path), languages, source.words)
-            return cls((path, path), (Work(_side_of, both, 0), Work(_side_of, both, 1)), True)
+            sides = Work(_side_of, both, 0), Work(_side_of, both, 1)
+            return cls((path, path), sides, has_raw_source=True, is_one_file=True)
         if len(texts) != 2:
             raise ClausewiseError("a bitext is one file with both sides, or a text for each side")
         if languages:
@@ -70,15 +71,14 @@ class GivenBitext:
     def read(self, links: StrPath | Links | None, threads: int) -> list[Batch]:
         """Both sides, unless they fail a check that needs no corpus."""
         note("Reading the bitext")
-        is_one_file = self.names[0] is self.names[1]
-        sides = thread_map(lambda side: side.value, self.sides, 1 if is_one_file else threads)
+        sides = thread_map(lambda side: side.value, self.sides, 1 if self.is_one_file else threads)
         for name, side in zip(self.names, sides, strict=True):
             if not len(side):
                 raise InputError(name, None, "has no sentences")
             if isinstance(side, list) and links is not None:
                 cause = "is raw text, whose words the links cannot refer to; give CoNLL-U"
                 raise InputError(name, None, cause)
-        if not is_one_file:
+        if not self.is_one_file:
             check_bitext(self.names[0], _text_of(sides[0]), self.names[1], _text_of(sides[1]))
         return sides
 

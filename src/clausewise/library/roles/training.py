@@ -159,7 +159,7 @@ def bootstrap(
         options = "--method paper, --rounds, --mapping, --frames, --partial and --complete"
         raise ClausewiseError(f"{options} need a role corpus; name it before --bitext")
     teacher = Source.of(source)
-    text = GivenBitext.of(bitext, languages, teacher.scheme, cores)
+    text = GivenBitext.of(bitext, languages, teacher.scheme)
     named = (
         ParserChoice(source_parser, source_lang, None, cores, check, _SOURCE_OPTIONS),
         ParserChoice(parser, lang, None, cores, check, _OPTIONS),
