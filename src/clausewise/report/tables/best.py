@@ -45,7 +45,10 @@ def role_table(files: Sequence[Path], size: int) -> Table:
         "English training corpus.",
         *_fewer_samples(measurements),
     ]
-    return comparison_table("Role accuracy beyond the paper", rows, notes)
+    table = comparison_table("Role accuracy beyond the paper", rows, notes)
+    # The first row may lack a tier, whose columns would then come last.
+    table.frame["FULL"] = table.frame.pop("FULL")
+    return table
 
 
 def size_table(files: Sequence[Path], size: int) -> Table:
