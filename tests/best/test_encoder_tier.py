@@ -5,7 +5,8 @@ import pytest
 
 import clausewise as cw
 from clausewise.cache import Cache, Work
-from clausewise.corpus.formats.io import write_roles
+from clausewise.corpus.formats.io import read_roles, write_roles
+from clausewise.corpus.repeats import SEEN_BY_PARSER
 from clausewise.corpus.roles import Frame, RoleCorpus
 from clausewise.corpus.spans import argument_spans
 from clausewise.errors import ClausewiseError, InputError
@@ -110,6 +111,22 @@ def test_it_finds_arguments_where_the_plain_labeller_does_not_search(trainer, in
 
     assert recall(plain) < 0.1
     assert recall(trainer(SupervisedModel(plain, misparsed(initial.corpus)[0]))) > 0.5
+
+
+def test_trees_that_the_parser_was_trained_on_are_hidden_from_the_network(
+    trainer, labeller, small, dev
+):
+    blocks = small.read_text(encoding="utf-8").strip().split("\n\n")
+    small.write_text("".join(f"{SEEN_BY_PARSER}\n{one}\n\n" for one in blocks), encoding="utf-8")
+    stored = Labeller.from_bundle(trainer(supervised(read_roles(small))).to_bundle())
+
+    def heeds_trees(model):
+        odds = (
+            model.experts.reader.argument_odds(Frames.of(one)) for one in (dev, misparsed(dev)[0])
+        )
+        return not np.allclose(*odds, atol=0.01)
+
+    assert heeds_trees(labeller) and not heeds_trees(stored)
 
 
 def test_spans_are_learnt_where_the_corpus_states_them(name, corpora, dev):

@@ -89,7 +89,8 @@ class Source:
 
     def labeller(self, corpus: Work[RoleCorpus] | None, seed: int, cache: Cache) -> Work[Labeller]:
         if isinstance(self.given, Labeller):
-            return Work.done(self.given.without_encoder())  # which would take hours on a bitext
+            # An encoder would take hours over a bitext.
+            return Work.done(self.given.without_encoder())
         return cache.keep(_STORAGE, Work(_train_source, corpus, seed, name=self.name))
 
     def roles_and_lemmas(self) -> tuple[list[str], set[str]]:

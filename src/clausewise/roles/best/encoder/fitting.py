@@ -128,6 +128,7 @@ def fit_network(
             network.scaling.copy_(scaling)
         else:
             network = start.for_roles(labels)
+        network.sees_trees.fill_(schedule.tree_share > 0)
         optimiser = _optimiser(network.to(best_device()).train(), schedule)
         rates = torch.optim.lr_scheduler.LambdaLR(
             optimiser, lambda step: min((step + 1) / (_WARM_UP * len(steps)), 1 - step / len(steps))

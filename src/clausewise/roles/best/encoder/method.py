@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from clausewise.cache import Cache, Work, as_bundle
+from clausewise.corpus.repeats import seen_by_parser
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.corpus.treebank import Treebank
 from clausewise.progress import note
@@ -38,12 +39,13 @@ _SCHEDULES = {
     600: Schedule(10, 1e-3, 300, 0.1, 0.8, 5),
     5_000: Schedule(8, 1.5e-3, 300, 0.1, 0.8, 3),
     40_000: Schedule(6, 2e-3, 600, 0.2, 0.8, 1),
+    80_000: Schedule(8, 2e-3, 600, 0.2, 0.8, 1),
 }
 _WEIGHTS = {
     50: Weights(0.3, 0.4, 0.35, 0.05, 0.5, 0.25),
     600: Weights(0.6, 0.6, 0.22, 0.35, 0.45, 0.15),
     5_000: Weights(0.7, 0.7, 0.25, 0.5, 0.22, 0.22),
-    20_000: Weights(0.7, 0.7, 0.2, 0.75, 0.0, 0.3),
+    20_000: Weights(0.8, 0.8, 0.15, 0.75, 0.0, 0.2),
 }
 # The plain labeller's `least_chance` is about half of its F1, which this tier's exceeds.
 _CHANCE_FACTORS = {50: [1.5], 600: [1.1]}
@@ -86,6 +88,9 @@ class EncoderTrainer:
         gold, labels = Frames.of(corpus), plain.roles.scorer.labels
         epochs, rate, batch_words, *rest = _for_size(_SCHEDULES, len(corpus.arguments))
         schedule = Schedule(round(epochs), rate, round(batch_words), *rest)
+        # A parser's trees for its own treebank are far better than new text will get.
+        if seen_by_parser(corpus.trees).mean() > 0.5:
+            schedule = schedule._replace(tree_share=0.0, syntax_weight=_SOURCE.syntax_weight)
         weights = Weights(*_for_size(_WEIGHTS, len(corpus.arguments)))
         # A network would learn which predicates a partly annotated corpus has skipped.
         if plain.predicates.is_heuristic:

@@ -133,11 +133,13 @@ class Network(nn.Module):
     """The layers. `scaling` standardises the vectors of the language in hand."""
 
     scaling: Tensor
+    sees_trees: Tensor  # 0 if the scorers are never shown the given tree, else 1
 
     def __init__(self, dimensions: int, roles: Sequence[str]) -> None:
         super().__init__()
         self.labels = list(roles)
         self.register_buffer("scaling", torch.ones(2, dimensions))
+        self.register_buffer("sees_trees", torch.ones(1))
         self.projection = nn.Linear(dimensions, _WIDTH)
         self.context = nn.ModuleList([_Context(), _Context()])
         self.parser = _Parser()
@@ -157,9 +159,9 @@ class Network(nn.Module):
             states = layer(states, batch.lengths)
         states = _dropped(states, _DROPOUT, self.training)
         heads, relations = self.parser(states, is_word)
-        trusted = torch.ones(len(states), 1, device=states.device)
+        trusted = self.sees_trees.expand(len(states), 1)
         if self.training:
-            trusted = trusted.bernoulli(tree_share)
+            trusted = torch.bernoulli(tree_share * trusted)
         flat = vectors, states, relations, _kinship(heads, is_word), trusted.expand_as(is_word)
         vectors, states, relations, kinship, trusted = (one.flatten(0, 1) for one in flat)
         return Reading(vectors, states, heads, relations, kinship, trusted, is_word)
@@ -193,7 +195,8 @@ class Network(nn.Module):
         places = torch.arange(longest, device=states.device)
         head = (pairs.arguments % longest)[:, None, None]
         rules = self.edge_rules(states).view(len(states), 2, 3, 1)
-        scores = scores + rules[:, :, 0] * (places == ruled[:, :, None])
+        trusted = reading.trusted[pairs.arguments, None, None]
+        scores = scores + rules[:, :, 0] * trusted * (places == ruled[:, :, None])
         scores = scores + rules[:, :, 1] * (places == head)
         scores = scores + rules[:, :, 2] * (places - head).abs().log1p()
         is_padding = ~reading.is_word[pairs.arguments // longest, None]
