@@ -11,6 +11,8 @@ from clausewise.corpus.roles import Frame, RoleCorpus
 from clausewise.corpus.spans import argument_spans
 from clausewise.errors import ClausewiseError, InputError
 from clausewise.evaluation.role_scores import score_roles
+from clausewise.files import sha256_of
+from clausewise.library.english import PROPBANK
 from clausewise.roles import methods
 from clausewise.roles.best.encoder.encoder import Encoder
 from clausewise.roles.bootstrap.mapping import StatedMapping, Statement
@@ -231,6 +233,15 @@ def test_training_with_no_bitext_learns_the_source_first(name, small, demo_data)
     source = demo_data / "roles/en.train.conllu"
     model = cw.train(small, method="best-encoder", encoder=name, source=source, cache=False)
     assert "ARGM-TMP" in model.labeller.experts.kernel.source.network.labels
+    assert "labels alone    best-encoder" in model.summary()
+
+
+def test_the_english_labeller_takes_the_encoder(name, corpora, empty_cache, monkeypatch):
+    pytest.importorskip("en_core_web_sm", reason="needs spaCy's en_core_web_sm")
+    write_roles(PROPBANK.path, corpora["en.train"].select([0, 1]))
+    stand_in = PROPBANK._replace(checksum=f"sha256:{sha256_of(PROPBANK.path)}", url="")
+    monkeypatch.setattr("clausewise.library.roles.source.PROPBANK", stand_in)
+    model = cw.english_labeller("best-encoder", encoder=name, parser="spacy:en_core_web_sm")
     assert "labels alone    best-encoder" in model.summary()
 
 

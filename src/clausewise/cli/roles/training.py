@@ -40,6 +40,9 @@ Encoder = Annotated[
     str | None,
     typer.Option(help="For `best-encoder`: a Hugging Face model or folder, instead of XLM-R."),
 ]
+Method = Annotated[
+    MethodWithoutBitext, typer.Option(help="`best-encoder` needs the `encoder` extra.")
+]
 Cached = Annotated[bool, typer.Option(help="Reuse the slow work of earlier runs, and keep it.")]
 
 
@@ -58,9 +61,7 @@ class BitextCommand(TyperCommand):
 def train(
     corpus: Corpora,
     output: NewModel,
-    method: Annotated[
-        MethodWithoutBitext, typer.Option(help="`best-encoder` needs the `encoder` extra.")
-    ] = "best",
+    method: Method = "best",
     encoder: Encoder = None,
     source: Annotated[
         Path | None,
@@ -96,6 +97,8 @@ def train(
 
 def english(
     output: NewModel,
+    method: Method = "best",
+    encoder: Encoder = None,
     parser: ParserFolder = None,
     lang: Lang = None,
     seed: Seed = Seeded.seed,
@@ -104,10 +107,10 @@ def english(
 ) -> None:
     """Build a labeller of raw English text, from PropBank data that is downloaded once."""
     _check_target(output)
-    _save(
-        cw.english_labeller(parser=parser, lang=lang, seed=seed, threads=threads, cache=cache),
-        output,
+    model = cw.english_labeller(
+        method, encoder=encoder, parser=parser, lang=lang, seed=seed, threads=threads, cache=cache
     )
+    _save(model, output)
 
 
 def bootstrap(

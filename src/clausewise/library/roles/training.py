@@ -20,6 +20,7 @@ from clausewise.library.roles.parsers import ParserPlan
 from clausewise.library.roles.source import Source
 from clausewise.progress import note
 from clausewise.roles import methods
+from clausewise.roles.best.encoder.encoder import Encoder
 from clausewise.roles.bootstrap.mapping import StatedMapping, read_mapping
 from clausewise.roles.bootstrap.procedure import Bootstrapping
 from clausewise.roles.labeller.inventory import FrameInventory
@@ -62,11 +63,9 @@ def train(
     lets the model take raw text. `frames` is an inventory that limits the senses and roles. The
     method `best-encoder` first learns a `source` corpus, by default English PropBank.
     """
-    if method not in get_args(MethodWithoutBitext):
-        raise ClausewiseError(f"with no bitext, the method is best or best-encoder, not {method!r}")
     if source is not None and method != "best-encoder":
         raise ClausewiseError("with no bitext, only the method `best-encoder` takes a source")
-    opened = methods.encoder_of(method, encoder)
+    opened = _encoder_without_bitext(method, encoder)
     if not (given := Annotations.of(corpus)).parts:
         raise ClausewiseError("name at least one role corpus")
     named = ParserChoice(parser, lang, None, threads, check, _OPTIONS)
@@ -83,7 +82,9 @@ def train(
 
 
 def english_labeller(
+    method: MethodWithoutBitext = "best",
     *,
+    encoder: str | None = None,
     parser: StrPath | None = None,
     lang: str | None = None,
     seed: int = Seeded.seed,
@@ -91,11 +92,19 @@ def english_labeller(
     cache: bool = True,
 ) -> RoleModel:
     """A labeller of raw English text, trained on PropBank data that is downloaded once."""
-    source = Source.of(None)
+    opened, source = _encoder_without_bitext(method, encoder), Source.of(None)
     named = ParserChoice(parser, lang, None, threads)
     given = Annotations([source.name], [cast(RoleCorpus, source.given)])
     plan = source.parser(named, True, Cache(cache))
-    return _train_alone(given, plan, False, seed, sources_of(source.name))
+    target = methods.TargetLanguage(len(given.parts[0].arguments), plan.trees)
+    fit = None if opened is None else methods.with_encoder(opened, None, target, seed, Cache(cache))
+    return _train_alone(given, plan, False, seed, sources_of(source.name), fit=fit)
+
+
+def _encoder_without_bitext(method: str, name: str | None) -> Encoder | None:
+    if method not in get_args(MethodWithoutBitext):
+        raise ClausewiseError(f"with no bitext, the method is best or best-encoder, not {method!r}")
+    return methods.encoder_of(method, name)
 
 
 def _train_alone(
