@@ -27,13 +27,18 @@ KINDS_OF_DAMAGE = 3  # for each array, list and item of metadata
 def stored(tmp_path_factory):
     folder = tmp_path_factory.mktemp("damaged") / "format-1"
     shutil.unpack_archive(HERE / "format-1.tar.xz", folder.parent)
+    shutil.unpack_archive(HERE / "format-3.tar.xz", folder.parent)
+    for model in ("best", "parser"):
+        shutil.copytree(folder.with_name("format-3") / model, folder / f"{model}-3")
     shutil.copytree(HERE.parent / "syntax" / "parser-format-1", folder / "parser")
     sides = (read_tokens(folder / f"{side}.conllu") for side in ("en", "de"))
     train_aligner(*sides, "diagonal").save(folder / "diagonal")
     return folder
 
 
-@pytest.mark.parametrize("model", ["translator", "best", "paper", "aligner", "diagonal", "parser"])
+@pytest.mark.parametrize(
+    "model", ["translator", "best", "paper", "aligner", "diagonal", "parser", "best-3", "parser-3"]
+)
 def test_no_damage_gives_a_crash_hang_or_traceback(stored, tmp_path, model):
     arguments = [
         HERE / "use_damaged.py",

@@ -40,6 +40,23 @@ def test_role_labellers(stored, method):
     assert roles.values.tolist() == expected(stored, "roles")[method]
 
 
+@pytest.mark.parametrize("stored", range(3, FORMAT_VERSION + 1), indirect=True)
+def test_labeller_from_no_labels(stored):
+    roles = cw.label(stored / "no-labels", stored / "de.conllu").roles().drop(columns="confidence")
+    assert roles.values.tolist() == expected(stored, "roles")["no-labels"]
+
+
+@pytest.mark.parametrize("stored", range(3, FORMAT_VERSION + 1), indirect=True)
+def test_encoder_tier(stored, monkeypatch):
+    """Its weights were pruned to keep the archive small, and it names its encoder `encoder`."""
+    pytest.importorskip("transformers", reason="needs the `encoder` extra")
+    monkeypatch.chdir(stored)
+    roles = cw.label("best-encoder", "de.conllu").roles().drop(columns="confidence")
+    wanted = {tuple(row) for row in expected(stored, "roles")["best-encoder"]}
+    # The encoder's precision depends on the processor, which may tip a close choice.
+    assert len({tuple(row) for row in roles.values.tolist()} ^ wanted) <= 2
+
+
 def test_aligner(stored, clausewise):
     result = clausewise("align", "en.conllu", "de.conllu", "--aligner", "aligner", cwd=stored)
     assert result.stdout.splitlines() == expected(stored, "links")
