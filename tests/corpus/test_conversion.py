@@ -2,7 +2,10 @@
 
 import io
 import random
+import subprocess
+import sys
 from dataclasses import replace
+from importlib.util import find_spec
 from itertools import pairwise
 
 import conllu
@@ -182,8 +185,14 @@ def through_udapi(path):
 
 
 def through_stanza(path):
-    reader = pytest.importorskip("stanza.utils.conll")
-    return f"{reader.CoNLL.conll2doc(str(path)):C}\n\n"
+    if not find_spec("stanza"):
+        pytest.skip("needs the `stanza` extra")
+    # Apart, since Stanza fixes its address at import, and other tests must set that first.
+    script = (
+        "import sys; from stanza.utils.conll import CoNLL; "
+        "sys.stdout.buffer.write(f'{CoNLL.conll2doc(sys.argv[1]):C}'.encode())"
+    )
+    return subprocess.check_output([sys.executable, "-c", script, path]).decode() + "\n\n"
 
 
 @pytest.mark.parametrize("tool", [through_conllu, through_udapi, through_stanza])
