@@ -39,7 +39,7 @@ if TYPE_CHECKING:
     from clausewise.roles.best.encoder.method import EncoderTrainer
 
 _NO_CACHE = Cache(enabled=False)
-_SAMPLE_WORDS = 40_000
+_SAMPLE_WORDS = 20_000
 _MOST_LABELLED_WORDS = 250_000
 
 Fit = Callable[[SupervisedModel], Labeller]
