@@ -91,7 +91,7 @@ def test_the_findings_say_where_more_labels_hurt(files):
     assert "by exact spans 69.0 (67.0)" in whole.detail
     assert none.lead.endswith("F1 of 48.0.")
     assert more.detail.endswith("falls on 1: best −0.5 in Finnish from 2,000 to 4,135.")
-    assert "never" in f1_findings(scores[scores["size"] != 2000])[-1].lead
+    assert "No labeller got worse" in f1_findings(scores[scores["size"] != 2000])[-1].lead
 
 
 def test_a_page_may_have_f1_alone(files, tmp_path):

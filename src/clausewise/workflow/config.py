@@ -16,6 +16,7 @@ from clausewise.settings.run import Config
 
 Keys = Sequence[str | int]
 
+_SETS = {"curve_sizes", "f1_sizes", "without", "human_systems"}
 _FREE_TEXT = {"sources", "data_notes", "predicate_tags"}
 
 
@@ -143,9 +144,7 @@ def _faults(value: Any, given: Any, keys: Keys) -> Iterator[Fault]:
         cause = f"{text!r} has a brace, which Snakemake would take for a wildcard"
         yield Fault(keys, f"{cause}; use another name, or a symbolic link that has one")
     elif isinstance(value, tuple):
-        if keys[-1] in ("curve_sizes", "f1_sizes", "without", "human_systems") and len(
-            {*value}
-        ) < len(value):
+        if keys[-1] in _SETS and len({*value}) < len(value):
             yield Fault(keys, "an item is listed twice")
         for index, item in enumerate(value):
             yield from _faults(item, None, [*keys, index])

@@ -70,7 +70,7 @@ def _f1_from(amount: str, rows: pd.DataFrame) -> Conclusion:
     sentences = ["With the predicates given, and in brackets with nothing given:"]
     for system in systems:
         figures = []
-        for name, own in variants(rows[rows["system"] == system], spans=system != "best"):
+        for name, own in variants(rows[rows["system"] == system], spans=True):
             f1 = own.groupby("given")["f1"].mean()
             figures.append(f"{name} {f1['predicates']:.1f} ({f1['nothing']:.1f})")
         sentences.append(f"{system} has {'; '.join(figures)}.")
@@ -93,7 +93,7 @@ def _more_labels(rows: pd.DataFrame) -> Conclusion:
             ]
     detail = f"The learning curves take {steps} steps from one number of labels to the next."
     if not falls:
-        return Conclusion("More labels never make a labeller worse.", detail)
+        return Conclusion("No labeller got worse with more labels.", detail)
     lead = "More labels can make a labeller worse."
     return Conclusion(lead, f"{detail} Mean F1 falls on {len(falls)}: {'; '.join(falls)}.")
 
