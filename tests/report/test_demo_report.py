@@ -20,7 +20,7 @@ def test_it_opens_with_the_runs_own_figures(demo_run, page):
     bleu = pd.read_csv(demo_run / "tables/table_bleu.tsv", sep="\t", index_col="system")["BLEU"]
     leads = page.xpath("//*[@id='findings']//strong/text()")
     assert len(leads) == 7
-    assert leads[0].startswith("From 100 labelled arguments, best has an argument F1 of")
+    assert leads[0].startswith("From 100 labelled arguments, argument F1 is")
     assert f"{bleu['best']:.1f} BLEU" in leads[5]
 
 

@@ -86,10 +86,11 @@ def test_the_curve_has_every_size(files):
 def test_the_findings_say_where_more_labels_hurt(files):
     scores = f1.read_scores(files)
     sampled, whole, none, more = f1_findings(scores)
-    assert sampled.lead == "From 600 labelled arguments, best has an argument F1 of 35.0 to 60.0."
-    assert "Latvian, with a derived frame inventory 50.0 (48.0)" in sampled.detail
-    assert "by exact spans 69.0 (67.0)" in whole.detail
-    assert none.lead.endswith("F1 of 48.0.")
+    assert sampled.lead.endswith("F1 is 35.0 to 60.0 with best, and 66.0 with best-encoder.")
+    assert "60.0 (58.0) in Finnish and 35.0 (33.0) in Latvian" in sampled.detail
+    assert "Against the labels alone, best scores +9.0." in sampled.detail
+    assert whole.lead == "From the whole corpus, argument F1 is 63.5 with best."
+    assert none.lead.endswith("F1 is 48.0 with best.")
     assert more.detail.endswith("falls on 1: best −0.5 in Finnish from 2,000 to 4,135.")
     assert "No labeller got worse" in f1_findings(scores[scores["size"] != 2000])[-1].lead
 

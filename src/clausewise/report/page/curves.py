@@ -80,7 +80,7 @@ def f1_panels(scores: pd.DataFrame) -> list[Panel]:
 
 def _size_labels(sizes: list[int]) -> list[str]:
     """The logarithmic axis's labels. A tick too near the next labelled one goes without."""
-    room, labelled = (sizes[-1] / sizes[0]) ** (1 / 6), [sizes[-1]]
+    room, labelled = (sizes[-1] / sizes[0]) ** (1 / 5), [sizes[-1]]
     for size in reversed(sizes[:-1]):
         labelled += [size] * (labelled[-1] / size >= room)
     return [f"{size:,}" if size in labelled else "" for size in sizes]

@@ -62,21 +62,25 @@ def f1_findings(scores: pd.DataFrame) -> list[Conclusion]:
 
 
 def _f1_from(amount: str, rows: pd.DataFrame) -> Conclusion:
-    """Each tier's F1. The lead has the one that a user gets by default."""
-    systems = [tier for tier in ("best", "best-encoder", "train") if tier in {*rows["system"]}]
-    usual = rows.query("system == @systems[0] and given == 'predicates' and not inventory")
-    means = usual.groupby("language")["f1"].mean()
-    extent = " to ".join(dict.fromkeys(f"{f1:.1f}" for f1 in (means.min(), means.max())))
-    sentences = ["With the predicates given, and in brackets with nothing given:"]
+    """The F1 of the default tier and of the encoder's, with no frame inventory."""
+    plain = rows[~rows["inventory"]]
+    means = plain.pivot_table("f1", "language", ["system", "given"], sort=False)
+    systems = [tier for tier in ("best", "best-encoder") if tier in means] or ["train"]
+    extents, sentences = [], []
     for system in systems:
-        figures = []
-        for name, own in variants(rows[rows["system"] == system], spans=True):
-            f1 = own.groupby("given")["f1"].mean()
-            figures.append(f"{name} {f1['predicates']:.1f} ({f1['nothing']:.1f})")
-        sentences.append(f"{system} has {'; '.join(figures)}.")
-    return Conclusion(
-        f"{amount}, {systems[0]} has an argument F1 of {extent}.", " ".join(sentences)
-    )
+        own = means[system].dropna()
+        ends = own["predicates"].agg(["min", "max"]).map("{:.1f}".format)
+        extents.append(f"{' to '.join(ends.unique())} with {system}")
+        figures = (
+            f"{f1['predicates']:.1f} ({f1['nothing']:.1f}) in {language_name(str(code))}"
+            for code, f1 in own.iterrows()
+        )
+        sentences.append(f"With {system} it is {_listed(figures)}.")
+    given = means.xs("predicates", axis="columns", level="given").reindex(columns=TIERS)
+    if len(gains := (given["best"] - given["train"]).dropna()):
+        sentences.append(f"Against the labels alone, best scores {_span(gains)}.")
+    sentences.append("The predicates are given; in brackets, nothing is.")
+    return Conclusion(f"{amount}, argument F1 is {', and '.join(extents)}.", " ".join(sentences))
 
 
 def _more_labels(rows: pd.DataFrame) -> Conclusion:
