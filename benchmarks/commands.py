@@ -17,8 +17,8 @@ WORK = {
     "roles train": ("roles", "roles train {roles} -o {new}", "train({roles})"),
     "roles bootstrap": (
         "cs",
-        "roles bootstrap {seed} --source {source} --bitext {en} {cs} -o {new}",
-        "bootstrap({seed}, {source}, ({en}, {cs}))",
+        "roles bootstrap {seed} --source {source} --bitext {en} {cs} --no-cache -o {new}",
+        "bootstrap({seed}, {source}, ({en}, {cs}), cache=False)",
     ),
     "roles label": ("cs", "roles label {labeller} {cs}", "label({labeller}, {cs})"),
     "roles label --jsonl": ("cs", "roles label {labeller} {cs} --jsonl", None),
