@@ -43,6 +43,10 @@ class Annotations:
         return given
 
     @property
+    def name(self) -> str:
+        return ", ".join(map(str, self.names))
+
+    @property
     def scheme(self) -> Scheme:
         return Scheme.of(Treebank.concatenate([part.trees for part in self.parts]))
 

@@ -68,8 +68,17 @@ class GivenBitext:
         is_raw = not holds_trees(names[0]) if is_file else isinstance(first.value, list)
         return cls(names, (first, second), is_raw)
 
-    def read(self, links: StrPath | Links | None, threads: int) -> list[Batch]:
-        """Both sides, unless they fail a check that needs no corpus."""
+    def to_check(
+        self, sample: Work[Bitext], links: StrPath | Links | None, threads: int
+    ) -> list[Batch]:
+        """Text of both sides, to compare with the corpora: the cache's `sample`, or else all.
+
+        Sides that are read pass the checks that need no corpus.
+        """
+        if sample.is_kept:
+            note("Using the bitext as it was parsed and aligned before")
+            kept = sample.value
+            return [RoleCorpus.unlabelled(kept.source), RoleCorpus.unlabelled(kept.target)]
         note("Reading the bitext")
         sides = thread_map(lambda side: side.value, self.sides, 1 if self.is_one_file else threads)
         for name, side in zip(self.names, sides, strict=True):

@@ -11,14 +11,13 @@ from clausewise.corpus.links import Links
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.errors import ClausewiseError
 from clausewise.files import StrPath
-from clausewise.library.corpora import Batch, Corpus, Text, sources_of
+from clausewise.library.corpora import Corpus, Text, sources_of
 from clausewise.library.parsing import ParserChoice
 from clausewise.library.roles.annotations import Annotations, Corpora, listed_inputs
 from clausewise.library.roles.bitexts import GivenBitext, check_languages
 from clausewise.library.roles.model import RoleModel
 from clausewise.library.roles.parsers import ParserPlan
 from clausewise.library.roles.source import Source
-from clausewise.progress import note
 from clausewise.roles import methods
 from clausewise.roles.best.encoder.encoder import Encoder
 from clausewise.roles.bootstrap.mapping import StatedMapping, read_mapping
@@ -184,19 +183,8 @@ def bootstrap(
     )
 
     given.check(parsers[1])
-    if offered.sample.is_kept:
-        note("Using the bitext as it was parsed and aligned before")
-        sample = offered.sample.value
-        sides: list[Batch] = [
-            RoleCorpus.unlabelled(sample.source),
-            RoleCorpus.unlabelled(sample.target),
-        ]
-    else:
-        sides = text.read(links, cores)
-    schemes, owners = (
-        (teacher.scheme, given.scheme),
-        (teacher.name, ", ".join(map(str, given.names))),
-    )
+    sides = text.to_check(offered.sample, links, cores)
+    schemes, owners = (teacher.scheme, given.scheme), (teacher.name, given.name)
     check_languages(text.names, sides, parsers, schemes, owners)
     parsers[1].check_language(text.names[1], sides[1])
     teacher.check_parser(parsers[0], text.names[0], sides[0])
@@ -212,16 +200,8 @@ def bootstrap(
     else:
         trained = methods.project(offered, seed, opened, trees)
     labeller = replace(trained.labeller, parser=choice.to_bundle())
-    inputs = (
-        *listed_inputs(corpus),
-        source,
-        *listed_inputs(bitext),
-        *listed_inputs(treebank),
-        frames,
-        mapping,
-        links,
-    )
-    return RoleModel(labeller, trained, sources_of(*inputs))
+    inputs = [one for some in (corpus, bitext, treebank) for one in listed_inputs(some)]
+    return RoleModel(labeller, trained, sources_of(*inputs, source, frames, mapping, links))
 
 
 def _stated_mapping(
