@@ -230,7 +230,7 @@ def test_one_file_from_a_pipe_is_read_once(files):
     script = (
         "from clausewise.corpus.scheme import Scheme\n"
         "from clausewise.library.roles.bitexts import GivenBitext\n"
-        "side = GivenBitext.of('-', None, Scheme({}, {}, {}), 1).sides[1]\n"
+        "side = GivenBitext.of('-', None, Scheme({}, {}, {})).sides[1]\n"
         "print(side.fingerprint, len(side.value))"
     )
     first, second = (
