@@ -16,7 +16,7 @@ $(VENV)/installed: envs/requirements.txt pyproject.toml
 	touch $@
 
 test: install
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 # Numba checks no index unless it is asked to, so the kernels' tests run once more with checks.
 KERNEL_TESTS = $(wildcard tests/learning tests/clauses tests/phrases tests/alignment/test_[dhps]*.py \

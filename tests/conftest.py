@@ -17,6 +17,15 @@ from clausewise.corpus.treebank import Treebank
 ROOT = Path(__file__).parent.parent
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file's tests share a process, and so do all that need the demo's run, to make it once."""
+    need_the_run = {item.path for item in items if "demo_run" in item.fixturenames}
+    for item in items:
+        group = "demo" if item.path in need_the_run else f"{item.path.parent.name}-{item.path.stem}"
+        item.add_marker(pytest.mark.xdist_group(group))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def away_from_the_users_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
