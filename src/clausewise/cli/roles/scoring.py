@@ -8,6 +8,7 @@ import typer
 
 from clausewise.cli.options import Seed
 from clausewise.cli.roles.options import Corpus
+from clausewise.settings.methods import Seeded
 from clausewise.settings.scoring import SHOWN_ROLES, ScoredBy
 
 
@@ -31,7 +32,7 @@ def score(
     top: Annotated[
         int, typer.Option(min=0, help="How many roles and confusions to print; 0 for all.")
     ] = SHOWN_ROLES,
-    seed: Seed = 1,
+    seed: Seed = Seeded.seed,
 ) -> None:
     """Score roles by heads and by spans, show the errors, and compare two systems."""
     from clausewise.library.roles.scoring import score_report
