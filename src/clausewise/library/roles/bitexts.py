@@ -111,13 +111,14 @@ class GivenBitext:
 
 
 def check_languages(
-    names: Sequence[StrPath],
+    bitext: GivenBitext,
     sides: Sequence[Batch],
     parsers: Sequence[ParserPlan],
     schemes: Sequence[Scheme],
     owners: Sequence[StrPath],
 ) -> None:
     """Refuse sides that are swapped, or that do not suit their language's corpus or model."""
+    names = bitext.names
     for name, side, parser in zip(names, sides, parsers, strict=True):
         if isinstance(side, list) and not parser.given:
             parser.named.require(name, side)
@@ -126,7 +127,7 @@ def check_languages(
         cause = (
             f"is closer to the role corpus's language than {names[1]}; the source side goes first"
         )
-        if names[0] is names[1]:
+        if bitext.is_one_file:
             cause = f"its source side is closer to the language of {owners[1]} than its target side"
         raise InputError(names[0], None, cause)
     for name, side, parser, scheme, owner, forms in zip(

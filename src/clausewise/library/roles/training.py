@@ -185,7 +185,7 @@ def bootstrap(
     given.check(parsers[1])
     sides = text.to_check(offered.sample, links, cores)
     schemes, owners = (teacher.scheme, given.scheme), (teacher.name, given.name)
-    check_languages(text.names, sides, parsers, schemes, owners)
+    check_languages(text, sides, parsers, schemes, owners)
     parsers[1].check_language(text.names[1], sides[1])
     teacher.check_parser(parsers[0], text.names[0], sides[0])
     stated = _stated_mapping(mapping, teacher, given, text) if mapping else StatedMapping()
