@@ -55,9 +55,11 @@ class Annotations:
         named = list(zip(self.names, self.parts, strict=True))
         for name, part in named:
             parser.check_language(name, part)
-            if not parser.given:
-                owner, largest = max(named, key=lambda one: len(one[1].trees.head))
-                next(parser.named.suited(name, [part], Scheme.of(largest.trees), str(owner)))
+        if named and not parser.given:
+            owner, largest = max(named, key=lambda one: len(one[1].trees.head))
+            scheme = Scheme.of(largest.trees)
+            for name, part in named:
+                next(parser.named.suited(name, [part], scheme, str(owner)))
 
     def inventory(self, path: StrPath | None) -> FrameInventory | None:
         return None if path is None else read_inventory(path, RoleCorpus.concatenate(self.parts))

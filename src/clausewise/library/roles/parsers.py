@@ -78,6 +78,10 @@ class ParserPlan:
             return Work.done(self.named)
         return Work(_with_parser, self.trained, unnamed=self.named)
 
+    @cached_property
+    def _treebank_scheme(self) -> Scheme | None:
+        return None if self.trees is None else Scheme.of(self.trees)
+
     def some_words(self, text: Batch) -> Column:
         """Enough words to tell the text's language by; none if only a new tokeniser could tell."""
         sample = sample_of(text)
@@ -88,9 +92,9 @@ class ParserPlan:
 
     def check_language(self, name: StrPath, text: Batch) -> None:
         """Refuse text in another language than the treebank, before the parser is trained."""
-        if self.trees is None or not self.named.check:
+        if not self.named.check or self._treebank_scheme is None:
             return
-        if mismatch := Scheme.of(self.trees).language_mismatch(self.some_words(text)):
+        if mismatch := self._treebank_scheme.language_mismatch(self.some_words(text)):
             raise mismatch.error(name, f"the treebank {self.name}", OVERRULE)
 
 
