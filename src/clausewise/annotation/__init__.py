@@ -1,0 +1,1 @@
+"""Annotating a text with roles, with a model that learns from each accepted sentence."""
