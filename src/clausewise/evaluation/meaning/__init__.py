@@ -1,0 +1,1 @@
+"""Counting the translations that change the meaning."""
