@@ -18,7 +18,7 @@ from clausewise.corpus.tokens import Tokens
 from clausewise.evaluation.bleu import TranslationScorer
 from clausewise.files import read_lines, write_lines
 from clausewise.progress import note
-from clausewise.translation.detokeniser import detokenise
+from clausewise.translation.text.spacing import Spacing
 
 MAX_WORDS = 80
 TUNING_ROUNDS = 5
@@ -110,7 +110,7 @@ def _compare_decoders(options: Namespace, folder: Path) -> Iterator[Comparison]:
             command += ["-threads", options.cores, "-v", 0]
             loading = time_command(*command)
             cost = time_command(*command, given=source, output=english).without(loading)
-            lines = [detokenise(html.unescape(line).split()) for line in read_lines(english)]
+            lines = [Spacing().text(html.unescape(line).split()) for line in read_lines(english)]
             peers[name] = cost, scorer.score(lines).bleu
 
     for system in ("phrase", "best"):

@@ -71,6 +71,17 @@ class Treebank(Rows[Sentence]):
         )
 
     @classmethod
+    def unparsed(cls, tokens: Tokens, misc: Column) -> "Treebank":
+        """Words with no analysis yet."""
+        size = len(tokens.words)
+        blanks: dict[str, Any] = dict.fromkeys(STRING_COLUMNS[1:-1], Column.constant("_", size))
+        no_lines = Tokens(np.zeros(len(tokens) + 1, np.int64), Column.from_strings([]))
+        heads = np.full(size, NO_HEAD, np.int32)
+        return cls(
+            tokens.offsets, tokens.words, head=heads, misc=misc, other_lines=no_lines, **blanks
+        )
+
+    @classmethod
     def concatenate(cls, parts: Sequence["Treebank"]) -> "Treebank":
         if len(parts) <= 1:
             return parts[0] if parts else cls.from_sentences([])

@@ -11,6 +11,7 @@ from clausewise.aep.generation.explanation import explain_trees
 from clausewise.aep.model.predictor import AepModel
 from clausewise.corpus.scheme import Scheme
 from clausewise.corpus.sentence import Sentence
+from clausewise.corpus.sides import Side
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import ClausewiseError
 from clausewise.files import StrPath
@@ -21,12 +22,13 @@ from clausewise.phrases.table.phrase_table import PhraseTable
 from clausewise.runtime.threads import thread_map
 from clausewise.store import Bundle, load_model, save_model
 from clausewise.translation import sources
-from clausewise.translation.casing import TrueCaser, capitalise
-from clausewise.translation.detokeniser import detokenise, english_form, join_copies, join_hyphens
+from clausewise.translation.detokeniser import english_form, join_copies
 from clausewise.translation.morphology import Simplifier, pieces_of_forms, rewrite
 from clausewise.translation.recipes import BASELINE, DEFAULT_SYSTEM, SYSTEMS
 from clausewise.translation.result import PhrasePair, Result
 from clausewise.translation.system import STORED_SYSTEM, System
+from clausewise.translation.text.words import translator_words
+from clausewise.translation.text.writer import Writer
 
 KIND = "translator"
 LARGEST_BATCH, SMALLEST_BATCH = 100, 10
@@ -58,6 +60,10 @@ class Translator:
         systems = {name: system.to_json() for name, system in self.systems.items()}
         save_model(folder, KIND, Bundle(metadata={"systems": systems}, parts=self.parts))
 
+    @property
+    def default_system(self) -> str:
+        return DEFAULT_SYSTEM if DEFAULT_SYSTEM in self.systems else BASELINE
+
     def system(self, name: str) -> System:
         if name not in self.systems:
             raise ClausewiseError(
@@ -72,12 +78,14 @@ class Translator:
         return Scheme({}, {}, scheme.words) if system == BASELINE else scheme
 
     def translate(
-        self, trees: Treebank, system: str = DEFAULT_SYSTEM, threads: int = 1, explain: bool = True
+        self, text: Side, system: str | None = None, threads: int = 1, explain: bool = True
     ) -> list[Result]:
         """One result for each tree. The baseline takes the sentences that AEPs cannot.
 
         Without `explain`, results lack the AEPs that guided `best`, which take time to draw up.
         """
+        system = system or self.default_system
+        trees = text if isinstance(text, Treebank) else translator_words(text)
         self.decoder(system)
 
         def translate_batch(rows: range) -> list[Result]:
@@ -125,8 +133,9 @@ class Translator:
             self._decoders[name] = Decoder(target, table, system.weights, system.search)
         return self._decoders[name]
 
-    def inputs(self, trees: Treebank, name: str) -> sources.Inputs:
+    def inputs(self, text: Side, name: str) -> sources.Inputs:
         """What the decoder is given for each tree: nothing, if the system cannot take it."""
+        trees = text if isinstance(text, Treebank) else translator_words(text)
         recipe, models = self.system(name).recipe, self._models
         if recipe.aeps:
             build = getattr(sources, SYSTEMS[recipe.aeps].builder)
@@ -148,9 +157,8 @@ class Translator:
             words += [english_form(word) if word in german else word for word in target]
         tagged = zip(sentence.forms, sentence.upos, strict=True)
         names = {form.lower(): form for form, upos in tagged if upos == "PROPN"}
-        caser = self._models.open(TrueCaser, "true-caser")
-        cased = join_hyphens(capitalise(caser.restore(words, names)), caser.hyphenated)
-        return join_copies(detokenise(cased), sentence)
+        written = self._models.open(Writer, "true-caser").write(words, names)
+        return join_copies(str(written), sentence)
 
 
 def _batches(sentences: int, threads: int) -> Iterator[range]:

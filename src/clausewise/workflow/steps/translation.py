@@ -23,8 +23,8 @@ def train_english(
     """Train the language models and the true-caser on English trees, the bitext's first."""
     from clausewise.phrases.lm import target_models
     from clausewise.phrases.lm.arpa import read_arpa
-    from clausewise.translation import casing
-    from clausewise.translation.detokeniser import hyphenated_words
+    from clausewise.translation.text import writer
+    from clausewise.translation.text.words import translator_words
 
     given = read_arpa(arpa[0]) if arpa else None
     text, tags = target_models.tagged_text(map(read_treebank, trees))
@@ -32,8 +32,8 @@ def train_english(
         text.lowered(), tags, settings.order, settings.prune_from, given
     )
     save_model(model, target_models.KIND, models.to_bundle())
-    hyphenated = hyphenated_words(read_treebank(trees[0]))
-    save_model(caser, casing.KIND, casing.TrueCaser.train(text, hyphenated).to_bundle())
+    corpora = (translator_words(read_treebank(path)) for path in trees)
+    save_model(caser, writer.KIND, writer.Writer.train(corpora).to_bundle())
 
 
 def train_clause_order(bitext: list[Path], model: Path, settings: OrderTraining) -> None:

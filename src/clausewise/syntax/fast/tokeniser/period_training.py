@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
 from importlib.resources import files
 from typing import Any
 
@@ -55,16 +56,14 @@ def learn_periods(lines: Sequence[str], tokens: Iterable[str]) -> Periods:
             after[stem][following] += 1
         elif SMALL_NUMBER.fullmatch(stem) and match.string[match.start() - 1] == " ":
             numbers[following] += 1
-    listed = _listed_language(bare)
+    listed = listed_periods(listed_language(bare))
     stems = {word: WORD for word in bare if len(word) <= LONGEST_GUESS}
     stems |= _abbreviations(after, bare, {token[:-1] for token in tokens if token.endswith(".")})
-    for kind in ABBREVIATIONS:
-        stems |= dict.fromkeys(listed.get(kind, "").split(), kind)
     ordinals = numbers[LOWER] + numbers[NAME]
     return Periods(
-        stems,
+        stems | listed.stems,
         capitals,
-        has_ordinals=listed.get("ordinals", ordinals >= max(2, numbers.total() / 2)),
+        has_ordinals=listed.has_ordinals or ordinals >= max(2, numbers.total() / 2),
         capitalises_nouns=_capitalises_nouns(inner),
     )
 
@@ -121,13 +120,26 @@ def _abbreviations(
     return stems
 
 
-def _listed_language(words: Counter[str]) -> dict[str, Any]:
+@cache
+def _listed_languages() -> dict[str, dict[str, Any]]:
+    return tomllib.loads(files(__package__).joinpath("abbreviations.toml").read_text("utf-8"))
+
+
+def listed_language(words: Counter[str]) -> str:
     """The entry of abbreviations.toml whose common words the text has most of, if it has many."""
-    source = files(__package__).joinpath("abbreviations.toml").read_text(encoding="utf-8")
+    total = words.total() or 1
 
-    def share(entry: dict[str, Any]) -> float:
+    def share(language: str) -> float:
         # A word counts only so far, since languages have some in common.
-        return sum(min(words[w] / (words.total() or 1), 0.012) for w in entry["common"].split())
+        common = _listed_languages()[language]["common"].split()
+        return sum(min(words[word] / total, 0.012) for word in common)
 
-    best = max(tomllib.loads(source).values(), key=share)
-    return best if share(best) >= COMMON_WORDS_SHARE else {}
+    best = max(_listed_languages(), key=share)
+    return best if share(best) >= COMMON_WORDS_SHARE else ""
+
+
+def listed_periods(language: str) -> Periods:
+    """What abbreviations.toml alone knows of a language's periods."""
+    listed = _listed_languages().get(language, {})
+    stems = {stem: kind for kind in ABBREVIATIONS for stem in listed.get(kind, "").split()}
+    return Periods(stems, {}, listed.get("ordinals", False), capitalises_nouns=False)

@@ -1,6 +1,6 @@
 """True-casing: the most probable spelling of each word under a cased language model."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -12,11 +12,11 @@ from clausewise.corpus.tokens import Tokens
 from clausewise.phrases.lm.kneser_ney import estimate
 from clausewise.phrases.lm.language_model import BEGIN, LanguageModel
 from clausewise.store import Bundle
+from clausewise.translation.text.spelling import plain
 
-KIND = "true-caser"
 SENTENCE_ENDS = frozenset(".!?")
 # After these a capital says nothing about the word.
-OPENERS = SENTENCE_ENDS | {":", '"', "“"}
+OPENERS = SENTENCE_ENDS | {":", '"', "¿", "¡"}
 # Spellings rarer than this share of a word's commonest are slips or headlines.
 RARE_SPELLING = 0.02
 
@@ -24,29 +24,29 @@ RARE_SPELLING = 0.02
 @dataclass(frozen=True, eq=False)
 class TrueCaser:
     model: LanguageModel
-    hyphenated: frozenset[str]  # the words that a following `-` joins to the next
+    dotless: bool = False  # whether I is the capital of ı, and İ that of i
 
     @classmethod
-    def train(cls, text: Tokens, hyphenated: Iterable[str] = ()) -> Self:
+    def train(cls, text: Tokens, dotless: bool = False) -> Self:
         words = text.words
         initial = np.append(True, words.matches(OPENERS))
         initial[text.offsets] = True
         initial = initial[:-1]
         # A word that only ever opens a sentence keeps its capital.
         counts = np.bincount(words.ids, np.where(initial, 1e-3, 1.0), len(words.vocabulary))
-        groups = Column.from_strings(word.lower() for word in words.vocabulary).ids
+        groups = Column.from_strings(_lowered(word, dotless) for word in words.vocabulary).ids
         by_count = np.lexsort((-counts, groups))
         commonest = by_count[np.searchsorted(groups[by_count], groups)]
         rare = counts < RARE_SPELLING * counts[commonest]
         ids = np.where(initial | rare[words.ids], commonest[words.ids], words.ids).astype(np.int32)
         cased = Tokens(text.offsets, Column(ids, words.vocabulary).compacted())
-        return cls(estimate(cased, order=3, prune_from=3), frozenset(hyphenated))
+        return cls(estimate(cased, order=3, prune_from=3), dotless)
 
     @cached_property
     def _spellings(self) -> dict[str, list[str]]:
         spellings: dict[str, list[str]] = {}
         for word in self.model.vocabulary:
-            spellings.setdefault(word.lower(), []).append(word)
+            spellings.setdefault(_lowered(word, self.dotless), []).append(word)
         return spellings
 
     def restore(self, words: Sequence[str], names: Mapping[str, str]) -> list[str]:
@@ -69,20 +69,22 @@ class TrueCaser:
             cased.append(spelling)
         return cased[::-1]
 
+    def capitalised(self, word: str) -> str:
+        """The word as it opens a sentence. One with a capital further in (eBay) stays as it is."""
+        if not word.islower():
+            return word
+        return ("İ" if self.dotless and word[0] == "i" else word[0].title()) + word[1:]
+
     def to_bundle(self) -> Bundle:
         bundle = self.model.to_bundle()
-        bundle.strings["hyphenated"] = sorted(self.hyphenated)
+        bundle.metadata["dotless"] = self.dotless
         return bundle
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> Self:
-        return cls(LanguageModel.from_bundle(bundle), frozenset(bundle.strings["hyphenated"]))
+        dotless = "dotless" in bundle.metadata and bundle.value("dotless", bool)
+        return cls(LanguageModel.from_bundle(bundle), dotless)
 
 
-def capitalise(words: Sequence[str]) -> list[str]:
-    """A capital for the first word of each sentence, unless it has one further in (eBay)."""
-    result, opening = [], True
-    for word in words:
-        result.append(word[0].upper() + word[1:] if opening and word.islower() else word)
-        opening = word in SENTENCE_ENDS or (opening and not any(map(str.isalnum, word)))
-    return result
+def _lowered(word: str, dotless: bool) -> str:
+    return (word if word.isascii() and not dotless else plain(word, dotless)).lower()

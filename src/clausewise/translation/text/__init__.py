@@ -1,0 +1,1 @@
+"""The way from a user's text to the decoder's words, and back."""
