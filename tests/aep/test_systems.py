@@ -10,7 +10,7 @@ from clausewise.aep.generation.reranker import SCORE, Candidate, RerankedModel, 
 from clausewise.corpus.bitext import AlignedText
 from clausewise.phrases.decoder.decoder import Decoder, SearchSettings
 from clausewise.phrases.inputs import Input
-from clausewise.phrases.lm.target_models import train_english
+from clausewise.phrases.lm.target_models import train_target_models
 from clausewise.phrases.table.scoring import TableSettings, build_table
 
 WEIGHTS = {
@@ -27,7 +27,7 @@ def decoder(demo_bitexts):
     german, english = bitext.source.tokens().lowered(), bitext.target.tokens().lowered()
     table = build_table(AlignedText(german, english, bitext.links), TableSettings(max_length=3))
     return Decoder(
-        train_english(english, bitext.target.upos, order=3),
+        train_target_models(english, bitext.target.upos, order=3),
         table,
         WEIGHTS,
         SearchSettings(distortion_limit=0),

@@ -5,7 +5,7 @@ from clausewise.corpus.bitext import AlignedText
 from clausewise.corpus.column import Column
 from clausewise.corpus.links import Links
 from clausewise.corpus.tokens import Tokens
-from clausewise.phrases.lm.target_models import train_english
+from clausewise.phrases.lm.target_models import train_target_models
 from clausewise.phrases.table.scoring import TableSettings, build_table
 
 
@@ -38,4 +38,4 @@ def noisy_text():
 def small_models(noisy_text):
     tags = Column.constant("X", len(noisy_text.target.words))
     table = build_table(noisy_text, TableSettings(max_length=3, max_translations=2))
-    return train_english(noisy_text.target, tags, order=3), table
+    return train_target_models(noisy_text.target, tags, order=3), table

@@ -3,10 +3,14 @@ import math
 import numpy as np
 import pytest
 
+from clausewise.corpus.bitext import AlignedText
+from clausewise.corpus.links import Links
+from clausewise.corpus.tokens import Tokens
 from clausewise.phrases.decoder.decoder import Decoder, SearchSettings
 from clausewise.phrases.decoder.options import COUNT_FEATURES, OUTPUT_WORD, collect
 from clausewise.phrases.decoder.problem import CONTEXT_FEATURES
-from clausewise.phrases.inputs import Hint, Input, Option
+from clausewise.phrases.inputs import Demand, Guard, Hint, Input, Option
+from clausewise.phrases.table.scoring import TableSettings, build_table
 
 WEIGHTS = {
     "language_model": 1.0,
@@ -169,3 +173,38 @@ def test_threads_and_batching_change_nothing(decoder, noisy_text):
     sentences = [[Input(words)] for words in noisy_text.source]
     together = decoder.translate(sentences, n_best=3, threads=2)
     assert together == [decoder.translate([sentence], n_best=3)[0] for sentence in sentences]
+
+
+def test_demands_and_guards_keep_the_best_translation_that_obeys_them(small_models):
+    decoder = Decoder(*small_models, WEIGHTS, SearchSettings(**EXHAUSTIVE))
+    words, guarded = ["a", "c", "e"], frozenset({"the", "aa"})
+    source = Input(words, demands=[Demand(1, frozenset({"dd"}))], guards=[Guard(guarded, [2])])
+
+    def obeys(found):
+        return all(
+            (not start <= 1 < end or "dd" in output) and (end == 3 or guarded.isdisjoint(output))
+            for start, end, output in found.segments
+        )
+
+    [free] = decoder.translate([[Input(words)]], n_best=500)
+    ruled = best(decoder, source)
+    assert not obeys(free[0])
+    assert (ruled.words, ruled.features["violations"]) == (next(filter(obeys, free)).words, 0)
+
+
+def test_a_rule_that_cannot_be_kept_is_counted_and_a_forced_option_is_exempt(decoder):
+    rules = {"demands": [Demand(0, frozenset({"absent"}))], "guards": [Guard(frozenset({"new"}))]}
+    found = best(decoder, Input(["a", "b"], options=[Option(1, 2, ["new"], forced=True)], **rules))
+    assert "new" in found.words
+    assert found.features["violations"] == 1
+
+
+def test_links_inside_phrases_and_the_demand_for_one(small_models):
+    source, target = ["x", "y", "z"], ["zz", "the", "xx"]
+    sides = (Tokens.from_sentences([["w", *side]]) for side in (source, target))
+    text = AlignedText(*sides, Links.from_pairs([[(0, 0), (1, 3), (3, 1)]]))
+    decoder = Decoder(small_models[0], build_table(text, TableSettings()), {"phrases": -1})
+    whole = best(decoder, Input(source))
+    assert (whole.words, whole.links) == (target, ((0, 2), (2, 0)))
+    demanding = best(decoder, Input(source, demands=[Demand(1)]))
+    assert (1, demanding.words.index("y")) in demanding.links

@@ -15,7 +15,7 @@ from clausewise.phrases.lm.arpa_writer import write_arpa
 from clausewise.phrases.lm.kneser_ney import FALLBACK_DISCOUNTS, discounts, estimate
 from clausewise.phrases.lm.language_model import BEGIN, UNKNOWN, LanguageModel
 from clausewise.phrases.lm.marked_text import estimate_from_files
-from clausewise.phrases.lm.target_models import train_english
+from clausewise.phrases.lm.target_models import train_target_models
 
 
 def zipf_text(sentences, seed):
@@ -300,7 +300,7 @@ def test_blank_lines_change_no_model(clausewise):
 def test_a_given_model_keeps_its_own_vocabulary(tmp_path):
     (tmp_path / "lm").write_text(ARPA)
     text, tags = Tokens.from_sentences([["c", "a", "a"]]), Column.constant("X", 3)
-    english = train_english(text, tags, given=read_arpa(tmp_path / "lm"))
+    english = train_target_models(text, tags, given=read_arpa(tmp_path / "lm"))
     words, classes = english.encode(["a", "c"]).T.tolist()
     assert words == [english.words.numbers["a"], UNKNOWN]
     assert classes[0] == english.classes.numbers["word a"]

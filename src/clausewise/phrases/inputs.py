@@ -2,17 +2,21 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
+
+# The feature that counts the breaches of hard rules. Its weight is not tuned. It outweighs all
+# else, so a rule is broken only where no translation keeps it.
+VIOLATIONS, VIOLATION_WEIGHT = "violations", -100.0
 
 
 @dataclass(frozen=True)
 class Option:
     """A translation of `words[start:end]` that does not come from the phrase table.
 
-    The span has at least one word; `words` is lower-case English and may be empty. A forced
-    option shuts out every table phrase that touches its span.
+    The span has at least one word; `words` is lower case and may be empty. A forced option shuts
+    out every table phrase that touches its span, and is exempt from demands and guards.
     """
 
     start: int
@@ -30,10 +34,44 @@ class Hint(NamedTuple):
     value: float
     feature: str = "hint"
 
+    def moved(self, places: Sequence[int]) -> Self:
+        return type(self)(places[self.position], *self[1:])
 
-def moved_hints(hints: Iterable[Hint], places: Sequence[int]) -> list[Hint]:
-    """The hints, once each word `i` stands at `places[i]`."""
-    return [Hint(places[at], word, value, feature) for at, word, value, feature in hints]
+
+class Demand(NamedTuple):
+    """A phrase that covers `position` must output one of `words`, or else adds 1 to a feature.
+
+    With no set of words, it must link the word at `position` to some word of its output.
+    """
+
+    position: int
+    words: frozenset[str] | None = None
+    feature: str = VIOLATIONS
+
+    def moved(self, places: Sequence[int]) -> Self:
+        return type(self)(places[self.position], *self[1:])
+
+
+class Guard(NamedTuple):
+    """A phrase that outputs one of `words` must cover one of `licences`, or adds 1 to a feature."""
+
+    words: frozenset[str]
+    licences: Sequence[int] = ()
+    feature: str = VIOLATIONS
+
+    def moved(self, places: Sequence[int]) -> Self:
+        return type(self)(self.words, [places[at] for at in self.licences], self.feature)
+
+
+Rule = TypeVar("Rule", Hint, Demand, Guard)
+
+
+def moved_rules(rules: Iterable[Rule], places: Sequence[int]) -> list[Rule]:
+    """The rules, once each word `i` stands at `places[i]`."""
+    return [rule.moved(places) for rule in rules]
+
+
+moved_hints = moved_rules
 
 
 @dataclass(frozen=True)
@@ -56,10 +94,12 @@ class Input:
     precedence: np.ndarray | None = None
     fragment: bool = False
     note: Any = None
+    demands: Sequence[Demand] = ()
+    guards: Sequence[Guard] = ()
 
 
 class Segment(NamedTuple):
-    """One phrase of a translation: a span of the input's words, and its English."""
+    """One phrase of a translation: a span of the input's words, and its output."""
 
     start: int
     end: int
@@ -68,12 +108,16 @@ class Segment(NamedTuple):
 
 @dataclass(frozen=True)
 class Translation:
-    """One entry of an n-best list. Words are lower case; unknown words keep their own case."""
+    """One entry of an n-best list. Words are lower case; unknown words keep their own case.
+
+    `links` pairs positions in the input's words with positions in `words`.
+    """
 
     source: Input
     segments: tuple[Segment, ...]
     features: dict[str, float]
     score: float
+    links: tuple[tuple[int, int], ...] = ()
 
     @property
     def words(self) -> list[str]:

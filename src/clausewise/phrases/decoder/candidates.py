@@ -8,7 +8,7 @@ import numpy as np
 
 from clausewise.corpus.ragged import join_offsets, offsets_of, select_rows
 from clausewise.phrases.decoder.nbest import Derivations
-from clausewise.phrases.decoder.options import OUTPUT_WORD, Options
+from clausewise.phrases.decoder.options import LINKS, OUTPUT_WORD, Options
 from clausewise.phrases.inputs import Input, Option, Segment, Translation
 
 
@@ -57,6 +57,21 @@ class Decoded:
             segments.append(Segment(start, end, words))
         return tuple(segments)
 
+    def links(self, derivation: int) -> tuple[tuple[int, int], ...]:
+        steps = self.derivations.options[derivation]
+        words = [
+            (start, end, bits)
+            for start, end, first_token, end_token in self.options.spans[steps[steps >= 0]].tolist()
+            for bits in self.options.tokens[first_token:end_token, LINKS].tolist()
+        ]
+        links = [
+            (position, place)
+            for place, (start, end, bits) in enumerate(words)
+            for position in range(start, end)
+            if bits >> (position - start) & 1
+        ]
+        return tuple(sorted(links))
+
 
 @dataclass(frozen=True)
 class Candidates:
@@ -75,6 +90,7 @@ class Candidates:
                 self.decoded[index].segments(derivation, vocabulary),
                 dict(zip(feature_names, self.features[row].tolist(), strict=True)),
                 float(self.scores[row]),
+                self.decoded[index].links(derivation),
             )
             for row, (index, derivation) in enumerate(self.origins.tolist())
         ]

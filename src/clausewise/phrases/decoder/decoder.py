@@ -25,8 +25,9 @@ from clausewise.phrases.decoder.problem import (
     new_cache,
     new_problem,
 )
+from clausewise.phrases.decoder.rules import apply_rules
 from clausewise.phrases.decoder.search import search
-from clausewise.phrases.inputs import Input, Translation
+from clausewise.phrases.inputs import VIOLATION_WEIGHT, VIOLATIONS, Input, Translation
 from clausewise.phrases.lm import target_models
 from clausewise.phrases.lm.target_models import TargetModels
 from clausewise.phrases.table import phrase_table
@@ -99,7 +100,8 @@ class Decoder:
     ) -> list[Result]:
         """What `use` makes of each sentence's number and candidates, which are too big to keep."""
         names = self.feature_names(sentences)
-        weights = np.array([self.weights.get(name, 0.0) for name in names])
+        known = self.weights | {VIOLATIONS: VIOLATION_WEIGHT}
+        weights = np.array([known.get(name, 0.0) for name in names])
         nodes = (self.target.words.nodes, self.target.classes.nodes, self.table.bilingual_model)
         in_use = np.array([s for s in range(STREAMS) if names[s] in self.weights], np.int64)
         columns = {name: column for column, name in enumerate(names[OPTION_FEATURES:])}
@@ -119,6 +121,7 @@ class Decoder:
         self, source: Input, scorers: Scorers, columns: Mapping[str, int], n_best: int
     ) -> Decoded:
         options, given = collect(self.table, source, columns)
+        apply_rules(self.table, source, options, given, columns)
         given_words = [word.lower() for option in given for word in option.words]
         tokens, from_table = options.tokens, len(options.tokens) - len(given_words)
         table_words = tokens[:from_table, OUTPUT_WORD]
@@ -140,16 +143,17 @@ def named_features(sentences: Iterable[Sequence[Input]]) -> set[str]:
     names: set[str] = set()
     for source in chain.from_iterable(sentences):
         names.update(source.features, *(option.features for option in source.options))
-        names.update(hint.feature for hint in source.hints)
+        for rules in (source.hints, source.demands, source.guards):
+            names.update(rule.feature for rule in rules)
         if source.precedence is not None:
             names.add("precedence")
     return names
 
 
-def load_decoder(english: StrPath, table: StrPath, system: StrPath) -> Decoder:
+def load_decoder(target: StrPath, table: StrPath, system: StrPath) -> Decoder:
     """The decoder of a language model's folder, a phrase table's, and a tuned system's file."""
     return Decoder(
-        TargetModels.from_bundle(load_model(english, target_models.KIND)),
+        TargetModels.from_bundle(load_model(target, target_models.KIND)),
         PhraseTable.from_bundle(load_model(table, phrase_table.KIND)),
         read_json(system)["weights"],
     )

@@ -1,6 +1,5 @@
 """The translation options of one input: table phrases, the input's own, and copied words."""
 
-import zlib
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ import numpy as np
 from clausewise.phrases.inputs import Input, Option
 from clausewise.phrases.lm.language_model import UNKNOWN
 from clausewise.phrases.lm.ngrams import find_child
+from clausewise.phrases.packing import Packed, read_row
 from clausewise.phrases.table import phrase_table as layout
 from clausewise.phrases.table.phrase_table import FIRST_ENTRY, SCORE_UNIT, PhraseTable, TableArrays
 from clausewise.runtime.kernels import lean_kernel
@@ -16,11 +16,11 @@ from clausewise.runtime.kernels import lean_kernel
 # An option's source words, and its rows of `Options.tokens`.
 _SPAN = np.dtype([(name, np.int64) for name in ("start", "end", "first_token", "end_token")])
 _MATCH = np.dtype([(name, np.int64) for name in ("start", "end", "node")])
-_HINT = np.dtype([("position", int), ("word", int), ("value", float), ("column", int)])
-# The columns of `Options.tokens`: what each language model reads, and the table's word number.
+# The columns of `Options.tokens`: what each language model reads, the table's word number, and a
+# bit for each word of the span that the token is linked to.
 LANGUAGE_MODELS = ("language_model", "class_model", "bilingual_model")
 STREAMS = len(LANGUAGE_MODELS)
-WORD_STREAM, CLASS_STREAM, BILINGUAL_STREAM, OUTPUT_WORD = range(4)
+WORD_STREAM, CLASS_STREAM, BILINGUAL_STREAM, OUTPUT_WORD, LINKS = range(5)
 
 # The first columns of `Options.features`. The table's follow, then those that inputs name.
 COUNT_FEATURES = ("words", "phrases", "unknown")
@@ -36,13 +36,6 @@ class Options(NamedTuple):
     tokens: np.ndarray
     features: np.ndarray
     orientations: np.ndarray  # log probabilities towards the previous phrase, then the next
-
-
-def word_number(table: PhraseTable, word: str) -> int:
-    """A target word's number. One that the table lacks gets a hash, to compare outputs by."""
-    word = word.lower()
-    number = table.target_numbers.get(word)
-    return number if number is not None else 2**30 + zlib.crc32(word.encode()) % 2**30
 
 
 def collect(
@@ -64,29 +57,26 @@ def collect(
         for position, word in enumerate(words)
         if not forced[position] and not table.translates(word)
     ]
-    matches = np.empty(len(words) * table.max_length, _MATCH)
-    matched, count, token = _match(table.arrays, numbers, zone_ends(source), matches)
-    total = count + len(given)
-    options = Options(
-        np.empty(total, _SPAN),
-        np.empty((token + sum(len(option.words) for option in given), STREAMS + 1), np.int32),
-        np.zeros((total, len(columns)), np.float32),
-        np.empty((total, len(DEFAULT_ORIENTATIONS)), np.float32),
-    )
-    _copy_entries(table.arrays, matches[:matched], options)
-    options.orientations[count:] = DEFAULT_ORIENTATIONS
+    matches, width = np.empty(len(words) * table.max_length, _MATCH), len(table.feature_names)
+    matched, count = _match(table.arrays.nodes, numbers, zone_ends(source), matches)
+    total, entries = count + len(given), np.empty((count, layout.FIRST_FEATURE + width), np.int32)
+    spans = np.empty(total, _SPAN)
+    token = _read_entries(table.arrays, matches[:matched], entries, spans)
+    tokens = np.empty((token + sum(len(option.words) for option in given), LINKS + 1), np.int32)
+    _read_tokens(table.arrays.corpus, entries, spans, tokens)
+    features = np.zeros((total, len(columns)), np.float32)
+    orientations = np.empty((total, len(DEFAULT_ORIENTATIONS)), np.float32)
+    _copy_scores(entries, features, orientations)
+    orientations[count:] = DEFAULT_ORIENTATIONS
     for row, option in enumerate(given, count):
-        options.spans[row] = option.start, option.end, token, token + len(option.words)
-        options.features[row, :2] = len(option.words), 1
+        spans[row] = option.start, option.end, token, token + len(option.words)
+        features[row, :2] = len(option.words), 1
         for name, value in option.features.items():
-            options.features[row, columns[name]] += value
+            features[row, columns[name]] += value
         for word in option.words:
-            options.tokens[token] = UNKNOWN, UNKNOWN, UNKNOWN, word_number(table, word)
+            tokens[token] = UNKNOWN, UNKNOWN, UNKNOWN, table.word_number(word), layout.ALL_LINKS
             token += 1
-    if source.hints:
-        hints = [(at, word_number(table, w), value, columns[f]) for at, w, value, f in source.hints]
-        _apply_hints(options, np.array(hints, _HINT))
-    return options, given
+    return Options(spans, tokens, features, orientations), given
 
 
 def zone_ends(source: Input) -> np.ndarray:
@@ -107,57 +97,60 @@ def _check(source: Input) -> None:
 
 @lean_kernel
 def _match(
-    table: TableArrays, words: np.ndarray, zone_ends: np.ndarray, matches: np.ndarray
-) -> tuple[int, int, int]:
-    """List the input's phrases that the trie has, and count them, their entries and their words."""
-    matched = entries = tokens = 0
+    nodes: np.ndarray, words: np.ndarray, zone_ends: np.ndarray, matches: np.ndarray
+) -> tuple[int, int]:
+    """List the input's phrases that the trie has, and count them and their entries."""
+    matched = entries = 0
     for start in range(len(words)):
         node, end = words[start], start + 1
         while node >= 0:
             match = matches[matched]
             match.start, match.end, match.node = start, end, node
             matched += 1
-            for entry in range(table.nodes[node, FIRST_ENTRY], table.nodes[node + 1, FIRST_ENTRY]):
-                entries += 1
-                tokens += table.entries[entry, layout.TARGET_LENGTH]
+            entries += nodes[node + 1, FIRST_ENTRY] - nodes[node, FIRST_ENTRY]
             if end == zone_ends[start]:
                 break
-            node = find_child(table.nodes, node, words[end])
+            node = find_child(nodes, node, words[end])
             end += 1
-    return matched, entries, tokens
+    return matched, entries
 
 
 @lean_kernel
-def _copy_entries(table: TableArrays, matches: np.ndarray, options: Options) -> None:
-    """Write each table entry of each match as an option."""
-    nodes, entries, tokens, features = table.nodes, table.entries, options.tokens, options.features
-    row = token = 0
+def _read_entries(
+    table: TableArrays, matches: np.ndarray, entries: np.ndarray, spans: np.ndarray
+) -> int:
+    """Unpack each entry of each match, write its span, and count the words of them all."""
+    nodes, row, token = table.nodes, 0, 0
     for match in matches:
         for entry in range(nodes[match.node, FIRST_ENTRY], nodes[match.node + 1, FIRST_ENTRY]):
-            span, length = options.spans[row], entries[entry, layout.TARGET_LENGTH]
+            read_row(table.entries, entry, entries[row])
+            span, length = spans[row], entries[row, layout.TARGET_LENGTH]
             span.start, span.end = match.start, match.end
             span.first_token, span.end_token = token, token + length
-            for position in range(table.examples[entry], table.examples[entry] + length):
-                tokens[token, OUTPUT_WORD] = table.corpus[position, layout.TARGET_WORD]
-                tokens[token, BILINGUAL_STREAM] = table.corpus[position, layout.BILINGUAL_WORD]
-                token += 1
-            features[row, 0], features[row, 1] = length, 1
-            for column in range(entries.shape[1] - layout.FIRST_FEATURE):
-                stored = entries[entry, layout.FIRST_FEATURE + column]
-                features[row, _COUNTS + column] = stored * SCORE_UNIT
-            for column in range(options.orientations.shape[1]):
-                stored = entries[entry, layout.FIRST_ORIENTATION + column]
-                options.orientations[row, column] = stored * SCORE_UNIT
-            row += 1
+            row, token = row + 1, token + length
+    return token
 
 
 @lean_kernel
-def _apply_hints(options: Options, hints: np.ndarray) -> None:
-    """Add each hint's value to the options that cover its position and output its word."""
-    for row, span in enumerate(options.spans):
-        for hint in hints:
-            if span.start <= hint.position < span.end:
-                for token in range(span.first_token, span.end_token):
-                    if options.tokens[token, OUTPUT_WORD] == hint.word:
-                        options.features[row, hint.column] += hint.value
-                        break
+def _read_tokens(
+    corpus: Packed, entries: np.ndarray, spans: np.ndarray, tokens: np.ndarray
+) -> None:
+    """Copy each entry's words and links from its example."""
+    for row in range(len(entries)):
+        for place in range(entries[row, layout.TARGET_LENGTH]):
+            token = tokens[spans[row].first_token + place]
+            read_row(corpus, entries[row, layout.EXAMPLE] + place, token[: layout.CORPUS_COLUMNS])
+            word, bilingual = token[layout.TARGET_WORD], token[layout.BILINGUAL_WORD]
+            inset = token[layout.FIRST_LINK] - entries[row, layout.SOURCE_START]
+            token[LINKS] = token[layout.LINK_BITS] << (inset & 31)
+            token[OUTPUT_WORD], token[BILINGUAL_STREAM] = word, bilingual
+
+
+@lean_kernel
+def _copy_scores(entries: np.ndarray, features: np.ndarray, orientations: np.ndarray) -> None:
+    for row, entry in enumerate(entries):
+        features[row, 0], features[row, 1] = entry[layout.TARGET_LENGTH], 1
+        for column in range(len(entry) - layout.FIRST_FEATURE):
+            features[row, _COUNTS + column] = entry[layout.FIRST_FEATURE + column] * SCORE_UNIT
+        for column in range(orientations.shape[1]):
+            orientations[row, column] = entry[layout.FIRST_ORIENTATION + column] * SCORE_UNIT

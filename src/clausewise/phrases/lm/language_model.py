@@ -10,6 +10,7 @@ import numpy as np
 
 from clausewise.patterns import at_least
 from clausewise.phrases.lm.ngrams import FIRST_CHILD, WORD, find_child, has_sound_children, new_trie
+from clausewise.phrases.packing import pack, stored_rows
 from clausewise.runtime.kernels import int64, lean_kernel, read_only
 from clausewise.store import Bundle
 
@@ -106,8 +107,8 @@ class LanguageModel:
     def to_bundle(self) -> Bundle:
         return Bundle(
             metadata={"sizes": self.sizes},
-            arrays={"nodes": self.nodes},
             strings={"vocabulary": self.vocabulary},
+            parts={"nodes": pack([self.nodes], SUFFIX + 1).to_bundle()},
         )
 
     @classmethod
@@ -126,7 +127,7 @@ def word_count(nodes: np.ndarray) -> int:
 
 def stored_nodes(bundle: Bundle, name: str) -> np.ndarray:
     """A model's nodes, through which `advance` can neither stray nor go round."""
-    nodes = read_only(bundle.array(name, np.int32, [at_least(MARKERS + 1), SUFFIX + 1]))
+    nodes = stored_rows(bundle, name, MARKERS + 1, SUFFIX + 1)
     bundle.require(_is_sound(nodes), name, "is not a trie of n-grams")
     return nodes
 

@@ -13,11 +13,13 @@ from clausewise.errors import ClausewiseError
 from clausewise.patterns import below
 from clausewise.phrases.lm.kneser_ney import estimate
 from clausewise.phrases.lm.language_model import MARKERS, UNKNOWN, LanguageModel
+from clausewise.phrases.lm.word_classes import induce_classes
 from clausewise.settings.methods import LanguageModelSettings
 from clausewise.store import Bundle
 
 KIND = "language-model"
 OWN_CLASS_WORDS = 300
+INDUCED_CLASSES = 200
 CLASS_ORDER = 7
 
 
@@ -54,32 +56,46 @@ def tagged_text(corpora: Iterable[Treebank]) -> tuple[Tokens, Column]:
     return Tokens.concatenate(texts), Column.concatenate(tags)
 
 
-def train_english(
+def train_target_models(
     text: Tokens,
-    tags: Column,
+    tags: Column | None = None,
     order: int = LanguageModelSettings.order,
     prune_from: int | None = None,
     given: LanguageModel | None = None,
+    classes: bool = True,
 ) -> TargetModels:
-    """The language models of a tagged text. `given` takes the place of the word model.
+    """The language models of a text. `given` takes the place of the word model.
 
-    A frequent word is a class of its own, and any other is classed by its usual tag.
+    Classes follow the tags, or are induced if there are none. Without `classes` there is only one.
     """
     if not len(text.words):
-        raise ClausewiseError("there is no English text to learn from")
+        raise ClausewiseError("there is no text in the target language to learn from")
     words = given or estimate(text, order, prune_from)
     vocabulary, ids = text.words.vocabulary, text.words.ids
-    size = max(len(tags.vocabulary), 1)
-    counts = np.bincount(ids * np.int64(size) + tags.ids, minlength=len(vocabulary) * size)
-    counts = counts.reshape(-1, size)
-    names = [f"tag {tags.vocabulary[tag]}" for tag in counts.argmax(axis=1).tolist()]
-    for word in np.argsort(-counts.sum(axis=1), kind="stable")[:OWN_CLASS_WORDS].tolist():
-        names[word] = f"word {vocabulary[word]}"
-    classes = Column.from_strings(names)
-    model = estimate(Tokens(text.offsets, classes.take(ids)), CLASS_ORDER, prune_from=4)
+    counts = np.bincount(ids, minlength=len(vocabulary))
+    if not classes:
+        names = ["word"] * len(vocabulary)
+    elif tags is None:
+        names = [f"class {number}" for number in induce_classes(text, INDUCED_CLASSES).tolist()]
+    else:
+        names = _classes_by_tag(text.words, tags)
+    named = Column.from_strings(names)
+    class_order = CLASS_ORDER if classes else 1
+    model = estimate(Tokens(text.offsets, named.take(ids)), class_order, prune_from=4)
     # Words that the text lacks behave like the words that it has once.
-    rare = np.bincount(classes.ids[counts.sum(axis=1) == 1], minlength=1)
+    rare = np.bincount(named.ids[counts == 1], minlength=1)
     class_of = np.full(MARKERS + len(words.vocabulary), MARKERS + rare.argmax(), np.int32)
     numbers = words.encode(vocabulary)
-    class_of[numbers[numbers != UNKNOWN]] = MARKERS + classes.ids[numbers != UNKNOWN]
+    class_of[numbers[numbers != UNKNOWN]] = MARKERS + named.ids[numbers != UNKNOWN]
     return TargetModels(words, model, class_of)
+
+
+def _classes_by_tag(words: Column, tags: Column) -> list[str]:
+    """A frequent word is a class of its own, and any other is classed by its usual tag."""
+    size = max(len(tags.vocabulary), 1)
+    pairs = words.ids * np.int64(size) + tags.ids
+    counts = np.bincount(pairs, minlength=len(words.vocabulary) * size).reshape(-1, size)
+    names = [f"tag {tags.vocabulary[tag]}" for tag in counts.argmax(axis=1).tolist()]
+    for word in np.argsort(-counts.sum(axis=1), kind="stable")[:OWN_CLASS_WORDS].tolist():
+        names[word] = f"word {words.vocabulary[word]}"
+    return names

@@ -1,22 +1,25 @@
 """The phrase table with its reordering scores: a trie of source phrases over rows of entries."""
 
+import zlib
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from clausewise.patterns import at_least
 from clausewise.phrases.lm.language_model import stored_nodes, word_count
 from clausewise.phrases.lm.ngrams import FIRST_CHILD, has_sound_children
-from clausewise.runtime.kernels import lean_kernel, read_only
+from clausewise.phrases.packing import Packed, pack, read_row, stored_rows, stored_table
+from clausewise.runtime.kernels import lean_kernel
 from clausewise.store import Bundle
 
 KIND = "phrase-table"
 FIRST_ENTRY = 2  # the third column of the trie
 
-# The columns of an entry. Scores are multiples of SCORE_UNIT.
-TARGET_LENGTH, FIRST_ORIENTATION, FIRST_FEATURE = 0, 1, 9
+# The columns of an entry. Its example starts at EXAMPLE in the target corpus, and at SOURCE_START
+# in its source sentence. Scores are multiples of SCORE_UNIT.
+EXAMPLE, SOURCE_START, TARGET_LENGTH, FIRST_ORIENTATION, FIRST_FEATURE = 0, 1, 2, 3, 11
 SCORE_UNIT = 1 / 256
 FEATURES = [
     "phrase_direct",
@@ -29,17 +32,20 @@ FEATURES = [
     "domain",
 ]
 
-# The columns of the target corpus.
-TARGET_WORD, BILINGUAL_WORD = range(2)
+# The columns of the target corpus. Bit i of LINK_BITS is a link to source word FIRST_LINK + i.
+TARGET_WORD, BILINGUAL_WORD, FIRST_LINK, LINK_BITS = range(4)
+CORPUS_COLUMNS = 4
+ALL_LINKS = -1  # the bits of a word whose links are not known
+_CONVERTED_ROWS = 100_000
+_NUMBERED_SETS = 256
 
 
 class TableArrays(NamedTuple):
     """A phrase table's arrays. An entry stores no target phrase, but points to an example of it."""
 
     nodes: np.ndarray
-    entries: np.ndarray  # int16
-    examples: np.ndarray  # where each entry's target phrase starts in `corpus`
-    corpus: np.ndarray
+    entries: Packed
+    corpus: Packed
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +67,19 @@ class PhraseTable:
     def target_numbers(self) -> dict[str, int]:
         return {word: number for number, word in enumerate(self.target_vocabulary)}
 
+    def word_number(self, word: str) -> int:
+        """A target word's number. One that the table lacks gets a hash, to compare outputs by."""
+        word = word.lower()
+        number = self.target_numbers.get(word)
+        return number if number is not None else 2**30 + zlib.crc32(word.encode()) % 2**30
+
+    @cached_property
+    def numbered(self) -> Callable[[frozenset[str]], np.ndarray]:
+        """The sorted numbers of a set of target words. Sets that come again cost nothing."""
+        return lru_cache(_NUMBERED_SETS)(
+            lambda words: np.array(sorted(map(self.word_number, words)), np.int32)
+        )
+
     def translates(self, word: str) -> bool:
         """Whether the word has a translation on its own."""
         node = self.source_numbers.get(word)
@@ -68,10 +87,14 @@ class PhraseTable:
         return node is not None and bool(nodes[node, FIRST_ENTRY] < nodes[node + 1, FIRST_ENTRY])
 
     def to_bundle(self) -> Bundle:
+        nodes, entries, corpus = self.arrays
+        tables = {"entries": entries, "corpus": corpus}
+        for name, rows in (("nodes", nodes), ("bilingual_model", self.bilingual_model)):
+            tables[name] = pack([rows], rows.shape[1])
         return Bundle(
             metadata={"features": self.feature_names, "max_length": self.max_length},
-            arrays={**self.arrays._asdict(), "bilingual_model": self.bilingual_model},
             strings={"source": self.source_vocabulary, "target": self.target_vocabulary},
+            parts={name: table.to_bundle() for name, table in tables.items()},
         )
 
     @classmethod
@@ -80,27 +103,41 @@ class PhraseTable:
         features = bundle.value("features", [set(FEATURES)])
         bundle.require(len(set(features)) == len(features), "features", "has repeats")
         max_length = bundle.value("max_length", range(1, 256))
-        entries = bundle.array("entries", np.int16, [None, FIRST_FEATURE + len(features)])
-        stored = (
-            bundle.array("nodes", np.int32, [at_least(len(source) + 1), FIRST_ENTRY + 1]),
-            entries,
-            bundle.array("examples", np.int32, [len(entries)]),
-            bundle.array("corpus", np.int32, [None, 2]),
-        )
-        arrays = TableArrays(*map(read_only, stored))
-        bilingual = stored_nodes(bundle, "bilingual_model")
-        bundle.require(_is_trie(arrays, len(source), max_length), "nodes")
-        bundle.require(_has_examples(arrays, max_length), "entries or examples")
-        bundle.require(_has_words(arrays.corpus, len(target), word_count(bilingual)), "corpus")
+        nodes = stored_rows(bundle, "nodes", len(source) + 1, FIRST_ENTRY + 1)
+        entries, corpus = _stored_entries(bundle, FIRST_FEATURE + len(features))
+        bilingual, row = stored_nodes(bundle, "bilingual_model"), np.empty(3, np.int32)
+        bundle.require(_is_trie(nodes, entries.rows, len(source), max_length), "nodes")
+        bundle.require(_has_examples(entries, corpus.rows, max_length, row), "entries or examples")
+        bundle.require(_has_words(corpus, len(target), word_count(bilingual), row[:2]), "corpus")
+        arrays = TableArrays(nodes, entries, corpus)
         return cls(source, target, features, max_length, arrays, bilingual)
 
 
+def _stored_entries(bundle: Bundle, columns: int) -> tuple[Packed, Packed]:
+    """The entries and the corpus. Formats 1 to 3 stored them unpacked, and with no links."""
+    if "entries" in bundle.parts:
+        entries = stored_table(bundle, "entries", columns)
+        return entries, stored_table(bundle, "corpus", CORPUS_COLUMNS)
+    scores = bundle.array("entries", np.int16, [None, columns - TARGET_LENGTH])
+    examples = bundle.array("examples", np.int32, [len(scores)])
+    words = bundle.array("corpus", np.int32, [None, 2])
+    return (
+        pack(_side_by_side(examples, np.zeros_like(examples), scores), columns),
+        pack(_side_by_side(words, np.broadcast_to([0, ALL_LINKS], words.shape)), CORPUS_COLUMNS),
+    )
+
+
+def _side_by_side(*columns: np.ndarray) -> Iterator[np.ndarray]:
+    for start in range(0, len(columns[0]), _CONVERTED_ROWS):
+        yield np.column_stack([column[start : start + _CONVERTED_ROWS] for column in columns])
+
+
 @lean_kernel
-def _is_trie(table: TableArrays, words: int, max_length: int) -> bool:
+def _is_trie(nodes: np.ndarray, entries: int, words: int, max_length: int) -> bool:
     """Whether the nodes share out the entries, and no phrase is longer than `max_length`."""
-    nodes, last = table.nodes, len(table.nodes) - 1
+    last = len(nodes) - 1
     sound = (nodes[0, FIRST_CHILD] == words) & (nodes[last, FIRST_CHILD] == last)
-    sound &= (nodes[0, FIRST_ENTRY] == 0) & (nodes[last, FIRST_ENTRY] == len(table.entries))
+    sound &= (nodes[0, FIRST_ENTRY] == 0) & (nodes[last, FIRST_ENTRY] == entries)
     for node in range(last):
         sound &= has_sound_children(nodes, node)
         sound &= nodes[node, FIRST_ENTRY] <= nodes[node + 1, FIRST_ENTRY]
@@ -111,22 +148,23 @@ def _is_trie(table: TableArrays, words: int, max_length: int) -> bool:
 
 
 @lean_kernel
-def _has_examples(table: TableArrays, max_length: int) -> bool:
+def _has_examples(entries: Packed, corpus_size: int, max_length: int, row: np.ndarray) -> bool:
     """Whether every entry's target phrase lies inside the corpus."""
     sound = True
-    for entry in range(len(table.entries)):
-        start, length = table.examples[entry], table.entries[entry, TARGET_LENGTH]
+    for entry in range(entries.rows):
+        read_row(entries, entry, row)
+        start, length = row[EXAMPLE], row[TARGET_LENGTH]
         sound &= (length > 0) & (length <= max_length)
-        sound &= (start >= 0) & (start <= len(table.corpus) - length)
+        sound &= (start >= 0) & (start <= corpus_size - length)
     return sound
 
 
 @lean_kernel
-def _has_words(corpus: np.ndarray, target_words: int, bilingual_words: int) -> bool:
+def _has_words(corpus: Packed, target_words: int, bilingual_words: int, row: np.ndarray) -> bool:
     """Whether every word of the corpus is in its vocabulary."""
     sound = True
-    for position in range(len(corpus)):
-        word, bilingual = corpus[position, TARGET_WORD], corpus[position, BILINGUAL_WORD]
-        sound &= (word >= 0) & (word < target_words)
-        sound &= (bilingual >= 0) & (bilingual < bilingual_words)
+    for position in range(corpus.rows):
+        read_row(corpus, position, row)
+        sound &= (row[TARGET_WORD] >= 0) & (row[TARGET_WORD] < target_words)
+        sound &= (row[BILINGUAL_WORD] >= 0) & (row[BILINGUAL_WORD] < bilingual_words)
     return sound

@@ -11,18 +11,27 @@ from clausewise.corpus.tokens import Tokens
 from clausewise.phrases.lm.kneser_ney import discounts, estimate_ngrams
 from clausewise.phrases.lm.language_model import MARKERS, LanguageModel
 from clausewise.phrases.lm.ngrams import Level, new_trie, ngram_levels
+from clausewise.phrases.packing import Packed, pack
 from clausewise.phrases.table.extraction import ORIENTATIONS, extract
 from clausewise.phrases.table.phrase_table import (
+    CORPUS_COLUMNS,
+    EXAMPLE,
     FEATURES,
     FIRST_ENTRY,
     FIRST_FEATURE,
     FIRST_ORIENTATION,
     SCORE_UNIT,
+    SOURCE_START,
     TARGET_LENGTH,
     PhraseTable,
     TableArrays,
 )
-from clausewise.phrases.table.word_scores import bilingual_words, domain_scores, side_sums
+from clausewise.phrases.table.word_scores import (
+    bilingual_words,
+    domain_scores,
+    link_columns,
+    side_sums,
+)
 from clausewise.runtime.kernels import read_only
 from clausewise.settings.methods import TableSettings
 
@@ -41,61 +50,62 @@ BILINGUAL_ORDER = 4
 class _Entries(NamedTuple):
     sources: np.ndarray  # numbered within their level, ascending
     rows: np.ndarray
-    examples: np.ndarray
 
 
 def build_table(
-    text: AlignedText, settings: TableSettings, domain_sample: Tokens | None = None
+    text: AlignedText,
+    settings: TableSettings,
+    domain_sample: Tokens | None = None,
+    bilingual: bool = True,
 ) -> PhraseTable:
-    """The phrase table of a text. `domain_sample` is target text of the kind to be translated."""
-    nodes, rows, examples = _score_levels(text, settings, domain_sample)
-    bilingual = bilingual_words(text)
-    corpus = np.stack([text.target.words.ids, bilingual + MARKERS], 1)
-    ngrams = estimate_ngrams(
-        bilingual,
-        text.target.offsets,
-        int(bilingual.max(initial=0)) + 1,
-        BILINGUAL_ORDER,
-        prune_from=3,
-    )
-    arrays = (nodes, rows, examples, corpus)
+    """The phrase table of a text. `domain_sample` is target text of the kind to be translated.
+
+    Without `bilingual`, the model of bilingual words knows only one.
+    """
+    nodes, entries = _score_levels(text, settings, domain_sample)
+    target = text.target
+    joined = bilingual_words(text) if bilingual else np.zeros_like(target.words.ids)
+    columns = target.words.ids, joined + MARKERS, *link_columns(text, settings.max_length)
+    corpus = pack([np.stack(columns, axis=1)], CORPUS_COLUMNS)
+    size, order = int(joined.max(initial=0)) + 1, BILINGUAL_ORDER if bilingual else 1
+    ngrams = estimate_ngrams(joined, target.offsets, size, order, prune_from=3)
     return PhraseTable(
         text.source.words.vocabulary,
-        text.target.words.vocabulary,
+        target.words.vocabulary,
         FEATURES,
         settings.max_length,
-        TableArrays(*map(read_only, arrays)),
+        TableArrays(read_only(nodes), entries, corpus),
         LanguageModel.from_ngrams([], ngrams).nodes,
     )
 
 
 def _score_levels(
     text: AlignedText, settings: TableSettings, sample: Tokens | None
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The trie of source phrases, the rows of their entries, and each entry's example."""
-    scorer, words = _Scorer(text, settings, sample), text.source.words
-    prefixes, last_words, sizes = [], [], []
-    rows, examples = [np.empty((0, _COLUMNS), np.int16)], [np.empty(0, np.int32)]
-    renumbered = np.zeros(1, np.int32)
-    levels = ngram_levels(
-        words.ids, text.source.offsets, len(words.vocabulary), settings.max_length
-    )
-    for length, level in enumerate(levels, 1):
-        kept = level.counts >= (0 if length <= MAX_SINGLETON_LENGTH else 2)
-        level_sizes = np.zeros(len(kept), np.int32)
-        for entries in scorer.entries(length, level, kept):
-            starts = _group_starts(entries.sources)
-            level_sizes[entries.sources[starts[:-1]]] = np.diff(starts)
-            rows.append(entries.rows)
-            examples.append(entries.examples)
-        prefixes.append(renumbered[level.prefixes[kept]])
-        last_words.append(level.words[kept])
-        sizes.append(level_sizes[kept])
-        renumbered = np.cumsum(kept, dtype=np.int32) - 1
-    del scorer
+) -> tuple[np.ndarray, Packed]:
+    """The trie of source phrases, and their entries."""
+    words, prefixes, last_words, sizes = text.source.words, [], [], []
+
+    def rows() -> Iterator[np.ndarray]:
+        scorer, renumbered = _Scorer(text, settings, sample), np.zeros(1, np.int32)
+        levels = ngram_levels(
+            words.ids, text.source.offsets, len(words.vocabulary), settings.max_length
+        )
+        for length, level in enumerate(levels, 1):
+            kept = level.counts >= (0 if length <= MAX_SINGLETON_LENGTH else 2)
+            level_sizes = np.zeros(len(kept), np.int32)
+            for entries in scorer.entries(length, level, kept):
+                starts = _group_starts(entries.sources)
+                level_sizes[entries.sources[starts[:-1]]] = np.diff(starts)
+                yield entries.rows
+            prefixes.append(renumbered[level.prefixes[kept]])
+            last_words.append(level.words[kept])
+            sizes.append(level_sizes[kept])
+            renumbered = np.cumsum(kept, dtype=np.int32) - 1
+
+    entries = pack(rows(), _COLUMNS)
     nodes = new_trie(prefixes, last_words, FIRST_ENTRY + 1)
     nodes[1:, FIRST_ENTRY] = np.cumsum(np.concatenate(sizes))
-    return nodes, np.concatenate(rows), np.concatenate(examples)
+    return nodes, entries
 
 
 def _group_starts(sorted_keys: np.ndarray) -> np.ndarray:
@@ -159,7 +169,7 @@ class _Scorer:
     """Scores the pairs of one source length at a time."""
 
     def __init__(self, text: AlignedText, settings: TableSettings, sample: Tokens | None) -> None:
-        self.settings = settings
+        self.settings, self.source_offsets = settings, text.source.offsets
         self.found = extract(text, settings.max_length)
         self.source_sums, self.target_sums = side_sums(text)
         self.orientations = [_OrientationModel(text, self.found, d) for d in ("previous", "next")]
@@ -210,7 +220,10 @@ class _Scorer:
         features = self._features(found, starts, direct, discounted / self.target_counts[targets])
         pairs = self._prune(pair_sources, examples, counts, features)
         examples = examples.take(pairs)
-        rows = np.empty((len(pairs), _COLUMNS), np.int16)
+        rows = np.empty((len(pairs), _COLUMNS), np.int32)
+        sentences = np.searchsorted(self.source_offsets, examples["source"], side="right") - 1
+        rows[:, EXAMPLE] = examples["target"]
+        rows[:, SOURCE_START] = examples["source"] - self.source_offsets[sentences]
         rows[:, TARGET_LENGTH] = examples["target_length"]
         pair_of = np.repeat(np.arange(len(counts)), counts)
         orientations = [
@@ -222,7 +235,7 @@ class _Scorer:
         ]
         scores = np.hstack([*orientations, features.take(pairs, 0)]) / np.float32(SCORE_UNIT)
         rows[:, FIRST_ORIENTATION:] = np.clip(np.rint(scores), -32767, 32767)
-        return _Entries(pair_sources[pairs], rows, examples["target"].copy())
+        return _Entries(pair_sources[pairs], rows)
 
     def _features(
         self, found: np.ndarray, starts: np.ndarray, direct: np.ndarray, inverse: np.ndarray

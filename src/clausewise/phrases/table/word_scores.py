@@ -87,6 +87,19 @@ def bilingual_words(text: AlignedText) -> np.ndarray:
     return np.unique(keys, return_inverse=True)[1].astype(np.int32)
 
 
+def link_columns(text: AlignedText, max_length: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each target word's first link in its sentence, and a bit for each link from there on."""
+    target = text.linked_positions()[1]
+    first = np.zeros(len(text.target.words), np.int32)
+    source = text.links.source.astype(np.int32)
+    first[target] = source
+    np.minimum.at(first, target, source)
+    bits, insets = np.zeros_like(first), source - first[target]
+    near = insets < max_length  # a word with links further apart is in no phrase
+    np.bitwise_or.at(bits, target[near], 1 << insets[near])
+    return first, bits
+
+
 def domain_scores(text: Tokens, sample: Tokens) -> np.ndarray:
     """How much each sentence resembles the sample: the mean log ratio of word frequencies.
 

@@ -12,8 +12,8 @@ import numpy as np
 from clausewise.corpus.ragged import offsets_of
 from clausewise.phrases.decoder.candidates import Candidates, weighted
 from clausewise.phrases.decoder.decoder import Decoder, named_features
-from clausewise.phrases.decoder.options import LANGUAGE_MODELS, word_number
-from clausewise.phrases.inputs import Input
+from clausewise.phrases.decoder.options import LANGUAGE_MODELS
+from clausewise.phrases.inputs import VIOLATIONS, Input
 from clausewise.phrases.tuning.bleu_statistics import (
     MATCHES,
     ORDER,
@@ -61,16 +61,20 @@ def tune(
 ) -> dict[str, float]:
     """Tune the decoder's weights, and one for each feature that the inputs name."""
     names = decoder.feature_names(sentences)
-    wanted = decoder.weights.keys() | named_features(sentences)
+    wanted = (decoder.weights.keys() | named_features(sentences)) - {VIOLATIONS}
+    is_violation = np.array(names) == VIOLATIONS
     columns = [column for column, name in enumerate(names) if name in wanted]
     names = [names[column] for column in columns]
     weights = np.array([decoder.weights.get(name, 0.0) for name in names])
     weights *= np.exp(np.random.default_rng(settings.seed).normal(0, START_NOISE, len(names)))
-    numbered = [np.array([word_number(decoder.table, w) for w in r], np.int32) for r in references]
+    numbered = [np.array([decoder.table.word_number(w) for w in r], np.int32) for r in references]
 
     def measure(index: int, candidates: Candidates) -> np.ndarray:
         rows = statistics(candidates.outputs, numbered[index])
-        return np.hstack([candidates.features[:, columns], rows], dtype=np.float32)
+        rows = np.hstack([candidates.features[:, columns], rows], dtype=np.float32)
+        # No tuned weight can make up for another broken rule.
+        broken = candidates.features[:, is_violation].sum(axis=1)
+        return rows[broken == broken.min()]
 
     seen: list[dict[bytes, None]] = [{} for _ in sentences]
     for round_number in range(1, settings.rounds + 1):

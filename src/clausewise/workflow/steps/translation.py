@@ -28,7 +28,7 @@ def train_english(
 
     given = read_arpa(arpa[0]) if arpa else None
     text, tags = target_models.tagged_text(map(read_treebank, trees))
-    models = target_models.train_english(
+    models = target_models.train_target_models(
         text.lowered(), tags, settings.order, settings.prune_from, given
     )
     save_model(model, target_models.KIND, models.to_bundle())
