@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ from clausewise.corpus.tokens import Tokens
 from clausewise.phrases.decoder.decoder import Decoder, SearchSettings
 from clausewise.phrases.decoder.options import COUNT_FEATURES, OUTPUT_WORD, collect
 from clausewise.phrases.decoder.problem import CONTEXT_FEATURES
-from clausewise.phrases.inputs import Demand, Guard, Hint, Input, Option
+from clausewise.phrases.inputs import Demand, Guard, Hint, Input, Option, joined
 from clausewise.phrases.table.scoring import TableSettings, build_table
 
 WEIGHTS = {
@@ -208,3 +209,24 @@ def test_links_inside_phrases_and_the_demand_for_one(small_models):
     assert (whole.words, whole.links) == (target, ((0, 2), (2, 0)))
     demanding = best(decoder, Input(source, demands=[Demand(1)]))
     assert (1, demanding.words.index("y")) in demanding.links
+
+
+def test_a_pinned_word_never_overtakes(decoder):
+    eager = Input(["X", "Y", "Z"], precedence=np.full((3, 3), 100.0))
+    assert best(decoder, eager).words == ["Z", "Y", "X"]
+    words = best(decoder, replace(eager, pinned=[(0, 2)])).words
+    assert words.index("X") < words.index("Z")
+    assert words != ["X", "Y", "Z"]
+
+
+def test_joined_inputs_keep_their_own_rules(decoder):
+    first = Input(["X", "Y"], precedence=np.full((2, 2), 100.0), features={"trust": 1})
+    second = Input(
+        ["c", "Z"],
+        options=[Option(1, 2, ["new"], forced=True)],
+        features={"trust": 2},
+        demands=[Demand(0, frozenset({"dd"}))],
+        pinned=[(0, 1)],
+    )
+    found = best(decoder, joined([first, Input([]), second]))
+    assert (found.words, found.features["trust"]) == (["Y", "X", "dd", "new"], 3)

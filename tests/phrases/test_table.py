@@ -88,7 +88,7 @@ def test_phrase_probabilities_match_counting(noisy_text):
     for phrase in [("a", "b"), ("c", "c"), ("h", "a")]:
         expected = {target: count for (source, target), count in pairs.items() if source == phrase}
         found = translations(table, phrase)
-        assert found.keys() == expected.keys()
+        assert found.keys() == expected.keys() == set(map(tuple, table.translations(phrase)))
         for target, count in expected.items():
             kept = count - taken[min(count, 3)]
             of_target = sum(n for (_, other), n in pairs.items() if other == target)
@@ -117,7 +117,9 @@ def test_a_rare_pair_may_not_change_a_number():
 
 
 def test_a_corpus_without_links_gives_an_empty_table():
-    assert not build_table(aligned(("a b", "c", [])), TableSettings()).translates("a")
+    table = build_table(aligned(("a b", "c", [])), TableSettings())
+    assert not table.translates("a")
+    assert not any(map(table.translations, (["a"], ["b", "a"], ["x"], [])))
 
 
 def test_domain_scores_favour_the_words_of_the_sample():

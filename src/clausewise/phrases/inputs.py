@@ -1,7 +1,9 @@
 """What the decoder reads and returns. Every translation system is a way of making `Input`s."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import accumulate
 from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
@@ -84,6 +86,8 @@ class Input:
         translated before word j, against the order of `words`.
     fragment: the words are part of a sentence, so the language model sees no sentence boundary.
     note: JSON data that explains this input; the decoder only hands it back.
+    pinned: for each (i, j), with i < j, word j is not translated before word i.
+    origins: for each word, the word of the sentence that it comes from; only handed back.
     """
 
     words: Sequence[str]
@@ -96,6 +100,45 @@ class Input:
     note: Any = None
     demands: Sequence[Demand] = ()
     guards: Sequence[Guard] = ()
+    pinned: Sequence[tuple[int, int]] = ()
+    origins: Sequence[int] = ()
+
+
+def joined(inputs: Sequence[Input]) -> Input:
+    """The inputs one after another, with walls between. Its note lists their notes.
+
+    Guards hold for the whole of an input, so those of the same words are merged.
+    """
+    starts = [0, *accumulate(len(source.words) for source in inputs)]
+    parts = [
+        (source, range(a, b + 1)) for source, a, b in zip(inputs, starts, starts[1:], strict=False)
+    ]
+    features: defaultdict[str, float] = defaultdict(float)
+    licences: defaultdict[tuple[frozenset[str], str], list[int]] = defaultdict(list)
+    precedence = None
+    for source, at in parts:
+        for name, value in source.features.items():
+            features[name] += value
+        for guard in moved_rules(source.guards, at):
+            licences[guard.words, guard.feature] += guard.licences
+        if source.precedence is not None:
+            if precedence is None:
+                precedence = np.zeros((starts[-1], starts[-1]), np.float32)
+            precedence[at[0] : at[-1], at[0] : at[-1]] = source.precedence
+    return Input(
+        [word for source in inputs for word in source.words],
+        sorted({*starts[1:-1], *(at[wall] for s, at in parts for wall in s.walls)}),
+        [replace(o, start=at[o.start], end=at[o.end]) for s, at in parts for o in s.options],
+        dict(features),
+        [hint for s, at in parts for hint in moved_rules(s.hints, at)],
+        precedence,
+        any(source.fragment for source in inputs),
+        [source.note for source in inputs],
+        [demand for s, at in parts for demand in moved_rules(s.demands, at)],
+        [Guard(words, own, feature) for (words, feature), own in licences.items()],
+        [(at[i], at[j]) for s, at in parts for i, j in s.pinned],
+        [origin for source in inputs for origin in source.origins],
+    )
 
 
 class Segment(NamedTuple):

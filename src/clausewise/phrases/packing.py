@@ -29,9 +29,10 @@ class Packed(NamedTuple):
     row_bits: np.ndarray  # the sum of the widths of all earlier blocks
     words: np.ndarray
 
-    def unpacked(self) -> np.ndarray:
-        table = np.empty((self.rows, self.bases.shape[1]), np.int32)
-        _unpack(self, table)
+    def unpacked(self, start: int = 0, stop: int | None = None) -> np.ndarray:
+        rows = range(self.rows)[start:stop]
+        table = np.empty((len(rows), self.bases.shape[1]), np.int32)
+        _unpack(self, rows.start, table)
         return read_only(table)
 
     def to_bundle(self) -> Bundle:
@@ -146,6 +147,6 @@ def read_row(packed: Packed, row: int, values: np.ndarray) -> None:
 
 
 @lean_kernel
-def _unpack(packed: Packed, table: np.ndarray) -> None:
+def _unpack(packed: Packed, start: int, table: np.ndarray) -> None:
     for row in range(len(table)):
-        read_row(packed, row, table[row])
+        read_row(packed, start + row, table[row])

@@ -59,7 +59,7 @@ class Problem(NamedTuple):
     best_option: np.ndarray  # [start, length]
     future: np.ndarray  # [start, length]: the best score of a gap; length 0 is the whole rest
     zone_ends: np.ndarray
-    precedence: np.ndarray  # empty if the input has none
+    precedence: np.ndarray  # empty if the input has none; -inf where a word is pinned
     distortion_limit: int
     fragment: bool
 
@@ -68,7 +68,11 @@ def new_problem(source: Input, options: Options, scorers: Scorers, limit: int) -
     """The problem of translating an input with these options, within a distortion limit."""
     size, spans = len(source.words), options.spans
     longest = int((spans["end"] - spans["start"]).max(initial=1))
-    precedence = np.zeros((0, 0)) if source.precedence is None else source.precedence
+    precedence = np.zeros((size, size) if source.pinned else (0, 0))
+    if source.precedence is not None:
+        precedence = np.array(source.precedence, np.float64, order="C")
+    for earlier, later in source.pinned:
+        precedence[later, earlier] = -np.inf
     problem = Problem(
         spans,
         options.tokens,
@@ -76,7 +80,7 @@ def new_problem(source: Input, options: Options, scorers: Scorers, limit: int) -
         np.full((size, longest + 1), NONE, np.int64),
         np.full((size + 1, limit + 1), -np.inf),
         zone_ends(source),
-        np.array(precedence, np.float64, order="C"),
+        precedence,
         limit,
         source.fragment,
     )

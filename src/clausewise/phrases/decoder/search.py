@@ -127,11 +127,11 @@ def _open_grids(problem: Problem, weights: np.ndarray, work: _Workspace, covered
                 cell = work.cells[count]
                 cell.gap, cell.mask = cover(gap, mask, start, end)
                 cell.future_cost, jumps = future_cost(problem.future, cell.gap, cell.mask, end)
-                if cell.future_cost == -np.inf:
+                precedence = overtaking(problem.precedence, gap, mask, start, end)
+                if cell.future_cost + precedence == -np.inf:
                     continue
                 if cell.gap < len(problem.zone_ends):
                     cell.future_cost -= weights[DISTORTION] * jumps
-                precedence = overtaking(problem.precedence, gap, mask, start, end)
                 cell.step = weights[PRECEDENCE] * precedence - weights[DISTORTION] * jump
                 cell.hypothesis, cell.option = work.groups[group], option
                 cell.in_first_column = True

@@ -35,7 +35,7 @@ def induce_classes(text: Tokens, count: int) -> np.ndarray:
     words = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= LEAST_COUNT)]
     # One more word, in a class of its own, stands between sentences.
     classes = np.append(np.full(size, count), count + 1)
-    classes[words] = np.minimum(np.arange(len(words)), count - 1)
+    classes[words] = np.arange(len(words)) % count
     padded = np.insert(ids, text.offsets, size)
     differs = padded[:-1] != padded[1:]
     pairs = padded[:-1][differs], padded[1:][differs]

@@ -1,7 +1,8 @@
 """The phrase table with its reordering scores: a trie of source phrases over rows of entries."""
 
 import zlib
-from collections.abc import Callable, Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple, Self
@@ -9,7 +10,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from clausewise.phrases.lm.language_model import stored_nodes, word_count
-from clausewise.phrases.lm.ngrams import FIRST_CHILD, has_sound_children
+from clausewise.phrases.lm.ngrams import FIRST_CHILD, WORD, has_sound_children
 from clausewise.phrases.packing import Packed, pack, read_row, stored_rows, stored_table
 from clausewise.runtime.kernels import lean_kernel
 from clausewise.store import Bundle
@@ -85,6 +86,21 @@ class PhraseTable:
         node = self.source_numbers.get(word)
         nodes = self.arrays.nodes
         return node is not None and bool(nodes[node, FIRST_ENTRY] < nodes[node + 1, FIRST_ENTRY])
+
+    def translations(self, phrase: Sequence[str]) -> list[list[str]]:
+        """The stored translations of exactly these lower-case words, best first."""
+        nodes, entries, corpus = self.arrays
+        node, children = 0, range(len(self.source_vocabulary))
+        for word in phrase:
+            number = self.source_numbers.get(word, -1)
+            node = bisect_left(nodes[:, WORD], number, children.start, children.stop)
+            if node not in children or nodes[node, WORD] != number:
+                return []
+            children = range(*nodes[node : node + 2, FIRST_CHILD])
+        rows = entries.unpacked(*nodes[node : node + 2, FIRST_ENTRY].tolist()) if phrase else []
+        spans = ((int(row[EXAMPLE]), int(row[EXAMPLE] + row[TARGET_LENGTH])) for row in rows)
+        numbers = (corpus.unpacked(*span)[:, TARGET_WORD].tolist() for span in spans)
+        return [[self.target_vocabulary[number] for number in own] for own in numbers]
 
     def to_bundle(self) -> Bundle:
         nodes, entries, corpus = self.arrays
