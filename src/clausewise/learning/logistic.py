@@ -71,8 +71,12 @@ def train_logistic(
     *,
     weights: np.ndarray | None = None,
     dense: np.ndarray | None = None,
+    dense_start: np.ndarray | None = None,
 ) -> LinearModel:
-    """Fit hashed `features` to `targets`: a label, or a distribution, for each example."""
+    """Fit hashed `features` to `targets`: a label, or a distribution, for each example.
+
+    The weights of the `dense` features start from `dense_start`, by default from zero.
+    """
     count = len(features)
     weights = np.ones(count, np.float32) if weights is None else weights.astype(np.float32)
     _check(count, targets, label_count, weights)
@@ -87,6 +91,8 @@ def train_logistic(
     )
     state = _initial_state(occurrences, examples.dense.shape[1], count, training)
     parameters = _Parameters(zero_weights(len(state), label_count), state, label_count)
+    if dense_start is not None:
+        parameters.weights[len(keys) : -1, :label_count] = dense_start
     enough = max(training.fewest_epochs, round(250_000 / max(count, 1)))
     epochs = training.epochs or min(training.most_epochs, enough)
     random = np.random.default_rng(training.seed)

@@ -23,6 +23,7 @@ SCORER_CLASSES = {
     "linear": "clausewise.roles.labeller.scorers:LinearScorer",
     "kernel": "clausewise.roles.best.classifier:KernelScorer",
     "stacked": "clausewise.roles.best.identification:StackedScorer",
+    "adapted": "clausewise.roles.adaptation:AdaptedScorer",
 }
 
 
