@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 from xml.etree import ElementTree
 
 import numpy as np
@@ -23,32 +24,70 @@ _Lists = dict[str, dict[str, None]]
 """For each name, some others, in order and without repeats."""
 
 
+class Roleset(NamedTuple):
+    """A sense as an inventory describes it."""
+
+    sense: str
+    lemmas: list[str]
+    description: str
+    roles: dict[str, str] | None  # each with its description; None if it takes any role
+
+
 def read_inventory(path: StrPath, corpus: RoleCorpus) -> FrameInventory:
     """The inventory in a file or a folder, with its senses and roles spelt as in the corpus."""
-    if Path(path).is_dir():
-        inventory = _from_framesets(_framesets(Path(path)), corpus)
-    elif next(filter(None, map(str.strip, lines := read_lines(path))), "").startswith("<"):
-        inventory = _from_framesets([_frameset(path, lines)], corpus)
-    else:
-        inventory = _from_table(path, lines, corpus)
-    if not inventory.senses:
-        raise InputError(path, None, "has no frames")
+    # FrameNet corpora name a sense `lemma.Frame`, where their tables name only the frame.
+    is_dotted = bool(corpus.senses.satisfies(lambda sense: "." in sense).mean() > 0.5)
+    inventory = inventory_of(*read_rolesets(path, used_labels(corpus.roles), is_dotted))
     _compare(path, inventory, corpus)
     return inventory
 
 
-def _from_table(path: StrPath, lines: list[str], corpus: RoleCorpus) -> FrameInventory:
-    # FrameNet corpora name a sense `lemma.Frame`, where their tables name only the frame.
-    is_dotted = corpus.senses.satisfies(lambda sense: "." in sense).mean() > 0.5
+def read_rolesets(
+    path: StrPath, roles: Sequence[str], is_dotted: bool
+) -> tuple[list[Roleset], list[str]]:
+    """The senses in a file or a folder, and those of `roles` that PropBank's numbers stand for."""
+    numbers = {role: found[1] for role in roles if (found := _NUMBERED.match(role))}
+    if Path(path).is_dir():
+        rolesets = list(_from_framesets(_framesets(Path(path)), numbers))
+    elif next(filter(None, map(str.strip, lines := read_lines(path))), "").startswith("<"):
+        rolesets = list(_from_framesets([_frameset(path, lines)], numbers))
+    else:
+        rolesets, numbers = _from_table(path, lines, is_dotted), {}
+    if not any(roleset.lemmas for roleset in rolesets):
+        raise InputError(path, None, "has no frames")
+    return rolesets, list(numbers)
+
+
+def numbered_roles(roles: Sequence[str]) -> list[str]:
+    """The roles, with one for each of PropBank's numbers that they lack, spelt like the others."""
+    found = [match for role in roles if (match := _NUMBERED.fullmatch(role))]
+    prefix = min((match[0][:-1] for match in found), key=len, default="ARG")
+    taken = {match[1] for role in roles if (match := _NUMBERED.match(role))}
+    return [*roles, *(prefix + number for number in "0123456" if number not in taken)]
+
+
+def inventory_of(rolesets: Iterable[Roleset], limited: Iterable[str] = ()) -> FrameInventory:
+    """The senses as a model takes them. Their own roles are limited, and so are those `limited`."""
     senses: _Lists = defaultdict(dict)
-    roles: _Lists = defaultdict(dict)
-    frame_of = {}
-    for lemma, frame, names in _rows(path, lines):
-        sense = f"{lemma}.{frame}" if is_dotted and "." not in frame else frame
-        senses[_unit(lemma)][sense], frame_of[sense] = None, frame
-        roles[frame] |= dict.fromkeys(names)
-    by_sense = {sense: list(roles[frame]) for sense, frame in frame_of.items() if roles[frame]}
-    return FrameInventory(_listed(senses), by_sense, frozenset().union(*roles.values()))
+    roles = {}
+    for roleset in rolesets:
+        for lemma in roleset.lemmas:
+            senses[lemma][roleset.sense] = None
+        if roleset.roles is not None:
+            roles[roleset.sense] = list(roleset.roles)
+    return FrameInventory(_listed(senses), roles, frozenset(limited).union(*roles.values()))
+
+
+def _from_table(path: StrPath, lines: list[str], is_dotted: bool) -> list[Roleset]:
+    rows = list(_rows(path, lines))
+    roles: dict[str, dict[str, str]] = defaultdict(dict)
+    for _, frame, names in rows:
+        roles[frame] |= dict.fromkeys(names, "")
+    return [
+        Roleset(sense, [_unit(lemma)], "", roles[frame] or None)
+        for lemma, frame, _ in rows
+        for sense in [f"{lemma}.{frame}" if is_dotted and "." not in frame else frame]
+    ]
 
 
 def _rows(path: StrPath, lines: list[str]) -> Iterator[tuple[str, str, list[str]]]:
@@ -63,22 +102,20 @@ def _rows(path: StrPath, lines: list[str]) -> Iterator[tuple[str, str, list[str]
             yield cells[0], cells[1], re.findall(r"[^,;\s]+", " ".join(cells[2:]))
 
 
-def _from_framesets(framesets: Iterable[ElementTree.Element], corpus: RoleCorpus) -> FrameInventory:
-    numbers = {
-        role: found[1] for role in used_labels(corpus.roles) if (found := _NUMBERED.match(role))
-    }
-    senses: _Lists = defaultdict(dict)
-    roles = {}
+def _from_framesets(
+    framesets: Iterable[ElementTree.Element], numbers: dict[str, str]
+) -> Iterator[Roleset]:
     for frameset in framesets:
         for predicate in frameset.iter("predicate"):
             for roleset in predicate.iterfind("roleset[@id]"):
-                sense = roleset.attrib["id"]
                 aliases = [alias.text for alias in roleset.iter("alias")]
-                for lemma in filter(None, aliases or [predicate.get("lemma")]):
-                    senses[_unit(lemma)][sense] = None
-                taken = {role.get("n") for role in roleset.iter("role")}
-                roles[sense] = [role for role, number in numbers.items() if number in taken]
-    return FrameInventory(_listed(senses), roles, frozenset(numbers))
+                taken = {role.get("n"): role.get("descr", "") for role in roleset.iter("role")}
+                yield Roleset(
+                    roleset.attrib["id"],
+                    list(map(_unit, filter(None, aliases or [predicate.get("lemma")]))),
+                    roleset.get("name", ""),
+                    {role: taken[number] for role, number in numbers.items() if number in taken},
+                )
 
 
 def _framesets(folder: Path) -> Iterator[ElementTree.Element]:
