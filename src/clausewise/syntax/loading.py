@@ -7,6 +7,7 @@ from clausewise.files import StrPath
 from clausewise.store import Bundle, load_model, save_model
 from clausewise.syntax.fast.parser import TrainedParser
 from clausewise.syntax.parser import Parser
+from clausewise.syntax.plain import PlainParser
 from clausewise.syntax.spacy_parser import SpacyParser
 from clausewise.syntax.spacy_pipelines import PREFIX, Pipeline, is_pipeline
 from clausewise.syntax.stanza_parser import StanzaParser
@@ -31,7 +32,9 @@ def load_parser(folder: StrPath) -> Parser:
 
 
 def parser_from_bundle(bundle: Bundle) -> Parser:
-    kind = bundle.value("parser", {"spacy", "stanza", "trained"})
+    kind = bundle.value("parser", {"plain", "spacy", "stanza", "trained"})
+    if kind == "plain":
+        return PlainParser()
     if kind == "stanza":
         return StanzaParser(bundle.value("language", str))
     return (SpacyParser if kind == "spacy" else TrainedParser).from_bundle(bundle)

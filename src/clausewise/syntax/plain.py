@@ -1,0 +1,53 @@
+"""The stand-in for a parser, in a language that has none: words by rule, and flat trees."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import regex
+
+from clausewise.corpus.column import Column
+from clausewise.corpus.ragged import offsets_of, row_of
+from clausewise.corpus.sentence import NO_SPACE
+from clausewise.corpus.tokens import Tokens
+from clausewise.store import Bundle
+from clausewise.syntax.parser import Analysis, Parser
+from clausewise.syntax.segments import Segments
+
+RELATIONS = ("dep", "punct", "root")
+# Scripts with no spaces are split into characters. Stored models depend on these words and trees.
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=Complex_Context}"
+_LETTER = rf"[\w--[{_UNSPACED}]]"
+_WORD = regex.compile(
+    rf"{_LETTER}+(?:(?:['’-]|(?<=\d)[.,:](?=\d)){_LETTER}+)*|\.{{2,}}|(?=\S)\X", regex.VERSION1
+)
+_SENTENCE_END = regex.compile(
+    r"""(?:(?<!\b\p{Lu}\p{Ll}{0,2})[.…]|[!?؟۔।።])["'”’»)\]]*+ (?!\p{Ll})|[。！？][”’」』）]*+ ?"""
+)
+
+
+class PlainParser(Parser):
+    """Each word hangs below the first, so a labeller sees only words, their order and distance."""
+
+    def segment(self, lines: Sequence[str]) -> Segments:
+        forms, joined, starts = [], [], []
+        for line in lines:
+            words = list(_WORD.finditer(line))
+            ends = {end.end() for end in _SENTENCE_END.finditer(line)}
+            forms.append([word[0] for word in words])
+            joined += [line[word.end() : word.end() + 1] not in ("", " ") for word in words]
+            starts += [word.start() in ends for word in words]
+        no_ranges = Tokens(offsets_of([0] * len(lines)), Column.from_strings([]))
+        misc = Column(np.array(joined, np.int32), ["_", NO_SPACE])
+        return Segments(Tokens.from_sentences(forms), misc, no_ranges, np.flatnonzero(starts))
+
+    def analyse(self, sentences: Tokens) -> Analysis:
+        words, offsets = sentences.words, sentences.offsets
+        is_first = np.arange(len(words)) == offsets[row_of(offsets)]
+        is_mark = ~words.satisfies(lambda word: any(map(str.isalnum, word)))
+        tags = Column(is_mark.astype(np.int32), ["X", "PUNCT"])
+        relations = Column(np.where(is_first, 2, tags.ids), list(RELATIONS))
+        blank = Column.constant("_", len(words))
+        return Analysis(words.lowered(), tags, blank, blank, -is_first.astype(np.int32), relations)
+
+    def to_bundle(self) -> Bundle:
+        return Bundle({"parser": "plain"})
