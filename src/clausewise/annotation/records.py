@@ -51,6 +51,10 @@ class Frame(Struct, frozen=True):
     extent: tuple[int, int] | None = None  # of a predicate that a corpus gave several words
 
 
+Labels = tuple[Frame, ...]
+"""A sentence's frames, in the order of their predicates."""
+
+
 class Disagreement(Struct, frozen=True):
     """An accepted argument whose like mostly have another role."""
 
@@ -73,7 +77,7 @@ class SentenceView(Struct, frozen=True):
     text: str
     words: tuple[Word, ...]
     right_to_left: bool
-    frames: tuple[Frame, ...]
+    frames: Labels
     status: Status
     has_draft: bool  # edits that nobody has accepted yet
     held_aside: bool  # shown without guesses, and only tested on

@@ -1,0 +1,102 @@
+"""Sentences as the page shows them, and the search among them."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from clausewise.annotation.contents import Files
+from clausewise.annotation.records import Among, Disagreement, Hit, Hits, SentenceView, Word
+from clausewise.annotation.role_table import RoleTable
+from clausewise.annotation.store import Entry
+from clausewise.corpus.sentence import Sentence
+from clausewise.errors import ClausewiseError
+from clausewise.files import composed
+
+_AMONG: dict[str, Callable[[Entry], bool]] = {
+    "seen": lambda entry: entry.queued or entry.status != "open" or entry.flag is not None,
+    "accepted": lambda entry: entry.status == "accepted",
+    "skipped": lambda entry: entry.status == "skipped",
+    "flagged": lambda entry: entry.flag is not None,
+    "drafts": lambda entry: entry.edited,
+    "all": lambda entry: True,
+}
+
+
+def view_of(
+    number: int,
+    sentence: Sentence,
+    entry: Entry,
+    roles: RoleTable,
+    disagreements: tuple[Disagreement, ...] = (),
+) -> SentenceView:
+    joined = {words[-1] for _, words, is_joined in sentence.written_tokens() if is_joined}
+    words = tuple(
+        Word(form, word not in joined, sentence.lemmas[word], sentence.upos[word])
+        for word, form in enumerate(sentence.forms)
+    )
+    directions = Counter(map(unicodedata.bidirectional, text := sentence.text()))
+    return SentenceView(
+        number,
+        entry.revision,
+        text,
+        words,
+        directions["R"] + directions["AL"] > directions["L"],
+        roles.named(entry.frames),
+        entry.status,
+        entry.edited,
+        entry.held_aside,
+        entry.flag,
+        disagreements,
+    )
+
+
+def search(
+    files: Files,
+    entries: Mapping[int, Entry],
+    roles: RoleTable,
+    query: str,
+    role: str | None,
+    among: Among,
+    shown: slice,
+) -> Hits:
+    """The sentences with the query in their text or note, or as a lemma or a sense."""
+    if among not in _AMONG:
+        raise ClausewiseError(f"a search is among {', '.join(_AMONG)}, not {among!r}")
+    ids = [number for number, entry in entries.items() if _AMONG[among](entry)]
+    ids.sort(key=lambda number: (-entries[number].clock, number))
+    if among == "all":
+        ids += np.setdiff1d(np.arange(len(files.pool)), ids).tolist()
+    blank = Entry()
+
+    def roles_of(number: int) -> tuple[str, ...]:
+        entry = entries.get(number, blank)
+        frames = entry.frames if entry.edited else entry.labels or ()
+        names = (roles.names.get(one.role) for frame in frames for one in frame.arguments)
+        return tuple(dict.fromkeys(filter(None, names)))
+
+    if role is not None:
+        ids = [number for number in ids if number in entries and role in roles_of(number)]
+    if query := composed(" ".join(query.split())).casefold():
+        trees = files.trees(ids)
+        lemmas = trees.lemma.satisfies(lambda lemma: lemma.casefold() == query)
+        having = set(trees.sentence_of[lemmas].tolist())
+        ids = [
+            number
+            for row, (number, text) in enumerate(zip(ids, trees.texts(), strict=True))
+            if row in having or query in text.casefold() or _mentions(entries.get(number), query)
+        ]
+    hits = (
+        Hit(number, text, entry.status, entry.edited, entry.flag, roles_of(number))
+        for number, text in zip(ids[shown], files.trees(ids[shown]).texts(), strict=True)
+        for entry in [entries.get(number, blank)]
+    )
+    return Hits(len(ids), tuple(hits))
+
+
+def _mentions(entry: Entry | None, query: str) -> bool:
+    return entry is not None and (
+        query in (entry.flag or "").casefold()
+        or any(frame.sense.casefold() == query for frame in entry.frames)
+    )
