@@ -5,13 +5,13 @@ from typing import Annotated, Any
 
 import typer
 
-from clausewise.cli import align, evaluation, parse, translate, workflow
+from clausewise.cli import align, annotate, evaluation, parse, translate, workflow
 from clausewise.cli.options import guarded
 from clausewise.cli.roles import corpora, labelling, scoring, training
 from clausewise.version import VERSION
 
 _COMMANDS: list[Callable[..., None]] = [
-    *(workflow.init, workflow.demo, parse.parse, align.align),
+    *(workflow.init, workflow.demo, parse.parse, align.align, annotate.annotate),
     *(translate.translate, translate.language_model),
 ]
 _GROUPS: dict[tuple[str, str], list[Callable[..., None]]] = {
@@ -24,7 +24,9 @@ _GROUPS: dict[tuple[str, str], list[Callable[..., None]]] = {
         *(evaluation.bleu, evaluation.sheet, evaluation.judgements, evaluation.links)
     ],
 }
-_CLASSES: dict[Callable[..., None], Any] = {training.bootstrap: training.BitextCommand}
+_CLASSES: dict[Callable[..., None], Any] = dict.fromkeys(
+    (training.bootstrap, annotate.annotate), training.BitextCommand
+)
 
 app = typer.Typer(
     help="Learn clause structure across languages from parsed, word-aligned parallel text.",
@@ -53,7 +55,7 @@ def _options(
 _PASSES_ON = {"allow_extra_args": True, "ignore_unknown_options": True}
 app.command(context_settings=_PASSES_ON | {"allow_interspersed_args": False})(workflow.run)
 for _command in _COMMANDS:
-    app.command()(guarded(_command))
+    app.command(cls=_CLASSES.get(_command))(guarded(_command))
 for (_name, _help), _commands in _GROUPS.items():
     app.add_typer(_group := typer.Typer(help=_help, no_args_is_help=True), name=_name)
     for _command in _commands:

@@ -1,0 +1,1 @@
+"""The annotation page: its server, and in `static/` the page itself."""
