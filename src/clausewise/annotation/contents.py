@@ -16,7 +16,10 @@ from clausewise.corpus.treebank import NO_HEAD, STRING_COLUMNS, Treebank
 from clausewise.roles.best.method import BestTrainer
 from clausewise.roles.labeller.pipeline import Labeller
 from clausewise.store import Bundle, load_model
+from clausewise.syntax.loading import MODEL_KIND, parser_from_bundle
+from clausewise.syntax.parser import Parser
 from clausewise.syntax.plain import PlainParser
+from clausewise.syntax.rough import RoughParser
 
 KNOWLEDGE_KIND = "bitext knowledge"
 HELD_ASIDE_SHARE = 0.1  # of the pool
@@ -75,10 +78,15 @@ class Files:
 
     @cached_property
     def parser(self) -> Bundle | None:
-        from clausewise.syntax.loading import MODEL_KIND
-
         name = self.contents.parser
         return load_model(self.folder / name, MODEL_KIND) if name else None
+
+    @cached_property
+    def pasting_parser(self) -> Parser:
+        """The project's parser; or else one that imitates its trees, or does without any."""
+        if self.parser is not None:
+            return parser_from_bundle(self.parser)
+        return RoughParser.train(self.pool) if self.has_trees else PlainParser()
 
     @cached_property
     def start(self) -> Labeller | None:

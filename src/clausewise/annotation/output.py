@@ -15,8 +15,6 @@ from clausewise.corpus.roles import Layout, RoleCorpus
 from clausewise.corpus.spans import argument_spans
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import ClausewiseError, InputError
-from clausewise.store import Bundle
-from clausewise.syntax.plain import PlainParser
 
 _NOT_TEXT = re.compile(r"[\0\ud800-\udfff]")
 _LONGEST_PASTE = 100_000
@@ -42,14 +40,11 @@ def write_corpus(path: Path, corpus: RoleCorpus, to: Target | None) -> list[str]
     return [f"The layout has no place for {what} ({n:,})." for what, n in lost.items() if n]
 
 
-def parse_pasted(text: str, parser: Bundle | None) -> Treebank:
-    """A tree for each sentence of the text. A line break ends one. No parser gives no heads."""
-    from clausewise.syntax.loading import parser_from_bundle
-
+def parse_pasted(text: str, files: Files) -> Treebank:
+    """A tree for each sentence of the text. A line break ends one."""
     if len(text) > _LONGEST_PASTE:
         advice = "save the model, and use `clausewise roles label`"
         raise ClausewiseError(f"the text has over {_LONGEST_PASTE:,} characters; {advice}")
     lines = _NOT_TEXT.sub("\ufffd", text).splitlines()
-    chunks = (parser_from_bundle(parser) if parser else PlainParser()).stream_sentences(lines)
-    trees = Treebank.concatenate([trees for trees, _ in chunks])
-    return trees if parser else bare_words(trees)
+    trees = Treebank.concatenate([one for one, _ in files.pasting_parser.stream_sentences(lines)])
+    return trees if files.has_trees else bare_words(trees)

@@ -38,7 +38,6 @@ from clausewise.corpus.formats.suffixes import Target
 from clausewise.corpus.treebank import specimen
 from clausewise.errors import ClausewiseError
 from clausewise.files import StrPath
-from clausewise.roles.labeller.pipeline import Labeller, train_labeller
 from clausewise.syntax.plain import PlainParser
 
 # Sentences are held aside until they have this share of the words. The first waits for a few more.
@@ -519,18 +518,10 @@ class Project:
     def label(self, text: str) -> list[SentenceView]:
         """The model's guesses for raw text. Nothing is stored."""
         with self._reading() as store:
-            files, roles, accepted = self._files, store.roles, store.accepted()
-            labeller: Labeller | None = self._learnt.labeller
-        if files.parser is None and files.has_trees:
-            # Raw text cannot get trees like the project's, so a model must do without any.
-            corpus = Trainer(files, roles.merged_keys, ()).corpus(accepted)
-            if not len(corpus.arguments):
-                raise ClausewiseError("pasted text needs a parser, or some accepted sentences")
-            corpus = replace(corpus, trees=PlainParser().reparse(corpus.trees))
-            labeller = train_labeller(corpus, False, files.seed)
+            files, roles, labeller = self._files, store.roles, self._learnt.labeller
         if labeller is None:
             raise ClausewiseError("there is no model yet; accept a sentence with an argument first")
-        trees = output.parse_pasted(text, files.parser)
+        trees = output.parse_pasted(text, files)
         return [
             views.view_of(-1, sentence, Entry(draft=frames), roles)
             for sentence, frames in zip(trees, guess(labeller, trees), strict=True)

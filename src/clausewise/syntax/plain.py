@@ -21,21 +21,25 @@ _WORD = regex.compile(
     rf"{_LETTER}+(?:(?:['’-]|(?<=\d)[.,:](?=\d)){_LETTER}+)*|\.{{2,}}|(?=\S)\X", regex.VERSION1
 )
 _SENTENCE_END = regex.compile(
-    r"""(?:(?<!\b\p{Lu}\p{Ll}{0,2})[.…]|[!?؟۔।።])["'”’»)\]]*+ (?!\p{Ll})|[。！？][”’」』）]*+ ?"""
+    r"""(?:(?<!\b\p{Lu}\p{Ll}?)[.…]|[!?؟۔।።])["'”’»)\]]*+ (?!\p{Ll})|[。！？][”’」』）]*+ ?"""
 )
 
 
 class PlainParser(Parser):
     """Each word hangs below the first, so a labeller sees only words, their order and distance."""
 
+    def split(self, line: str) -> list[tuple[int, int]]:
+        """Where each word starts and ends."""
+        return [word.span() for word in _WORD.finditer(line)]
+
     def segment(self, lines: Sequence[str]) -> Segments:
         forms, joined, starts = [], [], []
         for line in lines:
-            words = list(_WORD.finditer(line))
+            words = self.split(line)
             ends = {end.end() for end in _SENTENCE_END.finditer(line)}
-            forms.append([word[0] for word in words])
-            joined += [line[word.end() : word.end() + 1] not in ("", " ") for word in words]
-            starts += [word.start() in ends for word in words]
+            forms.append([line[start:end] for start, end in words])
+            joined += [line[end : end + 1] not in ("", " ") for _, end in words]
+            starts += [start in ends for start, _ in words]
         no_ranges = Tokens(offsets_of([0] * len(lines)), Column.from_strings([]))
         misc = Column(np.array(joined, np.int32), ["_", NO_SPACE])
         return Segments(Tokens.from_sentences(forms), misc, no_ranges, np.flatnonzero(starts))
