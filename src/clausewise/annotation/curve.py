@@ -58,13 +58,15 @@ def learning_curve(counts: Mapping[int, np.ndarray], imported: int, seed: int) -
     )
     now = sizes[-1]
     then = max((size for size in sizes if size <= now / 2), default=0)
-    if not then or counts[now][:, 1].sum() < _FEWEST_TEST_LABELS:
+    test_labels = counts[now][:, 1].sum()
+    if not then or test_labels < _FEWEST_TEST_LABELS:
         return Curve(points)
     scale = np.log1p(_NEXT_LABELS / now) / np.log(now / then)
     low, high = scale * np.percentile(resampled[now] - resampled[then], [10, 90])
     gain = max(scale * (scores[now] - scores[then]), 0)
     ahead = f"Another {_NEXT_LABELS} labels"
-    if high < _WORTHWHILE_GAIN:
+    # Two models may agree on a few test labels by luck, so the bound allows for one more.
+    if now >= _NEXT_LABELS and high + scale * 100 / test_labels < _WORTHWHILE_GAIN:
         advice = f"More labels have stopped paying. {ahead} should add under one point of F1."
         return Curve(points, "stopped paying", advice)
     if low > 0 and gain >= _WORTHWHILE_GAIN:
