@@ -18,7 +18,7 @@ import argparse
 import shutil
 import sqlite3
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -48,22 +48,23 @@ SCORE_GROWTH = 1.25
 class Annotator:
     """Makes each sentence like the gold one, and counts the keys."""
 
-    def __init__(self, project: Project, gold: RoleCorpus) -> None:
+    def __init__(self, project: Project, gold: Callable[[int], list[Frame]]) -> None:
         self.project, self.gold, self.actions, self.labels = project, gold, 0, 0
 
-    def annotate(self, view: records.SentenceView) -> None:
+    def correct(self, view: records.SentenceView) -> records.SentenceView:
+        """The sentence, ready to accept. That key is counted too."""
         self.view, self.active = view, view.frames[0].predicate if view.frames else None
-        wanted = {frame.predicate: frame for frame in self.gold.frames(view.id)}
+        wanted = {frame.predicate: frame for frame in self.gold(view.id)}
         for word in sorted(wanted.keys() | {frame.predicate for frame in view.frames}):
             if word not in wanted:
                 self._edit(records.RemovePredicate(word))
             else:
-                self._correct(wanted[word])
-        self.project.accept(view.id, self.view.revision)
+                self._correct_frame(wanted[word])
         self.actions += 1
         self.labels += sum(len(frame.arguments) for frame in wanted.values())
+        return self.view
 
-    def _correct(self, frame: Frame) -> None:
+    def _correct_frame(self, frame: Frame) -> None:
         word, wanted = frame.predicate, dict(frame.arguments)
         if word not in [one.predicate for one in self.view.frames]:
             self._edit(records.AddPredicate(word))
@@ -124,9 +125,9 @@ def simulate(
         defined = {role.name for role in project.roles().roles}
         for role in sorted({*gold.roles.strings()} - defined):
             project.define_role(role)
-        annotator, view, taught = Annotator(project, gold), project.next(), 0
+        annotator, view, taught = Annotator(project, gold.frames), project.next(), 0
         while view and not (curve and curve[-1][2] >= goal):
-            annotator.annotate(view)
+            project.accept(view.id, annotator.correct(view).revision)
             view = project.next()
             if annotator.labels > RETRAIN_GROWTH * taught:
                 project.learn()

@@ -165,8 +165,11 @@ def test_export_keeps_roles_and_moved_spans_or_says_so(project, tmp_path, to):
 def test_results_replace_nothing(project, tmp_path):
     accepted(project, *SOLD)
     text = (tmp_path / "text.conllu").read_bytes()
+    with pytest.raises(InputError, match="also an input"):
+        project.export(tmp_path / "text.conllu", overwrite=True)
+    project.export(tmp_path / "out.conllu")
     with pytest.raises(InputError, match="exists already"):
-        project.export(tmp_path / "text.conllu")
+        project.export(tmp_path / "out.conllu")
     with pytest.raises(InputError, match="inside the project"):
         project.export(project.folder / "project.sqlite", "conllu", overwrite=True)
     with pytest.raises(InputError, match="exists already"):
@@ -225,5 +228,5 @@ def test_the_model_learns_what_was_accepted_against_the_inventory(project, tmp_p
     (tmp_path / "sell.xml").write_text(FRAMESET)
     project.import_frames(tmp_path / "sell.xml")
     accepted(project, r.AddPredicate(3, "sell.77"), r.AddArgument(3, 2, "ARG2"))
-    labelled = cw.label(project.save_model(), tmp_path / "text.conllu", check=False).columns
+    labelled = cw.label(project.save_model(), tmp_path / "text.conllu").columns
     assert labelled.frames(0) == [(3, "sell.77", [(2, "ARG2")])]

@@ -5,7 +5,7 @@ import pytest
 
 import clausewise as cw
 from clausewise.annotation import records as r
-from clausewise.annotation.curve import learning_curve
+from clausewise.annotation.learning.curve import learning_curve
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.roles.labeller.pipeline import train_labeller
 

@@ -86,6 +86,19 @@ def test_a_model_is_corrected_not_forgotten(start, german, german_text, correct,
         assert not {"AGENT", "TIME"} & roles
 
 
+def test_a_models_inventory_follows_a_renamed_role(start, german, german_text, tmp_path):
+    roles = german.roles().groupby("sense", observed=True).role.unique()
+    rows = [
+        f"{sense.partition('.')[0]}\t{sense}\t{' '.join(used)}" for sense, used in roles.items()
+    ]
+    (tmp_path / "frames.tsv").write_text("\n".join(rows))
+    project = start(german_text, model=cw.train(german[:60], frames=tmp_path / "frames.tsv"))
+    project.rename_role("AGENT", "Täter", project.roles().revision)
+    saved = cw.label(project.save_model(), german_text).roles().role.value_counts()
+    assert "AGENT" not in saved
+    assert saved["Täter"] > 0.8 * german.roles().role.value_counts()["AGENT"]
+
+
 def test_a_bitext_gives_english_roles_and_then_the_users(
     start, demo_data, german, german_text, correct
 ):

@@ -1,8 +1,11 @@
 """Adding texts, corpora and a model's start to a project, all in one transaction."""
 
+import shutil
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 from uuid import uuid4
@@ -24,7 +27,12 @@ from clausewise.corpus.treebank import NO_HEAD, Treebank
 from clausewise.files import StrPath
 from clausewise.progress import note
 from clausewise.roles.best.method import BestTrainer
-from clausewise.roles.labeller.inventory_files import numbered_roles, read_rolesets
+from clausewise.roles.labeller.inventory_files import (
+    Roleset,
+    numbered_roles,
+    read_rolesets,
+    rolesets_of,
+)
 from clausewise.roles.labeller.pipeline import MODEL_KIND, Labeller
 from clausewise.roles.labeller.predicates import is_partly_annotated
 from clausewise.store import save_model
@@ -50,57 +58,81 @@ class Additions:
     start: Labeller | None = None
     knowledge: BestTrainer | None = None
     frames: StrPath | None = None
-    digests: list[str] = field(default_factory=list)
+    sources: list[str] = field(default_factory=list)
+    digests: list[str] = field(default_factory=list)  # each after the name of its kind
+
+
+class _NewFiles:
+    """Files for a project, under names that no other addition has."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._token, self._texts = folder, uuid4().hex[:8], count(1)
+
+    def trees(self, trees: Treebank) -> str:
+        name = f"text-{self._token}-{next(self._texts)}.parquet"
+        write_corpus(self._folder / name, RoleCorpus.unlabelled(trees))
+        return name
+
+    def models(self, given: Additions) -> dict[str, Any]:
+        """Save the parser and the start, and give their names. A new start replaces the old."""
+        names: dict[str, str | None] = {"knowledge": None} if given.start else {}
+        # The project takes over a start's parser and frame inventory.
+        start = given.start and replace(
+            given.start, parser=None, senses=replace(given.start.senses, frames=None)
+        )
+        for part, kind, model in (
+            ("parser", loading.MODEL_KIND, given.parser),
+            ("start", MODEL_KIND, start),
+            ("knowledge", KNOWLEDGE_KIND, given.knowledge),
+        ):
+            if model:
+                names[part] = name = f"{part}-{self._token}"
+                save_model(self._folder / name, kind, model.to_bundle())
+        return names
+
+    def remove(self) -> None:
+        for path in self._folder.glob(f"*-{self._token}*"):
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
 def add(store: Store, files: Files, given: Additions, threads: int = 1) -> None:
-    """Write the new files under new names, and then enter them in the database."""
-    old, entries = files.contents, dict(store.entries)
+    """Write the new files, and then enter them in the database."""
+    old, entries, new = files.contents, dict(store.entries), _NewFiles(files.folder)
     gets_trees = given.parser is not None and not files.has_trees
-    texts, imported, partial = list(old.texts), dict[int, Labels](), old.partial
-    with storing(files.folder):
+    with ExitStack() as on_failure, storing(files.folder):
+        on_failure.callback(new.remove)
+        texts, imported, partial = list(old.texts), dict[int, Labels](), old.partial
         if given.parser and gets_trees:
-            texts = list(_parsed_texts(files, entries, given.parser, threads))
-        count = len(files.pool)
+            parsed = zip(old.texts, _parsed(files, entries, given.parser, threads), strict=True)
+            texts = [structs.replace(text, file=new.trees(trees)) for text, trees in parsed]
+        first = len(files.pool)
         for name, corpus, is_corpus, is_raw in _new_sentences(files, entries, given.texts):
-            texts.append(Text(_write_trees(files.folder, _unmarked(corpus)), name, is_raw))
+            texts.append(Text(new.trees(_unmarked(corpus)), name, is_raw))
             if is_corpus:
                 rows = np.flatnonzero(annotated_sentences(corpus))
                 labelled = corpus.select(rows)
-                imported |= zip((count + rows).tolist(), labels_of(labelled), strict=True)
+                imported |= zip((first + rows).tolist(), labels_of(labelled), strict=True)
                 partial |= _is_partial(labelled)
-            count += len(corpus)
-        parts = _write_parts(files.folder, given)
-    digests = (*old.digests, *given.digests)
-    contents = structs.replace(old, texts=tuple(texts), partial=partial, digests=digests, **parts)
-
-    with store.changing():
-        if store.contents != old or (gets_trees and store.entries != entries):
-            raise ConflictError("another server has changed the project meanwhile; try again")
-        if gets_trees:
-            _find_heads(store, Files(files.folder, contents, files.seed))
-            store.seal_steps()
-        _enter(store, contents, given, imported)
-
-
-def _write_trees(folder: Path, trees: Treebank) -> str:
-    name = f"text-{uuid4().hex[:8]}.parquet"
-    write_corpus(folder / name, RoleCorpus.unlabelled(trees))
-    return name
-
-
-def _write_parts(folder: Path, given: Additions) -> dict[str, Any]:
-    """Save the parser and the start, and give their names."""
-    names: dict[str, str | None] = {"knowledge": None} if given.start else {}
-    for part, kind, bundle in (
-        ("parser", loading.MODEL_KIND, given.parser and given.parser.to_bundle()),
-        ("start", MODEL_KIND, given.start and replace(given.start, parser=None).to_bundle()),
-        ("knowledge", KNOWLEDGE_KIND, given.knowledge and given.knowledge.to_bundle()),
-    ):
-        if bundle:
-            names[part] = name = f"{part}-{uuid4().hex[:8]}"
-            save_model(folder / name, kind, bundle)
-    return names
+            first += len(corpus)
+        models = new.models(given)
+        # What has been replaced can be given again.
+        digests = [one for one in old.digests if one.partition(" ")[0] not in models]
+        contents = structs.replace(
+            old,
+            texts=tuple(texts),
+            partial=partial,
+            sources=tuple(dict.fromkeys([*old.sources, *given.sources])),
+            digests=(*digests, *given.digests),
+            **models,
+        )
+        with store.changing():
+            if store.contents != old or (gets_trees and store.entries != entries):
+                raise ConflictError("another server has changed the project meanwhile; try again")
+            if gets_trees:
+                _find_heads(store, Files(files.folder, contents, files.seed))
+                store.seal_steps()
+            _enter(store, contents, given, imported)
+            on_failure.pop_all()  # From here on, the database may name the files.
 
 
 def _enter(
@@ -116,21 +148,28 @@ def _enter(
     ]
     for sentence, entry in zip(imported, entries, strict=True):
         store.put(sentence, entry)
+    rolesets = []
+    if given.start and (inventory := given.start.senses.frames):
+        rolesets += rolesets_of(inventory)
     if given.frames is not None:
-        roles = with_frames(store, roles, given.frames, [*store.entries.values(), *entries])
-    if imported or given.start or given.frames:
+        rolesets += read_frames(given.frames, roles, [*store.entries.values(), *entries])
+    if rolesets:
+        store_frames(store, roles, rolesets)
+    elif imported or given.start:
         store.set("roles", roles)
         store.seal_steps()
     start_roles = {role: keys[role] for role in guessed} or contents.start_roles
     store.set("contents", structs.replace(contents, start_roles=start_roles))
 
 
-def with_frames(
-    store: Store, roles: RoleTable, path: StrPath, entries: Iterable[Entry]
-) -> RoleTable:
-    """Store a frame inventory, spelt like the entries' senses. Gives the table with its roles."""
+def read_frames(path: StrPath, roles: RoleTable, entries: Iterable[Entry]) -> list[Roleset]:
+    """A frame inventory, spelt like the project's roles and like the entries' senses."""
     dots = Counter("." in frame.sense for entry in entries for frame in entry.labels or ())
-    given, _ = read_rolesets(path, numbered_roles(list(roles.by_name)), dots[True] >= dots[False])
+    return read_rolesets(path, numbered_roles(list(roles.by_name)), dots[True] >= dots[False])[0]
+
+
+def store_frames(store: Store, roles: RoleTable, given: list[Roleset]) -> None:
+    """Store the senses, in place of any with the same names, and the table with their roles."""
     roles = roles.with_names(sorted({role for one in given for role in one.roles or ()}))
     keyed = [
         one._replace(roles=one.roles and {roles.key(name): one.roles[name] for name in one.roles})
@@ -138,8 +177,8 @@ def with_frames(
     ]
     senses = {one.sense for one in given}
     store.set("rolesets", [one for one in store.rolesets if one.sense not in senses] + keyed)
+    store.set("roles", roles)
     store.seal_steps()
-    return roles
 
 
 def _is_partial(corpus: RoleCorpus) -> bool:
@@ -184,9 +223,9 @@ def _unmarked(corpus: RoleCorpus) -> Treebank:
     return replace(trees, other_lines=Tokens(offsets, lines.words.take(np.flatnonzero(is_kept))))
 
 
-def _parsed_texts(
+def _parsed(
     files: Files, entries: Mapping[int, Entry], parser: Parser, threads: int
-) -> Iterator[Text]:
+) -> Iterator[Treebank]:
     """Texts of bare words with trees. Raw sentences that nobody has worked on get new words too."""
     note(f"Parsing the project's {len(files.pool):,} sentences")
     first = 0
@@ -198,8 +237,7 @@ def _parsed_texts(
         lines = Tokens.from_sentences(map(list.__add__, raw.other_lines, parsed.other_lines))
         parts = parser.reparse(words.select(is_fixed), threads), replace(parsed, other_lines=lines)
         order = np.argsort(np.argsort(~is_fixed, kind="stable"))
-        trees = Treebank.concatenate(parts).select(order)
-        yield structs.replace(text, file=_write_trees(files.folder, trees))
+        yield Treebank.concatenate(parts).select(order)
         first += len(words)
 
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from clausewise.corpus.column import Column
 from clausewise.corpus.formats.parquet import read_corpus
-from clausewise.corpus.ragged import Indices
+from clausewise.corpus.ragged import Indices, evenly_spaced
 from clausewise.corpus.repeats import sentence_keys
 from clausewise.corpus.tokens import Tokens
 from clausewise.corpus.treebank import NO_HEAD, STRING_COLUMNS, Treebank
@@ -22,7 +22,8 @@ from clausewise.syntax.plain import PlainParser
 from clausewise.syntax.rough import RoughParser
 
 KNOWLEDGE_KIND = "bitext knowledge"
-HELD_ASIDE_SHARE = 0.1  # of the pool
+_HELD_ASIDE_SHARE = 0.1  # of the pool
+_SAMPLE_SENTENCES = 2000
 
 
 class Text(Struct, frozen=True):
@@ -40,6 +41,7 @@ class Contents(Struct, frozen=True):
     knowledge: str | None = None  # of a bitext
     start_roles: dict[str, str] = {}  # the key for each of the labeller's roles
     partial: bool = False  # whether a corpus labels only some of its predicates
+    sources: tuple[str, ...] = ()  # the paths that were read, which no result may replace
     digests: tuple[str, ...] = ()  # of all that was given, so that nothing is added twice
 
 
@@ -70,11 +72,7 @@ class Files:
         """A random share, fixed before any model chooses. A sentence's copies all go one way."""
         salted = (self.keys ^ np.uint64(self.seed % 2**64)) * np.uint64(0x9E3779B97F4A7C15)
         mixed = (salted ^ (salted >> np.uint64(32))) * np.uint64(0xD6E8FEB86659FD93)
-        return (mixed / 2.0**64 < HELD_ASIDE_SHARE) & (self.keys != 0)
-
-    @cached_property
-    def shuffled(self) -> np.ndarray:
-        return np.random.default_rng(self.seed).permutation(len(self.pool))
+        return (mixed / 2.0**64 < _HELD_ASIDE_SHARE) & (self.keys != 0)
 
     @cached_property
     def parser(self) -> Bundle | None:
@@ -97,6 +95,10 @@ class Files:
         if not (name := self.contents.knowledge):
             return None
         return BestTrainer.from_bundle(load_model(self.folder / name, KNOWLEDGE_KIND))
+
+    def sample(self) -> Treebank:
+        """Enough of the pool to tell its language and its scheme of trees by."""
+        return self.trees(evenly_spaced(len(self.pool), _SAMPLE_SENTENCES))
 
     def trees(self, sentences: Indices) -> Treebank:
         """Some sentences, without the pool's vocabularies, which every feature would walk."""

@@ -1,33 +1,75 @@
-"""What leaves a project: its accepted sentences as a corpus, and labels for pasted text."""
+"""What leaves a project: its accepted sentences, its model, and labels for pasted text."""
 
 import re
 from collections import Counter
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 import numpy as np
 
-from clausewise.annotation.contents import Files, bare_words
+from clausewise.annotation.contents import Files, bare_words, for_model
+from clausewise.annotation.guessing import guess
+from clausewise.annotation.learning.training import Trainer
+from clausewise.annotation.records import SentenceView
+from clausewise.annotation.role_table import RoleTable
+from clausewise.annotation.store import Entry, storing
+from clausewise.annotation.views import view_of
 from clausewise.corpus.formats import conversion, io
 from clausewise.corpus.formats.parquet import is_parquet
 from clausewise.corpus.formats.suffixes import Target, chosen_layout
 from clausewise.corpus.roles import Layout, RoleCorpus
+from clausewise.corpus.scheme import Scheme
 from clausewise.corpus.spans import argument_spans
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import ClausewiseError, InputError
+from clausewise.files import StrPath
+from clausewise.outputs import check_outputs
+from clausewise.roles.labeller.pipeline import Labeller
+from clausewise.syntax.plain import PlainParser
 
 _NOT_TEXT = re.compile(r"[\0\ud800-\udfff]")
 _LONGEST_PASTE = 100_000
+_NO_MODEL = "there is no model yet; accept a sentence with an argument first"
 
 
-def check_output(files: Files, path: Path, overwrite: bool) -> None:
+def export(
+    trainer: Trainer, accepted: dict[int, Entry], path: Path, to: Target | None, overwrite: bool
+) -> list[str]:
+    _check_output(trainer.files, path, overwrite)
+    if not accepted:
+        raise ClausewiseError("no sentence has been accepted yet")
+    with storing(path):
+        return _write_corpus(path, trainer.corpus(accepted), to)
+
+
+def save_model(
+    trainer: Trainer, accepted: dict[int, Entry], folder: StrPath | None, overwrite: bool
+) -> Path:
+    files = trainer.files
+    if folder is not None:
+        _check_output(files, Path(folder), overwrite)
+    if (labeller := trainer.train(trainer.examples(accepted), calibrated=True)) is None:
+        raise ClausewiseError(_NO_MODEL)
+    parser = files.parser if files.has_trees else PlainParser().to_bundle()
+    # A few accepted sentences would tell too little of the language for the model's checks.
+    scheme = labeller.scheme if files.start else Scheme.of(for_model(files.sample()))
+    numbered = (files.folder / "models" / str(number) for number in count(1))
+    target = Path(folder or next(path for path in numbered if not path.exists()))
+    with storing(target):
+        replace(labeller, parser=parser, scheme=scheme).save(target)
+    return target
+
+
+def _check_output(files: Files, path: Path, overwrite: bool) -> None:
     if path.resolve().is_relative_to(files.folder.resolve()):
         raise InputError(path, None, f"lies inside the project {files.folder}; write elsewhere")
+    check_outputs([path], map(Path, files.contents.sources))
     if not overwrite and (path.is_file() or any(path.glob("*"))):
         raise InputError(path, None, "exists already; choose another name")
 
 
-def write_corpus(path: Path, corpus: RoleCorpus, to: Target | None) -> list[str]:
+def _write_corpus(path: Path, corpus: RoleCorpus, to: Target | None) -> list[str]:
     """Write the corpus, and tell what the layout has no place for."""
     layout, lost = Layout(chosen_layout(path, to).usual or Layout.MISC), Counter[str]()
     plain = replace(corpus, spans=None)
@@ -40,11 +82,17 @@ def write_corpus(path: Path, corpus: RoleCorpus, to: Target | None) -> list[str]
     return [f"The layout has no place for {what} ({n:,})." for what, n in lost.items() if n]
 
 
-def parse_pasted(text: str, files: Files) -> Treebank:
-    """A tree for each sentence of the text. A line break ends one."""
+def label_pasted(
+    text: str, files: Files, labeller: Labeller | None, roles: RoleTable
+) -> list[SentenceView]:
+    """The guesses for each sentence of the text. A line break ends one."""
+    if labeller is None:
+        raise ClausewiseError(_NO_MODEL)
     if len(text) > _LONGEST_PASTE:
         advice = "save the model, and use `clausewise roles label`"
         raise ClausewiseError(f"the text has over {_LONGEST_PASTE:,} characters; {advice}")
     lines = _NOT_TEXT.sub("\ufffd", text).splitlines()
     trees = Treebank.concatenate([one for one, _ in files.pasting_parser.stream_sentences(lines)])
-    return trees if files.has_trees else bare_words(trees)
+    trees = trees if files.has_trees else bare_words(trees)
+    guesses = zip(trees, guess(labeller, trees), strict=True)
+    return [view_of(-1, sentence, Entry(draft=frames), roles) for sentence, frames in guesses]

@@ -4,20 +4,20 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
-from itertools import count, islice
+from itertools import islice
 from pathlib import Path
 from typing import Self
 
-import numpy as np
-
 from clausewise.annotation import output, views
-from clausewise.annotation.additions import with_frames
-from clausewise.annotation.background import Background
+from clausewise.annotation.additions import read_frames, store_frames
 from clausewise.annotation.contents import Files
 from clausewise.annotation.editing import apply_edit
 from clausewise.annotation.frames import Draft, Span, as_accepted, count_labels
 from clausewise.annotation.guessing import Adviser, Rolesets, Usage, guess
-from clausewise.annotation.learner import Learner, Learnt, Update
+from clausewise.annotation.learning.background import Background
+from clausewise.annotation.learning.learner import Learner, Learnt, Update
+from clausewise.annotation.learning.training import Trainer
+from clausewise.annotation.order import Order, current_sentence
 from clausewise.annotation.records import (
     Among,
     Choice,
@@ -32,22 +32,11 @@ from clausewise.annotation.records import (
     Step,
 )
 from clausewise.annotation.role_table import RoleTable, checked_name, with_roles
-from clausewise.annotation.store import Before, Entry, Store, storing
-from clausewise.annotation.training import Trainer
+from clausewise.annotation.store import Before, Entry, Store
 from clausewise.corpus.formats.suffixes import Target
 from clausewise.corpus.treebank import specimen
 from clausewise.errors import ClausewiseError
 from clausewise.files import StrPath
-from clausewise.syntax.plain import PlainParser
-
-# Sentences are held aside until they have this share of the words. The first waits for a few more.
-HELD_ASIDE_WORDS = 0.08
-_FIRST_WORDS = 60
-_EASY_LENGTHS = range(6, 26)  # of the sentences that come first while no model chooses
-_NO_PARSER = (
-    "The text has no trees, so the guesses are weak and spans are marked by hand. "
-    "Open the project with --parser, --lang or --treebank to add trees; its labels stay."
-)
 
 
 class Project:
@@ -79,10 +68,7 @@ class Project:
         self._files = files = Files(self.folder, store.contents, store.seed)
         self._usage, self._rolesets = Usage(), Rolesets(store.rolesets)
         self._learner = Learner(store, files)
-        lengths, order = files.pool.lengths, files.shuffled
-        is_easy = np.isin(lengths[order], _EASY_LENGTHS)
-        ordinary = order[np.argsort(~is_easy, kind="stable")]
-        self._orders = ordinary[~files.held_aside[ordinary]], order[files.held_aside[order]]
+        self._order, self._counted_at = Order(files), -1
         self._learnt = Learnt()
         if kept := Learnt.kept(files):
             self._receive(vars(kept))
@@ -156,8 +142,10 @@ class Project:
         return self._store.entries.get(sentence, unseen)
 
     def _counted_usage(self) -> Usage:
-        labels = ((number, entry.labels) for number, entry in self._store.entries.items())
-        self._usage.update(self._files.pool, labels)
+        if self._counted_at != self._store.taught:
+            labels = ((number, entry.labels) for number, entry in self._store.entries.items())
+            self._usage.update(self._files.pool, labels)
+            self._counted_at = self._store.taught
         return self._usage
 
     def _adviser(self, sentence: int, roles: RoleTable | None = None) -> Adviser:
@@ -205,33 +193,16 @@ class Project:
 
     def next(self) -> SentenceView | None:
         """The sentence to work on, until it is accepted or skipped; None if there is none left."""
-        with self._reading():
-            if (sentence := self._current()) is None:
-                with self._changing() as store:
-                    if (sentence := self._current()) is None:  # Another server may have chosen.
-                        if (sentence := self._choose()) is None:
-                            return None
-                        guesses = self._adviser(sentence).frames()
-                        store.put(sentence, self._entry(sentence).but(draft=guesses, queued=True))
-            return self._view(sentence)
-
-    def _current(self) -> int | None:
-        entries = self._store.entries
-        waiting = (id_ for id_, one in entries.items() if one.queued and one.status == "open")
-        return max(waiting, key=lambda number: entries[number].clock, default=None)
-
-    def _choose(self) -> int | None:
-        entries, lengths = self._store.entries, self._files.pool.lengths
-        is_free, words = np.ones(len(lengths), np.bool_), [0, 0]
-        is_free[[id_ for id_, one in entries.items() if one.status != "open"]] = False
-        for number, entry in entries.items():
-            if entry.labels is not None and not entry.imported:
-                words[entry.held_aside] += int(lengths[number])
-        ordinary, aside = self._orders
-        orders = [np.array(self._learnt.queue, np.int64), ordinary, aside]
-        if words[True] < HELD_ASIDE_WORDS * (sum(words) - _FIRST_WORDS):
-            orders.insert(0, aside)
-        return next((int(one) for order in orders for one in order[is_free[order]][:1]), None)
+        with self._reading() as store:
+            if (sentence := current_sentence(store.entries)) is not None:
+                return self._view(sentence)
+            if (sentence := self._order.choose(store.entries, self._learnt.queue)) is None:
+                return None
+            clock, guesses = store.clock, self._adviser(sentence).frames()
+            with self._changing():
+                if store.clock == clock:  # Otherwise another server may have chosen.
+                    store.put(sentence, self._entry(sentence).but(draft=guesses, queued=True))
+            return self.next()
 
     def sentence(self, sentence: int) -> SentenceView:
         """Any sentence. One that nobody is working on gets the latest guesses."""
@@ -280,7 +251,7 @@ class Project:
         def change(entry: Entry) -> tuple[Entry, str]:
             edited = entry.edited or entry.labels is not None
             skipped = entry.but(status="skipped", labels=None, draft=entry.frames, edited=edited)
-            return skipped, "skip a sentence"
+            return skipped, "skip a sentence" if entry.labels is None else "withdraw a sentence"
 
         return self._change(sentence, revision, key, change)
 
@@ -359,49 +330,13 @@ class Project:
             return list(islice(self._disagreements(), max(limit, 0)))
 
     def _disagreements(self, sentence: int | None = None) -> Iterator[Disagreement]:
-        names = self._store.roles.names
-        for one in self._learnt.outliers:
-            if sentence not in (None, one.sentence) or self._entry(one.sentence).confirmed:
-                continue
-            role, usual = names.get(one.role), names.get(one.usual)
-            frames = self._store.roles.named(self._entry(one.sentence).labels or ())
-            present = {(f.predicate, a.head, a.role) for f in frames for a in f.arguments}
-            if role and usual and role != usual and (one.predicate, one.head, role) in present:
-                tree = self._files.pool[one.sentence]
-                reason = (
-                    f"“{tree.forms[one.head]}” is {role} here, but {one.others:,} other arguments "
-                    f"with {one.likeness} are {usual}."
-                )
-                place = one.sentence, one.predicate, one.head
-                yield Disagreement(
-                    *place, role, usual, one.others, one.examples, tree.text(), reason
-                )
+        found = (one for one in self._learnt.outliers if sentence in (None, one.sentence))
+        return views.standing(found, self._files, self._store)
 
     def progress(self) -> Progress:
         with self._reading() as store:
-            entries, learnt = list(store.entries.values()), self._learnt
-            aside = [one.labels for one in entries if one.held_aside and one.labels is not None]
-            notices = [] if self._files.has_trees else [_NO_PARSER]
-            if learnt.failure:
-                notices.append(f"The model has stopped learning: {learnt.failure}.")
-            return Progress(
-                sentences=len(self._files.pool),
-                accepted=sum(one.status == "accepted" for one in entries),
-                labels=self._counted_usage().roles.total(),
-                skipped=sum(one.status == "skipped" for one in entries),
-                flagged=sum(one.flag is not None for one in entries),
-                drafts=sum(one.edited for one in entries),
-                held_aside=len(aside),
-                held_aside_labels=sum(map(count_labels, aside)),
-                **store.pace()._asdict(),
-                model_labels=learnt.labels,
-                learning=learnt.clock < store.taught and not learnt.failure,
-                curve=learnt.curve.points,
-                verdict=learnt.curve.verdict,
-                advice=learnt.curve.advice,
-                notices=tuple(notices),
-                undo=store.last_step(),
-            )
+            labels = self._counted_usage().roles.total()
+            return views.progress_of(self._files, store, self._learnt, labels)
 
     # Roles
 
@@ -471,9 +406,11 @@ class Project:
 
     def import_frames(self, path: StrPath) -> RoleSet:
         """Add a frame inventory's senses and roles. Earlier steps can then no longer be undone."""
+        with self._reading() as store:
+            roles, entries = store.roles, list(store.entries.values())
+        rolesets = read_frames(path, roles, entries)
         with self._changing() as store:
-            roles = with_frames(store, store.roles, path, store.entries.values())
-            store.set("roles", roles)
+            store_frames(store, store.roles, rolesets)
         return self.roles()
 
     # Results
@@ -491,41 +428,20 @@ class Project:
 
         Gives a warning for each kind of thing that the layout has no place for.
         """
-        trainer, accepted = self._accepted()
-        output.check_output(trainer.files, Path(path), overwrite)
-        if not accepted:
-            raise ClausewiseError("no sentence has been accepted yet")
-        with storing(Path(path)):
-            return output.write_corpus(Path(path), trainer.corpus(accepted), to)
+        return output.export(*self._accepted(), Path(path), to, overwrite)
 
     def save_model(self, folder: StrPath | None = None, *, overwrite: bool = False) -> Path:
         """Train on all accepted labels, held-aside ones too, and save the model with the parser.
 
         By default it goes to a new folder under the project's `models`.
         """
-        trainer, accepted = self._accepted()
-        if folder is not None:
-            output.check_output(trainer.files, Path(folder), overwrite)
-        if (labeller := trainer.train(trainer.examples(accepted), calibrated=True)) is None:
-            raise ClausewiseError("there is no model yet; accept a sentence with an argument first")
-        parser = trainer.files.parser if trainer.files.has_trees else PlainParser().to_bundle()
-        numbered = (self.folder / "models" / str(number) for number in count(1))
-        target = Path(folder or next(path for path in numbered if not path.exists()))
-        with storing(target):
-            replace(labeller, parser=parser).save(target)
-        return target
+        return output.save_model(*self._accepted(), folder, overwrite)
 
     def label(self, text: str) -> list[SentenceView]:
         """The model's guesses for raw text. Nothing is stored."""
         with self._reading() as store:
             files, roles, labeller = self._files, store.roles, self._learnt.labeller
-        if labeller is None:
-            raise ClausewiseError("there is no model yet; accept a sentence with an argument first")
-        trees = output.parse_pasted(text, files)
-        return [
-            views.view_of(-1, sentence, Entry(draft=frames), roles)
-            for sentence, frames in zip(trees, guess(labeller, trees), strict=True)
-        ]
+        return output.label_pasted(text, files, labeller, roles)
 
 
 def _storable(text: str) -> str:

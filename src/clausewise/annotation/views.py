@@ -1,19 +1,34 @@
-"""Sentences as the page shows them, and the search among them."""
+"""What the page shows of a project: sentences, search results, disagreements and progress."""
 
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 import numpy as np
 
 from clausewise.annotation.contents import Files
-from clausewise.annotation.records import Among, Disagreement, Hit, Hits, SentenceView, Word
+from clausewise.annotation.frames import count_labels
+from clausewise.annotation.learning.disagreements import Outlier
+from clausewise.annotation.learning.learner import Learnt
+from clausewise.annotation.records import (
+    Among,
+    Disagreement,
+    Hit,
+    Hits,
+    Progress,
+    SentenceView,
+    Word,
+)
 from clausewise.annotation.role_table import RoleTable
-from clausewise.annotation.store import Entry
+from clausewise.annotation.store import Entry, Store
 from clausewise.corpus.sentence import Sentence
 from clausewise.errors import ClausewiseError
 from clausewise.files import composed
 
+_NO_PARSER = (
+    "The text has no trees, so the guesses are weak and spans are marked by hand. "
+    "Open the project with --parser, --lang or --treebank to add trees; its labels stay."
+)
 _AMONG: dict[str, Callable[[Entry], bool]] = {
     "seen": lambda entry: entry.queued or entry.status != "open" or entry.flag is not None,
     "accepted": lambda entry: entry.status == "accepted",
@@ -49,6 +64,49 @@ def view_of(
         entry.held_aside,
         entry.flag,
         disagreements,
+    )
+
+
+def standing(outliers: Iterable[Outlier], files: Files, store: Store) -> Iterator[Disagreement]:
+    """The outliers that have been neither corrected nor confirmed since they were found."""
+    for one in outliers:
+        entry = store.entries.get(one.sentence, Entry())
+        role, usual = store.roles.names.get(one.role), store.roles.names.get(one.usual)
+        frames = store.roles.named(entry.labels or ())
+        present = {(f.predicate, a.head, a.role) for f in frames for a in f.arguments}
+        is_open = (one.predicate, one.head, role) in present and not entry.confirmed
+        if is_open and role and usual and role != usual:
+            tree, place = files.pool[one.sentence], (one.sentence, one.predicate, one.head)
+            reason = (
+                f"“{tree.forms[one.head]}” is {role} here, but {one.others:,} other arguments "
+                f"with {one.likeness} are {usual}."
+            )
+            yield Disagreement(*place, role, usual, one.others, one.examples, tree.text(), reason)
+
+
+def progress_of(files: Files, store: Store, learnt: Learnt, labels: int) -> Progress:
+    entries = store.entries.values()
+    aside = [one.labels for one in entries if one.held_aside and one.labels is not None]
+    notices = [] if files.has_trees else [_NO_PARSER]
+    if learnt.failure:
+        notices.append(f"The model has stopped learning: {learnt.failure}.")
+    return Progress(
+        sentences=len(files.pool),
+        accepted=sum(one.status == "accepted" for one in entries),
+        labels=labels,
+        skipped=sum(one.status == "skipped" for one in entries),
+        flagged=sum(one.flag is not None for one in entries),
+        drafts=sum(one.edited for one in entries),
+        held_aside=len(aside),
+        held_aside_labels=sum(map(count_labels, aside)),
+        **store.pace()._asdict(),
+        model_labels=learnt.labels,
+        learning=learnt.clock < store.taught and not learnt.failure,
+        curve=learnt.curve.points,
+        verdict=learnt.curve.verdict,
+        advice=learnt.curve.advice,
+        notices=tuple(notices),
+        undo=store.last_step(),
     )
 
 

@@ -19,7 +19,7 @@ from clausewise.corpus.roles import RoleCorpus
 from clausewise.corpus.scheme import Scheme
 from clausewise.errors import ClausewiseError, InputError
 from clausewise.files import StrPath
-from clausewise.library.corpora import Corpus, Text
+from clausewise.library.corpora import Corpus, Text, sources_of
 from clausewise.library.parsing import ParserChoice
 from clausewise.library.project_inputs import BitextStart, Input, scheme_of, with_trees
 from clausewise.library.roles.annotations import Corpora, listed_inputs
@@ -79,6 +79,7 @@ def open_project(
             if (digest := f"{kind} {_digest(inputs)}") in (*files.contents.digests, *given.digests):
                 return False
             given.digests.append(digest)
+            given.sources += map(str, sources_of(*inputs))
             return True
 
         inputs = [Input.of_corpus(one) for one in listed_inputs(corpus) if is_new("corpus", one)]
@@ -90,13 +91,12 @@ def open_project(
         if frames is not None and is_new("frames", frames):
             read_rolesets(frames, [], False)  # for its faults
             given.frames = frames
-        if model is not None and is_new("model", model):
+        carried = None
+        if model is not None and is_new("start", model):
             opened = model if isinstance(model, RoleModel) else RoleModel.load(model)
             given.start = opened.labeller.without_encoder()
             carried = opened.labeller.parser
-        else:
-            carried = None
-        has_bitext = is_new("bitext", *listed_inputs(bitext), *bitext_options)
+        has_bitext = is_new("start", *listed_inputs(bitext), *bitext_options)
         named, treebanks = ParserChoice(None, None, None, cores, check, _OPTIONS), []
         if is_new("parser", parser, lang, *listed_inputs(treebank)):
             named, treebanks = replace(named, folder=parser, language=lang), listed_inputs(treebank)

@@ -17,7 +17,7 @@ from clausewise.errors import InputError
 from clausewise.files import StrPath
 from clausewise.library.corpora import Batch, Corpus, Text, labelled, name_of, read
 from clausewise.library.documents import Lines, document_batches
-from clausewise.library.parsing import ParserChoice, sample_of
+from clausewise.library.parsing import ParserChoice
 from clausewise.library.roles.bitexts import GivenBitext, check_languages
 from clausewise.library.roles.model import RoleModel
 from clausewise.library.roles.parsers import ParserPlan
@@ -106,7 +106,7 @@ class BitextStart:
 
 def scheme_of(files: Files, inputs: Sequence[Input]) -> Scheme | None:
     """The scheme of the project's trees, or else of the most trees that it is given."""
-    own = [files.pool] if len(files.pool) and files.has_trees else []
+    own = [files.sample()] if len(files.pool) and files.has_trees else []
     trees = own or [one.trees for one in inputs if one.trees is not None]
     return Scheme.of(max(trees, key=len)) if trees else None
 
@@ -121,7 +121,7 @@ def with_trees(
     scheme = start.scheme if start else own
     if scheme is None:
         scheme = choice.parser.scheme or _ANY_SCHEME if choice.given else scheme_of(files, inputs)
-    is_plain = scheme is None or scheme.relations.keys() == {*RELATIONS}
+    is_plain = scheme is None or set() < scheme.relations.keys() <= {*RELATIONS}
     if is_plain and not (choice.given or scheme_of(files, inputs)):
         return replace(given, texts=[_without_trees(one, choice) for one in inputs])
 
@@ -129,7 +129,7 @@ def with_trees(
     choice.require_scheme(scheme, owner)
     if len(files.pool):
         # The project's own trees stay, so they must suit as they are.
-        sample = sample_of(RoleCorpus.unlabelled(files.pool))
+        sample = RoleCorpus.unlabelled(files.sample())
         unparsed = replace(choice, folder=None, language=None, stored=None)
         next((unparsed if own else choice).suited(files.folder, [sample], scheme, owner))
     texts = []

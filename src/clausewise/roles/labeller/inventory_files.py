@@ -78,6 +78,16 @@ def inventory_of(rolesets: Iterable[Roleset], limited: Iterable[str] = ()) -> Fr
     return FrameInventory(_listed(senses), roles, frozenset(limited).union(*roles.values()))
 
 
+def rolesets_of(inventory: FrameInventory) -> list[Roleset]:
+    """A model's inventory, which has no descriptions."""
+    return [
+        Roleset(sense, [lemma], "", roles if roles is None else dict.fromkeys(roles, ""))
+        for lemma, senses in inventory.senses.items()
+        for sense in senses
+        for roles in [inventory.roles.get(sense)]
+    ]
+
+
 def _from_table(path: StrPath, lines: list[str], is_dotted: bool) -> list[Roleset]:
     rows = list(_rows(path, lines))
     roles: dict[str, dict[str, str]] = defaultdict(dict)

@@ -10,13 +10,18 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from clausewise.annotation.contents import Files, for_model
-from clausewise.annotation.curve import Curve, earlier_sizes, learning_curve, sentence_counts
-from clausewise.annotation.disagreements import Outlier, outliers
+from clausewise.annotation.contents import Contents, Files, for_model
 from clausewise.annotation.frames import count_labels
 from clausewise.annotation.guessing import worth_showing
+from clausewise.annotation.learning.curve import (
+    Curve,
+    earlier_sizes,
+    learning_curve,
+    sentence_counts,
+)
+from clausewise.annotation.learning.disagreements import Outlier, outliers
+from clausewise.annotation.learning.training import Trainer
 from clausewise.annotation.store import Entry, Store
-from clausewise.annotation.training import Trainer
 from clausewise.corpus.ragged import offsets_of
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.errors import InputError
@@ -54,7 +59,7 @@ class Learnt:
         """Save what lets the next session start with guesses, if the disk allows."""
         if self.labeller is None:
             return
-        state = files.contents.digests, self.labels, self.queue, self.outliers, self.curve
+        state = files.contents, self.labels, self.queue, self.outliers, self.curve
         bundle = Bundle({"state": msgspec.to_builtins(state)})
         bundle.parts["labeller"] = self.labeller.to_bundle()
         for unfinished in files.folder.glob(f".*-{_KEPT}"):  # of a process that was killed
@@ -65,11 +70,11 @@ class Learnt:
     @classmethod
     def kept(cls, files: Files) -> "Learnt | None":
         """What was kept, if it is whole and the project has been given nothing new since."""
-        form = tuple[tuple[str, ...], int, list[int], list[Outlier], Curve]
+        form = tuple[Contents, int, list[int], list[Outlier], Curve]
         with suppress(OSError, InputError, msgspec.ValidationError):
             bundle = load_model(files.folder / _KEPT, _KEPT_KIND)
-            digests, labels, *others = msgspec.convert(bundle.metadata["state"], form)
-            if digests == files.contents.digests:
+            contents, labels, *others = msgspec.convert(bundle.metadata["state"], form)
+            if contents == files.contents:
                 return cls(Labeller.from_bundle(bundle.parts["labeller"]), labels, -1, *others)
         return None
 

@@ -51,6 +51,8 @@ class Trainer:
         else:
             labeller = train_labeller(corpus, partly, files.seed)
             labeller = fit(SupervisedModel(labeller, corpus)) if fit else labeller
+        if files.start:
+            labeller = replace(labeller, scheme=files.start.scheme)
         return labeller.with_inventory(inventory) if inventory else labeller
 
     @cached_property

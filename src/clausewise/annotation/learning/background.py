@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 from clausewise.annotation.contents import Files
-from clausewise.annotation.learner import Learner, Learnt, Update
+from clausewise.annotation.learning.learner import Learner, Learnt, Update
 from clausewise.annotation.store import Store
 
 _POLL_SECONDS = 2  # for the changes of another server
