@@ -9,8 +9,8 @@ include: "rules/syntax.smk"
 include: "rules/alignment.smk"
 include: "rules/roles.smk"
 include: "rules/best.smk"
-include: "rules/aep.smk"
 include: "rules/translation.smk"
+include: "rules/aep.smk"
 include: "rules/tables.smk"
 include: "rules/report.smk"
 
@@ -20,7 +20,7 @@ rule all:
     input:
         TARGETS.before_report,
         rules.report.output,
-        rules.human_eval.output if PATHS.scores_translations else [],
+        rules.human_eval.output if TARGETS.has_sheet else [],
 
 
 rule labeller:

@@ -1,12 +1,10 @@
-from clausewise.workflow.translation import alignment_settings
-
 ALIGNER = PATHS.result("models/aligners/{language}")
-FAST_ALIGN = CONFIG.alignment.fast_align
+FAST_ALIGN = ALIGNMENT.fast_align
 
 
 rule train_aligner:
     input:
-        english=lambda w: PATHS.bitext_trees(w.language, "en"),
+        english=lambda w: PATHS.bitext_trees(w.language, run_settings.ENGLISH),
         other=lambda w: PATHS.bitext_trees(w.language, w.language),
     output:
         aligner=directory(ALIGNER),
@@ -28,8 +26,8 @@ rule train_aligner:
 
 rule link_words:
     input:
-        lambda w: require([alignment_settings(PATHS).fast_align]),
-        english=lambda w: PATHS.bitext_trees(w.language, "en", w.part),
+        lambda w: require([ALIGNMENT.fast_align]),
+        english=lambda w: PATHS.bitext_trees(w.language, run_settings.ENGLISH, w.part),
         other=lambda w: PATHS.bitext_trees(w.language, w.language, w.part),
         aligner=lambda w: [] if FAST_ALIGN and w.part == "train" else [ALIGNER.format(**w)],
     output:
@@ -46,14 +44,14 @@ rule link_words:
         mem_mb=scaled(600, 15 if FAST_ALIGN else 6),
         runtime=scaled(5, 1 if FAST_ALIGN else 0.02),
     params:
-        **step("alignment.link_words", alignment_settings(PATHS)),
+        **step("alignment.link_words", ALIGNMENT),
     shell:
         STEP
 
 
 rule import_links:
     input:
-        english=lambda w: PATHS.bitext_trees(w.language, "en"),
+        english=lambda w: PATHS.bitext_trees(w.language, run_settings.ENGLISH),
         other=lambda w: PATHS.bitext_trees(w.language, w.language),
         links=lambda w: PATHS.user_links(w.language),
     output:

@@ -21,7 +21,7 @@ from clausewise.workflow.record import record_run
 from clausewise.workflow.resources import machine_memory_mb, scaled
 from clausewise.workflow.roles import RoleJobs
 from clausewise.workflow.targets import Targets
-from clausewise.workflow.translation import TranslationJobs
+from clausewise.workflow.translation import TranslationJobs, alignment_settings
 
 # All that the rule files share is defined here, and none of them changes it.
 ROOT = Path(workflow.basedir)
@@ -36,6 +36,7 @@ except ClausewiseError as error:
     sys.exit(f"error: {error}")
 DOWNLOADS, MISSING = Downloads(PATHS), MissingInputs(PATHS, workflow.overwrite_configfiles)
 RESULTS, ENVIRONMENT = PATHS.results, str(ROOT / "envs" / "clausewise.yaml")
+ALIGNMENT, PAIR, of_pair = alignment_settings(PATHS), TRANSLATION.any_pair, TRANSLATION.of_job
 IDENTITY = select(run_settings.RunIdentity, CONFIG)
 ON_CLUSTER = bool(workflow.resource_settings.nodes or workflow.remote_exec)
 IN_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
@@ -65,7 +66,7 @@ onstart:
         stop(*errors)
     DOWNLOADS.announce(workflow.dag.needrun_jobs())
     if not CONFIG.synthetic:
-        run_checks(CONFIG)
+        run_checks(CONFIG, {job.wildcards.get("pair") for job in workflow.dag.jobs} - {None})
 
 
 onsuccess:

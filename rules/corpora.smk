@@ -134,10 +134,9 @@ rule import_roles:
         STEP
 
 
-for language, parts in PATHS.bitexts.items():
+for language, parts in PATHS.all_bitexts.items():
     for part, given in parts.items():
         files = PATHS.bitext_files(language, part)
-        max_words = CONFIG.max_words if part == "train" else None
 
         rule:
             name:
@@ -161,11 +160,9 @@ for language, parts in PATHS.bitexts.items():
             params:
                 **step(
                     "corpora.import_bitext",
-                    select(
-                        run_settings.BitextReading, given, max_words=max_words, language=language
-                    ),
+                    PATHS.bitext_reading(language, part),
                     files=files,
-                    name=f"en-{language} bitext, {part}",
+                    name=f"{PATHS.title(language)} bitext, {part}",
                 ),
                 stamps=PATHS.stamps(files.values()),
             shell:
@@ -222,5 +219,5 @@ rule sentence_text:
 
 rule corpora:
     input:
-        PATHS.summaries(),
+        PATHS.summaries(on_request=True),
         [imported for imported, _ in corpora.texts_to_import(PATHS).values()],

@@ -1,5 +1,6 @@
 from clausewise.aep import variants
-from clausewise.translation.recipes import CONTROL, DEFAULT_SYSTEM, SYSTEMS
+from clausewise.translation.recipes import CONTROL, DEFAULT_SYSTEM
+from clausewise.workflow.translation import files_of
 
 LISTED = {
     "scores": ["projection", "curve", "oracle", "symmetric"],
@@ -77,23 +78,47 @@ rule f1_scores:
         STEP
 
 
-if PATHS.scores_translations:
-    SCORED, DETAILS = TRANSLATION.scored(), TRANSLATION.outputs(SYSTEMS, "jsonl")
-    ABLATED = TRANSLATION.outputs([DEFAULT_SYSTEM, CONTROL, *TRANSLATION.ablations])
-    JUDGED = {system: SCORED[system] for system in CONFIG.evaluation.human_systems}
-    SHEET, KEY = RESULTS / "human_eval/sheet.csv", RESULTS / "human_eval/key.json"
+for name, (function, tested) in TRANSLATION.pair_tables().items():
 
-    for name, shown in (
-        ("table_aep", variants.STANDARD),
-        ("ablations_aep", variants.STANDARD + variants.ABLATIONS),
-    ):
+    rule:
+        name:
+            name
+        input:
+            files_of(tested),
+        output:
+            table=PATHS.table_files(name),
+        log:
+            log_path(name),
+        benchmark:
+            benchmark_path(name)
+        conda:
+            ENVIRONMENT
+        resources:
+            mem_mb=scaled(600, 20),
+            runtime=scaled(5, 0.02),
+        params:
+            **step(f"tables.{function}", IDENTITY, pairs=[pair.test_files() for pair in tested]),
+        shell:
+            STEP
+
+
+if (MAIN := TRANSLATION.main) and MAIN.is_scored:
+    SCORED, DETAILS = MAIN.scored(), MAIN.outputs(MAIN.systems, "jsonl")
+    ABLATED = MAIN.outputs([DEFAULT_SYSTEM, CONTROL, *TRANSLATION.ablations])
+    SOURCE, REFERENCE = map(MAIN.test_text, MAIN.pair.languages)
+    AEP_TABLES = {
+        "table_aep": variants.STANDARD,
+        "ablations_aep": variants.STANDARD + variants.ABLATIONS,
+    }
+
+    for name, shown in AEP_TABLES.items() if MAIN.has_aeps else ():
 
         rule:
             name:
                 name
             input:
-                bitext=TRANSLATION.bitext("dev"),
-                models=TRANSLATION.aep_models(shown),
+                bitext=MAIN.aligned("tuning"),
+                models=MAIN.aep_models(shown),
             output:
                 table=PATHS.table_files(name),
             log:
@@ -113,7 +138,7 @@ if PATHS.scores_translations:
     rule table_bleu:
         input:
             [*SCORED.values(), *DETAILS.values()],
-            reference=PATHS.bitext_text("de", "en", "test"),
+            reference=REFERENCE,
         output:
             table=PATHS.table_files("table_bleu"),
         log:
@@ -133,7 +158,7 @@ if PATHS.scores_translations:
     rule ablations_translation:
         input:
             ABLATED.values(),
-            reference=PATHS.bitext_text("de", "en", "test"),
+            reference=REFERENCE,
         output:
             table=PATHS.table_files("ablations_translation"),
         log:
@@ -150,11 +175,15 @@ if PATHS.scores_translations:
         shell:
             STEP
 
+
+if JUDGED := TRANSLATION.judged():
+    SHEET, KEY = RESULTS / "human_eval/sheet.csv", RESULTS / "human_eval/key.json"
+
     rule human_eval:
         input:
             JUDGED.values(),
-            source=PATHS.bitext_text("de", "de", "test"),
-            reference=PATHS.bitext_text("de", "en", "test"),
+            source=SOURCE,
+            reference=REFERENCE,
         output:
             touch(RESULTS / "human_eval/.drawn"),
             # Snakemake deletes a job's outputs first, so these two are outputs only while absent.

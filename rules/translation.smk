@@ -1,132 +1,214 @@
-from clausewise.translation.recipes import SYSTEMS
+from clausewise.translation.choice import needs_classes
+from clausewise.translation.recipes import SYSTEMS, VERSIONS
 
-if PATHS.translates:
-    ARPA = CONFIG.translation.language_model.arpa
+PORTIONS = ("train", "tuning", "scoring", "whole")
+UNSEEN = [PAIR.words(portion, "target") for portion in ("tuning", "scoring")]
 
-    rule train_english:
+
+wildcard_constraints:
+    pair=one_of(TRANSLATION.pairs),
+    system=one_of([*SYSTEMS, *TRANSLATION.ablations]),
+
+
+rule prepare_pair:
+    input:
+        train=of_pair(lambda pair, w: pair.sides("train")),
+        dev=of_pair(lambda pair, w: pair.sides("dev")),
+        links=of_pair(lambda pair, w: pair.user_links()),
+    output:
+        portions=[file for portion in PORTIONS for file in PAIR.portion(portion)],
+    log:
+        log_path("prepare_pair", "pair"),
+    benchmark:
+        benchmark_path("prepare_pair", "pair")
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=scaled(600, 25),
+        runtime=scaled(5, 0.05),
+    params:
+        **step(
+            "translation.prepare_pair",
+            select(methods.Seeded, CONFIG),
+            flip_links=of_pair(lambda pair, w: pair.links_are_flipped()),
+            has_test=of_pair(lambda pair, w: pair.is_scored),
+        ),
+    shell:
+        STEP
+
+
+rule link_pair:
+    input:
+        lambda w: require([ALIGNMENT.fast_align]),
+        train=PAIR.portion("train"),
+    output:
+        grown=PAIR.links(),
+        intersection=PAIR.links(method="intersection"),
+    log:
+        log_path("link_pair", "pair"),
+    benchmark:
+        benchmark_path("link_pair", "pair")
+    conda:
+        ENVIRONMENT
+    threads: 4
+    resources:
+        mem_mb=scaled(600, 15),
+        runtime=scaled(5, 1 if ALIGNMENT.fast_align else 0.07),
+    params:
+        **step(
+            "translation.link_pair",
+            ALIGNMENT,
+            given=of_pair(lambda pair, w: bool(pair.user_links())),
+        ),
+    shell:
+        STEP
+
+
+rule train_target:
+    input:
+        existing(of_pair(lambda pair, w: pair.arpa())),
+        target=PAIR.words("train", "target"),
+        monolingual=of_pair(lambda pair, w: pair.monolingual()),
+        unseen=UNSEEN,
+    output:
+        models=[directory(PAIR.part(name)) for name in ("language-model", "true-caser")],
+    log:
+        log_path("train_target", "pair"),
+    benchmark:
+        benchmark_path("train_target", "pair")
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=scaled(500, 25),
+        runtime=scaled(5, 0.05),
+    params:
+        **step(
+            "translation.train_target",
+            of_pair(lambda pair, w: pair.language_model_settings()),
+            classes=of_pair(lambda pair, w: needs_classes(pair.settings())),
+        ),
+    shell:
+        STEP
+
+
+rule train_phrases:
+    input:
+        bitext=PAIR.aligned(),
+        sample=PAIR.words("tuning", "target"),
+    output:
+        table=directory(PAIR.part("phrase-table@{version}")),
+    log:
+        log_path("train_phrases", "pair", "version"),
+    benchmark:
+        benchmark_path("train_phrases", "pair", "version")
+    wildcard_constraints:
+        version=one_of(VERSIONS),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=scaled(700, 23),
+        runtime=scaled(5, 1.1 if ALIGNMENT.fast_align else 0.2),
+    params:
+        **step(
+            "translation.train_phrases",
+            of_pair(lambda pair, w: pair.settings().of_tables()),
+            version=lambda w: w.version,
+        ),
+    shell:
+        STEP
+
+
+rule tune_system:
+    input:
+        of_pair(lambda pair, w: pair.parts(w.system).values()),
+        source=PAIR.words("tuning", "source"),
+        target=PAIR.words("tuning", "target"),
+        tuned=of_pair(lambda pair, w: pair.tuned_before(w.system)),
+    output:
+        system=PAIR.weights("{system}"),
+    log:
+        log_path("tune_system", "pair", "system"),
+    benchmark:
+        benchmark_path("tune_system", "pair", "system")
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=scaled(1700, 1),
+        runtime=scaled(5 + 3 * CONFIG.translation.tuning.rounds),
+    params:
+        **step(
+            "translation.tune_system",
+            of_pair(lambda pair, w: pair.tuning_settings(w.system)),
+            name=lambda w: w.system,
+            parts=of_pair(lambda pair, w: pair.parts(w.system)),
+        ),
+    shell:
+        STEP
+
+
+# The main pair's results have names without the pair.
+for suffix, wildcards, folder, model in (
+    ("", [], "translations", "models/translator"),
+    ("_of_pair", ["pair"], "translations/{pair}", "models/translators/{pair}"),
+)[: 2 * bool(TRANSLATION.pairs)]:
+
+    rule:
+        name:
+            f"translate_test{suffix}"
         input:
-            trees=[PATHS.bitext_trees("de", "en"), *PATHS.monolingual()],
-            arpa=existing([PATHS.data_path(ARPA)] if ARPA else []),
+            of_pair(lambda pair, w: pair.parts(w.system).values()),
+            source=of_pair(lambda pair, w: pair.source("test")),
+            tuned=of_pair(lambda pair, w: pair.tuned(w.system)),
+            glossary=existing(of_pair(lambda pair, w: pair.glossary())),
+            retraining=of_pair(lambda pair, w: pair.retraining()),
         output:
-            model=directory(TRANSLATION.part("language-model")),
-            caser=directory(TRANSLATION.part("true-caser")),
+            text=RESULTS / folder / "{system}.test.txt",
+            details=RESULTS / folder / "{system}.test.jsonl",
         log:
-            log_path("train_english"),
+            log_path("translate_test", *wildcards, "system"),
         benchmark:
-            benchmark_path("train_english")
+            benchmark_path("translate_test", *wildcards, "system")
         conda:
             ENVIRONMENT
         resources:
-            mem_mb=scaled(500, 25),
-            runtime=scaled(5, 0.02),
-        params:
-            **step("translation.train_english", CONFIG.translation.language_model),
-        shell:
-            STEP
-
-    rule train_phrases:
-        input:
-            bitext=TRANSLATION.bitext("train"),
-            sample=PATHS.bitext_trees("de", "en", "dev"),
-            order_model=lambda w: TRANSLATION.order_model(w.german),
-        output:
-            table=directory(TRANSLATION.part("phrase-table@{german}")),
-        log:
-            log_path("train_phrases", "german"),
-        benchmark:
-            benchmark_path("train_phrases", "german")
-        wildcard_constraints:
-            german="(original|restructured|learnt)(-simplified)?",
-        conda:
-            ENVIRONMENT
-        resources:
-            mem_mb=scaled(700, 23),
-            runtime=scaled(5, 1.1 if CONFIG.alignment.fast_align else 0.1),
-        params:
-            **step(
-                "translation.train_phrases",
-                TRANSLATION.phrase_settings(),
-                german=lambda w: w.german,
-            ),
-        shell:
-            STEP
-
-    rule tune_system:
-        input:
-            lambda w: TRANSLATION.parts(w.system).values(),
-            german=PATHS.bitext_trees("de", "de", "dev"),
-            english=PATHS.bitext_trees("de", "en", "dev"),
-            tuned=lambda w: TRANSLATION.tuned_before(w.system),
-        output:
-            system=TRANSLATION.weights("{system}"),
-        log:
-            log_path("tune_system", "system"),
-        benchmark:
-            benchmark_path("tune_system", "system")
-        wildcard_constraints:
-            system=one_of([*SYSTEMS, *TRANSLATION.ablations]),
-        conda:
-            ENVIRONMENT
-        resources:
-            mem_mb=scaled(1700, 1),
-            runtime=scaled(5 + 3 * CONFIG.translation.tuning.rounds),
-        params:
-            **step(
-                "translation.tune_system",
-                lambda w: TRANSLATION.tuning_settings(w.system),
-                name=lambda w: w.system,
-                parts=lambda w: TRANSLATION.parts(w.system),
-            ),
-        shell:
-            STEP
-
-    rule translate_test:
-        input:
-            lambda w: TRANSLATION.parts(w.system).values(),
-            german=lambda w: PATHS.bitext_trees("de", "de", "test"),
-            tuned=lambda w: TRANSLATION.tuned(w.system),
-        output:
-            text=RESULTS / "translations/{system}.test.txt",
-            details=RESULTS / "translations/{system}.test.jsonl",
-        log:
-            log_path("translate_test", "system"),
-        benchmark:
-            benchmark_path("translate_test", "system")
-        wildcard_constraints:
-            system=one_of([*SYSTEMS, *TRANSLATION.ablations]),
-        conda:
-            ENVIRONMENT
-        resources:
-            mem_mb=scaled(800, 1),
-            runtime=scaled(10),
+            mem_mb=scaled(1200, 1),
+            runtime=scaled(15),
         params:
             **step(
                 "translation.translate_test",
+                of_pair(lambda pair, w: pair.settings()),
                 name=lambda w: w.system,
-                parts=lambda w: TRANSLATION.parts(w.system),
+                parts=of_pair(lambda pair, w: pair.parts(w.system)),
             ),
         shell:
             STEP
 
-    rule package_translator:
+    rule:
+        name:
+            f"package_translator{suffix}"
         input:
-            existing(lambda w: TRANSLATION.packaged_parts(translator_targets()).values()),
-            tuned=lambda w: TRANSLATION.tuned(*TRANSLATION.packaged(translator_targets())),
+            existing(of_pair(lambda pair, w: pair.packaged_parts(translator_targets()).values())),
+            tuned=of_pair(lambda pair, w: pair.tuned(*pair.packaged(translator_targets()))),
+            glossary=existing(of_pair(lambda pair, w: pair.glossary())),
+            scoring=of_pair(lambda pair, w: pair.portion("scoring")),
+            retraining=of_pair(lambda pair, w: pair.retraining()),
         output:
-            translator=directory(RESULTS / "models/translator"),
+            translator=directory(RESULTS / model),
         log:
-            log_path("package_translator"),
+            log_path("package_translator", *wildcards),
         benchmark:
-            benchmark_path("package_translator")
+            benchmark_path("package_translator", *wildcards)
         conda:
             ENVIRONMENT
         resources:
-            mem_mb=scaled(500, 1),
-            runtime=scaled(5, 0.001),
+            mem_mb=scaled(1200, 1),
+            runtime=scaled(15, 0.001),
         params:
             **step(
                 "translation.package_translator",
-                parts=lambda w: TRANSLATION.packaged_parts(translator_targets()),
+                of_pair(lambda pair, w: pair.settings()),
+                names=of_pair(lambda pair, w: pair.packaged(translator_targets())),
+                parts=of_pair(lambda pair, w: pair.packaged_parts(translator_targets())),
             ),
         shell:
             STEP

@@ -33,7 +33,11 @@ from .library.translation import Explanation as Explanation
 from .library.translation import Translations as Translations
 from .library.translation import explain as explain
 from .library.translation import translate as translate
+from .library.translators import export_translator as export_translator
+from .library.translators import train_translator as train_translator
+from .library.translators import write_clause_pairs as write_clause_pairs
 from .settings.methods import JointInference as JointInference
 from .settings.methods import ParserSettings as ParserSettings
+from .settings.methods import TranslationSettings as TranslationSettings
 from .translation.translator import Translator as Translator
 from .workflow.launch import write_config as write_config

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from clausewise.cli import align, annotate, evaluation, parse, translate, workflow
+from clausewise.cli import align, annotate, evaluation, parse, translate, translator, workflow
 from clausewise.cli.options import guarded
 from clausewise.cli.roles import corpora, labelling, scoring, training
 from clausewise.version import VERSION
@@ -19,6 +19,9 @@ _GROUPS: dict[tuple[str, str], list[Callable[..., None]]] = {
     ("roles", "Check and convert corpora, and train, use and score semantic role labellers."): [
         *(corpora.check, corpora.convert, training.train, training.english, training.bootstrap),
         *(labelling.label, scoring.score, labelling.suggest),
+    ],
+    ("translator", "Train a translator for any pair of languages, and give out its parts."): [
+        *(translator.train, translator.export, translator.clauses)
     ],
     ("evaluate", "Score translations and word links."): [
         *(evaluation.bleu, evaluation.sheet, evaluation.judgements, evaluation.links)

@@ -13,6 +13,10 @@ from clausewise.settings.methods import Positive, Syntax, record
 Faults = Iterator[tuple[tuple[str, ...], str]]
 """The keys that lead to each fault, and its cause."""
 
+ENGLISH = "en"
+_CODE = "[a-z][a-z0-9_-]*"
+_CODE_RULE = "is lower-case letters, digits, `_` and `-`"
+
 Files = str | Annotated[tuple[str, ...], MinLen(1)]
 
 
@@ -101,11 +105,7 @@ class RoleCorpora(RoleReading, RoleParts):
 
 
 @record
-class BitextLines:
-    english_first: bool = True
-    """The order of the columns in `both`."""
-    languages: tuple[str, str] | None = None
-    """What a TMX file or a zip in `both` calls English and the other language, if unclear."""
+class Slice:
     start: int | None = None
     """Skip this many lines; if negative, keep this many last ones."""
     stop: int | None = None
@@ -113,9 +113,23 @@ class BitextLines:
 
 
 @record
+class BitextLanguages:
+    english_first: bool = True
+    """The order of the columns in `both`."""
+    languages: tuple[str, str] | None = None
+    """What a TMX file or a zip in `both` calls English and the other language, if unclear."""
+
+
+@record
+class BitextLines(Slice, BitextLanguages):
+    pass
+
+
+@record
 class BitextReading(BitextLines):
     max_words: int | None = None  # set for training text, whose unusable pairs are dropped
     language: str | None = None  # the config's code for the other language
+    first: str = ENGLISH  # In a pair's own bitext, its target has the place of English.
 
 
 @record
@@ -147,7 +161,7 @@ class BitextPart(BitextLines, BitextFiles):
 
 @record
 class BitextParts:
-    """Parallel text with English. A German `dev` switches translation on, and `test` its tables."""
+    """Parallel text with English. `dev` or `test` switches its translation into English on."""
 
     train: BitextPart
     dev: BitextPart | None = None
@@ -160,11 +174,72 @@ class BitextParts:
         return {name: part for name, part in vars(self).items() if part}
 
     def faults(self) -> Faults:
-        if self.test and not self.dev:
-            yield (), "`test` needs `dev`, on which the translator is tuned"
         for name, part in self.parts.items():
             if part.links and name != "train":
                 yield (name, "links"), "only `train` takes links"
+
+
+@record
+class PairFilesGiven:
+    source: str | None = None
+    """The source side: raw text or CoNLL-U."""
+    target: str | None = None
+    """The target side: raw text or CoNLL-U."""
+    both: str | None = None
+    """Raw text with a tab or ` ||| ` between the sides, a TMX file, or an OPUS zip."""
+    reference: str | None = None
+    """The text to score against, if not that of `target`."""
+    source_first: bool = True
+    """The order of the columns in `both`."""
+    languages: tuple[str, str] | None = None
+    """What a TMX file or a zip in `both` calls the source and the target, if not by their codes."""
+
+
+@record
+class PairPart(Slice, PairFilesGiven):
+    """Two line-aligned files, or one with both sides. By default, a language's `bitext`."""
+
+    def faults(self) -> Faults:
+        if not bool(self.source) == bool(self.target) != bool(self.both):
+            yield (), "give `source` and `target`, or `both`"
+        if self.languages and not self.both:
+            yield ("languages",), "this chooses among the languages of `both`"
+
+
+@record
+class PairSettings:
+    """A translator to build, under a name such as `fi-en`. The first is the run's main one."""
+
+    languages: tuple[str, str] | None = None
+    """The codes of the source and the target, if the name is not just those two."""
+    train: PairPart | None = None
+    dev: PairPart | None = None
+    """The pairs to tune on, with the settings of `train`. By default, some are held back."""
+    test: PairPart | None = None
+    """The pairs to score on, likewise."""
+    systems: tuple[str, ...] = ()
+    """The [systems](translation.md#systems) to build. By default they are `phrase` and `best`, and
+    to score the main translator, all that its data allows."""
+    glossary: str | None = None
+    """A file of terms that are always used."""
+    monolingual: bool = True
+    """Whether to learn from the `monolingual` text of the target language."""
+    parse: bool | None = None
+    """Whether to parse a raw source. By default it is, if its language has `parser` or `roles`."""
+    on_request: bool = False
+    """Build it only for a target that needs it, such as `table_pairs`."""
+
+    @property
+    def parts(self) -> dict[str, PairPart]:
+        return {name: part for name in ("train", "dev", "test") if (part := getattr(self, name))}
+
+    def codes(self, name: str) -> tuple[str, str]:
+        source, _, target = name.partition("-")
+        return self.languages or (source, target)
+
+    def faults(self) -> Faults:
+        if self.parts and not self.train:
+            yield (), "`dev` and `test` go beside `train`: here, or in the language's `bitext`"
 
 
 @record
@@ -198,7 +273,7 @@ class LanguageCorpora:
     roles: RoleCorpora | None = None
     bitext: BitextParts | None = None
     monolingual: tuple[str, ...] = ()
-    """More English, for the language model and the prior over AEPs."""
+    """More text, for the translators into this language."""
     parser: ParserSource | None = None
 
 
@@ -228,6 +303,7 @@ class Config(RunIdentity):
     """For a path prefix, where those files come from. Shown when one is missing."""
     downloads: dict[str, Download] = field(default_factory=dict)
     languages: dict[str, LanguageCorpora] = field(default_factory=dict)
+    translators: dict[str, PairSettings] = field(default_factory=dict)
     parsing: methods.Parsing = methods.Parsing()
     alignment: methods.Alignment = methods.Alignment()
     roles: methods.Roles = methods.Roles()
@@ -240,15 +316,18 @@ class Config(RunIdentity):
     def faults(self) -> Faults:
         if not re.fullmatch(r"[\w.-]+", self.name):
             yield ("name",), "use only letters, digits, `.`, `_` and `-`"
-        if not self.languages:
+        if not self.languages and not self.translators:
             yield ("languages",), "name at least one language"
+        for name, pair in self.translators.items():
+            yield from ((("translators", name), cause) for cause in self._pair_faults(name, pair))
         for code, language in self.languages.items():
-            if not re.fullmatch("[a-z][a-z0-9_-]*", code):
-                yield ("languages", code), "a code is lower-case letters, digits, `_` and `-`"
-            if code == "en" and language.bitext:
+            if not re.fullmatch(_CODE, code):
+                yield ("languages", code), f"a code {_CODE_RULE}"
+            if code == ENGLISH and language.bitext:
                 yield ("languages", code, "bitext"), "list a bitext under its other language"
-            if code != "en" and language.monolingual:
-                yield ("languages", code, "monolingual"), "only English text is used"
+            targets = {pair.codes(name)[1] for name, pair in self.translators.items()}
+            if language.monolingual and code not in {ENGLISH, *targets}:
+                yield ("languages", code, "monolingual"), "no translator has this for its target"
             if language.roles and language.roles.source_scheme and not language.bitext:
                 yield ("languages", code, "roles", "source_scheme"), "this needs a `bitext`"
             if language.parser and language.parser.kind == "shared":
@@ -265,6 +344,19 @@ class Config(RunIdentity):
         for name in self.evaluation.outside:
             if not re.fullmatch("[A-Za-z0-9][A-Za-z0-9 ._+-]*", name):
                 yield ("evaluation", "outside", name), "use only letters, digits, spaces and `._+-`"
+
+    def _pair_faults(self, name: str, pair: PairSettings) -> Iterator[str]:
+        codes = pair.codes(name)
+        if not pair.languages and name.count("-") != 1:
+            yield "name it `SOURCE-TARGET`, or give its `languages`"
+        elif not all(re.fullmatch(_CODE, one) for one in (name, *codes)):
+            yield f"a name or code {_CODE_RULE}"
+        elif codes[0] == codes[1]:
+            yield "the source and the target need different codes"
+        elif not pair.train and not (
+            ENGLISH in codes and any(self.languages.get(c, LanguageCorpora()).bitext for c in codes)
+        ):
+            yield f"give it `train`, since `languages` has no bitext of {' and '.join(codes)}"
 
 
 @record

@@ -16,7 +16,7 @@ from clausewise.settings.run import Config
 
 Keys = Sequence[str | int]
 
-_SETS = {"curve_sizes", "f1_sizes", "without", "human_systems"}
+_SETS = {"curve_sizes", "f1_sizes", "without", "systems", "human_systems"}
 _FREE_TEXT = {"sources", "data_notes", "predicate_tags"}
 
 
@@ -32,7 +32,7 @@ def load_config(given: Mapping[str, Any], files: Sequence[Path], folder: Path) -
     """
     for file in files:
         read_yaml(file)
-    if "languages" not in given:
+    if not _names_corpora(given):
         given = _merged(read_yaml(folder / "config.yaml"), given)
     try:
         # Pydantic takes options for plain dataclasses only from a type around them.
@@ -45,6 +45,11 @@ def load_config(given: Mapping[str, Any], files: Sequence[Path], folder: Path) -
     for fault in _faults(config, given, []):
         raise locate(fault, files)
     return config
+
+
+def _names_corpora(given: Mapping[str, Any]) -> bool:
+    pairs = given.get("translators")
+    return "languages" in given or any("train" in _keys_of(pairs[name]) for name in _keys_of(pairs))
 
 
 def section_of(hint: Any) -> Any:

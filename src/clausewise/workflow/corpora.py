@@ -9,13 +9,14 @@ _PAIR_MB = 0.0004  # a pair of long lines, or of compressed trees
 
 
 def bitext_outputs(paths: RunPaths, language: str, part: str) -> dict[str, str]:
+    first, other = paths.codes(language)
     outputs = {
-        "english": paths.imported_side(language, "en", part),
-        "other": paths.imported_side(language, language, part),
+        "english": paths.imported_side(language, first, part),
+        "other": paths.imported_side(language, other, part),
         "summary": paths.summary("bitext", language, part),
     }
     if part != "train":
-        outputs["reference"] = paths.bitext_text(language, "en", part)
+        outputs["reference"] = paths.bitext_text(language, first, part)
     elif links := paths.user_links(language):
         outputs["links"] = links
     return outputs
@@ -30,11 +31,11 @@ def slice_megabytes(settings: BitextLines) -> float:
 
 def texts_to_import(paths: RunPaths) -> dict[str, tuple[str, list[str]]]:
     """For each monolingual text and treebank: a rule's name, its output, and the user's files."""
-    texts = {
-        f"monolingual_{number}": (imported, [file])
-        for number, (imported, file) in enumerate(paths.imported_monolingual().items(), 1)
-    }
+    texts = {}
     for language in paths.parsers:
+        name = language.replace("-", "_")
+        for number, (imported, file) in enumerate(paths.imported_monolingual(language).items(), 1):
+            texts[f"monolingual_{name}_{number}"] = imported, [file]
         if files := paths.given_treebanks(language):
-            texts[f"treebank_{language.replace('-', '_')}"] = paths.treebank_file(language), files
+            texts[f"treebank_{name}"] = paths.treebank_file(language), files
     return texts

@@ -5,6 +5,7 @@ import re
 import shlex
 import subprocess
 import sys
+from collections.abc import Iterable
 from itertools import pairwise
 from pathlib import Path
 
@@ -48,10 +49,11 @@ def shell_prefix(in_conda: bool) -> str:
     return prefix.replace("{", "{{").replace("}", "}}")  # Snakemake formats it
 
 
-def run_checks(config: Config) -> None:
+def run_checks(config: Config, pairs: Iterable[str]) -> None:
     """Stop if the corpora do not suit each other. A process of its own gives the memory back."""
     command = [sys.executable, "-P", "-m", "clausewise", "step", "corpora.check_corpora"]
-    if status := subprocess.run([*command, as_json({"config": config})]).returncode:
+    arguments = as_json({"config": config, "requested": sorted(pairs)})
+    if status := subprocess.run([*command, arguments]).returncode:
         sys.exit(status)
 
 

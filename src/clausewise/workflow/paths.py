@@ -4,19 +4,26 @@ import os
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import fields
 from functools import cache
+from itertools import product
 from pathlib import Path
 
 from clausewise.library.english import PROPBANK
+from clausewise.settings.methods import select
 from clausewise.settings.run import (
+    ENGLISH,
     BitextFiles,
+    BitextReading,
     Config,
     LanguageCorpora,
     ParserSource,
     RoleCorpora,
     RoleParts,
 )
+from clausewise.translation.choice import is_aep_pair
+from clausewise.workflow.pairs import pairs_of
 
 _STANZA = ParserSource("stanza")
+_PAIR_FILES = ("source", "target", "both", "reference")
 
 Keys = tuple[str | int, ...]
 """The way to a setting in the config."""
@@ -31,26 +38,38 @@ def _is_raw(path: Path) -> bool:
     return not (path.is_file() and holds_trees(path))
 
 
+def is_text(imported: str) -> bool:
+    """Whether a file that the run has imported is raw text, and not trees."""
+    return imported.endswith(".txt")
+
+
 @cache
 def _beside(file: str) -> str | None:
     """The treebank that a stand-off file names, if it is there."""
-    if ".conllup" not in Path(file).suffixes:
-        return None
     from clausewise.corpus.formats.standoff import treebank_beside
 
     return next(map(str, treebank_beside(Path(file))), None)
 
 
 class RunPaths:
-    """A run's files. A bitext goes by its language other than English; `side` is that or `en`."""
+    """A run's files.
+
+    A bitext with English goes by its other language, and a pair's own by `Pair.bitext`. A `side` is
+    one of its two `codes`.
+    """
 
     def __init__(self, config: Config) -> None:
-        self.config, self._languages = config, {"en": LanguageCorpora()} | config.languages
+        self.config, self.pairs = config, pairs_of(config)
+        named = [ENGLISH, *(code for pair in self.pairs.values() for code in pair.languages)]
+        self._languages = {ENGLISH: LanguageCorpora()} | config.languages
+        self._languages |= {c: LanguageCorpora() for c in named if c not in self._languages}
         languages = self._languages.items()
         self.results = Path(os.path.expanduser(config.results_dir or f"results/{config.name}"))
         own_data = self.results / "data" if config.synthetic else "."
         self.data = Path(os.path.expanduser(config.data_dir or own_data))
         self.bitexts = {code: own.bitext.parts for code, own in languages if own.bitext}
+        self._own = {pair.bitext: pair for pair in self.pairs.values() if pair.settings.train}
+        self.all_bitexts = self.bitexts | {key: p.own_parts() for key, p in self._own.items()}
         self.roles = {code: own.roles for code, own in languages if own.roles}
         self.parsers = {code: own.parser or _STANZA for code, own in languages}
         self.propbank = str(PROPBANK.path.absolute())
@@ -58,14 +77,18 @@ class RunPaths:
             self._complete_english()
         # The languages that are bootstrapped from English.
         self.role_languages = [c for c in self.roles if c in self.bitexts and "en" in self.roles]
-        self.translates = "dev" in self.bitexts.get("de", {})
-        self.scores_translations = "test" in self.bitexts.get("de", {})
 
     def _complete_english(self) -> None:
         """Take the roles and the parser that English needs and lacks from its public PropBank."""
         if "en" not in self.roles and self.roles.keys() & self.bitexts:
             self.roles = {"en": RoleCorpora(train=self.propbank), **self.roles}
-        if not self._languages["en"].parser and (self.raw_texts("en") or self.reparses("en")):
+        for_roles = "en" in self.roles and (self.raw_texts("en") or self.reparses("en"))
+        for_aeps = any(
+            is_aep_pair(pair.languages) and (pair.settings.systems or "test" in parts)
+            for pair in self.pairs.values()
+            for parts in [self.all_bitexts[pair.bitext]]
+        )
+        if not self.names_parser("en") and (for_roles or for_aeps):
             self.parsers["en"] = ParserSource("trained", (self.propbank,))
 
     def result(self, name: str) -> str:
@@ -114,7 +137,17 @@ class RunPaths:
     def parses(self, language: str) -> bool:
         """Whether the config gives the language a parser, or a training bitext needs one."""
         sides = (self.imported_side(other, language, "train") for other in self._with(language))
-        return bool(self._languages[language].parser) or any(s.endswith(".txt") for s in sides)
+        return self.names_parser(language) or any(map(is_text, sides))
+
+    def names_parser(self, language: str) -> bool:
+        return bool(self._languages[language].parser)
+
+    def codes(self, bitext: str) -> tuple[str, str]:
+        """A bitext's languages, in the order in which it is read: English or the target first."""
+        return self._own[bitext].languages[::-1] if bitext in self._own else (ENGLISH, bitext)
+
+    def title(self, bitext: str) -> str:
+        return self._own[bitext].name if bitext in self._own else f"{ENGLISH}-{bitext}"
 
     def _with(self, language: str) -> list[str]:
         return [other for other in self.bitexts if language in ("en", other)]
@@ -134,34 +167,46 @@ class RunPaths:
             for part in self.bitexts[other]
             if part in parts
         ]
-        imported += list(self.imported_monolingual()) if language == "en" else []
-        return [path for path in imported if path.endswith(".txt")]
+        imported += self.imported_monolingual(language)
+        return list(filter(is_text, imported))
 
     def parser_texts(self, language: str) -> list[str]:
         """The text that a parser may learn from, which is never dev or test text."""
-        of_trees = [self.bitext_text(other, language, "train") for other in self._with(language)]
-        return self.raw_texts(language, ["train"]) or of_trees
+        own = [bitext for bitext in self._own if language in self.codes(bitext)]
+        others = [self.bitext_text(one, language, "train") for one in self._with(language) or own]
+        return self.raw_texts(language, ["train"]) or others
 
-    def _trees(self, imported: str) -> str:
+    def trees(self, imported: str) -> str:
         path = Path(imported)
         return self.parsed_text(path.parent.name, path.stem) if path.suffix == ".txt" else imported
 
     def bitext_files(self, language: str, part: str) -> dict[str, str]:
-        files = {f.name: getattr(self.bitexts[language][part], f.name) for f in fields(BitextFiles)}
+        given = self.all_bitexts[language][part]
+        files = {f.name: getattr(given, f.name) for f in fields(BitextFiles)}
         return {key: self.data_path(file) for key, file in files.items() if file}
+
+    def bitext_reading(self, language: str, part: str) -> BitextReading:
+        (first, other), given = self.codes(language), self.all_bitexts[language][part]
+        most = self.config.max_words if part == "train" else None
+        return select(BitextReading, given, max_words=most, language=other, first=first)
 
     def imported_side(self, language: str, side: str, part: str) -> str:
         files = self.bitext_files(language, part)
-        if "both" in files or _is_raw(Path(files["english" if side == "en" else "other"])):
-            return self.raw_text(side, f"en-{language}.{part}")
+        key = "english" if side == self.codes(language)[0] else "other"
+        if "both" in files or _is_raw(Path(files[key])):
+            name = language if language in self._own else self.title(language)
+            return self.raw_text(side, f"{name}.{part}")
         return self.result(f"corpora/bitext/{language}/{part}.{side}.parquet")
 
     def bitext_trees(self, language: str, side: str, part: str = "train") -> str:
-        return self._trees(self.imported_side(language, side, part))
+        return self.trees(self.imported_side(language, side, part))
 
     def bitext_text(self, language: str, side: str, part: str) -> str:
-        folder = "references" if side == "en" and part != "train" else "text"
-        return self.result(f"corpora/{folder}/{language}/{part}.{side}.txt")
+        if side == self.codes(language)[0] and part != "train":
+            return self.result(f"corpora/references/{language}/{part}.{side}.txt")
+        imported = self.imported_side(language, side, part)
+        of_trees = self.result(f"corpora/text/{language}/{part}.{side}.txt")
+        return imported if is_text(imported) else of_trees
 
     def bitext_links(self, language: str, method: str, part: str = "train") -> str:
         return self.result(f"alignments/{language}/{part}.{method}.parquet")
@@ -172,20 +217,17 @@ class RunPaths:
         return english, other, self.bitext_links(language, method, part)
 
     def user_links(self, language: str) -> str | None:
-        given = self.bitexts[language]["train"].links
+        given = self.all_bitexts[language]["train"].links
         return self.result(f"corpora/bitext/{language}/train.links.parquet") if given else None
 
-    def imported_monolingual(self) -> dict[str, str]:
+    def imported_monolingual(self, language: str) -> dict[str, str]:
         """The user's file for each imported one."""
-        imported = {}
-        for number, file in enumerate(map(self.data_path, self._languages["en"].monolingual), 1):
-            as_trees = self.result(f"corpora/monolingual/{number}.parquet")
-            as_text = self.raw_text("en", f"monolingual-{number}")
+        imported, files = {}, self._languages[language].monolingual
+        for number, file in enumerate(map(self.data_path, files), 1):
+            as_trees = self.result(f"corpora/monolingual/{language}.{number}.parquet")
+            as_text = self.raw_text(language, f"monolingual-{number}")
             imported[as_text if _is_raw(Path(file)) else as_trees] = file
         return imported
-
-    def monolingual(self) -> list[str]:
-        return list(map(self._trees, self.imported_monolingual()))
 
     def given_treebanks(self, language: str) -> list[str]:
         return list(map(self.data_path, self.parsers[language].treebanks))
@@ -221,8 +263,11 @@ class RunPaths:
     def summary(self, kind: str, language: str, part: str) -> str:
         return self.result(f"corpora/summaries/{kind}.{language}.{part}.json")
 
-    def summaries(self) -> list[str]:
-        bitexts = [("bitext", code, part) for code in self.bitexts for part in self.bitexts[code]]
+    def summaries(self, on_request: bool = False) -> list[str]:
+        """Of all corpora; of the pairs that are built on request, only if asked."""
+        wanted = [b for b, pair in self._own.items() if on_request or not pair.settings.on_request]
+        names = [*self.bitexts, *wanted]
+        bitexts = [("bitext", name, part) for name in names for part in self.all_bitexts[name]]
         roles = [("roles", code, part) for code in self.roles for part in self.role_parts(code)]
         return [self.summary(*corpus) for corpus in bitexts + roles]
 
@@ -258,7 +303,12 @@ class RunPaths:
                     yield ("languages", code, "bitext", name, key), file
         for code, parser in self.parsers.items():
             yield from listed(("languages", code, "parser", "treebanks"), parser.treebanks)
-        yield from listed(("languages", "en", "monolingual"), self._languages["en"].monolingual)
+        for code, own in self._languages.items():
+            yield from listed(("languages", code, "monolingual"), own.monolingual)
+        for name, pair in self.config.translators.items():
+            yield from listed(("translators", name, "glossary"), pair.glossary)
+            for (part, given), key in product(pair.parts.items(), _PAIR_FILES):
+                yield from listed(("translators", name, part, key), getattr(given, key))
         for name, file in self.config.evaluation.outside.items():
             yield from listed(("evaluation", "outside", name), file)
         arpa = self.config.translation.language_model.arpa

@@ -10,7 +10,6 @@ from clausewise.workflow.paths import RunPaths
 from clausewise.workflow.roles import RoleJobs
 from clausewise.workflow.translation import TranslationJobs
 
-_TRANSLATION_TABLES = ("table_aep", "table_bleu", "ablations_aep", "ablations_translation")
 _EXPLAINED_SYSTEMS = [name for name, facts in SYSTEMS.items() if facts.is_explained]
 
 
@@ -19,10 +18,15 @@ class Targets:
 
     def __init__(self, paths: RunPaths) -> None:
         self._paths, self._roles = paths, RoleJobs(paths)
-        self._translations = TranslationJobs(paths).scored() if paths.scores_translations else {}
-        tables = [*self._roles.tables(), *_TRANSLATION_TABLES * paths.scores_translations]
+        self._jobs = jobs = TranslationJobs(paths)
+        self._compared = next(
+            (one for one in jobs.by_default if one.is_main and one.is_scored), None
+        )
+        self._translations = self._compared.scored() if self._compared else {}
+        usual, on_request = jobs.tables()
+        tables = [*self._roles.tables(), *usual, *on_request]
         ablations = [name for name in tables if "ablations" in name]
-        self._optional = [name for name in tables if name in (*ablations, "table_suggest")]
+        self._optional = [n for n in tables if n in (*ablations, *on_request, "table_suggest")]
         standard = [name for name in tables if name not in self._optional]
         for name in set(paths.config.report.extra_tables) - set(self._optional):
             choices = ", ".join(self._optional) or "none"
@@ -32,22 +36,25 @@ class Targets:
         others += ["tables/role_f1.tsv"] * bool(self._roles.scored)
         if self._roles.measured:
             others += ["tables/role_scores.tsv", "figures/figure4.svg", "figures/figure4.pdf"]
-        if paths.translates:
-            others += ["models/translator"] + ["human_eval/.drawn"] * paths.scores_translations
+        self.has_sheet = bool(jobs.judged() and self._compared)
+        others += ["human_eval/.drawn"] * self.has_sheet
         # All of the default run but its report, which gives the time and memory of these.
         self.before_report = self._files(standard) + list(map(paths.result, others))
+        for one in jobs.by_default:
+            self.before_report.append(one.translator())
+            self.before_report += one.outputs(one.systems).values() if one.is_scored else ()
         self.ablations = self._files(ablations)
 
     def model(self, target: str) -> list[str]:
         """The folders of the target `labeller` or `translator`."""
         if target == "labeller" and not self._paths.roles:
             raise ClausewiseError("a labeller needs a corpus: set `languages.CODE.roles.train`")
-        if target == "translator" and not self._paths.translates:
-            cause = "needs a German bitext: set `train` and `dev` in `languages.de.bitext`"
+        if target == "translator" and not self._jobs.pairs:
+            cause = "needs a bitext: set `languages.CODE.bitext.train`, or list `translators`"
             raise ClausewiseError(f"a translator {cause}")
         if target == "labeller":
             return self._roles.labellers()
-        return [self._paths.result("models/translator")]
+        return [one.translator() for one in self._jobs.by_default or self._jobs.pairs.values()]
 
     def _files(self, tables: Iterable[str]) -> list[str]:
         return [file for name in tables for file in self._paths.table_files(name)]
@@ -56,11 +63,11 @@ class Targets:
         """The file fields of `clausewise.report.page.run.Run`."""
         paths, sources = self._paths, self._sources(self._shown)
         details = [paths.result(f"roles/{code}/details.json") for code in self._roles.measured]
-        if self._translations:
-            explained = TranslationJobs(paths).outputs(_EXPLAINED_SYSTEMS, "jsonl")
+        if main := self._compared:
+            explained = main.outputs((s for s in main.systems if s in _EXPLAINED_SYSTEMS), "jsonl")
             sources |= {
-                "source_file": paths.bitext_text("de", "de", "test"),
-                "reference_file": paths.bitext_text("de", "en", "test"),
+                "source_file": main.test_text(main.pair.source),
+                "reference_file": main.test_text(main.pair.target),
                 "explanation_files": list(explained.values()),
             }
         return sources | {"role_detail_files": details}
@@ -99,4 +106,5 @@ class Targets:
         config = self._paths.config
         run = {"name": config.name, "synthetic": config.synthetic}
         run |= {"data_notes": config.report.data_notes}
+        run |= {"languages": self._compared.pair.languages} if self._compared else {}
         return run | sources | {"benchmark_folder": self._paths.result("benchmarks")}

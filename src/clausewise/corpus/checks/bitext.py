@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sized
+from collections.abc import Iterator, Sequence, Sized
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -82,6 +82,13 @@ def check_english_first(
     if second >= 5 * (first + 1):
         cause = f"should be the English side, but {other_name} is; swap the two"
         raise InputError(english_name, None, cause)
+
+
+def check_english_side(codes: Sequence[str | None], *sides: tuple[StrPath, Text]) -> None:
+    """`check_english_first` for two named sides, if one of their language codes is English."""
+    if codes.count("en") == 1:
+        place = codes.index("en")
+        check_english_first(*sides[place], *sides[1 - place])
 
 
 def _sample_text(side: Text) -> str:

@@ -43,12 +43,17 @@ def named_treebank(first: Block) -> Path:
 
 def treebank_beside(path: Path) -> list[Path]:
     """The treebank that is read along with a file, if there is one."""
+    first = stand_off_opening(path)
+    return [found for found in _candidates(first) if found.is_file()] if first else []
+
+
+def stand_off_opening(path: Path) -> Block | None:
+    """The file's first lines, if they are those of stand-off annotation."""
     if path.is_file():
         with suppress(InputError), open_input(path) as stream:  # Its reader reports any fault.
             opening = BytesIO(stream.read(_OPENING_BYTES))
-            for first in filter(is_stand_off, blocks_of(path, opening)):
-                return [found for found in _candidates(first) if found.is_file()]
-    return []
+            return next(filter(is_stand_off, blocks_of(path, opening)), None)
+    return None
 
 
 def _candidates(first: Block) -> Iterator[Path]:

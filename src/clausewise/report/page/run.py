@@ -13,7 +13,13 @@ from clausewise.report.table import Table, read_table, read_tsv
 
 _F1_TABLES = ("table_f1", "table_f1_sizes")
 _ROLE_TABLES = ("table_roles", "table1", "table2", "table3", "table4")
-_TRANSLATION_TABLES = ("table_bleu", "table_aep")
+_TRANSLATION_TABLES = (
+    "table_bleu",
+    "table_meaning",
+    "table_pairs",
+    "table_pairs_meaning",
+    "table_aep",
+)
 
 Record = dict[str, Any]
 
@@ -29,6 +35,7 @@ class Run:
     f1_file: Path | None = None
     role_score_file: Path | None = None
     role_detail_files: list[Path] = field(default_factory=list)
+    languages: tuple[str, str] | None = None  # of the main translator
     source_file: Path | None = None
     reference_file: Path | None = None
     translation_files: dict[str, Path] = field(default_factory=dict)
@@ -76,7 +83,7 @@ def table_sections(tables: dict[str, Table]) -> dict[str, dict[str, Table]]:
             word in name for word in ("role", "suggest", "identification")
         ):
             sections["roles"][name] = tables[name]
-        elif any(word in name for word in ("bleu", "aep", "translation")):
+        elif any(word in name for word in ("bleu", "aep", "translation", "meaning", "pairs")):
             sections["translation"][name] = tables[name]
         else:
             sections["other"][name] = tables[name]

@@ -2,6 +2,7 @@
 
 import statistics
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -10,12 +11,12 @@ from clausewise.evaluation.sign_test import bleu_votes
 from clausewise.report.cells import Joined
 from clausewise.report.names import INGREDIENTS
 from clausewise.report.table import Table
-from clausewise.translation.recipes import ABLATIONS, CONTROL, SYSTEMS, seed_of
+from clausewise.translation.recipes import ABLATIONS, AEP_SYSTEMS, CONTROL, SYSTEMS, seed_of
 from clausewise.translation.recipes import DEFAULT_SYSTEM as BEST
 
 _DECIMALS = {"p": 4, "sign p": 4, "lead p": 4, "by AEPs (%)": 1}
 _SMALLEST_P = 0.0001
-_SYNTHETIC = "The data is synthetic: these figures say nothing about real text."
+SYNTHETIC = "The data is synthetic: these figures say nothing about real text."
 
 Outputs = Mapping[str, list[str]]
 
@@ -51,7 +52,7 @@ def bleu_table(
     frame["sign p"] = {s: max(vote.p, _SMALLEST_P) for s, vote in votes.items()}
     if BEST in scores and baseline != BEST:
         notes += _add_lead_of_best(frame, scores, seed)
-    if aep_shares is not None:
+    if aep_shares is not None and aep_shares.keys() & AEP_SYSTEMS:
         frame["by AEPs (%)"] = {system: 100 * share for system, share in aep_shares.items()}
         published = {name: list(SYSTEMS[name].published) for name in aep_shares if name in SYSTEMS}
         frame["published"] = {s: Joined(bleu, " vs ") for s, bleu in published.items() if bleu}
@@ -63,8 +64,29 @@ def bleu_table(
             " compare. Their AEPs took 1,335 sentences of 2,000.",
         ]
     bold = {(int(frame["BLEU"].argmax()), "BLEU")}
-    notes = [_SYNTHETIC] * synthetic + notes
+    notes = [SYNTHETIC] * synthetic + notes
     return Table("Translation quality", frame.reset_index(), notes, bold, _DECIMALS)
+
+
+class PairOutputs(NamedTuple):
+    training_pairs: int
+    references: list[str]
+    outputs: Outputs
+
+
+def pairs_table(pairs: Mapping[str, PairOutputs], seed: int, synthetic: bool = False) -> Table:
+    """The table of each pair's systems against its first."""
+    frames, bold = [], set()
+    for name, (size, references, outputs) in pairs.items():
+        scorer = TranslationScorer(references)
+        scores = {system: scorer.score(lines) for system, lines in outputs.items()}
+        frame = _compare(scores, next(iter(scores)), seed).reset_index()
+        bold.add((sum(map(len, frames)) + int(frame["BLEU"].argmax()), "BLEU"))
+        frame.insert(0, "pair", name)
+        frames.append(frame.assign(**{"training pairs": size, "test pairs": len(references)}))
+    notes = [SYNTHETIC] * synthetic + _method_notes(scorer, None, "the pair's first system")
+    frame = pd.concat(frames, ignore_index=True)
+    return Table("Translation quality by pair", frame, notes, bold, _DECIMALS)
 
 
 def ablation_table(
@@ -90,7 +112,7 @@ def ablation_table(
     )
     title = "Ablations of the default translator, best"
     frame = _compare(scores, BEST, seed).reset_index()
-    return Table(title, frame, [_SYNTHETIC] * synthetic + notes, decimals=_DECIMALS)
+    return Table(title, frame, [SYNTHETIC] * synthetic + notes, decimals=_DECIMALS)
 
 
 def _compare(scores: Mapping[str, Scored], baseline: str, seed: int) -> pd.DataFrame:
@@ -115,10 +137,11 @@ def _add_lead_of_best(frame: pd.DataFrame, scores: Mapping[str, Scored], seed: i
     return notes
 
 
-def _method_notes(scorer: TranslationScorer, sentences: int, baseline: str) -> list[str]:
+def _method_notes(scorer: TranslationScorer, sentences: int | None, baseline: str) -> list[str]:
     signatures = "; ".join(f"{name} {text}" for name, text in scorer.signatures().items())
+    text = f"{sentences:,} sentences" if sentences else "The test sets"
     return [
-        f"{sentences:,} sentences, detokenised, ignoring case. {signatures}.",
+        f"{text}, detokenised, ignoring case. {signatures}.",
         f"gain: BLEU over {baseline}. p: paired approximate randomisation on BLEU, two-sided,"
         f" {TRIALS:,} trials.",
     ]

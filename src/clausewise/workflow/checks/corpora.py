@@ -4,7 +4,8 @@ They read the user's own files before any job starts. If they were a job, every 
 depend on it, and an edited test line would rerun them all.
 """
 
-from collections.abc import Callable, Iterator
+import os
+from collections.abc import Callable, Container, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,7 +13,7 @@ from typing import cast
 
 import numpy as np
 
-from clausewise.corpus.checks.bitext import check_english_first
+from clausewise.corpus.checks.bitext import check_english_side
 from clausewise.corpus.checks.leaks import find_leak
 from clausewise.corpus.column import Column
 from clausewise.corpus.formats.io import read_treebank
@@ -26,9 +27,12 @@ from clausewise.files import write_lines
 from clausewise.runtime.fingerprint import digest, function_fingerprint
 from clausewise.runtime.threads import available_cores, thread_map
 from clausewise.syntax.loading import load_parser
+from clausewise.translation.text.glossary import Glossary
 from clausewise.workflow.checks.texts import Text, Texts
+from clausewise.workflow.pairs import Pair
 from clausewise.workflow.paths import RunPaths
 from clausewise.workflow.steps.ingest import read_role_part
+from clausewise.workflow.translation import TranslationJobs
 
 Faults = Iterator[InputError | None]
 
@@ -37,14 +41,17 @@ _LONGEST_SPACED_WORDS = 20  # bytes on average; beyond it, a script has no space
 _REPARSE = "give the language a `parser` in the bitext's scheme, and leave `roles.reparse` on"
 
 
-def check_corpora(paths: RunPaths) -> None:
-    """Name every fault. A check waits for files that are not there, and is passed only once."""
+def check_corpora(paths: RunPaths, requested: Container[str] = ()) -> None:
+    """Name every fault. A check waits for files that are not there, and is passed only once.
+
+    Of the pairs that are built on request, only the `requested` ones are checked.
+    """
     faults: list[str] = []
     code = function_fingerprint(__name__, "check_corpora")
-    for name, (check, files) in _checks(paths).items():
+    for name, (check, files) in _checks(paths, requested).items():
         present = [path for path in map(Path, files) if path.exists()]
         stamps = [(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in present]
-        state = digest([repr([paths.config.languages, stamps]), code])
+        state = digest([repr([paths.config.languages, paths.config.translators, stamps]), code])
         passed = paths.results / "cache" / "checked" / name
         if passed.exists() and passed.read_text().strip() == state:
             continue
@@ -56,21 +63,26 @@ def check_corpora(paths: RunPaths) -> None:
         raise ClausewiseError("\nerror: ".join(faults))
 
 
-def _checks(paths: RunPaths) -> dict[str, tuple[Callable[[], Faults], list[str]]]:
+def _checks(
+    paths: RunPaths, requested: Container[str]
+) -> dict[str, tuple[Callable[[], Faults], list[str]]]:
     """Each check, with the files that it reads."""
     checks: dict[str, tuple[Callable[[], Faults], list[str]]] = {}
     texts = Texts(paths)
-    for language, parts in paths.bitexts.items():
-        files = [file for part in parts for file in paths.bitext_files(language, part).values()]
-        checks[f"sides.{language}"] = partial(_swapped_sides, paths, texts, language), files
-        if language == "de" and paths.translates:
-            monolingual = paths.imported_monolingual().values()
-            checks["translation"] = (
-                partial(_translation_leaks, paths, texts),
-                [*files, *monolingual],
-            )
-    for language in paths.parsed_by("spacy") if paths.translates else ():
-        if language in ("en", "de") and paths.raw_texts(language):
+    jobs = TranslationJobs(paths)
+    built = [one for name, one in jobs.pairs.items() if one in jobs.by_default or name in requested]
+    for bitext in dict.fromkeys([*paths.bitexts, *(one.pair.bitext for one in built)]):
+        check = partial(_swapped_sides, paths, texts, bitext)
+        checks[f"sides.{bitext}"] = check, _bitext_files(paths, bitext)
+    for one in built:
+        files = [*_bitext_files(paths, one.pair.bitext), *_monolingual_files(paths, one.pair)]
+        checks[f"translation.{one.name}"] = (
+            partial(_translation_leaks, paths, texts, one.pair),
+            files,
+        )
+        checks[f"glossary.{one.name}"] = partial(_glossary_faults, one.glossary()), one.glossary()
+        parsed = [one.pair.source] * one.parses_source + [one.pair.target] * one.has_aeps
+        for language in set(parsed) & set(paths.parsed_by("spacy")):
             checks[f"spacy.{language}"] = partial(_other_relations, paths, language), []
     for language in paths.roles:
         files = [
@@ -82,38 +94,44 @@ def _checks(paths: RunPaths) -> dict[str, tuple[Callable[[], Faults], list[str]]
     return checks
 
 
-def _swapped_sides(paths: RunPaths, texts: Texts, language: str) -> Faults:
-    for part in paths.bitexts[language]:
-        english, other = texts.sides(language, part)
+def _bitext_files(paths: RunPaths, bitext: str) -> list[str]:
+    parts = paths.all_bitexts[bitext]
+    return [file for part in parts for file in paths.bitext_files(bitext, part).values()]
+
+
+def _monolingual_files(paths: RunPaths, pair: Pair) -> list[str]:
+    return [*paths.imported_monolingual(pair.target).values()] if pair.settings.monolingual else []
+
+
+def _swapped_sides(paths: RunPaths, texts: Texts, bitext: str) -> Faults:
+    for part in paths.all_bitexts[bitext]:
+        sides = texts.sides(bitext, part)
         # The import checks one file with both sides.
-        if english.whole is None and english.exists() and other.exists():
+        if all(side.whole is None and side.exists() for side in sides):
             try:
-                check_english_first(english.file, english.start(), other.file, other.start())
+                check_english_side(paths.codes(bitext), *((s.file, s.start()) for s in sides))
             except InputError as fault:
                 yield fault
 
 
-def _translation_leaks(paths: RunPaths, texts: Texts) -> Faults:
-    """Each side is compared by itself, since the language model needs only the English."""
-    sides = {part: texts.sides("de", part) for part in paths.bitexts["de"]}
-    train, dev = sides["train"], sides["dev"]
-    monolingual = [Text(file, "monolingual") for file in paths.imported_monolingual().values()]
-    seen = [text for text in (*train, *monolingual, *dev) if text.exists()]
-    for text in seen:
-        if text.whole:
-            text.whole()  # here, or the threads of its two sides would each read the file
-    keys = dict(zip(seen, thread_map(Text.keys, seen, available_cores()), strict=True))
-    for part, english_sources, german_sources in (
-        ("test", [train[0], *monolingual, dev[0]], [train[1], dev[1]]),
-        ("dev", [train[0], *monolingual], [train[1]]),
-    ):
-        if part not in sides:
-            continue
-        english, german = sides[part]
-        compared = {english: english_sources, german: german_sources}
-        if reference := paths.bitext_files("de", part).get("reference"):
-            lines = paths.bitexts["de"][part]
-            compared[Text(reference, part, slice(lines.start, lines.stop))] = english_sources
+def _translation_leaks(paths: RunPaths, texts: Texts, pair: Pair) -> Faults:
+    """Each side is compared by itself, since the language model needs only the target."""
+    parts, codes = paths.all_bitexts[pair.bitext], paths.codes(pair.bitext)
+    sides = {part: dict(zip(codes, texts.sides(pair.bitext, part), strict=True)) for part in parts}
+    held_out = [part for part in parts if part != "train"]
+    seen = {code: [text] for code, text in sides["train"].items()}
+    seen[pair.target] += [Text(file, "monolingual") for file in _monolingual_files(paths, pair)]
+    keys: dict[Text, np.ndarray] = {}
+    for part in held_out:
+        new = [text for own in seen.values() for text in own if text not in keys and text.exists()]
+        for text in new:
+            if text.whole:
+                text.whole()  # here, or the threads of its two sides would each read the file
+        keys |= zip(new, thread_map(Text.keys, new, available_cores()), strict=True)
+        compared = {text: seen[code] for code, text in sides[part].items()}
+        if reference := paths.bitext_files(pair.bitext, part).get("reference"):
+            lines = slice(parts[part].start, parts[part].stop)
+            compared[Text(reference, part, lines)] = seen[codes[0]]
         faults = (
             find_leak(str(text), text.sentences(), {str(s): keys[s] for s in sources if s in keys})
             for text, sources in compared.items()
@@ -121,6 +139,16 @@ def _translation_leaks(paths: RunPaths, texts: Texts) -> Faults:
         )
         # The other side would tell of the same leak again.
         yield next(filter(None, faults), None)
+        for code, text in sides[part].items():
+            seen[code].append(text)
+
+
+def _glossary_faults(files: list[str]) -> Faults:
+    for file in filter(os.path.exists, files):
+        try:
+            Glossary.read(file)
+        except InputError as fault:
+            yield fault
 
 
 def _other_relations(paths: RunPaths, language: str) -> Faults:

@@ -3,11 +3,9 @@
 import shutil
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 
 from clausewise.errors import ClausewiseError
-from clausewise.files import read_blocks
 from clausewise.workflow.config import Fault, locate
 from clausewise.workflow.paths import Keys, RunPaths
 from clausewise.workflow.translation import alignment_settings
@@ -52,10 +50,13 @@ class MissingInputs:
 
     def _treebanks(self) -> Iterator[tuple[str, Fault]]:
         """The stand-off files whose words are nowhere."""
+        from clausewise.corpus.formats.standoff import stand_off_opening  # slow to import
+
         for keys, file in self._paths.named_files():
-            if keys[2:3] != ("roles",) or keys[3] == "treebanks" or not _is_stand_off(file):
+            if keys[2:3] != ("roles",) or keys[3] == "treebanks":
                 continue
-            if file not in self._paths.role_treebanks(str(keys[1]), str(keys[3])):
+            has_words = file in self._paths.role_treebanks(str(keys[1]), str(keys[3]))
+            if not has_words and stand_off_opening(Path(file)):
                 cause = "is stand-off annotation; put its treebank beside it, or name that in"
                 yield file, Fault(keys, f"{file}: {cause} `roles.treebanks`")
 
@@ -68,11 +69,3 @@ class MissingInputs:
             except ClausewiseError as error:
                 key = "name" if self._paths.parsers[code].name else "path"
                 yield pipeline, Fault(("languages", code, "parser", key), str(error))
-
-
-def _is_stand_off(file: str) -> bool:
-    if ".conllup" not in Path(file).suffixes or not Path(file).is_file():
-        return False
-    from clausewise.corpus.formats.conll.plus import is_stand_off
-
-    return any(map(is_stand_off, islice(read_blocks(file), 1)))

@@ -61,14 +61,14 @@ class Texts:
         return [self.sides(other, "train")[language != "en"] for other in others]
 
     def _sides(self, language: str, part: str) -> tuple[Text, Text]:
-        """English, and the other side."""
-        settings = self._paths.bitexts[language][part]
+        """The sides, in the order of the bitext's codes."""
+        settings = self._paths.bitext_reading(language, part)
         files = self._paths.bitext_files(language, part)
         if "both" not in files:
             wanted = slice(settings.start, settings.stop)
             return Text(files["english"], part, wanted), Text(files["other"], part, wanted)
-        read = cache(lambda: read_one_file(files["both"], settings, language, part == "train"))
+        read = cache(lambda: read_one_file(files["both"], settings))
         return (
-            Text(files["both"], f"{part}, en", whole=lambda: read().source),
-            Text(files["both"], f"{part}, {language}", whole=lambda: read().target),
+            Text(files["both"], f"{part}, {settings.first}", whole=lambda: read().source),
+            Text(files["both"], f"{part}, {settings.language}", whole=lambda: read().target),
         )

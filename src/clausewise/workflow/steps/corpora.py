@@ -26,14 +26,16 @@ def download_propbank() -> None:
     PROPBANK.fetch()
 
 
-def check_corpora(config: Config, receipt: Path | None = None) -> None:
+def check_corpora(
+    config: Config, receipt: Path | None = None, requested: tuple[str, ...] = ()
+) -> None:
     from clausewise.workflow.checks import corpora
     from clausewise.workflow.paths import RunPaths
 
     paths = RunPaths(config)
     if paths.propbank in paths.user_files() and Path(paths.propbank).exists():
         download_propbank()  # which checks a file that the user has put there
-    corpora.check_corpora(paths)
+    corpora.check_corpora(paths, requested)
     if receipt:
         write_lines(receipt, [])
 

@@ -5,24 +5,21 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
-import numpy as np
-
 from clausewise.corpus.bitext import ParallelText, read_parallel_text
-from clausewise.corpus.checks.bitext import check_english_first, check_in_step, check_parallel
+from clausewise.corpus.checks.bitext import check_english_side, check_in_step, check_parallel
 from clausewise.corpus.formats.conll.misc_roles import annotated_sentences
 from clausewise.corpus.formats.conversion import joined
 from clausewise.corpus.formats.io import read_roles, read_text
 from clausewise.corpus.formats.parallel.languages import LanguageChoice
 from clausewise.corpus.formats.parallel.reading import BothSides, read_both_sides
 from clausewise.corpus.formats.slices import sliced_files
-from clausewise.corpus.formats.text import word_count
 from clausewise.corpus.links import Links
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.corpus.sides import Side, side_text
-from clausewise.corpus.treebank import Treebank
+from clausewise.corpus.usable import usable_pairs
 from clausewise.errors import InputError
 from clausewise.files import write_json, write_lines
-from clausewise.settings.run import BitextFiles, BitextLines, BitextReading, RoleReading
+from clausewise.settings.run import ENGLISH, BitextFiles, BitextReading, RoleReading
 
 
 @dataclass
@@ -39,31 +36,6 @@ class Summary:
         write_json(path, asdict(self))
 
 
-def _lengths(side: Side) -> np.ndarray:
-    if isinstance(side, Treebank):
-        return side.lengths
-    return np.array([word_count(line) for line in side], np.int64)
-
-
-def usable_pairs(
-    text: ParallelText[Side], ambiguous: Sequence[int], max_words: int
-) -> tuple[np.ndarray, dict[str, int]]:
-    """The pairs that training can use, and how many it cannot for each cause."""
-    shorter, longer = np.sort([_lengths(text.source), _lengths(text.target)], axis=0)
-    causes = {
-        "not exactly two sides": np.isin(np.arange(len(text)), ambiguous),
-        "both sides empty": longer == 0,
-        "one side empty": shorter == 0,
-        f"over {max_words} words": longer > max_words,
-    }
-    usable = np.ones(len(text), np.bool_)
-    dropped = {}
-    for cause, applies in causes.items():
-        dropped[cause] = int((usable & applies).sum())
-        usable &= ~applies
-    return np.flatnonzero(usable), {cause: count for cause, count in dropped.items() if count}
-
-
 def read_bitext_part(
     files: BitextFiles, settings: BitextReading, folder: Path, reference: Path | None
 ) -> tuple[ParallelText[Side], dict[str, int]]:
@@ -74,7 +46,7 @@ def read_bitext_part(
     ambiguous: Sequence[int] = ()
     dropped = {}
     if files.both:
-        sides = read_one_file(files.both, settings, settings.language, bool(settings.max_words))
+        sides = read_one_file(files.both, settings)
         given, text = _checked_sides(sides, settings, files.reference)
         ambiguous = sides.ambiguous
         if sides.skipped and len(given) == sides.total:
@@ -86,15 +58,16 @@ def read_bitext_part(
     if not settings.max_words:
         return given, dropped
     usable, unusable = usable_pairs(given, ambiguous, settings.max_words)
-    return given.select(usable) if unusable else given, dropped | unusable
+    return usable, dropped | unusable
 
 
-def read_one_file(
-    file: str, settings: BitextLines, language: str | None, lenient: bool
-) -> BothSides:
+def read_one_file(file: str, settings: BitextReading) -> BothSides:
     """A slice of a file with both sides, English first."""
-    choice = LanguageChoice(settings.languages, language, "languages: [{}, {}]")
-    sides = read_both_sides(file, choice, slice(settings.start, settings.stop), lenient)
+    codes = None if settings.first == ENGLISH else (settings.first, str(settings.language))
+    named, option = settings.languages or codes, "languages: [{}, {}]"
+    choice = LanguageChoice(named, settings.language, option, optional=not settings.languages)
+    wanted = slice(settings.start, settings.stop)
+    sides = read_both_sides(file, choice, wanted, lenient=bool(settings.max_words))
     return sides if settings.english_first or sides.names_languages else sides.flipped()
 
 
@@ -102,12 +75,13 @@ _WithReference = tuple[ParallelText[Side], list[str] | None]
 
 
 def _checked_sides(
-    sides: BothSides, settings: BitextLines, reference: str | None
+    sides: BothSides, settings: BitextReading, reference: str | None
 ) -> _WithReference:
     sides.check()
-    column = f"{'first' if settings.english_first else 'second'} column (see `english_first`)"
-    name = f"{sides.path}, {'its English' if sides.names_languages else column}"
-    check_english_first(name, sides.source, "its other side", sides.target)
+    name, other = (f"{sides.path}, {_side_name(sides, settings, side)}" for side in (0, 1))
+    check_english_side(
+        (settings.first, settings.language), (name, sides.source), (other, sides.target)
+    )
     text = None
     if reference:
         text = read_text(reference)
@@ -117,14 +91,22 @@ def _checked_sides(
     return ParallelText[Side](sides.source, sides.target, Links.none(len(sides.source))), text
 
 
-def _read_two_files(files: BitextFiles, settings: BitextLines, folder: Path) -> _WithReference:
+def _side_name(sides: BothSides, settings: BitextReading, side: int) -> str:
+    if sides.names_languages:
+        return f"its side in `{(settings.first, settings.language)[side]}`"
+    place = "first" if settings.english_first != side else "second"
+    return f"{place} column (see `english_first` or `source_first`)"
+
+
+def _read_two_files(files: BitextFiles, settings: BitextReading, folder: Path) -> _WithReference:
     named = {key: Path(file) for key, file in vars(files).items() if file}
     sides = [named["english"], named["other"]]
     lines = [named[key] for key in ("links", "reference") if key in named]
     with sliced_files(sides, lines, slice(settings.start, settings.stop), folder) as copies:
         cut = {key: copies[path] for key, path in named.items()}
         given = read_parallel_text(cut["english"], cut["other"], cut.get("links"))
-        check_english_first(sides[0], given.source, sides[1], given.target)
+        codes = settings.first, settings.language
+        check_english_side(codes, (sides[0], given.source), (sides[1], given.target))
         if not files.reference:
             return given, None
         text = read_text(cut["reference"])

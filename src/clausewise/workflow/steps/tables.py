@@ -1,10 +1,11 @@
 """The steps that write tables, figures and pages. A `table` is its files, the TSV first."""
 
 import json
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 
-from clausewise.files import read_lines
+from clausewise.files import read_json, read_lines
 from clausewise.report.page.run import Run
 from clausewise.report.table import read_tsv, write_table, write_tsv
 from clausewise.settings.methods import Design, Sheet
@@ -53,7 +54,7 @@ def table_aep(
     from clausewise.store import load_model
 
     loaded = (AepModel.from_bundle(load_model(folder, KIND)) for folder in models)
-    held_out = TrainingData(read_bitext(*bitext).flipped())
+    held_out = TrainingData(read_bitext(*bitext))
     write_table(aep_table(dict(zip(variants, loaded, strict=True)), held_out), table[0])
 
 
@@ -74,6 +75,51 @@ def table_bleu(
     }
     texts = read_translations(reference, systems)
     write_table(bleu_table(*texts, settings.seed, shares, settings.synthetic), table[0])
+
+
+@dataclass(frozen=True)
+class TestedPair:
+    """What the tables read of one pair. `bitext` is its training text with the surest links."""
+
+    name: str
+    languages: tuple[str, str]
+    source: Path
+    reference: Path
+    bitext: tuple[Path, Path, Path]
+    summary: Path
+    systems: dict[str, Path]
+
+
+def table_meaning(pairs: list[TestedPair], table: list[Path], settings: RunIdentity) -> None:
+    from clausewise.corpus.bitext import read_bitext
+    from clausewise.corpus.formats.io import read_treebank
+    from clausewise.evaluation.meaning.errors import MeaningCheck
+    from clausewise.evaluation.meaning.lexicon import Lexicon
+    from clausewise.library.evaluation import read_translations
+    from clausewise.report.tables.meaning import meaning_table
+
+    errors = {}
+    for pair in pairs:
+        references, outputs = read_translations(pair.reference, pair.systems)
+        has_trees = pair.source.suffix == ".parquet"
+        source = read_treebank(pair.source) if has_trees else read_lines(pair.source)
+        lexicon = Lexicon.of(read_bitext(*pair.bitext)) if has_trees else None
+        check = MeaningCheck(source, references, pair.languages, lexicon)
+        errors[pair.name] = {system: check.errors(lines) for system, lines in outputs.items()}
+    write_table(meaning_table(errors, settings.synthetic), table[0])
+
+
+def table_pairs(pairs: list[TestedPair], table: list[Path], settings: RunIdentity) -> None:
+    from clausewise.library.evaluation import read_translations
+    from clausewise.report.tables.bleu import PairOutputs, pairs_table
+
+    outputs = {
+        pair.name: PairOutputs(
+            read_json(pair.summary)["kept"], *read_translations(pair.reference, pair.systems)
+        )
+        for pair in pairs
+    }
+    write_table(pairs_table(outputs, settings.seed, settings.synthetic), table[0])
 
 
 def ablations_translation(

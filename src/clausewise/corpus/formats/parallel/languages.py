@@ -24,6 +24,7 @@ class LanguageChoice:
     named: tuple[str, str] | None = None
     likely: str | None = None  # the target, if the file starts with that language
     option: str = "--languages {} {}"  # how the user names two languages
+    optional: bool = False  # whether `named` may come with a file that names no languages
     seen: Counter[Codes] = field(default_factory=Counter)
     _places: dict[Codes, tuple[list[int], list[int]]] = field(default_factory=dict)
 

@@ -65,7 +65,7 @@ def read_both_sides(
             sides = _gathered(path, tmx_pairs(path, stream, choice), choice, wanted)
             choice.check(path)
             return sides
-        if choice.named:
+        if choice.named and not choice.optional:
             raise InputError(path, None, "does not name its languages, so none can be chosen")
         blocks = (unquoted_sentences(block).lines() for block in blocks_of(path, stream))
         rows, all_lines = take_slice(blocks, wanted)
