@@ -74,6 +74,12 @@ languages:
       train:
         english: bitext/en-fi/train.en.txt.xz
         other: bitext/en-fi/train.fi.txt.xz
+      dev:
+        english: bitext/en-fi/dev.en.txt.xz
+        other: bitext/en-fi/dev.fi.txt.xz
+      test:
+        english: bitext/en-fi/test.en.txt.xz
+        other: bitext/en-fi/test.fi.txt.xz
   lv:
     roles:
       train: roles/lv.train.conllu.xz
@@ -93,6 +99,71 @@ languages:
       dev: roles/en-all/en.dev.spans.jsonl.xz
       test: roles/en-all/en.test.spans.jsonl.xz
     parser: {kind: shared, name: en}
+  # Only for translation. The trees of `es` come from a parser that we do not have.
+  es-raw:
+    parser: {kind: trained, treebanks: [treebanks/es.train.conllu.xz]}
+  tr:
+    parser: {kind: trained, treebanks: [treebanks/tr.train.conllu.xz]}
+
+# All but the first are built on request, by `table_pairs` and `table_pairs_meaning`.
+translators:
+  de-en: {}
+  tr-en:
+    on_request: true
+    monolingual: false
+    train:
+      source: bitext/en-tr/train.tr.txt.xz
+      target: bitext/en-tr/train.en.txt.xz
+    dev:
+      source: bitext/en-tr/dev.tr.txt.xz
+      target: bitext/en-tr/dev.en.txt.xz
+    test:
+      source: bitext/en-tr/test.tr.txt.xz
+      target: bitext/en-tr/test.en.txt.xz
+  fi-en:
+    on_request: true
+    monolingual: false
+  es-en:
+    languages: [es-raw, en]
+    on_request: true
+    monolingual: false
+    train:
+      source: bitext/en-es/train.es.txt.xz
+      target: bitext/en-es/train.en.txt.xz
+    dev:
+      source: bitext/en-es/dev.es.txt.xz
+      target: bitext/en-es/dev.en.txt.xz
+    test:
+      source: bitext/en-es/test.es.txt.xz
+      target: bitext/en-es/test.en.txt.xz
+  en-de:
+    on_request: true
+    monolingual: false
+    train:
+      source: bitext/en-de/train.en.conllu.xz
+      target: bitext/en-de/train.de.txt.xz
+    dev:
+      source: bitext/en-de/dev.en.conllu.xz
+      target: bitext/en-de/dev.de.txt.xz
+    test:
+      source: bitext/en-de/test.en.conllu.xz
+      target: bitext/en-de/test.de.txt.xz
+  de-en-6000:
+    languages: [de, en]
+    systems: [phrase, restructured, aep, aep-first-best, aep-lattice, best]
+    on_request: true
+    monolingual: false
+    train:
+      source: bitext/en-de/train.de.conllu.xz
+      target: bitext/en-de/train.en.conllu.xz
+      stop: 6000
+    dev:
+      source: bitext/en-de/dev.de.conllu.xz
+      target: bitext/en-de/dev.en.conllu.xz
+    test:
+      source: bitext/en-de/test.de.conllu.xz
+      target: bitext/en-de/test.en.conllu.xz
+      reference: bitext/en-de/test.en.txt.xz
 
 # Built on request, with `--config 'best={encoder: {enabled: true}}'` and the `encoder` extra.
 best:

@@ -24,7 +24,7 @@ languages:
         english: train.en.txt  # raw text with a sentence on each line, or CoNLL-U
         other: train.de.txt
         # both: train.tsv  # instead: one file with a tab between the sides, TMX or an OPUS zip
-      # For German, `dev` also trains a translator, and `test` scores it.
+      # `dev` or `test` also trains a translator into English, and `test` scores it.
       # dev: {english: dev.en.txt, other: dev.de.txt}
       # test: {english: test.en.txt, other: test.de.txt}
 

@@ -1,26 +1,24 @@
-# A German-English translator. See what it will do, and then run it:
+# A translator for any pair of languages. See what it will do, and then run it:
 #   clausewise run --configfile THIS_FILE --dry-run
 #   clausewise run --configfile THIS_FILE
 # The model goes to results/translator/models/translator, for `clausewise translate`.
 name: translator
 target: translator
 
-languages:
-  de:
-    bitext:
-      train: {english: train.en, other: train.de}  # raw text, line for line, or CoNLL-U
-      dev: {english: dev.en, other: dev.de}  # some hundreds of other pairs, to tune on
-      # Or one TMX file, OPUS zip or tab-separated file, whose last pairs are tuned on:
-      # train: {both: de-en.txt.zip, stop: -1000}
-      # dev: {both: de-en.txt.zip, start: -1000}
+translators:
+  de-en:  # the codes of the source and the target. Further pairs go to models/translators/NAME
+    train: {source: train.de, target: train.en}  # raw text, line for line, or CoNLL-U
+    # train: {both: de-en.txt.zip}  # instead: one TMX file, OPUS zip or tab-separated file
+    # dev: {source: dev.de, target: dev.en}  # to tune on; by default some pairs are held back
+    # test: {source: test.de, target: test.en}  # for the targets table_bleu and table_meaning
+    # glossary: terms.tsv
 
-    # One way to parse raw German, in Universal Dependencies v2:
-    parser: {kind: trained, treebanks: [de_gsd-ud-train.conllu]}
-    # parser: {kind: model, path: my-parser}
-    # parser: {kind: stanza}
-
-  # For raw English, a treebank is downloaded once, and a parser is trained on it. That needs the
-  # `train-parser` extra, as `kind: trained` does.
-  # en:
-  #   parser: {kind: model, path: my-english-parser}  # your own instead
-  #   monolingual: [more-english.txt]  # more English text, for better translations
+# All of this is optional.
+# languages:
+#   de:
+#     # A parser for the source gives a better word order. Training one needs the `train-parser` extra.
+#     parser: {kind: trained, treebanks: [de_gsd-ud-train.conllu]}
+#     # parser: {kind: model, path: my-parser}
+#     # parser: {kind: stanza}
+#   en:
+#     monolingual: [more-english.txt]  # more text in the target language

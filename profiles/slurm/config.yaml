@@ -25,6 +25,7 @@ groups:
   role_details: role-details
   sentence_text: texts
   translate_test: translations
+  translate_test_of_pair: translations
   table_bleu: scores
   human_eval: scores
 # Each component takes a core, and a group must fit on one node.

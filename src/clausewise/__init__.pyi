@@ -11,6 +11,7 @@ from .library.corpora import Corpus as Corpus
 from .library.corpora import join as join
 from .library.corpora import read as read
 from .library.evaluation import count_judgements as count_judgements
+from .library.evaluation import count_meaning_errors as count_meaning_errors
 from .library.evaluation import score_translations as score_translations
 from .library.evaluation import write_sheet as write_sheet
 from .library.language_models import write_language_model as write_language_model

@@ -24,7 +24,8 @@ _GROUPS: dict[tuple[str, str], list[Callable[..., None]]] = {
         *(translator.train, translator.export, translator.clauses)
     ],
     ("evaluate", "Score translations and word links."): [
-        *(evaluation.bleu, evaluation.sheet, evaluation.judgements, evaluation.links)
+        *(evaluation.bleu, evaluation.meaning, evaluation.sheet, evaluation.judgements),
+        evaluation.links,
     ],
 }
 _CLASSES: dict[Callable[..., None], Any] = dict.fromkeys(

@@ -14,7 +14,7 @@ from clausewise.settings.methods import Sheet
 if TYPE_CHECKING:
     from clausewise.report.table import Table
 
-Reference = Annotated[Path, typer.Argument(help="Untokenised English, a sentence a line.")]
+Reference = Annotated[Path, typer.Argument(help="Untokenised text, a sentence a line.")]
 Systems = Annotated[list[str], typer.Argument(help="Each system's output, as FILE or NAME=FILE.")]
 TableFile = Annotated[
     Path, typer.Option("-o", "--output", help="A .tsv file; .md and .tex are written beside it.")
@@ -28,6 +28,26 @@ def bleu(
     files = _named(systems)
     check_outputs([output], map(Path, files.values()))
     _write(cw.score_translations(reference, files, seed), output)
+
+
+def meaning(
+    source: Annotated[Path, typer.Argument(help="The text that was translated, or its trees.")],
+    reference: Reference,
+    systems: Systems,
+    languages: Annotated[
+        tuple[str, str] | None,
+        typer.Option(metavar="SOURCE TARGET", help="Their codes, to count negations."),
+    ] = None,
+    bitext: Annotated[
+        tuple[Path, Path] | None,
+        typer.Option(metavar="SOURCE TARGET", help="Parallel trees, to count verbs and nouns."),
+    ] = None,
+    output: TableFile = STANDARD,
+) -> None:
+    """Count the sentences in which each system loses or invents a negation, number or name."""
+    files = _named(systems)
+    check_outputs([output], map(Path, files.values()))
+    _write(cw.count_meaning_errors(source, reference, files, languages, bitext), output)
 
 
 def sheet(

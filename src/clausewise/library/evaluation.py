@@ -3,15 +3,23 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from clausewise.corpus.checks.bitext import check_in_step
+from clausewise.corpus.bitext import Bitext
+from clausewise.corpus.checks.bitext import check_bitext, check_in_step
+from clausewise.corpus.formats.io import read_side, read_treebank
+from clausewise.corpus.sides import side_text
+from clausewise.corpus.treebank import Treebank
 from clausewise.errors import ClausewiseError, InputError
 from clausewise.evaluation.human_sheet import draw_items, read_judges
+from clausewise.evaluation.meaning.errors import MeaningCheck
+from clausewise.evaluation.meaning.lexicon import Lexicon
 from clausewise.files import StrPath, read_lines
 from clausewise.outputs import check_outputs
 from clausewise.progress import note
 from clausewise.report.table import Table
 from clausewise.report.tables import human
 from clausewise.report.tables.bleu import bleu_table
+from clausewise.report.tables.meaning import meaning_table
+from clausewise.runtime.threads import available_cores
 from clausewise.settings.methods import Sheet
 
 
@@ -20,6 +28,34 @@ def score_translations(
 ) -> Table:
     """BLEU and chrF of each named system's file, with significance against the first."""
     return bleu_table(*read_translations(reference, systems), seed)
+
+
+def count_meaning_errors(
+    source: StrPath,
+    reference: StrPath,
+    systems: Mapping[str, StrPath],
+    languages: tuple[str, str] | None = None,
+    bitext: tuple[StrPath, StrPath] | None = None,
+) -> Table:
+    """How often each named system's file loses or invents a negation, number, name, verb or noun.
+
+    Negation needs the codes of the `languages`. Verbs and nouns need trees for the `source`, and a
+    `bitext` of trees, source first, from which their translations are learnt.
+    """
+    references, outputs = read_translations(reference, systems)
+    given, lexicon = read_side(source), None
+    check_in_step(reference, references, source, side_text(given))
+    if bitext:
+        from clausewise.alignment.aligner import align
+
+        if not isinstance(given, Treebank):
+            raise InputError(source, None, "is raw text, but verbs and nouns are found in trees")
+        first, second = map(read_treebank, bitext)
+        check_bitext(bitext[0], first, bitext[1], second)
+        links = align(second.tokens(), first.tokens(), "intersection", threads=available_cores())
+        lexicon = Lexicon.of(Bitext(first, second, links.flipped()))
+    check = MeaningCheck(given, references, languages or (None, None), lexicon)
+    return meaning_table({"": {name: check.errors(lines) for name, lines in outputs.items()}})
 
 
 def write_sheet(

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable
 from clausewise.translation.recipes import SYSTEMS
 
 _LANGUAGES = {"cs": "Czech", "de": "German", "en": "English", "es": "Spanish", "fi": "Finnish"}
-_LANGUAGES |= {"lv": "Latvian", "zh": "Chinese"}
+_LANGUAGES |= {"lv": "Latvian", "tr": "Turkish", "zh": "Chinese"}
 
 TIERS = ("train", "best", "best-encoder")
 """The labellers that users train."""

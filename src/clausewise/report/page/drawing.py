@@ -143,6 +143,6 @@ def draw_derivation(explanation: Mapping[str, Any]) -> Markup:
 
 def draw_translation(explanation: Mapping[str, Any]) -> Markup:
     """A drawing of one record of `translate --explain`: source, translation and derivation."""
-    heading = Markup('<p lang="de">{}</p><p><b>{}</b></p>')
+    heading = Markup("<p>{}</p><p><b>{}</b></p>")
     heading = heading.format(explanation["source"], explanation["translation"])
     return heading + draw_derivation(explanation)

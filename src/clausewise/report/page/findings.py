@@ -10,6 +10,7 @@ from clausewise.report.cells import SMALLEST_P, PValue, draw
 from clausewise.report.names import TIERS, language_name, role_system_name
 from clausewise.report.page.run import Run
 from clausewise.report.tables.f1 import curve_scores, variants
+from clausewise.report.tables.meaning import OUT_OF
 from clausewise.translation.recipes import AEP_SYSTEMS, BASELINE, CONTROL, SYSTEMS
 
 SIGNIFICANCE = 0.05
@@ -23,7 +24,10 @@ class Conclusion(NamedTuple):
 def findings(run: Run) -> list[Conclusion]:
     found = [] if run.f1_scores is None else f1_findings(run.f1_scores)
     found += [] if run.role_scores is None else role_findings(run.role_scores)
-    return found + ([] if run.bleu_scores is None else translation_findings(run.bleu_scores))
+    found += [] if run.bleu_scores is None else translation_findings(run.bleu_scores)
+    for name, find in (("table_meaning", meaning_findings), ("table_pairs", pair_findings)):
+        found += find(run.tables[name].frame) if name in run.tables else []
+    return found
 
 
 def _listed(items: Iterable[str]) -> str:
@@ -173,6 +177,35 @@ def translation_findings(scores: pd.DataFrame) -> list[Conclusion]:
     found = [_best_translator(scores)] if "best" in scores.index else []
     aep_systems = [system for system in scores.index if system in AEP_SYSTEMS]
     return found + ([_slides_translators(scores, aep_systems)] if aep_systems else [])
+
+
+def meaning_findings(errors: pd.DataFrame) -> list[Conclusion]:
+    counts = errors.set_index("system")
+    kinds = [kind for kind in counts if kind.endswith(" lost") and counts[kind][OUT_OF]]
+    if "best" not in counts.index or not kinds:
+        return []
+
+    def losses(system: str) -> str:
+        return _listed(
+            f"a {kind.split()[0]} in {counts[kind][system]:,} of {counts[kind][OUT_OF]:,}"
+            for kind in kinds
+        )
+
+    lead = f"Of the test sentences that have one, best loses {losses('best')}."
+    is_compared = BASELINE in counts.index
+    return [Conclusion(lead, f"The baseline loses {losses(BASELINE)}." if is_compared else "")]
+
+
+def pair_findings(scores: pd.DataFrame) -> list[Conclusion]:
+    compared = scores["pair"].isin(
+        scores.drop_duplicates("pair").query("system == @BASELINE")["pair"]
+    )
+    best = scores[compared & (scores["system"] == "best")]
+    if best.empty:
+        return []
+    gains = (f"{row.pair} {_signed(row.gain)}{_significance(row.p)}" for row in best.itertuples())
+    lead = f"Across the pairs, best scores {_span(best['gain'])} BLEU against the baseline."
+    return [Conclusion(lead, f"By pair: {_listed(gains)}.")]
 
 
 def _best_translator(scores: pd.DataFrame) -> Conclusion:

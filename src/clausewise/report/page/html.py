@@ -17,7 +17,7 @@ from clausewise.report.page.drawing import TEMPLATES, draw_derivation, draw_pair
 from clausewise.report.page.findings import findings
 from clausewise.report.page.role_views import heat_map, role_table
 from clausewise.report.page.run import Record, Run, table_sections
-from clausewise.translation.recipes import BASELINE, DEFAULT_SYSTEM
+from clausewise.translation.recipes import AEP_SYSTEMS, BASELINE, DEFAULT_SYSTEM
 from clausewise.version import VERSION
 
 
@@ -66,6 +66,10 @@ def _translation(run: Run) -> Record | None:
         return None
     systems = list(run.translation_files)
     return {
+        "direction": "{} to {}.".format(*map(names.language_name, run.languages))
+        if run.languages
+        else "",
+        "has_aeps": any(system in AEP_SYSTEMS for system in systems),
         "systems": names.described_translators(systems),
         "system": DEFAULT_SYSTEM if DEFAULT_SYSTEM in systems else systems[-1],
         "baseline": BASELINE if BASELINE in systems else systems[0],

@@ -42,7 +42,7 @@ function card(s, system, baseline) {
   const node = element("article", [
     element("div", [`Sentence ${s.line} · `, change], "note"),
     outputs([
-      ["source", [Object.assign(element("i", [s.source]), { lang: "de" })]],
+      ["source", [element("i", [s.source])]],
       ["reference", [s.reference]],
       row(system, shaded(s.outputs[system], s.outputs[baseline])),
       row(baseline, shaded(s.outputs[baseline], s.outputs[system])),
