@@ -6,6 +6,7 @@ from clausewise.corpus.sentence import Sentence
 from clausewise.corpus.treebank import Treebank
 from clausewise.evaluation.meaning.errors import MeaningCheck
 from clausewise.evaluation.meaning.lexicon import Lexicon
+from clausewise.report.table import read_tsv
 
 
 def found(source, reference, output, languages=("de", "en"), lexicon=None):
@@ -75,3 +76,19 @@ def test_a_verb_is_lost_only_if_none_of_its_linked_translations_is_there():
     assert errors("A child laughs.", "A child giggled.") == {}
     assert errors("A child laughs.", "A child lacht.") == {}
     assert errors("A merry child.", "A child.") == {}
+
+
+def test_the_command_counts_planted_errors(clausewise, demo_data, tmp_path):
+    folder = demo_data / "bitext/en-de"
+    references = (folder / "test.en.txt").read_text()
+    (tmp_path / "broken").write_text(references.replace(" not ", " "))
+    result = clausewise(
+        *("evaluate", "meaning", folder / "test.de.conllu", folder / "test.en.txt"),
+        *(f"right={folder / 'test.en.txt'}", "broken", "--languages", "de", "en"),
+        *("--bitext", folder / "train.de.conllu", folder / "train.en.conllu", "-o", "table.tsv"),
+        cwd=tmp_path,
+    )
+    assert result.returncode == 0, result.stderr
+    counts = read_tsv(tmp_path / "table.tsv").set_index("system")
+    assert not counts.loc["right"].any() and counts["verb lost"]["(out of)"] > 50
+    assert counts["negation lost"]["broken"] == counts["negation lost"]["(out of)"] > 5

@@ -9,7 +9,7 @@ import time
 import pandas as pd
 import pytest
 
-TABLES = "table1 table2 table3 table4 table_f1 table_roles table_bleu table_aep"
+TABLES = "table1 table2 table3 table4 table_f1 table_roles table_bleu table_meaning table_aep"
 SYSTEMS = "phrase restructured aep aep-first-best aep-lattice best"
 
 
@@ -55,7 +55,7 @@ def test_a_changed_setting_reruns_only_what_depends_on_it(demo_run, clausewise):
     change = "translation={'tuning': {'rounds': 1}}"
     rules = planned_rules(clausewise("run", "-n", "--config", change, cwd=demo_run.parent.parent))
     assert {"tune_system", "table_bleu"} <= rules
-    assert not rules & {"train_phrases", "role_experiment", "train_aligner", "table1"}
+    assert not rules & {"train_phrases", "role_experiment", "link_pair", "table1"}
 
 
 @pytest.mark.parametrize(

@@ -61,7 +61,7 @@ def test_a_translator_with_no_test_set(run, demo_data, tmp_path):
     result = run(config | {"translation": {"tuning": {"rounds": 1, "n_best": 10}}})
     assert not {job for job in jobs(result) if re.search("download|table|rerank|slides", job)}
     translator = Translator.load(tmp_path / "results/run/models/translator")
-    assert list(translator.systems) == ["best"]
+    assert list(translator.systems) == ["best", "phrase"]
     english = cw.translate(translator, cw.read(demo_data / "bitext/en-de/test.de.conllu")[:30])
     references = read_lines(demo_data / "bitext/en-de/test.en.txt")[:30]
     pairs = [(set(a.split()), set(b.split())) for a, b in zip(english, references, strict=True)]
@@ -70,11 +70,11 @@ def test_a_translator_with_no_test_set(run, demo_data, tmp_path):
 
 def test_the_translator_of_a_full_run_never_loses_systems(run_paths):
     paths = run_paths({})
-    assert TranslationJobs(paths).packaged([]) == PACKAGED_SYSTEMS
-    assert TranslationJobs(paths).packaged(["translator"]) == ("best",)
-    for file in TranslationJobs(paths).tuned(*PACKAGED_SYSTEMS):
+    assert TranslationJobs(paths).main.packaged([]) == PACKAGED_SYSTEMS
+    assert TranslationJobs(paths).main.packaged(["translator"]) == ("phrase", "best")
+    for file in TranslationJobs(paths).main.tuned(*PACKAGED_SYSTEMS):
         write_lines(file, ["{}"])
-    assert TranslationJobs(paths).packaged(["translator"]) == PACKAGED_SYSTEMS
+    assert TranslationJobs(paths).main.packaged(["translator"]) == PACKAGED_SYSTEMS
 
 
 @pytest.mark.parametrize("target", ["labeller", "translator"])
@@ -96,20 +96,22 @@ def test_english_gets_only_what_it_needs(run_paths):
     assert english(raw, given={"en": {}}) == (False, "stanza")
 
 
-def test_a_dry_run_lists_downloads_and_writes_nothing(run, shipped_config, tmp_path, empty_cache):
-    config = shipped_config("translator")
-    for name in ("train.en", "train.de", "dev.en"):
+def test_a_dry_run_lists_downloads_and_writes_nothing(run, tmp_path, empty_cache):
+    bitext = {p: {"english": f"{p}.en", "other": f"{p}.de"} for p in ("train", "test")}
+    parser = {"kind": "trained", "treebanks": ["de_gsd-ud-train.conllu"]}
+    config = {"languages": {"de": {"bitext": bitext, "parser": parser}}}
+    for name in ("train.en", "train.de", "test.en"):
         write_lines(tmp_path / name, ["text"])
     address = "http://127.0.0.1:9"
     config["downloads"] = {
         name: {"url": f"{address}/{name}", "licence": "CC0", "megabytes": 12}
-        for name in ("dev.en", "dev.de", "de_gsd-ud-train.conllu", "unused")
+        for name in ("test.en", "test.de", "de_gsd-ud-train.conllu", "unused")
     }
     result = run(config, "--dry-run")
     assert "train_parser" in jobs(result)
     listed = result.stderr.partition("To download:")[2]
     assert sorted(re.findall(r"from (http\S+)", listed)) == [
-        *(f"{address}/de_gsd-ud-train.conllu", f"{address}/dev.de", PROPBANK.address)
+        *(f"{address}/de_gsd-ud-train.conllu", f"{address}/test.de", PROPBANK.address)
     ]
     assert "12 MB; licence: CC0" in listed and PROPBANK.licence in listed
     assert not empty_cache.exists() and not (tmp_path / "results").exists()
@@ -162,20 +164,28 @@ def test_the_configs_code_chooses_among_a_zips_languages(demo_data, tmp_path):
         read(language="german")
 
 
-def test_a_stand_off_file_takes_its_words_from_a_treebank(run_paths, tmp_path):
-    write_lines(tmp_path / "up/roles.conllup", STAND_OFF)
+@pytest.mark.parametrize("name", ["up/roles.conllup", "up/roles.txt.gz"])
+def test_a_stand_off_file_takes_its_words_from_a_treebank(run_paths, tmp_path, name):
+    write_lines(tmp_path / name, STAND_OFF)
     write_lines(tmp_path / "elsewhere/trees.conllu", TREEBANK)
 
     def paths_of(**settings):
-        roles = {"train": "up/roles.conllup", **settings}
+        roles = {"train": name, **settings}
         return run_paths({"data_dir": str(tmp_path), "languages": {"fi": {"roles": roles}}})
 
     (error,) = MissingInputs(paths_of(), []).errors()
     assert re.search("fi.roles.train: .*stand-off.*`roles.treebanks`", str(error))
-    paths = paths_of(treebanks={"up/roles.conllup": "elsewhere/trees.conllu"})
+    paths = paths_of(treebanks={name: "elsewhere/trees.conllu"})
     assert not MissingInputs(paths, []).errors()
     ((file, treebank),) = (map(Path, pair) for pair in paths.role_treebanks("fi", "train").items())
     corpus, _ = read_role_part([file], "train", paths.roles["fi"], {file: treebank})
     assert corpus.trees.form.take(corpus.arguments).strings() == ["Kissa"]
     with pytest.raises(ClausewiseError, match=r"treebanks\.other: this file is not in"):
         paths_of(treebanks={"other": "elsewhere/trees.conllu"})
+
+
+def test_a_stand_off_file_of_any_name_finds_the_treebank_beside_it(run_paths, tmp_path):
+    write_lines(tmp_path / "roles.tsv", STAND_OFF)
+    write_lines(tmp_path / "trees.conllu", TREEBANK)
+    paths = run_paths({"languages": {"fi": {"roles": {"train": str(tmp_path / "roles.tsv")}}}})
+    assert paths.role_inputs("fi", "train")[1:] == [str(tmp_path / "trees.conllu")]
