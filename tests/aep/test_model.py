@@ -5,7 +5,6 @@ import pytest
 
 from clausewise.aep.decisions import Decision, Position
 from clausewise.aep.extraction.english_table import EnglishTable
-from clausewise.aep.generation.guidance import VERB, hints
 from clausewise.aep.generation.planning import OPTIONAL_COMMA, GermanRun, plan_sentences
 from clausewise.aep.model.accuracy import decision_accuracy
 from clausewise.aep.model.menus import Menus
@@ -18,6 +17,7 @@ from clausewise.clauses.table import ClauseTable
 from clausewise.corpus.treebank import Treebank
 from clausewise.report.tables.aep import aep_table
 from clausewise.store import load_model, save_model
+from clausewise.translation.legacy.guidance import VERB, hints
 
 
 @pytest.fixture(scope="module")

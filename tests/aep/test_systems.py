@@ -1,13 +1,16 @@
 import json
+from itertools import chain, product
 
 import numpy as np
 import pytest
 import sacrebleu
 
 from clausewise.aep.generation import systems
-from clausewise.aep.generation.explanation import explain, explain_trees
+from clausewise.aep.generation.explanation import explain
+from clausewise.aep.generation.planning import analyse
 from clausewise.aep.generation.reranker import SCORE, Candidate, RerankedModel, _fit, train_reranker
 from clausewise.corpus.bitext import AlignedText
+from clausewise.corpus.treebank import Treebank
 from clausewise.phrases.decoder.decoder import Decoder, SearchSettings
 from clausewise.phrases.inputs import Input
 from clausewise.phrases.lm.target_models import train_target_models
@@ -66,9 +69,7 @@ def test_a_system_translates_and_its_explanation_spells_the_output(
         (r[0]["english"], out) for r, out in zip(records, outputs, strict=True) if len(r) == 1
     ]
     assert len(single) > 20
-    # The lattice may mix the words of two AEPs, of which the explanation shows one.
-    spelt = np.mean([english in output for english, output in single])
-    assert spelt > 0.8 if name == "lattice" else spelt == 1
+    assert all(english in output for english, output in single)
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -89,9 +90,26 @@ def test_any_tree_is_translated_or_left_alone(name, inputs_of, decoder, tangled_
         assert vital <= set(found[0].words)
 
 
-def test_guiding_aeps_show_their_modifiers_in_german(demo_model, demo_bitexts):
-    (clause, *_), *_ = explain_trees(demo_model, demo_bitexts[1].source.select([0]))
-    assert f"[{clause['modifiers'][0]}]" in clause["english"]
+def test_the_lattice_builds_only_clauses_that_one_aep_has(demo_model, demo_bitexts):
+    trees, mixtures = demo_bitexts[1].source, 0
+    for analysis in analyse(demo_model, trees, systems.LATTICE_AEPS):
+        for arrangement in chain(*analysis.choices):
+            wordings = {tuple(reading.gaps) for reading in arrangement.readings}
+            assert set(product(*map(set, zip(*wordings, strict=True)))) == wordings
+            mixtures += len(wordings) > 1
+    assert mixtures > len(trees)
+
+
+@pytest.mark.parametrize(
+    ("text", "obstacle"),
+    [
+        ("Danke/ADV/0/root", "the sentence has no clause"),
+        ("wir/PPER/2/nsubj quaken/VVFIN/0/root", "the verb 'quaken' was too rare in training"),
+    ],
+)
+def test_a_sentence_that_aeps_cannot_take_has_its_reason(demo_model, tree, text, obstacle):
+    [analysis] = analyse(demo_model, Treebank.from_sentences([tree(text)]))
+    assert analysis.obstacle == obstacle
 
 
 def test_the_reranker_overrules_the_decoder_where_the_oracle_does(demo_model):

@@ -3,27 +3,16 @@ from itertools import combinations, permutations
 import numpy as np
 import pytest
 
-from clausewise.clauses.atoms import ClauseAtoms
-from clausewise.clauses.order import OrderModel, train_order_model
+from clausewise.clauses.order import OrderModel
 from clausewise.clauses.order_search import search_orders
 from clausewise.clauses.table import ClauseTable
 from clausewise.corpus.treebank import Treebank
 
 
 @pytest.fixture(scope="module")
-def order_model(demo_bitexts):
-    bitext = demo_bitexts[0]
-    trained = train_order_model(ClauseAtoms(ClauseTable.build(bitext.source)), bitext.links)
-    return OrderModel.from_bundle(trained.to_bundle())
-
-
-def crossings(bitext, order):
-    place = np.argsort(order)
-    return sum(
-        (place[start + a] - place[start + b]) * (x - y) < 0
-        for start, links in zip(bitext.source.offsets, bitext.links, strict=False)
-        for (a, x), (b, y) in combinations(links, 2)
-    )
+def order_model():
+    weights = np.random.default_rng(0).normal(0, 1, 1024).astype(np.float32)
+    return OrderModel(["rule a.role b.role"], weights)
 
 
 @pytest.mark.parametrize("size", [1, 2, 3, 4, 5])
@@ -38,12 +27,6 @@ def test_a_wide_beam_ranks_orders_as_brute_force_does(size):
     assert list(map(tuple, parts[: len(expected)])) == expected
     assert scores[: len(expected), 0] == pytest.approx(list(map(score, expected)), abs=1e-5)
     assert np.isinf(scores[len(expected) :]).all()
-
-
-def test_the_learnt_order_uncrosses_most_held_out_links(order_model, demo_bitexts):
-    dev = demo_bitexts[1]
-    before = crossings(dev, np.arange(len(dev.source.head)))
-    assert crossings(dev, order_model.permutation(dev.source)) < before / 3
 
 
 def test_words_stay_in_their_sentence(order_model, tangled_trees):

@@ -7,8 +7,14 @@ from clausewise.translation.recipes import AEP_SYSTEMS, INGREDIENTS, SYSTEMS, re
 
 def test_the_control_has_everything_but_clause_structure():
     control = recipe_of("best-no-clauses")
-    assert (control.ingredients, control.german) == (INGREDIENTS[3:], "original-simplified")
-    assert not {"aep-model", "clause-order"} & set(control.parts())
+    assert (control.ingredients, control.version) == (
+        INGREDIENTS[2:],
+        "original-simplified-guarded",
+    )
+
+
+def test_a_config_may_still_name_an_ingredient_that_is_gone():
+    assert recipe_of("best", without=["aep-guidance", "unknown-words"]) == recipe_of("best")
 
 
 def test_ablations_drop_one_ingredient_and_seeds_none():
@@ -32,4 +38,4 @@ def test_without_the_learnt_order_there_is_no_choice_of_orders():
 @pytest.mark.parametrize("name", AEP_SYSTEMS)
 def test_the_row_of_an_aep_system_names_itself_and_its_builder(name):
     assert SYSTEMS[name].recipe.aeps == name
-    assert callable(getattr(sources, SYSTEMS[name].builder))
+    assert name in sources.BUILDERS

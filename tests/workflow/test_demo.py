@@ -139,7 +139,7 @@ def test_the_targets_that_are_built_on_request(demo_run, clausewise, tmp_path):
             "table_suggest",
         )
     }
-    assert "aep-guidance" in tables["ablations_translation"]
+    assert "clause-order" in tables["ablations_translation"]
     assert "no-prior" in tables["ablations_aep"]
     assert "stacking" in tables["table_role_ablations"]
     assert "| de |" in tables["table_suggest"]

@@ -1,4 +1,4 @@
-"""Kernels for clause order: counting crossed links, and finding the best orders of parts."""
+"""Kernels for clause order: finding the best orders of parts."""
 
 import numpy as np
 
@@ -8,18 +8,6 @@ MAX_PARTS = 30  # a longer clause keeps its German order
 BEAM = 6
 # A partial order: `placed` has a bit for each of its parts, and it adds `part` to entry `parent`.
 _PATH = np.dtype([("loss", float), ("placed", int), ("part", int), ("parent", int)])
-
-
-@kernel
-def count_inversions(
-    targets: np.ndarray, earlier: np.ndarray, later: np.ndarray, counts: np.ndarray
-) -> None:
-    """For pairs of spans of links, count the pairs of links that cross (row 0) and that do not."""
-    for pair in range(len(earlier)):
-        for first in range(earlier[pair, 0], earlier[pair, 1]):
-            for second in range(later[pair, 0], later[pair, 1]):
-                counts[0, pair] += targets[first] > targets[second]
-                counts[1, pair] += targets[first] < targets[second]
 
 
 def search_orders(

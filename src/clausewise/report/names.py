@@ -24,13 +24,11 @@ ROLE_SYSTEMS = {
     "full": "The paper's labeller, trained on the full labelled set instead of a sample.",
 }
 INGREDIENTS = {
-    "clause-order": "the learnt order of each German clause's parts",
-    "soft-order": "the decoder's choice among several such orders",
-    "aep-guidance": "the rewards for words that AEPs predict",
-    "morphology": "split compounds and simpler word forms",
-    "unknown-words": "known forms in place of unknown words",
+    "clause-order": "the learnt order of the source",
+    "soft-order": "the order model's odds in the decoder's score",
+    "morphology": "words split into stems and endings",
+    "meaning-rules": "the rules that keep verbs, arguments and negation",
     "class-model": "the language model of word classes",
-    "bilingual-model": "the language model of linked word pairs",
     "table-features": "the extra phrase features",
 }
 

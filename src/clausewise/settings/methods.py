@@ -24,10 +24,10 @@ RoleMethod = Literal["best", "best-encoder", "paper"]
 MethodWithoutBitext = Literal["best", "best-encoder"]
 WorkflowRoleMethod = Literal["best", "paper"]
 AepIngredient = Literal["em", "prior", "larger"]
-ClauseIngredient = Literal["clause-order", "soft-order", "aep-guidance"]
-WordIngredient = Literal[
-    "morphology", "unknown-words", "class-model", "bilingual-model", "table-features"
-]
+ClauseIngredient = Literal["clause-order", "soft-order"]
+WordIngredient = Literal["morphology", "meaning-rules", "class-model", "table-features"]
+# Only stored models have these. A config may still ask for `best` to be without them.
+RetiredIngredient = Literal["aep-guidance", "unknown-words", "bilingual-model"]
 DEFAULT_SYMMETRISATION: Symmetrisation = "grow-diag-final-and"
 MAX_DISTORTION_LIMIT = 30
 
@@ -274,7 +274,14 @@ class TableSettings:
 
 
 @record
-class PhraseTraining(TableSettings, Alignment):
+class OrderPasses:
+    order_passes: Positive = 4
+    """The most passes that the order model of `best` makes over the bitext. It makes fewer over a
+    large one."""
+
+
+@record
+class PhraseTraining(OrderPasses, TableSettings, Alignment, Seeded):
     """Reordered German gets its links in the way that the original German got them."""
 
     users_links: bool = False
@@ -320,7 +327,7 @@ class TuningSettings(TuningRounds, Seeded):
 class TranslationSettings:
     """The German-English translation systems."""
 
-    without: tuple[Literal[ClauseIngredient, WordIngredient], ...] = ()
+    without: tuple[Literal[ClauseIngredient, WordIngredient, RetiredIngredient], ...] = ()
     """Ingredients to leave out of `best`; [Translation](translation.md) describes each."""
     language_model: LanguageModelSettings = LanguageModelSettings()
     phrases: TableSettings = TableSettings()
@@ -331,7 +338,7 @@ class TranslationSettings:
 @record
 class Perceptron:
     without: tuple[AepIngredient, ...] = ()
-    """Ingredients to leave out of the AEP model of `aep-first-best`, `aep-lattice` and `best`. The
+    """Ingredients to leave out of the AEP model of `aep-first-best` and `aep-lattice`. The
     system `aep` has none of them."""
     beam: Annotated[int, Ge(1), Le(1000)] = 4
     """The width of the perceptron's beam."""
@@ -351,17 +358,6 @@ class AepSettings(Perceptron, Seeded):
 class Reranking:
     modifier_n_best: Positive = 12
     """The translations of each modifier that the re-ranker chooses from."""
-
-
-@record
-class OrderPasses:
-    order_passes: Positive = 2
-    """The clause order model's passes over the bitext."""
-
-
-@record
-class OrderTraining(OrderPasses, Seeded):
-    pass
 
 
 @record

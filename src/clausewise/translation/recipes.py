@@ -2,26 +2,33 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import product
 from typing import NamedTuple, get_args
 
 from clausewise.errors import ClausewiseError
-from clausewise.settings.methods import ClauseIngredient, WordIngredient
+from clausewise.settings.methods import ClauseIngredient, RetiredIngredient, WordIngredient
 
 BASELINE, CONTROL, DEFAULT_SYSTEM = "phrase", "best-no-clauses", "best"
 
 CLAUSE_INGREDIENTS = get_args(ClauseIngredient)
 WORD_INGREDIENTS = get_args(WordIngredient)
 INGREDIENTS = (*CLAUSE_INGREDIENTS, *WORD_INGREDIENTS)
+RETIRED_INGREDIENTS = get_args(RetiredIngredient)
 
-ORIGINAL, RESTRUCTURED, LEARNT = "original", "restructured", "learnt"
-SIMPLIFIED = "-simplified"
+# The orders of the source. Only stored models have the last.
+ORIGINAL, RESTRUCTURED, PREORDERED, LEARNT = "original", "restructured", "preordered", "learnt"
+SIMPLIFIED, GUARDED = "-simplified", "-guarded"
+VERSIONS = (
+    RESTRUCTURED,
+    *map("".join, product((ORIGINAL, PREORDERED), ("", SIMPLIFIED), ("", GUARDED))),
+)
 
 
 @dataclass(frozen=True)
 class Recipe:
     """What a translation system is made of."""
 
-    order: str = ORIGINAL  # of the German, in training and in translation
+    order: str = ORIGINAL  # of the source, in training and in translation
     aeps: str | None = None  # the AEP system that builds the sentence, if one does
     ingredients: tuple[str, ...] = ()
 
@@ -29,9 +36,11 @@ class Recipe:
         return ingredient in self.ingredients
 
     @property
-    def german(self) -> str:
-        """The name of the version of the training German that the system learns from."""
-        return self.order + (SIMPLIFIED if "morphology" in self else "")
+    def version(self) -> str:
+        """The name of the version of the source text that the system learns from."""
+        return (
+            self.order + SIMPLIFIED * ("morphology" in self) + GUARDED * ("meaning-rules" in self)
+        )
 
     @property
     def is_tuned(self) -> bool:
@@ -39,10 +48,10 @@ class Recipe:
 
     @property
     def table(self) -> str:
-        return f"phrase-table@{self.german}"
+        return f"phrase-table@{self.version}"
 
     def parts(self) -> list[str]:
-        """The models that it needs, each named `kind` or `kind@german`."""
+        """The models that it needs, each named `kind` or `kind@version`."""
         parts = ["language-model", "true-caser", self.table]
         if self.order == LEARNT:
             parts.append("clause-order")
@@ -57,7 +66,6 @@ class SystemFacts(NamedTuple):
     recipe: Recipe
     description: str
     published: tuple[float, ...] = ()  # the 2006 slides' BLEU for it, and for its own baseline
-    builder: str = ""  # of an AEP system: the function in `sources.py` that makes its inputs
     aep_part: str = "aep-model"
     is_tuned: bool = True  # if not, it leaves the decoder no choice, and has the baseline's weights
     is_packaged: bool = True
@@ -78,7 +86,6 @@ SYSTEMS = {
         "The 2006 system. It predicts one AEP for each clause, translates the modifiers with "
         "the baseline, and chooses among those translations with a re-ranker.",
         (23.96, 25.26),
-        builder="reranked",
         aep_part="aep-slides",
         is_tuned=False,
         is_explained=True,
@@ -87,7 +94,6 @@ SYSTEMS = {
         Recipe(aeps="aep-first-best"),
         "One AEP for each clause, with the baseline's first translation of each modifier.",
         (20.26, 23.11),
-        builder="first_best",
         is_tuned=False,
     ),
     "aep-lattice": SystemFacts(
@@ -95,19 +101,17 @@ SYSTEMS = {
         "Many AEPs for each clause and many translations of each modifier, among which the "
         "decoder chooses with one language model.",
         (22.03, 23.11),
-        builder="lattice",
     ),
     CONTROL: SystemFacts(
         Recipe(ingredients=WORD_INGREDIENTS),
-        "The control for best: the same system, with no clause order and no AEPs.",
+        "The control for best: the same system, with no learnt order.",
         is_packaged=False,  # it is only for measuring, and would add a phrase table
     ),
     DEFAULT_SYSTEM: SystemFacts(
-        Recipe(LEARNT, ingredients=INGREDIENTS),
+        Recipe(PREORDERED, ingredients=INGREDIENTS),
         "The default system of translate. It is phrase-based. Unless the config leaves them "
-        "out, it adds a learnt clause order, hints from AEPs, simpler German word forms, and more "
-        "language models and phrase features.",
-        is_explained=True,
+        "out, it adds a learnt word order, split words, rules that keep each clause's verb, "
+        "arguments and negation, a language model of word classes and more phrase features.",
     ),
 }
 AEP_SYSTEMS = tuple(name for name, facts in SYSTEMS.items() if facts.recipe.aeps)
@@ -115,6 +119,15 @@ PACKAGED_SYSTEMS = tuple(name for name, facts in SYSTEMS.items() if facts.is_pac
 # Each ablation of `best`, with the ingredient that it lacks.
 ABLATIONS = {f"{DEFAULT_SYSTEM}-no-{name}": name for name in INGREDIENTS}
 RESEEDED = f"{DEFAULT_SYSTEM}-seed-"  # and a number: `best`, tuned again
+
+
+def systems_for(is_parsed_german_english: bool) -> tuple[str, ...]:
+    """The systems that a bitext allows. Some have rules for German trees and English ones."""
+    return tuple(
+        name
+        for name, facts in SYSTEMS.items()
+        if is_parsed_german_english or not (facts.recipe.aeps or facts.recipe.order == RESTRUCTURED)
+    )
 
 
 def recipe_of(system: str, without: Iterable[str] = ()) -> Recipe:

@@ -3,7 +3,6 @@
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
-from clausewise.aep.generation.guidance import GUIDANCE_WEIGHTS
 from clausewise.aep.generation.systems import LATTICE_WEIGHTS
 from clausewise.patterns import NOT_NEGATIVE, NUMBER
 from clausewise.phrases.decoder.decoder import SearchSettings
@@ -13,7 +12,9 @@ from clausewise.translation.recipes import (
     INGREDIENTS,
     LEARNT,
     ORIGINAL,
+    PREORDERED,
     RESTRUCTURED,
+    RETIRED_INGREDIENTS,
     Recipe,
 )
 
@@ -39,10 +40,10 @@ BASE_WEIGHTS = {
 }
 # What each ingredient adds to them.
 INGREDIENT_WEIGHTS = {
-    "soft-order": {"clause_order": 0.9, "precedence": 0.3},
-    "aep-guidance": GUIDANCE_WEIGHTS,
+    "soft-order": {"precedence": 0.25},
+    "morphology": {"dropped": -4.0},
+    "meaning-rules": {"supplied": -4.0},
     "class-model": {"class_model": 0.25, "language_model": -0.25, "words": -0.2},
-    "bilingual-model": {"bilingual_model": 0.15, "language_model": -0.15, "words": -0.2},
     "table-features": {
         "rarity": -1.5,
         "unlinked_source": -0.3,
@@ -64,9 +65,9 @@ _STORED_SEARCH = {
 }
 STORED_SYSTEM = {
     "recipe": {
-        "order": {ORIGINAL, RESTRUCTURED, LEARNT},
+        "order": {ORIGINAL, RESTRUCTURED, PREORDERED, LEARNT},
         "aeps": {None, *AEP_SYSTEMS},
-        "ingredients": [set(INGREDIENTS)],
+        "ingredients": [{*INGREDIENTS, *RETIRED_INGREDIENTS}],
     },
     "search": _STORED_SEARCH,
     "weights": {str: NUMBER},
@@ -81,7 +82,7 @@ class System:
     recipe: Recipe
     search: SearchSettings
     weights: dict[str, float]
-    orders: int = 4  # the most clause orders decoded for a sentence, under soft-order
+    orders: int = 4  # the most clause orders that an older `best` decodes for a sentence
 
     @classmethod
     def untuned(cls, recipe: Recipe, search: SearchSettings) -> Self:

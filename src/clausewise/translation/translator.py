@@ -7,8 +7,6 @@ from typing import Self
 import numpy as np
 
 from clausewise.aep.generation.explanation import explain as explain_aeps
-from clausewise.aep.generation.explanation import explain_trees
-from clausewise.aep.model.predictor import AepModel
 from clausewise.corpus.scheme import Scheme
 from clausewise.corpus.sentence import Sentence
 from clausewise.corpus.sides import Side
@@ -23,8 +21,8 @@ from clausewise.runtime.threads import thread_map
 from clausewise.store import Bundle, load_model, save_model
 from clausewise.translation import sources
 from clausewise.translation.detokeniser import english_form, join_copies
-from clausewise.translation.morphology import Simplifier, pieces_of_forms, rewrite
-from clausewise.translation.recipes import BASELINE, DEFAULT_SYSTEM, SYSTEMS
+from clausewise.translation.models import SharedModels
+from clausewise.translation.recipes import BASELINE, DEFAULT_SYSTEM
 from clausewise.translation.result import PhrasePair, Result
 from clausewise.translation.system import STORED_SYSTEM, System
 from clausewise.translation.text.words import translator_words
@@ -42,7 +40,7 @@ class Translator:
 
     def __init__(self, parts: Mapping[str, Bundle], systems: Mapping[str, System]) -> None:
         self.parts, self.systems = dict(parts), dict(systems)
-        self._models = sources.SharedModels(self.parts)
+        self._models = SharedModels(self.parts)
         self._decoders: dict[str, Decoder] = {}
 
     @classmethod
@@ -99,10 +97,6 @@ class Translator:
         recipe = self.system(system).recipe
         best = self._best(trees, system)
         clauses = {row: explain_aeps(best[row]) for row in best} if recipe.aeps else {}
-        if explain and "aep-guidance" in recipe:
-            clauses = dict(
-                enumerate(explain_trees(self._models.open(AepModel, "aep-model"), trees))
-            )
         left = [row for row in range(len(trees)) if row not in best]
         rescued = self._best(trees.select(left), BASELINE).values() if left else []
         translations = best | dict(zip(left, rescued, strict=True))
@@ -136,19 +130,7 @@ class Translator:
     def inputs(self, text: Side, name: str) -> sources.Inputs:
         """What the decoder is given for each tree: nothing, if the system cannot take it."""
         trees = text if isinstance(text, Treebank) else translator_words(text)
-        recipe, models = self.system(name).recipe, self._models
-        if recipe.aeps:
-            build = getattr(sources, SYSTEMS[recipe.aeps].builder)
-            return build(models, trees, self.decoder(BASELINE))
-        inputs = sources.reordered(models, trees, recipe, self.system(name).orders)
-        simplifies, guesses = "morphology" in recipe, "unknown-words" in recipe
-        if simplifies or guesses:
-            simplifier = models.open(Simplifier, recipe.table, "simplifier") if simplifies else None
-            is_known = self.decoder(name).table.translates
-            for sentence, alternatives in zip(trees, inputs, strict=True):
-                pieces = pieces_of_forms(sentence, simplifier, is_known, guesses)
-                alternatives[:] = [rewrite(source, pieces) for source in alternatives]
-        return inputs
+        return sources.inputs(self._models, trees, self.system(name), self.decoder)
 
     def _written(self, sentence: Sentence, best: Translation) -> str:
         words: list[str] = []

@@ -31,6 +31,7 @@ class AepExamples:
     arguments: dict[Decision, np.ndarray]  # where SUBJECT or OBJECT is PHRASE, the modifier's index
     in_lexicon: np.ndarray  # the clauses whose STEM is known, kept or not
     dropped: dict[str, int]
+    pairing: Pairing
 
     def kept_rows(self, decision: Decision) -> np.ndarray:
         return self.kept if decision in CLAUSE_DECISIONS else self.kept_modifiers
@@ -68,7 +69,7 @@ def extract(linked: LinkedClauses, em: bool = False, larger: bool = False) -> Ae
     decisions[Decision.PREP] = _take(english.prepositions(), np.where(has_choice, unit, -1))
     in_lexicon = kept | (linked.verb_partner >= 0)
     kept_modifiers = kept[german.clause_of[modifiers]]
-    return AepExamples(kept, kept_modifiers, decisions, arguments, in_lexicon, dropped)
+    return AepExamples(kept, kept_modifiers, decisions, arguments, in_lexicon, dropped, pairing)
 
 
 def _slot_units(linked: LinkedClauses, pairing: Pairing, slot: UnitSlot) -> np.ndarray:

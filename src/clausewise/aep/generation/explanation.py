@@ -9,14 +9,11 @@ from clausewise.aep.generation.planning import (
     Arrangement,
     Gap,
     SentencePlan,
-    plan_sentences,
 )
 from clausewise.aep.generation.realisation import Tree, fill, leaves
 from clausewise.aep.generation.systems import piece_starts
-from clausewise.aep.model.predictor import AepModel
 from clausewise.clauses.parts import Role
 from clausewise.corpus.sentence import Sentence
-from clausewise.corpus.treebank import Treebank
 from clausewise.phrases.inputs import Translation
 
 ClauseRecord = dict[str, Any]
@@ -40,24 +37,10 @@ def explain(translation: Translation) -> list[ClauseRecord]:
             earlier = modifiers[piece.clause][piece.modifier]
             modifiers[piece.clause][piece.modifier] = " ".join([earlier, *words]).strip()
     records = [
-        (a.clause.start, describe(plan.sentence, a, _closest_reading(a, chosen), translated))
+        (a.clause.start, describe(plan.sentence, a, _chosen_reading(a, chosen), translated))
         for a, chosen, translated in zip(plan.arrangements, gaps, modifiers, strict=True)
     ]
     return [record for _, record in sorted(records, key=lambda entry: entry[0])]
-
-
-def explain_trees(model: AepModel, trees: Treebank) -> list[list[ClauseRecord]]:
-    """Each sentence's best AEPs, with the modifiers left in German."""
-    explanations = []
-    for plans in plan_sentences(model, trees):
-        records = []
-        for plan in plans:
-            forms = plan.sentence.forms
-            for each in sorted(plan.arrangements, key=lambda each: each.clause.start):
-                german = [f"[{' '.join(forms[part.start : part.end])}]" for part in each.modifiers]
-                records.append(describe(plan.sentence, each, each.readings[0], german))
-        explanations.append(records)
-    return explanations
 
 
 def describe(
@@ -77,11 +60,12 @@ def describe(
     }
 
 
-def _closest_reading(arrangement: Arrangement, gaps: dict[int, str]) -> AepReading:
-    """The reading that supplies most of the wording, since the lattice may mix several."""
-    return max(
-        arrangement.readings,
-        key=lambda reading: sum(len(text) for at, text in gaps.items() if reading.gaps[at] == text),
+def _chosen_reading(arrangement: Arrangement, gaps: dict[int, str]) -> AepReading:
+    """The best reading that has the words which the decoder put in the gaps."""
+    return next(
+        reading
+        for reading in arrangement.readings
+        if all(reading.gaps[number] == text for number, text in gaps.items())
     )
 
 

@@ -1,8 +1,8 @@
 """Step 4 of the slides: a sentence as German modifiers joined by the AEPs' English words."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import pairwise
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from clausewise.aep.decisions import Aep, Position
@@ -14,8 +14,16 @@ from clausewise.clauses.splitting import Kind
 from clausewise.clauses.table import ClauseTable
 from clausewise.corpus.sentence import Sentence
 from clausewise.corpus.treebank import Treebank
+from clausewise.phrases.inputs import Input
 
 INDIRECT_RELATIONS = frozenset({"iobj", "obl:arg"})
+
+Protection = Callable[[int, Input, Sequence[int]], Input]
+"""Adds rules to an input, given its tree's row and each word's index in the tree, or -1."""
+
+
+def unprotected(row: int, source: Input, words: Sequence[int]) -> Input:
+    return source
 
 
 class AepReading(NamedTuple):
@@ -29,7 +37,10 @@ class AepReading(NamedTuple):
 
 @dataclass(frozen=True)
 class Arrangement:
-    """The readings of a clause that keep the same modifiers in the same order, best first."""
+    """Readings of a clause that keep the same modifiers in the same order, best first.
+
+    Any mixture of their gaps is one of them, so the decoder may fill each gap on its own.
+    """
 
     clause: GermanClause
     modifiers: list[ClausePart]
@@ -65,16 +76,32 @@ class SentencePlan:
     sentence: Sentence
     arrangements: list[Arrangement]
     pieces: list[GermanRun | Gap]
+    row: int = 0  # of the sentence's tree
 
     @property
     def score(self) -> float:
         return sum(arrangement.readings[0].score for arrangement in self.arrangements)
 
 
+class Analysis(NamedTuple):
+    """A sentence with the arrangements of each of its clauses, or with why it has none."""
+
+    sentence: Sentence
+    choices: list[list[Arrangement]]
+    obstacle: str = ""
+
+
 def plan_sentences(
     model: AepModel, trees: Treebank, aeps: int = 1, plans: int = 1
 ) -> Iterator[list[SentencePlan]]:
     """Each sentence's best plans, from `aeps` AEPs a clause; none if AEPs cannot translate it."""
+    for row, (sentence, choices, obstacle) in enumerate(analyse(model, trees, aeps)):
+        yield (
+            [] if obstacle else [replace(p, row=row) for p in _best_plans(sentence, choices, plans)]
+        )
+
+
+def analyse(model: AepModel, trees: Treebank, aeps: int = 1) -> Iterator[Analysis]:
     sentences = list(trees)
     found = [find_clauses(sentence) for sentence in sentences]
     table = ClauseTable.build(trees, found)
@@ -85,15 +112,22 @@ def plan_sentences(
     for sentence, clauses in zip(sentences, found, strict=True):
         rows = range(first, first + len(clauses))
         first = rows.stop
-        is_flat = not any(clause.is_embedded for clause in clauses)
-        if not (is_flat or model.settings["larger"]) or not predictions.knows_verb[rows].all():
-            yield []
-            continue
-        choices = [
-            arrange(sentence, clause, model.aeps(predictions, row), may_delete[row])
-            for row, clause in zip(rows, clauses, strict=True)
-        ]
-        yield _best_plans(sentence, choices, plans) if choices and all(choices) else []
+        pairs = list(zip(rows, clauses, strict=True))
+        rare = [sentence.forms[c.verb] for row, c in pairs if not predictions.knows_verb[row]]
+        if not clauses:
+            yield Analysis(sentence, [], "the sentence has no clause")
+        elif rare:
+            yield Analysis(sentence, [], f"the verb {rare[0]!r} was too rare in training")
+        elif any(clause.is_embedded for clause in clauses) and not model.settings["larger"]:
+            yield Analysis(sentence, [], "one clause is inside another")
+        else:
+            choices = [
+                arrange(sentence, clause, model.aeps(predictions, row), may_delete[row])
+                for row, clause in pairs
+            ]
+            yield Analysis(
+                sentence, choices, "" if all(choices) else "no AEP fits one of its clauses"
+            )
 
 
 def arrange(
@@ -120,7 +154,27 @@ def arrange(
             else:
                 gaps[-1] = f"{gaps[-1]} {leaf}".lstrip()
         by_order.setdefault(tuple(order), []).append(AepReading(aep, score, tree, gaps))
-    return [Arrangement(clause, modifiers, may_delete, *entry) for entry in by_order.items()]
+    arrangements = [
+        Arrangement(clause, modifiers, may_delete, order, group)
+        for order, readings in by_order.items()
+        for group in _mixable(readings)
+    ]
+    return sorted(arrangements, key=lambda arrangement: -arrangement.readings[0].score)
+
+
+def _mixable(readings: list[AepReading]) -> Iterator[list[AepReading]]:
+    """Groups that hold every mixture of their gaps. Each grows from the best reading left over."""
+    best = {tuple(reading.gaps): reading for reading in reversed(readings)}
+    left = list(dict.fromkeys(tuple(reading.gaps) for reading in readings))
+    while left:
+        choices = [{text} for text in left[0]]
+        for gaps in left[1:]:
+            wider = [texts | {text} for texts, text in zip(choices, gaps, strict=True)]
+            if all(mixture in best for mixture in product(*wider)):
+                choices = wider
+        group = set(product(*choices))
+        yield sorted(map(best.__getitem__, sorted(group)), key=lambda reading: -reading.score)
+        left = [gaps for gaps in left if gaps not in group]
 
 
 def _is_wh_phrase(part: ClausePart) -> bool:

@@ -8,7 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clausewise.aep.generation.planning import Gap, GermanRun, SentencePlan, plan_sentences, slot_of
+from clausewise.aep.generation.planning import (
+    Gap,
+    GermanRun,
+    Protection,
+    SentencePlan,
+    plan_sentences,
+    slot_of,
+    unprotected,
+)
 from clausewise.aep.model.predictor import AepModel
 from clausewise.corpus.bitext import Bitext
 from clausewise.corpus.column import Column
@@ -71,15 +79,26 @@ def runs_of(plans: Sequence[SentencePlan]) -> list[tuple[SentencePlan, GermanRun
 
 
 def candidate_lists(
-    runs: list[tuple[SentencePlan, GermanRun]], decoder: Decoder, n_best: int
+    runs: list[tuple[SentencePlan, GermanRun]],
+    decoder: Decoder,
+    n_best: int,
+    protect: Protection = unprotected,
 ) -> Iterator[list[Candidate]]:
     """Each run's `n_best` translations on its own, and its deletion where that is allowed."""
-    texts = [tuple(plan.sentence.forms[run.start : run.end]) for plan, run in runs]
-    distinct = list(dict.fromkeys(texts))
-    lists = decoder.translate([[Input(text, fragment=True)] for text in distinct], n_best)
+    sources = [
+        protect(
+            plan.row,
+            Input(plan.sentence.forms[run.start : run.end], fragment=True),
+            range(run.start, run.end),
+        )
+        for plan, run in runs
+    ]
+    keys = [repr((source.words, source.options)) for source in sources]
+    distinct = dict(zip(keys, sources, strict=True))
+    lists = decoder.translate([[source] for source in distinct.values()], n_best)
     translations = dict(zip(distinct, lists, strict=True))
-    for (plan, run), text in zip(runs, texts, strict=True):
-        yield _candidates(plan, run, translations[text])
+    for (plan, run), key in zip(runs, keys, strict=True):
+        yield _candidates(plan, run, translations[key])
 
 
 def _candidates(

@@ -7,7 +7,14 @@ from collections.abc import Iterator
 from itertools import accumulate, pairwise
 
 from clausewise.aep.decisions import NO_PREPOSITION
-from clausewise.aep.generation.planning import Gap, GermanRun, SentencePlan, plan_sentences
+from clausewise.aep.generation.planning import (
+    Gap,
+    GermanRun,
+    Protection,
+    SentencePlan,
+    plan_sentences,
+    unprotected,
+)
 from clausewise.aep.generation.reranker import (
     UNTRAINED,
     RerankedModel,
@@ -18,10 +25,11 @@ from clausewise.aep.generation.reranker import (
 from clausewise.aep.model.predictor import AepModel
 from clausewise.corpus.treebank import Treebank
 from clausewise.phrases.decoder.decoder import Decoder
-from clausewise.phrases.inputs import Hint, Input, Option
+from clausewise.phrases.inputs import Demand, Hint, Input, Option
 
 LATTICE_AEPS, LATTICE_PLANS = 48, 6
 GAP = "[AEP]"  # stands in the decoder's input for words that an AEP supplies
+SENTENCE_ENDS = frozenset(".!?")
 LATTICE_WEIGHTS = {
     "aep_order": 3.0,
     "aep_wording": 2.5,
@@ -32,23 +40,32 @@ LATTICE_WEIGHTS = {
 }
 
 
-def reranked(system: RerankedModel, trees: Treebank, decoder: Decoder) -> list[list[Input]]:
+def reranked(
+    system: RerankedModel, trees: Treebank, decoder: Decoder, protect: Protection = unprotected
+) -> list[list[Input]]:
     """The slides' system: the best AEP, and the re-ranker's choice for each modifier."""
     planned = list(plan_sentences(system.model, trees))
     runs = runs_of([plan for plans in planned for plan in plans])
-    chosen = map(system.choose, candidate_lists(runs, decoder, system.n_best))
+    chosen = map(system.choose, candidate_lists(runs, decoder, system.n_best, protect))
     return [[_fixed_input(plan, chosen) for plan in plans] for plans in planned]
 
 
-def first_best(model: AepModel, trees: Treebank, decoder: Decoder) -> list[list[Input]]:
+def first_best(
+    model: AepModel, trees: Treebank, decoder: Decoder, protect: Protection = unprotected
+) -> list[list[Input]]:
     """The best AEP, and the best translation of each modifier on its own."""
-    return reranked(RerankedModel(model, UNTRAINED, n_best=1), trees, decoder)
+    return reranked(RerankedModel(model, UNTRAINED, n_best=1), trees, decoder, protect)
 
 
-def lattice(model: AepModel, trees: Treebank) -> list[list[Input]]:
+def lattice(
+    model: AepModel, trees: Treebank, protect: Protection = unprotected
+) -> list[list[Input]]:
     """The finite-state system: the decoder chooses among n-best AEPs and modifier translations."""
     planned = plan_sentences(model, trees, LATTICE_AEPS, LATTICE_PLANS)
-    return [[_lattice_input(plan) for plan in plans] for plans in planned]
+    return [
+        [protect(plan.row, _lattice_input(plan), origins(plan)) for plan in plans]
+        for plans in planned
+    ]
 
 
 def piece_starts(plan: SentencePlan) -> list[int]:
@@ -59,13 +76,17 @@ def piece_starts(plan: SentencePlan) -> list[int]:
     return list(accumulate(sizes, initial=0))
 
 
-def _words(plan: SentencePlan) -> list[str]:
-    forms = plan.sentence.forms
+def origins(plan: SentencePlan) -> list[int]:
+    """The word of the tree behind each word of a plan's Input, or -1."""
     return [
         word
         for piece in plan.pieces
-        for word in (forms[piece.start : piece.end] if isinstance(piece, GermanRun) else [GAP])
+        for word in (range(piece.start, piece.end) if isinstance(piece, GermanRun) else [-1])
     ]
+
+
+def _words(plan: SentencePlan) -> list[str]:
+    return [GAP if word < 0 else plan.sentence.forms[word] for word in origins(plan)]
 
 
 def _preposition_hints(plan: SentencePlan, run: GermanRun, position: int) -> list[Hint]:
@@ -110,4 +131,6 @@ def _lattice_input(plan: SentencePlan) -> Input:
     ]
     deleted = sum(len(a.modifiers) - len(a.order) for a in plan.arrangements)
     features = {"aep_order": plan.score, "aep_deleted": deleted}
-    return Input(_words(plan), walls, options, features, hints, note=plan)
+    words = _words(plan)
+    demands = [Demand(len(words) - 1, SENTENCE_ENDS)] if words[-1] in SENTENCE_ENDS else []
+    return Input(words, walls, options, features, hints, note=plan, demands=demands)

@@ -5,7 +5,7 @@ from clausewise.clauses.atoms import ClauseAtoms
 from clausewise.clauses.order import OrderModel
 from clausewise.clauses.table import ClauseTable
 from clausewise.corpus.formats.io import read_treebank
-from clausewise.translation.orders import order_proposals, single_order
+from clausewise.translation.legacy.orders import order_proposals, single_order
 
 
 @pytest.fixture(scope="module")

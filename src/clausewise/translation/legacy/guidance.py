@@ -19,7 +19,6 @@ MIN_POSTERIOR = 0.03
 VERB, STEM, MODAL, MARKER, PREPOSITION = (
     "aep_verb", "aep_stem", "aep_modal", "aep_marker", "aep_preposition"
 )  # fmt: skip
-GUIDANCE_WEIGHTS = {VERB: 0.2, STEM: 0.3, MODAL: 1.2, MARKER: 1.4, PREPOSITION: 1.6}
 _TAGS = ("VB", "VBZ", "VBD", "VBN", "VBG")
 
 

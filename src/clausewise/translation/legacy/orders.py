@@ -1,4 +1,4 @@
-"""The orders in which systems read the German. An input's note lists its words' tree indices."""
+"""The orders in which an older `best` reads the German. An input's note has tree indices."""
 
 from itertools import pairwise
 
@@ -10,23 +10,10 @@ from clausewise.clauses.order_search import MAX_PARTS
 from clausewise.clauses.table import ClauseTable
 from clausewise.corpus.ragged import row_of
 from clausewise.corpus.treebank import Treebank
-from clausewise.errors import ClausewiseError
 from clausewise.phrases.inputs import Input
-from clausewise.translation.recipes import LEARNT, RESTRUCTURED
 
 # Orders this far below the best, in log odds, are not worth decoding.
 MAX_LOSS = 3.0
-
-
-def word_order(trees: Treebank, order: str, model: OrderModel | None) -> np.ndarray:
-    """The corpus-wide word indices in a system's order, the same in training and translation."""
-    if order == LEARNT:
-        if model is None:
-            raise ClausewiseError("the learnt order needs a clause order model")
-        return model.permutation(trees)
-    if order == RESTRUCTURED:
-        return ClauseTable.build(trees).restructured()
-    return np.arange(len(trees.form))
 
 
 def single_order(trees: Treebank, order: np.ndarray) -> list[list[Input]]:

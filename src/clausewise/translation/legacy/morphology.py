@@ -6,7 +6,6 @@ whole (Koehn and Knight 2003).
 
 import math
 import re
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, chain
@@ -14,12 +13,9 @@ from typing import Self
 
 import numpy as np
 
-from clausewise.corpus.ragged import select_rows
 from clausewise.corpus.sentence import Sentence
-from clausewise.corpus.tokens import Tokens
-from clausewise.corpus.treebank import Treebank
 from clausewise.patterns import Between, at_least
-from clausewise.phrases.inputs import Input, moved_hints
+from clausewise.phrases.inputs import Input, moved_rules
 from clausewise.store import Bundle
 
 NAME, NOUN, ADJECTIVE, OTHER = "name", "noun", "adjective", "other"
@@ -30,7 +26,6 @@ ADJECTIVE_ENDING = re.compile(r"(?<=\w{3})e[mnrs]?$")
 JOINTS = (("", ""), ("s", ""), ("es", ""), ("n", ""), ("en", ""), ("", "e"))
 INFLECTIONS = ("", "e", "en", "n", "s", "es", "er", "em", "t", "te", "ten", "et", "end")
 MAX_COMPOUND_LENGTH, MAX_CUTS = 60, 3
-MIN_PART_COUNT = 3
 
 
 def kind_of(upos: str, xpos: str) -> str:
@@ -45,17 +40,6 @@ def _plain(form: str, kind: str) -> str:
     return ADJECTIVE_ENDING.sub("", word) if kind == ADJECTIVE else word
 
 
-def _typed_words(trees: Treebank) -> tuple[list[tuple[str, str]], np.ndarray]:
-    """The distinct (form, kind) pairs, and which of them each word is."""
-    shape = (len(trees.form.vocabulary), len(trees.upos.vocabulary), len(trees.xpos.vocabulary))
-    keys = np.ravel_multi_index((trees.form.ids, trees.upos.ids, trees.xpos.ids), shape)
-    distinct, inverse = np.unique(keys, return_inverse=True)
-    return [
-        (trees.form.vocabulary[form], kind_of(trees.upos.vocabulary[u], trees.xpos.vocabulary[x]))
-        for form, u, x in np.transpose(np.unravel_index(distinct, shape)).tolist()
-    ], inverse
-
-
 @dataclass(frozen=True)
 class Simplifier:
     """A splitter of compounds, which also unifies spellings and drops adjective endings."""
@@ -65,15 +49,6 @@ class Simplifier:
     min_part_length: int = 4
     joints: Sequence[Sequence[str]] = JOINTS
     _splits: dict[str, tuple[str, ...]] = field(default_factory=dict, compare=False)
-
-    @classmethod
-    def train(cls, trees: Treebank) -> Self:
-        types, inverse = _typed_words(trees)
-        counts: Counter[str] = Counter()
-        for (form, kind), count in zip(types, np.bincount(inverse).tolist(), strict=True):
-            if kind in (NOUN, ADJECTIVE):
-                counts[_plain(form, kind).lower()] += count
-        return cls({word: n for word, n in sorted(counts.items()) if n >= MIN_PART_COUNT})
 
     def pieces(self, form: str, kind: str) -> list[str]:
         """At least one word to stand for this one."""
@@ -112,19 +87,6 @@ class Simplifier:
 
     def _mean_log_count(self, parts: tuple[str, ...]) -> float:
         return sum(math.log(self.counts[part]) for part in parts) / len(parts)
-
-    def simplify(self, trees: Treebank, order: np.ndarray) -> Tokens:
-        """The pieces of the words, taken in a corpus-wide order that keeps sentences apart."""
-        types, inverse = _typed_words(trees)
-        pieces = Tokens.from_sentences(self.pieces(form, kind) for form, kind in types)
-        by_word, positions = select_rows(pieces.offsets, inverse[order])
-        return Tokens(by_word[trees.offsets], pieces.words.take(positions))
-
-    def to_bundle(self) -> Bundle:
-        counts = np.array(list(self.counts.values()), np.int64)
-        names = ("keep_whole_count", "min_part_length", "joints")
-        settings = {name: getattr(self, name) for name in names}
-        return Bundle(settings, {"counts": counts}, {"words": list(self.counts)})
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> Self:
@@ -179,8 +141,7 @@ def rewrite(source: Input, pieces_of: Mapping[str, list[str]]) -> Input:
     return replace(
         source,
         words=words,
-        walls=[starts[wall] for wall in source.walls],
-        options=[replace(o, start=starts[o.start], end=starts[o.end]) for o in source.options],
-        hints=moved_hints(source.hints, heads),
+        note=[word for word, own in zip(source.note, pieces, strict=True) for _ in own],
+        hints=moved_rules(source.hints, heads),
         precedence=precedence,
     )

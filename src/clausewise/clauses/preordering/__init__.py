@@ -1,0 +1,1 @@
+"""Putting the words of any language in the order of another, as learnt from word links."""

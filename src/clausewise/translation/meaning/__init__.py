@@ -1,0 +1,1 @@
+"""The rules that keep the verb, subject, object and negation of each clause."""

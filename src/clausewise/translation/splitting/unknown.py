@@ -1,0 +1,34 @@
+"""Stand-ins for the stems that a phrase table cannot translate."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from clausewise.clauses.preordering.pieces import Pieces
+from clausewise.translation.splitting.splitter import Splitter, are_names, folded
+
+
+def known_pieces(
+    pieces: Pieces, splitter: Splitter | None, is_known: Callable[[str], bool], whole: np.ndarray
+) -> list[str]:
+    """The pieces, with a known lemma or relative for each unknown stem that is not a name's.
+
+    What stays unknown will be copied, so it gets back the spelling that it had.
+    """
+    texts, trees = pieces.text.strings(), pieces.trees
+    if not splitter:
+        return texts
+    names = are_names(trees, splitter.capitals_mark_names)
+    unknown = ~pieces.text.compacted().lowered().satisfies(is_known) & ~pieces.endings
+    for piece in np.flatnonzero(unknown & ~whole[pieces.word]).tolist():
+        word, stem = int(pieces.word[piece]), folded(texts[piece])
+        form, is_only_stem = trees.form[word], pieces.main[word] == pieces.starts[word]
+        if not stem.isalpha():
+            continue
+        if is_only_stem:
+            is_cut = folded(form[: len(stem)]) == stem and (names[word] or not form.isalpha())
+            texts[piece] = form[: len(stem)] if is_cut else form
+        if not names[word]:
+            lemmas = [folded(trees.lemma[word])] if is_only_stem else []
+            texts[piece] = next(filter(is_known, lemmas + splitter.relatives(stem)), texts[piece])
+    return texts
