@@ -1,6 +1,7 @@
 """Active learning: which sentences teach the labeller most for each label that they cost."""
 
 import heapq
+from dataclasses import replace
 
 import numpy as np
 
@@ -21,6 +22,11 @@ CONSTRUCTIONS = (
 _POWER = 0.5
 _REPEAT_VALUE = 0.5  # what is left of a construction's worth each time that it is chosen
 _SENTENCE_COST = 1.0  # reading a sentence costs about as much as one label
+_LEAST_CHANCE = 0.1  # of a guess that may need an edit
+# In key presses, beside the one that accepts a sentence.
+_EDIT_KEYS = 2
+_ARGUMENT_KEYS = 0.2  # for going to its predicate
+_WORD_KEYS = 0.02  # for arguments that the model has missed altogether
 
 
 def suggest(
@@ -32,19 +38,41 @@ def suggest(
 
 
 def choose_sentences(labeller: Labeller, pool: Frames, count: int, given: Given) -> np.ndarray:
+    """The sentences that teach most about roles for each label that they have."""
+    scores, evidence = labeller.analyse(pool, given)
+    trees = pool.words.trees
+    labels = np.bincount(trees.sentence_of[scores.frames.arguments], minlength=len(trees))
+    return _cover(scores.frames, 1 - evidence.role, labels + _SENTENCE_COST, count)
+
+
+def choose_for_editing(labeller: Labeller, pool: Frames, count: int) -> np.ndarray:
+    """The sentences that teach most for each key that is pressed to correct their guesses.
+
+    A right guess costs nothing. An argument's doubt is the chance that it needs an edit, if it is
+    shown just when that is the lesser risk.
+    """
+    scores, evidence = replace(labeller, least_chance=_LEAST_CHANCE).analyse(pool, "nothing")
+    trees, doubt = (
+        pool.words.trees,
+        np.minimum(evidence.argument, 1 - evidence.argument * evidence.role),
+    )
+    keys = _EDIT_KEYS * doubt + _ARGUMENT_KEYS * evidence.argument
+    costs = np.bincount(trees.sentence_of[scores.frames.arguments], keys, len(trees))
+    return _cover(scores.frames, doubt, 1 + costs + _WORD_KEYS * trees.lengths, count)
+
+
+def _cover(frames: Frames, doubt: np.ndarray, costs: np.ndarray, count: int) -> np.ndarray:
     """A greedy cover of the constructions that are common in the pool and doubtful to the model.
 
     A construction is worth a root of the doubt summed over its arguments in the pool. A sentence
     gains the worth of its arguments' constructions, each times that argument's doubt.
     """
-    scores, evidence = labeller.analyse(pool, given)
-    trees, doubt = pool.words.trees, 1 - evidence.role
-    _, keys, constructions = FeatureIndex.build(scores.frames.features(CONSTRUCTIONS))
+    trees = frames.words.trees
+    _, keys, constructions = FeatureIndex.build(frames.features(CONSTRUCTIONS))
     spread = np.repeat(doubt, len(CONSTRUCTIONS))
     worth = np.bincount(constructions.ravel(), spread, len(keys)) ** _POWER
-    sentence_of = trees.sentence_of[scores.frames.arguments]
+    sentence_of = trees.sentence_of[frames.arguments]
     offsets = np.searchsorted(sentence_of, np.arange(len(trees) + 1))
-    costs = np.diff(offsets) + _SENTENCE_COST
 
     def gain(sentence: int) -> float:
         rows = slice(offsets[sentence], offsets[sentence + 1])

@@ -29,7 +29,7 @@ from clausewise.evaluation.role_scores import score_roles
 from clausewise.roles.labeller.calibration import Calibration, Evidence, fit_coefficients
 from clausewise.roles.labeller.frames import Frames
 from clausewise.roles.labeller.pipeline import Labeller
-from clausewise.roles.suggestion import choose_sentences
+from clausewise.roles.suggestion import choose_for_editing
 from clausewise.store import Bundle, load_model, save_model
 
 _KEPT = "latest"  # a folder that only saves time, and is no part of the format
@@ -145,7 +145,7 @@ class Learner:
         is_free = ~np.isin(files.keys[ids], files.keys[seen])
         if not is_free.any():
             return []
-        ranked = choose_sentences(labeller, frames, _QUEUE + int((~is_free).sum()), "nothing")
+        ranked = choose_for_editing(labeller, frames, _QUEUE + int((~is_free).sum()))
         return [int(ids[row]) for row in ranked if is_free[row]][:_QUEUE]
 
     def _curves(
