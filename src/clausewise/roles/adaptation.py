@@ -101,6 +101,37 @@ class AdaptedScorer:
         return cls(labels, old, mapping, stored_templates(bundle), model)
 
 
+@dataclass(frozen=True)
+class BlendedScorer:
+    """The mean of two scorers' probabilities. The first has all the labels of the second."""
+
+    kind: ClassVar[str] = "blended"
+    first: Scorer
+    second: Scorer
+    share: float  # the second's
+
+    @property
+    def labels(self) -> list[str]:
+        return self.first.labels
+
+    def log_probabilities(self, frames: Frames) -> np.ndarray:
+        scores = self.first.log_probabilities(frames) + np.float32(np.log(1 - self.share))
+        other = self.second.log_probabilities(frames) + np.float32(np.log(self.share))
+        columns = list(map(self.labels.index, self.second.labels))
+        scores[:, columns] = np.logaddexp(scores[:, columns], other)
+        return scores
+
+    def to_bundle(self) -> Bundle:
+        parts = {"first": stage_bundle(self.first), "second": stage_bundle(self.second)}
+        return Bundle({"share": self.share}, parts=parts)
+
+    @classmethod
+    def from_bundle(cls, bundle: Bundle) -> "BlendedScorer":
+        first, second = (stored_scorer(bundle.parts[name]) for name in ("first", "second"))
+        bundle.require({*second.labels} <= {*first.labels}, "second")
+        return cls(first, second, bundle.value("share", Between(0.001, 0.999)))
+
+
 def _mapped(chances: np.ndarray, mapping: np.ndarray) -> np.ndarray:
     return np.log(np.einsum("no,ol->nl", chances, mapping) + _FLOOR, dtype=np.float32)
 

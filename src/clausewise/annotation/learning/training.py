@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
+from typing import cast
 
 from clausewise.annotation.contents import Files, for_model
 from clausewise.annotation.frames import corpus_of
@@ -10,15 +11,16 @@ from clausewise.annotation.role_table import with_roles
 from clausewise.annotation.store import Entry
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.roles import methods
-from clausewise.roles.adaptation import adapt, renamed
+from clausewise.roles.adaptation import BlendedScorer, adapt, renamed
 from clausewise.roles.bootstrap.procedure import SupervisedModel
 from clausewise.roles.labeller.inventory import FrameInventory
 from clausewise.roles.labeller.inventory_files import Roleset, inventory_of
 from clausewise.roles.labeller.pipeline import Labeller, train_labeller
 from clausewise.roles.labeller.words import Words
 
-# With fewer labels, the bitext's projected labeller is corrected. With more, `best` does better.
-FEW_LABELS = 60
+# With a bitext, `best` gives half of a role's chance at this many labels, and more after that.
+_EVEN_LABELS = 100
+_MOST_BEST_SHARE = 0.75
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class Trainer:
     def train(self, corpus: RoleCorpus, calibrated: bool = False) -> Labeller | None:
         """The model of some `examples`, unless there is neither a label nor a start."""
         files, inventory = self.files, self._inventory(corpus)
-        partly, fit = files.contents.partial, self._fit(len(corpus.arguments))
+        partly, fit = files.contents.partial, self._fit if files.start else None
         if not len(corpus.arguments):
             if not (files.start and self._start_roles):
                 return None
@@ -51,8 +53,6 @@ class Trainer:
         else:
             labeller = train_labeller(corpus, partly, files.seed)
             labeller = fit(SupervisedModel(labeller, corpus)) if fit else labeller
-        if files.start:
-            labeller = replace(labeller, scheme=files.start.scheme)
         return labeller.with_inventory(inventory) if inventory else labeller
 
     @cached_property
@@ -60,11 +60,16 @@ class Trainer:
         keys = self.files.contents.start_roles
         return {role: self.roles[key] for role, key in keys.items() if key in self.roles}
 
-    def _fit(self, labels: int) -> methods.Fit | None:
-        if self.files.knowledge and labels >= FEW_LABELS:
-            return self.files.knowledge
-        start = self.files.start
-        return partial(adapt, start, self._start_roles, self.files.seed) if start else None
+    def _fit(self, target: SupervisedModel) -> Labeller:
+        """The start, corrected. It knows more than `best` while labels are few or in its scheme."""
+        files, labels = self.files, len(target.corpus.arguments)
+        labeller = adapt(cast(Labeller, files.start), self._start_roles, files.seed, target)
+        if files.knowledge is None:
+            return labeller
+        share = min(labels / (labels + _EVEN_LABELS), _MOST_BEST_SHARE)
+        best = files.knowledge.with_roles(target).roles.scorer
+        scorer = BlendedScorer(labeller.roles.scorer, best, share)
+        return replace(labeller, roles=replace(labeller.roles, scorer=scorer))
 
     def _inventory(self, corpus: RoleCorpus) -> FrameInventory | None:
         """The frame inventory, widened by what a person has accepted against it."""

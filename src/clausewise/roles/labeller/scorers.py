@@ -24,6 +24,7 @@ SCORER_CLASSES = {
     "kernel": "clausewise.roles.best.classifier:KernelScorer",
     "stacked": "clausewise.roles.best.identification:StackedScorer",
     "adapted": "clausewise.roles.adaptation:AdaptedScorer",
+    "blended": "clausewise.roles.adaptation:BlendedScorer",
 }
 
 
