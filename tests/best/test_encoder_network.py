@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -5,9 +6,15 @@ import pytest
 
 torch = pytest.importorskip("torch", reason="needs the `encoder` extra")
 
+from torch.utils._python_dispatch import TorchDispatchMode  # noqa: E402
+from torch.utils._pytree import tree_leaves  # noqa: E402
+
 from clausewise.corpus.column import Column  # noqa: E402
+from clausewise.corpus.spans import argument_spans  # noqa: E402
 from clausewise.roles.best.encoder.exemplars import SensePrototypes  # noqa: E402
+from clausewise.roles.best.encoder.fitting import Schedule, _Lesson  # noqa: E402
 from clausewise.roles.best.encoder.inference import Reader  # noqa: E402
+from clausewise.roles.best.encoder.inputs import EncodedText  # noqa: E402
 from clausewise.roles.best.encoder.network import Network, _kinship  # noqa: E402
 from clausewise.roles.best.encoder.spans import best_edges  # noqa: E402
 from clausewise.roles.labeller.frames import Frames  # noqa: E402
@@ -81,6 +88,38 @@ def test_only_the_sentences_in_use_are_encoded_and_only_once(reader, parsed):
     reader.argument_odds(frames)
     reader.roles(frames)
     assert reader.encoder.asked == ["hyphen"]
+
+
+def test_the_stages_share_one_reading_of_a_sentence(reader, parsed):
+    texts = "she/PRON/2/nsubj reads/VERB/0/root", "a/DET/2/det tutor/NOUN/0/root idles/X/2/dep"
+    frames, sentences = every_word(parsed(*texts)), []
+    reader.network.projection.register_forward_hook(lambda *call: sentences.append(len(call[2])))
+    reader.predicate_odds(frames)
+    second, _ = reader.roles(frames.select(np.arange(2)))
+    assert sentences == [2]
+    assert second == pytest.approx(reader.roles(every_word(parsed(texts[0])))[0], abs=1e-4)
+
+
+class OneDevice(TorchDispatchMode):
+    """Refuses what a GPU would: an operation on tensors of two devices."""
+
+    def __torch_dispatch__(self, operation, types, args=(), kwargs=None):
+        tensors = [one for one in tree_leaves((args, kwargs)) if torch.is_tensor(one) and one.ndim]
+        assert len({one.device for one in tensors}) <= 1, operation
+        return operation(*args, **(kwargs or {}))
+
+
+def test_training_keeps_every_tensor_on_the_networks_device(corpora, monkeypatch):
+    # The device "meta" stands in for a GPU. Its tensors have no values, which `unique` needs.
+    monkeypatch.setattr(torch.Tensor, "unique", lambda places, **_: (places, places))
+    corpus = corpora["de.dev"].select(np.arange(3))
+    corpus = replace(corpus, spans=argument_spans(corpus))
+    gold, labels = Frames.of(corpus), corpus.roles.vocabulary
+    network = Network(5, ["A"]).to("meta").for_roles(labels).train()
+    batch = EncodedText.whole(Spelling(), gold.words).batch(np.arange(3), network.scaling)
+    with OneDevice():
+        _Lesson(corpus, gold, labels).loss(network, batch, Schedule(1, 1, 1, 1, 0.5)).backward()
+    assert {weights.grad.device.type for weights in network.parameters()} == {"meta"}
 
 
 def test_a_role_keeps_its_weights_under_its_own_name(reader):

@@ -10,10 +10,15 @@ import torch
 def repeatable(seed: int) -> Iterator[None]:
     """One thread and a fixed seed, without changing either for the caller."""
     threads = torch.get_num_threads()
+    gpus = [torch.cuda.current_device()] if torch.cuda.is_initialized() else []
     torch.set_num_threads(1)
     try:
-        with torch.random.fork_rng(devices=[]):
-            torch.default_generator.manual_seed(seed)
+        with torch.random.fork_rng(devices=gpus):
+            for generator in (
+                torch.default_generator,
+                *(torch.cuda.default_generators[at] for at in gpus),
+            ):
+                generator.manual_seed(seed)
             yield
     finally:
         torch.set_num_threads(threads)

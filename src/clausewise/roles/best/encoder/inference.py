@@ -1,11 +1,13 @@
 """A trained network, applied to frames."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
 
 from clausewise.corpus.column import Column
 from clausewise.corpus.roles import RoleCorpus
@@ -35,6 +37,10 @@ class Reader:
 
     encoder: Encoder
     network: Network
+    # Each sentence's states, kept while its words are, so that all the stages share them.
+    _states: WeakKeyDictionary[Words, dict[int, Tensor]] = field(
+        default_factory=WeakKeyDictionary, init=False, repr=False, compare=False
+    )
 
     def predicate_odds(self, frames: Frames) -> np.ndarray:
         return self._outputs(frames, PREDICATE_TEMPLATES, self.network.predicate_odds)
@@ -100,7 +106,12 @@ class Reader:
         self, frames: Frames, templates: Sequence[str]
     ) -> Iterator[tuple[Batch, Reading, Pairs]]:
         text = EncodedText.around(self.encoder, frames.words, frames.arguments)
-        table = PairTable(frames, templates)
+        table, known = PairTable(frames, templates), self._states.setdefault(frames.words, {})
         for sentences in text.groups(_BATCH_WORDS):
             batch = text.batch(sentences, self.network.scaling)
-            yield batch, self.network.read(batch), table.of(batch)
+            if not known.keys() >= set(sentences.tolist()):
+                rows = zip(self.network.states(batch), batch.lengths.tolist(), strict=True)
+                own = (row[:length] for row, length in rows)
+                known.update(zip(sentences.tolist(), own, strict=True))
+            states = pad_sequence([known[at] for at in sentences.tolist()], batch_first=True)
+            yield batch, self.network.reading(batch, states), table.of(batch)

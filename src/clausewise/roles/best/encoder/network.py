@@ -6,6 +6,7 @@ both, which is how the labeller recovers from the parser's errors.
 
 from collections.abc import Sequence
 from copy import deepcopy
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -153,11 +154,18 @@ class Network(nn.Module):
 
     def read(self, batch: Batch, tree_share: float = 1.0) -> Reading:
         """The given tree is shown for `tree_share` of the sentences."""
-        vectors = _dropped(batch.vectors, _VECTOR_DROPOUT, self.training)
-        states, is_word = self.projection(vectors), batch.is_word
+        batch = replace(batch, vectors=_dropped(batch.vectors, _VECTOR_DROPOUT, self.training))
+        return self.reading(batch, self.states(batch), tree_share)
+
+    def states(self, batch: Batch) -> Tensor:
+        """The top BiLSTM layer, [sentences, longest, width], with zeros for padding."""
+        states = self.projection(batch.vectors)
         for layer in self.context:
             states = layer(states, batch.lengths)
-        states = _dropped(states, _DROPOUT, self.training)
+        return _dropped(states * batch.is_word[:, :, None], _DROPOUT, self.training)
+
+    def reading(self, batch: Batch, states: Tensor, tree_share: float = 1.0) -> Reading:
+        vectors, is_word = batch.vectors, batch.is_word
         heads, relations = self.parser(states, is_word)
         trusted = self.sees_trees.expand(len(states), 1)
         if self.training:
