@@ -67,6 +67,19 @@ class SourceLanguage:
         return self.corpus or Work(_labelled_side, self.labeller, self.bitext)
 
 
+def source_labeller(
+    corpus: Work[RoleCorpus], partial: bool | None, seed: int, cache: Cache
+) -> Work[Labeller]:
+    """The labeller of a source language's whole corpus, which is kept in the cache."""
+    storage = as_bundle("source labeller", Labeller.from_bundle)
+    return cache.keep(storage, Work(_train_source, corpus, partial, seed))
+
+
+def _train_source(corpus: RoleCorpus, partial: bool | None, seed: int) -> Labeller:
+    note(f"Training the source labeller on {len(corpus.arguments):,} arguments")
+    return train_labeller(corpus, partial, seed)
+
+
 def _labelled_side(labeller: Labeller, bitext: Bitext) -> RoleCorpus:
     trees = bitext.source.select(thinned_sentences(bitext.source, _MOST_LABELLED_WORDS))
     return labeller.label(RoleCorpus.unlabelled(trees)).corpus

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 
-from clausewise.cache import Cache, Work, as_bundle
+from clausewise.cache import Cache, Work
 from clausewise.corpus.repeats import sentence_keys
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.corpus.scheme import Scheme
@@ -20,14 +21,13 @@ from clausewise.library.english import PROPBANK
 from clausewise.library.parsing import ParserChoice, sample_of
 from clausewise.library.roles.model import RoleModel
 from clausewise.library.roles.parsers import ParserPlan, with_trees
-from clausewise.progress import note
-from clausewise.roles.labeller.pipeline import Labeller, train_labeller
+from clausewise.roles.labeller.pipeline import Labeller
 from clausewise.roles.labeller.scorers import used_labels
 from clausewise.roles.labeller.words import Words
+from clausewise.roles.methods import source_labeller
 
 _TRIAL_LINES = 100
 _LEAST_SHARE = 0.05  # of a source corpus, if it is not just the target corpus again
-_STORAGE = as_bundle("source labeller", Labeller.from_bundle)
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +91,7 @@ class Source:
         if isinstance(self.given, Labeller):
             # An encoder would take hours over a bitext.
             return Work.done(self.given.without_encoder())
-        return cache.keep(_STORAGE, Work(_train_source, corpus, seed, name=self.name))
+        return source_labeller(cast(Work[RoleCorpus], corpus), None, seed, cache)
 
     def roles_and_lemmas(self) -> tuple[list[str], set[str]]:
         if isinstance(self.given, Labeller):
@@ -101,8 +101,3 @@ class Source:
 
 def _reparsed(corpus: RoleCorpus, choice: ParserChoice, name: StrPath) -> RoleCorpus:
     return with_trees(name, corpus, choice)
-
-
-def _train_source(corpus: RoleCorpus, seed: int, name: StrPath) -> Labeller:
-    note(f"Training the source labeller on {name}")
-    return train_labeller(corpus, None, seed)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from clausewise.cache import Cache, Work, as_bundle
+from clausewise.cache import Cache, Work
 from clausewise.corpus.bitext import read_bitext
 from clausewise.corpus.formats.io import read_roles, read_text, read_treebank
 from clausewise.files import write_json, write_lines
@@ -16,7 +16,6 @@ from clausewise.roles.experiments.languages import Resources, load_resources
 from clausewise.roles.experiments.measurements import write_measurements
 from clausewise.roles.experiments.tiers import SCORE_COLUMNS, Preparation, Tier
 from clausewise.roles.labeller.inventory_files import read_inventory
-from clausewise.roles.labeller.pipeline import Labeller, train_labeller
 from clausewise.settings.methods import Encoding, RoleExperiment, TierExperiment, select
 from clausewise.settings.run import LanguageFiles, PairFiles
 from clausewise.syntax.corpora import leave_out
@@ -104,8 +103,7 @@ def _language(files: PairFiles | LanguageFiles, settings: TierExperiment) -> Res
 def _source(files: PairFiles, seed: int, folder: Path) -> methods.SourceLanguage:
     """The source language as `roles bootstrap` has it: its labeller learns its whole corpus."""
     corpus, cache = Work(read_roles, Path(files.source.train)), Cache(True, folder)
-    training = Work(train_labeller, corpus, files.source.partial, seed)
-    labeller = cache.keep(as_bundle("source labeller", Labeller.from_bundle), training)
+    labeller = methods.source_labeller(corpus, files.source.partial, seed, cache)
     bitext = Work(read_bitext, *map(Path, files.bitext))
     return methods.SourceLanguage(labeller, bitext, corpus, cache)
 
