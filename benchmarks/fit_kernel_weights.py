@@ -28,7 +28,7 @@ from clausewise.roles.labeller.frames import Frames
 from clausewise.roles.labeller.pipeline import train_labeller
 from clausewise.roles.sampling import draw_sample
 
-SCALARS = ("noise", "ridge_weight", "linear_weight", "count_weight")
+SCALARS = ("noise", "ridge_weight", "linear_weight")
 BATCH = 400  # dev arguments in a step
 
 
@@ -51,7 +51,7 @@ class Objective:
 
     def __init__(self, trial: Trial, most: int, random: np.random.Generator) -> None:
         recipe, corpus = trial.trainer.recipe, trial.sample.corpus
-        linear_only = replace(recipe, ridge_weight=0.0, linear_weight=1.0, count_weight=0.0)
+        linear_only = replace(recipe, ridge_weight=0.0, linear_weight=1.0, has_prior=False)
         scorer = replace(trial.trainer, recipe=linear_only).with_roles(trial.sample).roles.scorer
         scorer = replace(scorer, plain=None)
         dev, gold = Frames.of(trial.dev), trial.dev.roles.recode(scorer.labels)
@@ -62,6 +62,8 @@ class Objective:
         self.plain = torch.tensor(trial.sample.labeller.roles.score(dev).scores[rows])
         self.targets = torch.eye(len(scorer.labels))[corpus.roles.recode(scorer.labels)]
         own, other = (Views(scorer.knowledge, frames) for frames in (Frames.of(corpus), dev))
+        prior = trial.trainer.with_roles(trial.sample).roles.scorer.prior
+        self.prior = torch.tensor(np.vstack([prior.chances(own), prior.chances(other)[rows]]))
         self.distances = {
             view: distances(view, own[view], other[view][rows]) for view in scorer.kernels.landmarks
         }
@@ -75,11 +77,13 @@ class Objective:
             weight * torch.exp(sum(-strength * apart[view] for view, strength in strengths.items()))
             for weight, strengths in recipe.terms
         )
-        fitted = torch.linalg.solve(gram[:size] + recipe.noise * torch.eye(size), self.targets)
+        prior, recipe = self.prior[rows], recipe.for_size(size)
+        rest = self.targets - prior[:size]
+        fitted = torch.linalg.solve(gram[:size] + recipe.noise * torch.eye(size), rest)
         scores = (
-            recipe.ridge_weight * (gram[size:] @ fitted)
+            recipe.ridge_weight * (prior[size:] + gram[size:] @ fitted)
             + recipe.linear_weight * self.linear[batch]
-            + recipe.count_weight * self.targets.sum(dim=0).log()
+            + recipe.prior_share(size) * prior[size:].log()
         )
         return scores.lerp(self.plain[batch], recipe.plain_share(size))
 

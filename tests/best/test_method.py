@@ -14,12 +14,14 @@ from clausewise.errors import ClausewiseError
 from clausewise.evaluation.role_scores import score_roles
 from clausewise.roles import methods
 from clausewise.roles.best.method import prepare
+from clausewise.roles.best.projected import train_projected_labeller
 from clausewise.roles.best.recipe import ABLATIONS
 from clausewise.roles.bootstrap.mapping import StatedMapping, Statement
 from clausewise.roles.bootstrap.pairing import ParallelWords
 from clausewise.roles.bootstrap.procedure import Bootstrapping, SupervisedModel
 from clausewise.roles.labeller.frames import Frames
 from clausewise.roles.labeller.pipeline import Labeller, train_labeller
+from clausewise.roles.sampling import draw_sample
 from clausewise.runtime.threads import one_thread
 
 
@@ -31,6 +33,21 @@ def labeller(prepared, initial):
 def test_the_gain_over_init_comes_from_the_bitext(labeller, prepared, initial, accuracy):
     blind = replace(prepared, recipe=ABLATIONS["bitext"])(initial)
     assert accuracy(labeller) > max(accuracy(initial.labeller), accuracy(blind)) + 8
+
+
+@pytest.mark.parametrize("spelling", [str, lambda role: role.replace("ARG", "A").lower()])
+def test_a_few_labels_in_the_sources_scheme_are_no_worse_than_none(
+    prepared, bitext, source, corpora, spelling
+):
+    unsupervised = train_projected_labeller(ParallelWords.of(bitext), source)
+    train, gold = (
+        unsupervised.label(corpora[name], "arguments").corpus for name in ("de.train", "de.dev")
+    )
+    few = draw_sample(replace(train, roles=train.roles.map(spelling)), 12, 1, 0)
+    model = prepared(SupervisedModel(train_labeller(few), few))
+    found, wanted = model.label(gold, "arguments").corpus.roles, gold.roles.map(spelling)
+    shown = wanted.matches(set(few.roles.strings()))
+    assert np.equal(found.strings(), wanted.strings())[shown].mean() > 0.97
 
 
 def test_the_bitext_improves_labelling_from_nothing(labeller, initial, corpora):

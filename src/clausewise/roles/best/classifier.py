@@ -11,6 +11,7 @@ from clausewise.learning.logistic import Training, train_logistic
 from clausewise.patterns import Between
 from clausewise.roles.best.kernel_ridge import Examples, GaussianKernels, fit_ridge
 from clausewise.roles.best.knowledge import FEATURES, BitextKnowledge, Views
+from clausewise.roles.best.prior import RolePrior, learn_mapping
 from clausewise.roles.best.recipe import KernelRecipe
 from clausewise.roles.labeller.frames import Frames
 from clausewise.roles.labeller.scorers import LinearScorer, specimen_frames, stored_labels
@@ -36,6 +37,7 @@ class KernelScorer:
     # The model of the labels alone, which also sees senses. Its labels are the first of these.
     plain: LinearScorer | None = None
     plain_share: float = 0
+    prior: RolePrior | None = None  # the kernels then give only what differs from it
 
     @classmethod
     def train(
@@ -51,15 +53,21 @@ class KernelScorer:
         recipe = recipe.for_size(len(targets))
         chosen = evenly(len(targets), recipe.landmarks)
         kernels = GaussianKernels.with_landmarks(recipe.terms, examples, chosen)
-        coefficients = recipe.ridge_weight * fit_ridge(kernels, examples, targets, recipe.noise)
+        prior, rest = None, targets
+        if recipe.has_prior:
+            mapping = learn_mapping(examples, targets, knowledge.source_roles, labels)
+            prior = RolePrior(mapping, recipe.ridge_weight, recipe.prior_share(len(targets)))
+            rest = targets - prior.chances(examples)
+        coefficients = recipe.ridge_weight * fit_ridge(kernels, examples, rest, recipe.noise)
         fewest = 1 + (len(targets) > _MANY_EXAMPLES)
         training = Training(l2=0.05, rate=0.25, dense_rate=0.2, min_count=fewest, seed=seed)
         dense = _dense(examples, recipe.linear_views)
         linear = train_logistic(examples[FEATURES], targets, len(labels), training, dense=dense)
         weights = recipe.linear_weight * linear.weights[:, : len(labels)]
-        weights[-1] += recipe.count_weight * np.log(targets.sum(axis=0) + 0.01)
         linear = LinearModel.from_weights(linear.keys, weights).rounded(FINE_STEP, 2)
-        return cls(labels, knowledge, kernels, coefficients, recipe.linear_views, linear)
+        return cls(
+            labels, knowledge, kernels, coefficients, recipe.linear_views, linear, prior=prior
+        )
 
     def log_probabilities(self, frames: Frames) -> np.ndarray:
         scores = [np.empty((0, len(self.labels)), np.float32)]
@@ -72,6 +80,8 @@ class KernelScorer:
         scores = self.linear.scores(views[FEATURES], _dense(views, self.linear_views))
         for rows, block in self.kernels.in_chunks(views, len(scores)):
             scores[rows] += block @ self.coefficients
+        if self.prior is not None:
+            scores += self.prior.scores(views)
         if self.plain is None:
             return scores
         plain = self.plain.log_probabilities(frames)
@@ -91,6 +101,8 @@ class KernelScorer:
         if self.plain is not None:
             bundle.metadata["plain_share"] = self.plain_share
             bundle.parts["plain"] = self.plain.to_bundle()
+        if self.prior is not None:
+            bundle.parts["prior"] = self.prior.to_bundle()
         return bundle
 
     @classmethod
@@ -111,11 +123,16 @@ class KernelScorer:
             bundle.require(plain.labels == labels[: len(plain.labels)], "plain")
             share = bundle.value("plain_share", Between(0, 1))
             scorer = replace(scorer, plain=plain, plain_share=share)
+        if "prior" in bundle.parts:
+            prior = RolePrior.from_bundle(bundle.parts["prior"], len(labels))
+            scorer = replace(scorer, prior=prior)
         with bundle.trying("views"):
             views = Views(replace(knowledge, transfer=None), specimen_frames())
             if knowledge.transfer is not None:
                 views.update(knowledge.transfer.blank_views(len(views.frames.arguments)))
             scorer.linear.scores(views[FEATURES], _dense(views, scorer.linear_views))
+            if scorer.prior is not None:
+                scorer.prior.scores(views)
             for name, stored in kernels.landmarks.items():
                 bundle.require(views[name].shape[1:] == stored.shape[1:], f"similarity {name}")
         return scorer

@@ -8,6 +8,7 @@ A view is an atom (see `labeller/templates.py`), or a vector named `WHOSE:WHAT`:
 - in a `best-encoder` model of format 1 or 2, those of `encoder/transfer.py`.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,6 +32,7 @@ class BitextKnowledge:
     guessers: dict[str, LinearModel]
     lexicons: dict[str, VectorLexicon]
     transfer: ModelTransfer | None = None
+    source_roles: Sequence[str] = ()  # the role guesser's labels; older models lack them
 
     def to_bundle(self) -> Bundle:
         guessers = Bundle(parts={name: one.to_bundle() for name, one in self.guessers.items()})
@@ -38,7 +40,8 @@ class BitextKnowledge:
         parts = {"guessers": guessers, "lexicons": lexicons}
         if self.transfer is not None:
             parts["transfer"] = self.transfer.to_bundle()
-        return Bundle(metadata={"templates": list(self.templates)}, parts=parts)
+        metadata = {"templates": list(self.templates), "source_roles": list(self.source_roles)}
+        return Bundle(metadata=metadata, parts=parts)
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "BitextKnowledge":
@@ -50,6 +53,7 @@ class BitextKnowledge:
             ModelTransfer.from_bundle(bundle.parts["transfer"])
             if "transfer" in bundle.parts
             else None,
+            bundle.value("source_roles", [str]) if "source_roles" in bundle.metadata else (),
         )
 
 

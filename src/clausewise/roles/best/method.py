@@ -108,7 +108,7 @@ def prepare(parallel: ParallelWords, source: Labeller, settings: Bootstrapping) 
         }
         lexicons = learn_lexicons(projection, seed)
     return BestTrainer(
-        BitextKnowledge(templates.ROLE, guessers, lexicons),
+        BitextKnowledge(templates.ROLE, guessers, lexicons, source_roles=projection.roles),
         stacking.learn_predicate_guesser(projection, seed),
         stacking.learn_argument_guesser(projection, seed),
         seed,

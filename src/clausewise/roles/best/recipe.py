@@ -6,21 +6,22 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from clausewise.roles.best import prior
 from clausewise.roles.best.kernel_ridge import Term
 
 _LINEAR_GROWTH = 0.65
 _PLAIN_GROWTH = 0.005
+_PRIOR_LABELS, _PRIOR_DISPLACES = 50, 0.7
 
 
 @dataclass(frozen=True)
 class KernelRecipe:
-    """The kernels, and the weights of ridge regression, a linear model and a role's log count."""
+    """The kernels, and the weights of ridge regression and a linear model."""
 
     terms: tuple[Term, ...]
     noise: float
     ridge_weight: float
     linear_weight: float
-    count_weight: float
     linear_views: tuple[str, ...] = (
         "guess:role",
         "guess:syntax",
@@ -30,17 +31,17 @@ class KernelRecipe:
     )
     landmarks: int = 1500
     most_plain_share: float = 0.5
+    has_prior: bool = True
 
     def for_size(self, count: int) -> "KernelRecipe":
         """The recipe for `count` examples. Beyond the landmarks, the linear model gains weight."""
         linear = self.linear_weight * max(1.0, count / self.landmarks) ** _LINEAR_GROWTH
-        total = 1 + linear - self.linear_weight
-        return replace(
-            self,
-            ridge_weight=self.ridge_weight / total,
-            linear_weight=linear / total,
-            count_weight=self.count_weight / total,
-        )
+        scale = (1 - _PRIOR_DISPLACES * self.prior_share(count)) / (1 + linear - self.linear_weight)
+        return replace(self, ridge_weight=self.ridge_weight * scale, linear_weight=linear * scale)
+
+    def prior_share(self, count: int) -> float:
+        """The weight of the prior's logarithm, which matters only while labels are few."""
+        return self.has_prior * _PRIOR_LABELS / (count + _PRIOR_LABELS)
 
     def plain_share(self, count: int) -> float:
         """The weight of the model of the labels alone, which is worth more the more there are."""
@@ -52,7 +53,12 @@ class KernelRecipe:
             for weight, strengths in self.terms
         )
         kept = tuple(view for view in self.linear_views if not dropped(view))
-        return replace(self, terms=terms, linear_views=kept)
+        return replace(
+            self,
+            terms=terms,
+            linear_views=kept,
+            has_prior=self.has_prior and not dropped(prior.VIEW),
+        )
 
 
 BASE = KernelRecipe(
@@ -80,9 +86,8 @@ BASE = KernelRecipe(
         Term(0.15, {"a.introducer:usage": 0.28, "a:usage": 0.26, "a:translation": 0.06}),
     ),
     noise=0.08,
-    ridge_weight=9.5,
-    linear_weight=0.3,
-    count_weight=0.15,
+    ridge_weight=6.8,
+    linear_weight=0.22,
 )
 
 
@@ -96,7 +101,7 @@ ABLATIONS = {
     "word-vectors": BASE.without(_has_source("usage", "translation")),
     "predicate-profiles": BASE.without(_has_source("frames", "valency")),
     "bitext": BASE.without(lambda view: ":" in view),
-    "kernel": replace(BASE, ridge_weight=0.0, linear_weight=1.0, count_weight=0.0),
+    "kernel": replace(BASE, ridge_weight=0.0, linear_weight=1.0),
     "linear-model": replace(BASE, linear_weight=0.0, most_plain_share=0.0),
 }
 """`BASE` with one ingredient taken out, and nothing tuned again."""
