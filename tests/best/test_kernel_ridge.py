@@ -14,9 +14,11 @@ TERMS = [
 
 def random_examples(count, seed):
     random = np.random.default_rng(seed)
+    vectors = random.normal(3, 2, (count, 5)), random.normal(size=(count, 3)) * [1, 10, 100]
+    plain, uneven = (one.astype(np.float16).astype(np.float32) for one in vectors)  # as stored
     return {
-        "a:vector": random.normal(3, 2, (count, 5)).astype(np.float32),
-        "a:encoder": (random.normal(size=(count, 3)) * [1, 10, 100]).astype(np.float32),
+        "a:vector": plain,
+        "a:encoder": uneven,
         "atom": random.integers(4, size=count).astype(np.uint64),
     }
 

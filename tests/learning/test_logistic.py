@@ -103,6 +103,14 @@ def test_a_rounded_model_is_near_small_and_stored_exactly(tmp_path):
     assert np.array_equal(stored.scores(features), rounded.scores(features))
 
 
+def test_rounding_keeps_the_first_of_the_features_whose_short_keys_are_alike():
+    keys = np.array([2**40 + 7, 2**50 + 9, 2**41 + 7, 2**33, 11], np.uint64)
+    weights = np.array([[1.0], [2], [3], [4], [5], [0]])
+    rounded = LinearModel.from_weights(keys, weights).rounded(0.5)
+    assert rounded.to_bundle().arrays["keys"].nbytes == 3 * 4
+    assert rounded.scores(keys[:, None])[:, 0].tolist() == [1, 2, 1, 0, 5]
+
+
 def test_the_mean_of_models_scores_as_their_mean():
     random, keys = np.random.default_rng(0), np.arange(1, 9, dtype=np.uint64)
     models = [

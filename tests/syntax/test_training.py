@@ -102,6 +102,17 @@ def test_vectors_group_words_by_their_neighbours():
     assert cat @ horse > 2 * abs(cat @ like)
     assert compound.tolist() == horse.tolist()
     assert not unknown.any()
+    assert not vectors.lookup(["sneed", "unlike"]).any()  # too little is left to be a compound
+
+
+def test_the_large_tables_are_stored_small_and_exactly(toy_trees, toy_settings, tmp_path):
+    before = train_parser(toy_trees(20, 1), settings=replace(toy_settings, spelling_size=96))
+    save_parser(tmp_path / "parser", before)
+    ours, stored = before.analyser, load_parser(tmp_path / "parser").analyser
+    embeddings = ours.network.weights["spellings.weight"]
+    assert np.array_equal(stored.network.weights["spellings.weight"], embeddings)
+    assert np.array_equal(stored.vectors.table, ours.vectors.table)
+    assert (tmp_path / "parser/analyser.embeddings.levels.npy").stat().st_size < embeddings.size
 
 
 def test_a_parser_marks_its_training_sentences_but_not_those_held_back(

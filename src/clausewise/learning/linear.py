@@ -1,15 +1,14 @@
 """A linear classifier over hashed features and, optionally, dense ones."""
 
-import zlib
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from isal import isal_zlib
 
 from clausewise.errors import ClausewiseError
 from clausewise.learning.hashing import FeatureIndex
-from clausewise.patterns import Between, at_least, has_shape
+from clausewise.learning.levels import fitting_step, levels_of, packed, unpacked
+from clausewise.patterns import at_least, has_shape
 from clausewise.runtime.kernels import inline_kernel, kernel, read_only
 from clausewise.runtime.simd import LANES, blend, prefetch
 from clausewise.store import Bundle
@@ -17,8 +16,7 @@ from clausewise.store import Bundle
 _CHUNK = 8192
 FLOATS_PER_LINE = 16
 FINE_STEP = 1 / 256  # rounding to it costs no accuracy
-_HIGHEST_LEVEL = 127
-_MOST_LABELS = 1 << 16
+_SHORT_KEY = np.uint64(2**32 - 1)
 
 
 @dataclass(frozen=True)
@@ -28,7 +26,7 @@ class LinearModel:
     The rows are the hashed features in the order of `keys`, the dense features, and the bias.
     """
 
-    keys: np.ndarray
+    keys: np.ndarray  # uint64, or in a rounded model uint32: the low half of each hash
     weights: np.ndarray
     label_count: int
     step: float | None = None  # of a rounded model, whose weights are small multiples of it
@@ -49,7 +47,8 @@ class LinearModel:
         scores = np.empty((len(features), self.weights.shape[1]), np.float32)
         for start in range(0, len(features), _CHUNK):
             chunk = slice(start, start + _CHUNK)
-            rows = self.index.numbers(features[chunk])
+            hashes = features[chunk]
+            rows = self.index.numbers(hashes & _SHORT_KEY if self.keys.itemsize == 4 else hashes)
             _score_all(read_only(self.weights), rows, dense[chunk], scores[chunk])
         return scores[:, : self.label_count]
 
@@ -62,20 +61,18 @@ class LinearModel:
         """The model with weights that are multiples of `step`, so that it is stored small.
 
         Features whose weights are all below `least` steps are dropped. A weight must fit a byte,
-        so very large ones make the step coarser.
+        so very large ones make the step coarser. Half of a hash is enough to tell features apart;
+        of the few that then look alike, the first is kept.
         """
-        step = max(step, float(max(self.weights.max(), -self.weights.min())) / _HIGHEST_LEVEL)
-        levels = self._levels(step)
-        kept = np.ones(len(levels), np.bool_)
-        kept[: len(self.keys)] = (np.abs(levels[: len(self.keys)]) >= least).any(axis=1)
-        return self._from_levels(self.keys[kept[: len(self.keys)]], levels[kept], step)
-
-    def _levels(self, step: float) -> np.ndarray:
-        levels = np.empty((len(self.weights), self.label_count), np.int8)
-        for start in range(0, len(levels), _CHUNK):
-            chunk = slice(start, start + _CHUNK)
-            levels[chunk] = np.rint(self.weights[chunk, : self.label_count] / np.float32(step))
-        return levels
+        step = fitting_step(self.weights, step)
+        levels, keys = (
+            levels_of(self.weights[:, : self.label_count], step),
+            self.keys.astype(np.uint32),
+        )
+        large = np.flatnonzero((np.abs(levels[: len(keys)]) >= least).any(axis=1))
+        numbers = FeatureIndex.build(keys[large])[2]
+        kept = large[np.diff(np.maximum.accumulate(numbers), prepend=-1) > 0]
+        return self._from_levels(keys[kept], levels[np.r_[kept, len(keys) : len(levels)]], step)
 
     @classmethod
     def _from_levels(cls, keys: np.ndarray, levels: np.ndarray, step: float) -> "LinearModel":
@@ -88,26 +85,24 @@ class LinearModel:
         if self.step is None:
             arrays = {"keys": self.keys, "weights": self.weights[:, : self.label_count]}
             return Bundle(arrays=arrays)
-        # Levels have runs of zeros but no other repeats, and to look for none is much faster.
-        levels, packer = self._levels(self.step), zlib.compressobj(strategy=zlib.Z_RLE)
-        packed = np.frombuffer(packer.compress(levels.data) + packer.flush(), np.uint8)
-        metadata = {"step": self.step, "shape": list(levels.shape)}
-        return Bundle(metadata, {"keys": self.keys, "levels": packed})
+        bundle = packed(self.weights[:, : self.label_count], self.step)
+        bundle.arrays["keys"] = self.keys
+        return bundle
 
     @classmethod
     def from_bundle(
         cls, bundle: Bundle, label_count: int | None = None, dense: int | None = 0
     ) -> "LinearModel":
         """A stored model with so many labels and `dense` features; None stands for any number."""
-        keys = bundle.array("keys", np.uint64, [None])
+        keys = bundle.array("keys", (np.uint32, np.uint64), [None])
         rows = at_least(len(keys) + 1) if dense is None else len(keys) + dense + 1
         columns = at_least(1) if label_count is None else label_count
         if "step" not in bundle.metadata:
             weights = bundle.array("weights", (np.float16, np.float32), [rows, columns])
             return cls.from_weights(keys, weights)
-        levels = _unpacked(bundle)
+        levels, step = unpacked(bundle)
         bundle.require(has_shape(levels, [rows, columns]), "shape")
-        return cls._from_levels(keys, levels, bundle.value("step", Between(1e-6, 1e3)))
+        return cls._from_levels(keys, levels, step)
 
     @classmethod
     def from_weights(cls, keys: np.ndarray, weights: np.ndarray) -> "LinearModel":
@@ -119,24 +114,16 @@ class LinearModel:
 
 
 def mean_of(*models: LinearModel) -> LinearModel:
-    """The model whose scores are the mean of these models', which have no dense features."""
+    """The model whose scores are the mean of these models', which have no dense features.
+
+    Their keys must have one type.
+    """
     _, keys, rows = FeatureIndex.build(np.concatenate([model.keys for model in models]))
     total = np.zeros((len(keys) + 1, models[0].label_count), np.float32)
     for model in models:
         own, rows = np.split(rows, [len(model.keys)])
         total[np.append(own, -1)] += model.weights[:, : model.label_count]
-    return LinearModel.from_weights(keys, total / len(models))
-
-
-def _unpacked(bundle: Bundle) -> np.ndarray:
-    rows, columns = bundle.value("shape", (range(1, 1 << 31), range(1, _MOST_LABELS)))
-    packed = bundle.array("levels", np.uint8, [None])
-    try:
-        levels = isal_zlib.decompressobj().decompress(packed.data, rows * columns + 1)
-    except isal_zlib.error as error:  # type: ignore[misc]
-        raise bundle.fault("levels", f"cannot be read ({error})") from None
-    bundle.require(len(levels) == rows * columns, "levels")
-    return np.frombuffer(levels, np.int8).reshape(rows, columns)
+    return LinearModel.from_weights(keys.astype(models[0].keys.dtype), total / len(models))
 
 
 def padded(label_count: int) -> int:

@@ -52,6 +52,7 @@ class GaussianKernels:
             for name, values in landmarks.items()
             if values.ndim == 2
         }
+        landmarks |= {name: landmarks[name].astype(np.float16) for name in scalings}  # for size
         return cls(list(terms), landmarks, scalings)
 
     def __len__(self) -> int:
@@ -113,7 +114,9 @@ class GaussianKernels:
             if ":" in name:
                 scalings[name] = bundle.array(f"scaling{at}", np.float32, [2, None], _MODERATE)
                 shape = [count, scalings[name].shape[1]]
-                landmarks[name] = bundle.array(f"landmarks{at}", np.float32, shape, _MODERATE)
+                landmarks[name] = bundle.array(
+                    f"landmarks{at}", (np.float16, np.float32), shape, _MODERATE
+                )
             else:
                 landmarks[name] = bundle.array(f"landmarks{at}", np.uint64, [count])
             count = len(landmarks[name])

@@ -134,7 +134,7 @@ def _lexical_heuristic(
     """
     plain = _heuristic(candidates.keep_arguments(~mixed), labelled[~mixed], _HEURISTIC_RATE * rate)
     features = candidates.keep_arguments(mixed).features(_LEXICAL_TEMPLATES)
-    model = train_logistic(features, labelled[mixed], 2, replace(training, l2=1.0))
+    model = train_logistic(features, labelled[mixed], 2, replace(training, l2=1.0, step=None))
     least, weights = _HEURISTIC_RATE * rate, model.weights[:-1].copy()
     bias = model.weights[-1] - plain.model.weights[-1]
     bias[1] -= np.log(least / (1 - least))

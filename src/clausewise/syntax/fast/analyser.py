@@ -77,20 +77,13 @@ class Analyser:
         return lemma_of
 
     def to_bundle(self) -> Bundle:
-        return Bundle(
-            metadata={
-                "layers": self.network.layers,
-                "prefixes": list(self.spellings.prefixes),
-                "suffixes": list(self.spellings.suffixes),
-            },
-            arrays=self.network.stored_weights(),
-            strings={"spellings": self.spellings.names},
-            parts={
-                "vectors": self.vectors.to_bundle(),
-                "tagset": self.tagset.to_bundle(),
-                "lemmatiser": self.lemmatiser.to_bundle(),
-            },
-        )
+        bundle = self.network.to_bundle()
+        bundle.metadata["prefixes"] = list(self.spellings.prefixes)
+        bundle.metadata["suffixes"] = list(self.spellings.suffixes)
+        bundle.strings["spellings"] = self.spellings.names
+        for name in ("vectors", "tagset", "lemmatiser"):
+            bundle.parts[name] = getattr(self, name).to_bundle()
+        return bundle
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "Analyser":

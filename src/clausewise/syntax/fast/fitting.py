@@ -8,10 +8,17 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
+from clausewise.learning.levels import rounded
 from clausewise.progress import track
 from clausewise.runtime.repeatable import repeatable
 from clausewise.settings.methods import ParserSettings
-from clausewise.syntax.fast.network import DISTANCE_CLASSES, Network, distance_classes
+from clausewise.syntax.fast.network import (
+    DISTANCE_CLASSES,
+    SPELLING_STEP,
+    SPELLINGS,
+    Network,
+    distance_classes,
+)
 from clausewise.syntax.fast.tagset import UNLABELLED
 
 WARM_UP = 0.03
@@ -159,8 +166,10 @@ def fit_network(
             optimiser.zero_grad()
             loss.backward()
             optimiser.step()
-    # Rounding to 16 bits halves the stored weights, and costs no accuracy.
-    return module.half().float().to_network()
+    # Rounding makes the stored weights small, and costs no accuracy.
+    network = module.half().float().to_network()
+    network.weights[SPELLINGS] = rounded(network.weights[SPELLINGS], SPELLING_STEP)
+    return network
 
 
 def _schedule(lengths: NDArray[np.int64], settings: ParserSettings) -> list[NDArray[np.int64]]:

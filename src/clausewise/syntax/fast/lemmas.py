@@ -80,13 +80,27 @@ def learn_lemmatiser(trees: Treebank) -> Lemmatiser:
                 for key in _ending_keys(form, upos, tag, shortest=cut):
                     rewrites[key][rewrite] += 1
     return Lemmatiser(
-        {key: seen.most_common(1)[0][0] for key, seen in lemmas.items()},
+        _without_repeats({key: seen.most_common(1)[0][0] for key, seen in lemmas.items()}),
         {
             key: "\t".join(rewrite for rewrite, _ in seen.most_common(REWRITES_KEPT))
             for key, seen in rewrites.items()
             if seen.total() > 1
         },
     )
+
+
+def _without_repeats(dictionary: dict[str, str]) -> dict[str, str]:
+    """The entries, less those that say no more than the form's entry for any features."""
+
+    def general(key: str) -> str:
+        upos, _, form = key.split("\t", 2)
+        return f"{upos}\t{ANY_FEATS}\t{form}"
+
+    return {
+        key: lemma
+        for key, lemma in dictionary.items()
+        if key == general(key) or lemma != dictionary[general(key)]
+    }
 
 
 def _ending_keys(form: str, upos: str, feats: str, shortest: int = 0) -> list[str]:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from clausewise.learning.levels import packed, rounded, unpacked, values_of
 from clausewise.patterns import Between, Length, at_least
 from clausewise.runtime.kernels import inline_kernel, kernel
 from clausewise.store import Bundle
@@ -20,6 +21,7 @@ Floats = NDArray[np.float32]
 # Arcs of lengths between two of these share a score.
 DISTANCE_BOUNDS = np.array([1, 2, 3, 4, 5, 7, 10, 15, 22, 35])
 DISTANCE_CLASSES = 2 * len(DISTANCE_BOUNDS) + 1
+SPELLINGS, SPELLING_STEP = "spellings.weight", 1 / 32
 _WEIGHT = Between(-1e4, 1e4)  # so that no score overflows
 
 
@@ -47,13 +49,16 @@ class Network:
     weights: dict[str, Floats]
     layers: int
 
-    def stored_weights(self) -> dict[str, np.ndarray]:
-        """The weights, in 16 bits where that changes none of them."""
-        halves = {name: full.astype(np.float16) for name, full in self.weights.items()}
-        return {
-            name: halves[name] if np.array_equal(halves[name], full) else full
-            for name, full in self.weights.items()
-        }
+    def to_bundle(self) -> Bundle:
+        """The weights, in as few bits as change none of them."""
+        bundle = Bundle({"layers": self.layers})
+        for name, full in self.weights.items():
+            if name == SPELLINGS and np.array_equal(rounded(full, SPELLING_STEP), full):
+                bundle.parts["embeddings"] = packed(full, SPELLING_STEP)
+            else:
+                half = full.astype(np.float16)
+                bundle.arrays[name] = half if np.array_equal(half, full) else full
+        return bundle
 
     @classmethod
     def from_bundle(
@@ -70,7 +75,12 @@ class Network:
         def linear(name: str, inputs: int, outputs: Length = None) -> int:
             return take(f"{name}.bias", take(f"{name}.weight", outputs, inputs)[0])[0]
 
-        width = take("spellings.weight", spellings, None)[1] + vector_size
+        if "embeddings" in bundle.parts:
+            weights[SPELLINGS] = values_of(*unpacked(bundle.parts["embeddings"]), np.float32)
+            bundle.require(len(weights[SPELLINGS]) == spellings, "embeddings")
+        else:
+            take(SPELLINGS, spellings, None)
+        width = weights[SPELLINGS].shape[1] + vector_size
         size = take("forwards.0.weight_hh_l0", None, at_least(1))[1]
         layers = bundle.value("layers", range(1, 100))
         bundle.require(f"forwards.{layers}.weight_hh_l0" not in bundle.arrays, "layers")
@@ -90,7 +100,7 @@ class Network:
         return cls(weights, layers)
 
     def embed(self, spellings: NDArray[np.int64], vectors: Floats) -> Floats:
-        return np.hstack([self.weights["spellings.weight"][spellings].sum(axis=1), vectors])
+        return np.hstack([self.weights[SPELLINGS][spellings].sum(axis=1), vectors])
 
     def score(self, inputs: Floats, lengths: NDArray[np.int64]) -> Scores:
         """The scores of embedded words, whose sentences are sorted from longest to shortest."""

@@ -1,7 +1,7 @@
 """Word vectors from unlabelled text: an SVD of how often each word has each neighbour."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from clausewise.corpus.column import Column
 from clausewise.corpus.tokens import Tokens
+from clausewise.learning.levels import packed, rounded, unpacked, values_of
 from clausewise.store import Bundle
 from clausewise.syntax.fast.spelling import fold
 
@@ -20,8 +21,10 @@ if TYPE_CHECKING:
 MAX_WORDS = 100_000
 CONTEXT_WORDS = 3_000
 NEIGHBOURS = (-2, -1, 1, 2)
+SHORTEST_START = 3  # of a compound; "wheat" is no kind of "heat"
 SHORTEST_ENDING = 4
 LONGEST_ENDING = 24
+STEP = 0.5  # of numbers whose spread is 1; they then take about three bits each
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,7 @@ class WordVectors:
 
     words: list[str]
     table: NDArray[np.float16]
+    shortest_start: int = SHORTEST_START
 
     @cached_property
     def rows(self) -> dict[str, int]:
@@ -43,19 +47,28 @@ class WordVectors:
         rows = self.rows
         if word in rows:
             return rows[word]
-        shortest = 1 if word[-1:] >= "\u2e80" else SHORTEST_ENDING  # ideographs are morphemes
-        for length in range(min(len(word) - 1, LONGEST_ENDING), shortest - 1, -1):
+        is_ideographic = word[-1:] >= "\u2e80"  # so that each character is a morpheme
+        start, shortest = (1, 1) if is_ideographic else (self.shortest_start, SHORTEST_ENDING)
+        for length in range(min(len(word) - start, LONGEST_ENDING), shortest - 1, -1):
             if word[-length:] in rows:
                 return rows[word[-length:]]
         return len(self.words)
 
     def to_bundle(self) -> Bundle:
-        return Bundle(arrays={"table": self.table}, strings={"words": self.words})
+        is_rounded = np.array_equal(rounded(self.table, STEP), self.table)  # unless it is old
+        bundle = packed(self.table, STEP) if is_rounded else Bundle(arrays={"table": self.table})
+        bundle.metadata["shortest_start"] = self.shortest_start
+        return replace(bundle, strings={"words": self.words})
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "WordVectors":
-        words = bundle.strings["words"]
-        return cls(words, bundle.array("table", np.float16, [len(words) + 1, None]))
+        words, is_stated = bundle.strings["words"], "shortest_start" in bundle.metadata
+        start = bundle.value("shortest_start", range(1, 100)) if is_stated else 1
+        if "table" in bundle.arrays:
+            return cls(words, bundle.array("table", np.float16, [len(words) + 1, None]), start)
+        levels, step = unpacked(bundle)
+        bundle.require(len(levels) == len(words) + 1, "shape")
+        return cls(words, values_of(levels, step, np.float16), start)
 
 
 def learn_vectors(text: Tokens, size: int, seed: int) -> WordVectors:
@@ -76,7 +89,7 @@ def learn_vectors(text: Tokens, size: int, seed: int) -> WordVectors:
     table = np.zeros((len(kept) + 1, size), dtype=np.float16)
     table[:-1, :rank] = vectors
     table[:-1, -1] = 4 * _capital_share(text, words)[kept] - 2
-    return WordVectors([words.vocabulary[word] for word in kept], table)
+    return WordVectors([words.vocabulary[word] for word in kept], rounded(table, STEP))
 
 
 def _neighbour_counts(
