@@ -33,6 +33,8 @@ from .library.roles.training import train as train
 from .library.translation import Explanation as Explanation
 from .library.translation import Translations as Translations
 from .library.translation import explain as explain
+from .library.translation import n_best as n_best
+from .library.translation import reorder as reorder
 from .library.translation import translate as translate
 from .library.translators import export_translator as export_translator
 from .library.translators import train_translator as train_translator

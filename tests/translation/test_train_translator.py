@@ -25,7 +25,7 @@ def contents(folder):
 
 
 def test_english_into_german_with_no_parser_and_no_dev_set(lines, tmp_path):
-    write_lines(tmp_path / "terms", ["report\tProtokoll"])
+    write_lines(tmp_path / "terms", ["minutes\tProtokoll"])
     sides = [lines("train", language)[:600] for language in ("en", "de")]
     options = {"glossary": tmp_path / "terms", "settings": QUICK}
     model = cw.train_translator(*sides, tmp_path / "model", **options)
@@ -35,7 +35,7 @@ def test_english_into_german_with_no_parser_and_no_dev_set(lines, tmp_path):
         (set(a.split()), set(b.split())) for a, b in zip(german, lines("test", "de"), strict=True)
     ]
     assert sum(len(a & b) for a, b in pairs) > 0.5 * sum(len(b) for _, b in pairs)
-    assert "Protokoll" in cw.translate(model, ["We read the report."])[0]
+    assert "Protokoll" in cw.translate(model, ["We read the minutes."])[0]
 
 
 def test_no_pair_is_lost_to_tuning(lines):

@@ -12,7 +12,7 @@ from clausewise.version import VERSION
 
 _COMMANDS: list[Callable[..., None]] = [
     *(workflow.init, workflow.demo, parse.parse, align.align, annotate.annotate),
-    *(translate.translate, translate.language_model),
+    *(translate.translate, translate.reorder, translate.language_model),
 ]
 _GROUPS: dict[tuple[str, str], list[Callable[..., None]]] = {
     ("parser", "Train and score the fast parser."): [parse.train, parse.teach, parse.score],

@@ -1,4 +1,4 @@
-"""`clausewise translate` and `clausewise language-model`."""
+"""`clausewise translate`, `clausewise reorder` and `clausewise language-model`."""
 
 import json
 from pathlib import Path
@@ -9,18 +9,33 @@ import typer
 import clausewise as cw
 from clausewise.cli.options import STANDARD, Check, Lang, Output, ParserFolder, Threads
 from clausewise.settings.methods import LanguageModelSettings
-from clausewise.translation.recipes import DEFAULT_SYSTEM, PACKAGED_SYSTEMS
+from clausewise.translation.recipes import PACKAGED_SYSTEMS
+
+Model = Annotated[Path, typer.Argument(help="A translator's folder.")]
+Source = Annotated[
+    Path, typer.Argument(metavar="INPUT", help="Raw text with a sentence on each line, or CoNLL-U.")
+]
+SystemName = Annotated[
+    str | None, typer.Option(help=f"{', '.join(PACKAGED_SYSTEMS)}. By default, the model's best.")
+]
 
 
 def translate(
-    model: Annotated[Path, typer.Argument(help="A translator, such as models/translator.")],
-    source: Annotated[
-        Path, typer.Argument(metavar="INPUT", help="German: CoNLL-U, or a sentence on each line.")
-    ],
-    system: Annotated[str, typer.Option(help=", ".join(PACKAGED_SYSTEMS))] = DEFAULT_SYSTEM,
+    model: Model,
+    source: Source,
+    system: SystemName = None,
+    glossary: Annotated[
+        Path | None, typer.Option(help="A table of terms, each with the translation to use.")
+    ] = None,
+    n_best: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help="Write the N best translations, in Moses's format."),
+    ] = None,
+    links: Annotated[
+        bool, typer.Option("--links", help="Add ||| and the word links to each translation.")
+    ] = False,
     explain: Annotated[
-        bool,
-        typer.Option("--explain", help="Show each clause's decisions and tree, and the phrases."),
+        bool, typer.Option("--explain", help="Show the phrases used, and any AEP's decisions.")
     ] = False,
     as_json: Annotated[
         bool, typer.Option("--json", help="Write JSON Lines, with all that --explain shows.")
@@ -31,16 +46,39 @@ def translate(
     threads: Threads = None,
     check: Check = True,
 ) -> None:
-    """Translate German into English, one line for each sentence."""
+    """Translate text, one line for each line or tree."""
     from clausewise.files import write_lines
-    from clausewise.library.translation import translate_sentences
+    from clausewise.library.translation import Request
+    from clausewise.translation.result import Result
 
-    shown = explain or as_json
-    results = translate_sentences(model, source, system, threads, parser, lang, check, shown)
-    if as_json:
-        write_lines(output, (json.dumps(r.to_json(), ensure_ascii=False) for r in results))
-    else:
-        write_lines(output, (r.explained() if explain else r.translation for r in results))
+    def shown(sentence: int, result: Result) -> str:
+        if as_json:
+            return json.dumps({"sentence": sentence} | result.to_json(), ensure_ascii=False)
+        line = result.n_best_entry(sentence) if n_best else result.with_links()
+        return result.explained(line) if explain else line
+
+    request = Request(model, source, system, threads, parser, lang, check, glossary)
+    lists = enumerate(request.n_best(n_best or 1, links))
+    write_lines(output, (shown(row, result) for row, results in lists for result in results))
+
+
+def reorder(
+    model: Model,
+    source: Source,
+    system: Annotated[
+        str | None, typer.Option(help="best or restructured. By default, the model's best.")
+    ] = None,
+    output: Output = STANDARD,
+    parser: ParserFolder = None,
+    lang: Lang = None,
+    threads: Threads = None,
+    check: Check = True,
+) -> None:
+    """Write text in its own language, with its words in the target language's order."""
+    from clausewise.files import write_lines
+    from clausewise.library.translation import Request
+
+    write_lines(output, Request(model, source, system, threads, parser, lang, check).reordered())
 
 
 def language_model(

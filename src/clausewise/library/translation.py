@@ -1,16 +1,32 @@
-"""Translating German into English, and explaining it."""
+"""Translating, explaining translations, and reordering."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, overload
 
+from clausewise.corpus.roles import RoleCorpus
 from clausewise.corpus.scheme import Scheme
+from clausewise.corpus.sides import Side
+from clausewise.corpus.treebank import Treebank
 from clausewise.files import StrPath
-from clausewise.library.corpora import DRAWN_SENTENCES, Text, batches_of, more_sentences, name_of
-from clausewise.library.parsing import ParserChoice
+from clausewise.library.corpora import (
+    DRAWN_SENTENCES,
+    Batch,
+    Text,
+    batches_of,
+    more_sentences,
+    name_of,
+)
+from clausewise.library.parsing import OVERRULE, ParserChoice, sample_of
+from clausewise.progress import note
 from clausewise.runtime.threads import available_cores
-from clausewise.translation.recipes import DEFAULT_SYSTEM
+from clausewise.syntax.fast.tokeniser.period_training import listed_periods
+from clausewise.translation.reading.reader import Parse
 from clausewise.translation.result import Result
+from clausewise.translation.text.glossary import Glossary
+from clausewise.translation.text.tokeniser import tokenise
 from clausewise.translation.translator import Translator
 
 if TYPE_CHECKING:
@@ -19,7 +35,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Translations(Sequence[str]):
-    """The English of each input sentence."""
+    """Translations, one for each input sentence, or the n best of one."""
 
     results: list[Result]
 
@@ -59,7 +75,7 @@ class Explanation:
     translations: Translations
 
     def decisions(self) -> "pd.DataFrame":
-        """A row for each decision of each clause's AEP. Unless `used_aeps`, it was only a hint."""
+        """A row for each decision of each clause's AEP."""
         import pandas as pd
 
         rows = [
@@ -72,7 +88,10 @@ class Explanation:
         return pd.DataFrame(rows, columns=columns)
 
     def phrases(self) -> "pd.DataFrame":
-        """A row for each phrase that the decoder used, in English order."""
+        """A row for each phrase that the decoder used, in the target's order.
+
+        The columns `german` and `english` are other names for `source` and `target`.
+        """
         import pandas as pd
 
         rows = [
@@ -80,7 +99,8 @@ class Explanation:
             for sentence, result in self._numbered()
             for phrase in result.phrases
         ]
-        return pd.DataFrame(rows, columns=["sentence", "german", "english"])
+        frame = pd.DataFrame(rows, columns=["sentence", "source", "target"])
+        return frame.assign(german=frame["source"], english=frame["target"])
 
     def _numbered(self) -> Iterator[tuple[int, Result]]:
         return enumerate(self.translations.results)
@@ -95,50 +115,144 @@ class Explanation:
 def translate(
     model: StrPath | Translator,
     text: Text,
-    system: str = DEFAULT_SYSTEM,
+    system: str | None = None,
     threads: int | None = None,
     *,
     parser: StrPath | None = None,
     lang: str | None = None,
     check: bool = True,
+    glossary: StrPath | Mapping[str, str] | None = None,
+    links: bool = False,
 ) -> Translations:
-    """Translate German trees, or raw text through `parser`, `lang` or the model's own parser.
+    """Translate raw text or trees, by default with the model's best system.
 
-    For many calls, open the model once with `Translator.load`.
+    `parser` or `lang` takes the place of the model's own parser. The terms of `glossary` are added
+    to the model's. For many calls, open the model once with `Translator.load`.
     """
-    return Translations(
-        list(translate_sentences(model, text, system, threads, parser, lang, check))
-    )
+    request = Request(model, text, system, threads, parser, lang, check, glossary)
+    return Translations([best for best, *_ in request.n_best(1, links)])
 
 
-def translate_sentences(
+def n_best(
     model: StrPath | Translator,
     text: Text,
-    system: str,
-    threads: int | None,
-    parser: StrPath | None,
-    lang: str | None,
-    check: bool,
-    explain: bool = True,
-) -> Iterator[Result]:
-    """The results of `translate`, one by one."""
-    translator = model if isinstance(model, Translator) else Translator.load(model)
-    scheme, cores = translator.scheme(system), threads or available_cores()
-    choice = ParserChoice(parser, lang, translator.parts.get("parser"), cores, check)
-    if parser is not None:  # even the baseline needs UD's words, with `im` as `in dem`
-        choice.require_scheme(Scheme.universal(), "the translator")
-    for batch in choice.suited(name_of(text), batches_of(text), scheme):
-        yield from translator.translate(batch.trees, system, cores, explain)
+    n: int,
+    system: str | None = None,
+    threads: int | None = None,
+    *,
+    parser: StrPath | None = None,
+    lang: str | None = None,
+    check: bool = True,
+    glossary: StrPath | Mapping[str, str] | None = None,
+    links: bool = False,
+) -> list[Translations]:
+    """Up to `n` different translations of each sentence, the best first. See `translate`."""
+    request = Request(model, text, system, threads, parser, lang, check, glossary)
+    return list(map(Translations, request.n_best(n, links)))
 
 
 def explain(
     model: StrPath | Translator,
     text: Text,
-    system: str = DEFAULT_SYSTEM,
+    system: str | None = None,
     *,
     parser: StrPath | None = None,
     lang: str | None = None,
     check: bool = True,
+    glossary: StrPath | Mapping[str, str] | None = None,
 ) -> Explanation:
-    """Translate, and show each clause's decisions and English tree, and the phrases used."""
-    return Explanation(translate(model, text, system, parser=parser, lang=lang, check=check))
+    """Translate, and show the phrases used, and the decisions and tree of any AEP."""
+    return Explanation(
+        translate(model, text, system, parser=parser, lang=lang, check=check, glossary=glossary)
+    )
+
+
+def reorder(
+    model: StrPath | Translator,
+    text: Text,
+    system: str | None = None,
+    threads: int | None = None,
+    *,
+    parser: StrPath | None = None,
+    lang: str | None = None,
+    check: bool = True,
+) -> list[str]:
+    """Each sentence in its own language, with its words in the target language's order."""
+    return list(Request(model, text, system, threads, parser, lang, check).reordered())
+
+
+@dataclass(frozen=True)
+class Request:
+    """A text for a translator. Its methods check the text, and give their results as they come."""
+
+    model: StrPath | Translator
+    text: Text
+    system: str | None
+    threads: int | None
+    parser: StrPath | None
+    lang: str | None
+    check: bool
+    glossary: StrPath | Mapping[str, str] | None = None
+
+    def n_best(self, n: int, links: bool) -> Iterator[list[Result]]:
+        for side, parse in self._batches():
+            yield from self._translator.n_best(
+                side, n, self._name, self._cores, links=links, parse=parse
+            )
+
+    def reordered(self) -> Iterator[str]:
+        for side, parse in self._batches():
+            yield from self._translator.reorder(side, self._name, self._cores, parse=parse)
+
+    @cached_property
+    def _translator(self) -> Translator:
+        terms = None if self.glossary is None else Glossary.of(self.glossary)
+        translator = (
+            self.model if isinstance(self.model, Translator) else Translator.load(self.model)
+        )
+        return translator.with_glossary(terms) if terms else translator
+
+    @property
+    def _name(self) -> str:
+        return self.system or self._translator.default_system
+
+    @property
+    def _cores(self) -> int:
+        return self.threads or available_cores()
+
+    def _batches(self) -> Iterator[tuple[Side, Parse | None]]:
+        """The text, as trees that suit the system, or as lines with the way to parse them."""
+        translator, name = self._translator, name_of(self.text)
+        scheme, is_parsed = translator.scheme(self._name), translator.habits(self._name).is_parsed
+        stored = translator.parts.get("parser")
+        choice = ParserChoice(self.parser, self.lang, stored, self._cores, self.check)
+        if not is_parsed and (self.parser or self.lang):
+            note("The translator learnt from raw text, so it uses no parser.")
+        elif self.parser is not None:
+            choice.require_scheme(Scheme.universal(), "the translator")
+
+        def parse(lines: list[str]) -> Treebank:
+            if translator.parses(self._name):
+                return next(choice.suited(name, [lines], scheme)).trees
+            return choice.parser.split(lines)
+
+        needs_trees = translator.reads_trees(self._name)
+        batches = batches_of(self.text)
+        for batch in batches:
+            if isinstance(batch, RoleCorpus) and needs_trees:
+                yield from (
+                    (c.trees, None) for c in choice.suited(name, chain([batch], batches), scheme)
+                )
+                return
+            if self.check:
+                _check_language(name, sample_of(batch), scheme)
+            if isinstance(batch, RoleCorpus):
+                yield batch.trees, None
+            else:
+                yield batch, parse if needs_trees or (is_parsed and choice.given) else None
+
+
+def _check_language(name: StrPath, sample: Batch, scheme: Scheme) -> None:
+    words = tokenise(sample, listed_periods("")) if isinstance(sample, list) else sample.trees
+    if mismatch := scheme.language_mismatch(words.form):
+        raise mismatch.error(name, "the model", OVERRULE)

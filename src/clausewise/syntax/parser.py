@@ -75,6 +75,12 @@ class Parser(ABC):
     def words(self, lines: Sequence[str]) -> Column:
         return self._segments(lines).lines.words
 
+    def split(self, lines: Sequence[str]) -> Treebank:
+        """The words of `parse`, with no analysis."""
+        segments = self._segments(lines)
+        trees = Treebank.unparsed(segments.lines, segments.misc)
+        return replace(trees, other_lines=segments.multiword_lines)
+
     def language_mismatch(self, words: Column) -> Mismatch | None:
         """The mismatch, if the parser can tell that these words are not of its language."""
         return self.scheme.language_mismatch(words) if self.scheme else None

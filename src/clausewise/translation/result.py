@@ -1,11 +1,9 @@
-"""A translated sentence, with what explains it."""
+"""A translated line, with what explains it."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from clausewise.aep.generation.explanation import ClauseRecord, format_explanation
-
-_HINTS = "hints (the best AEPs, which did not build this sentence; the decoder may overrule them):"
 
 
 @dataclass(frozen=True)
@@ -19,10 +17,14 @@ class Result:
     source: str
     translation: str
     system: str
-    used_aeps: bool  # whether AEPs built the sentence, rather than guiding or leaving it
-    fallback: str | None  # why the baseline translated it in an AEP system's place
-    phrases: list[PhrasePair]  # in English order
-    clauses: list[ClauseRecord]
+    used_aeps: bool  # whether AEPs built any of it
+    fallback: str | None  # why the baseline translated a sentence in an AEP system's place
+    phrases: list[PhrasePair]  # in the target's order
+    clauses: list[ClauseRecord]  # those that AEPs built
+    read_as: str = ""  # the decoder's input: the source as the system cut and ordered it
+    score: float = 0.0
+    features: dict[str, float] = field(default_factory=dict)  # whose weighted sum is the score
+    links: list[tuple[int, int]] | None = None  # from source words to target words, if asked for
 
     def __str__(self) -> str:
         return self.translation
@@ -30,13 +32,25 @@ class Result:
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
 
-    def explained(self) -> str:
-        """The translation, then indented lines for a person to read."""
-        clauses = list(format_explanation(self.clauses))
-        if clauses and not self.used_aeps:
-            clauses = [_HINTS, *(f"  {line}" for line in clauses)]
-        lines = [f"source: {self.source}", *clauses]
+    def with_links(self) -> str:
+        """The translation, and after ` ||| ` its links if they were asked for."""
+        return self.translation + self._link_field()
+
+    def n_best_entry(self, sentence: int) -> str:
+        """A line of an n-best list in Moses's format."""
+        features = " ".join(f"{name}= {value:.6g}" for name, value in self.features.items())
+        text = self.translation.replace("|||", "&#124;" * 3)
+        return f"{sentence} ||| {text} ||| {features} ||| {self.score:.6g}{self._link_field()}"
+
+    def _link_field(self) -> str:
+        return "" if self.links is None else " ||| " + " ".join(f"{i}-{j}" for i, j in self.links)
+
+    def explained(self, heading: str | None = None) -> str:
+        """The translation or another heading, then indented lines for a person to read."""
+        lines = [f"source: {self.source}"]
+        lines += [f"read as: {self.read_as}"] if not self.clauses else []
+        lines += format_explanation(self.clauses)
         lines += [f"fallback: {self.fallback}"] if self.fallback else []
         lines.append("phrases:")
         lines += [f"  {phrase.source}  ->  {phrase.target}" for phrase in self.phrases]
-        return "\n    ".join([self.translation, *lines])
+        return "\n    ".join([heading or self.translation, *lines])

@@ -22,7 +22,7 @@ from clausewise.corpus.bitext import Bitext
 from clausewise.corpus.column import Column
 from clausewise.corpus.ragged import offsets_of, row_of
 from clausewise.phrases.decoder.decoder import Decoder
-from clausewise.phrases.inputs import Input, Translation
+from clausewise.phrases.inputs import VIOLATIONS, Input, Translation
 from clausewise.store import Bundle
 
 KIND = "aep-slides"
@@ -98,7 +98,10 @@ def candidate_lists(
     lists = decoder.translate([[source] for source in distinct.values()], n_best)
     translations = dict(zip(distinct, lists, strict=True))
     for (plan, run), key in zip(runs, keys, strict=True):
-        yield _candidates(plan, run, translations[key])
+        # The re-ranker has no weight for a broken rule.
+        fewest = translations[key][0].features.get(VIOLATIONS)
+        lawful = [found for found in translations[key] if found.features.get(VIOLATIONS) == fewest]
+        yield _candidates(plan, run, lawful)
 
 
 def _candidates(

@@ -43,7 +43,7 @@ class TrueCaser:
         return cls(estimate(cased, order=3, prune_from=3), dotless)
 
     @cached_property
-    def _spellings(self) -> dict[str, list[str]]:
+    def spellings(self) -> dict[str, list[str]]:
         spellings: dict[str, list[str]] = {}
         for word in self.model.vocabulary:
             spellings.setdefault(_lowered(word, self.dotless), []).append(word)
@@ -54,7 +54,7 @@ class TrueCaser:
         # For each state of the model: the best score, and its words as a linked list.
         paths: dict[int, tuple[float, tuple]] = {BEGIN: (0.0, ())}
         for word in words:
-            spellings = self._spellings.get(word, [word])
+            spellings = self.spellings.get(word, [word])
             if word in names and (len(spellings) == 1 or names[word] in spellings):
                 spellings = [names[word]]
             before, paths = paths, {}
@@ -87,4 +87,4 @@ class TrueCaser:
 
 
 def _lowered(word: str, dotless: bool) -> str:
-    return (word if word.isascii() and not dotless else plain(word, dotless)).lower()
+    return plain(word, dotless).lower() if dotless or "İ" in word else word.lower()

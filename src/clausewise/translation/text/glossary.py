@@ -1,12 +1,12 @@
 """A user's terms, whose translations are always used."""
 
 import csv
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Self
 
 from clausewise.corpus.documents.characters import clean_line, visible
-from clausewise.errors import InputError
+from clausewise.errors import ClausewiseError, InputError
 from clausewise.files import StrPath, read_lines
 from clausewise.store import Bundle, paired
 
@@ -19,6 +19,16 @@ class Glossary:
     """The translation of each term."""
 
     terms: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, given: StrPath | Mapping[str, str]) -> Self:
+        """From a file, or from terms and their translations."""
+        if not isinstance(given, Mapping):
+            return cls.read(given)
+        terms = {_cleaned(term): _cleaned(text) for term, text in given.items()}
+        if not all([*terms, *terms.values()]):
+            raise ClausewiseError("the glossary has a blank term or translation")
+        return cls(terms)
 
     @classmethod
     def read(cls, path: StrPath) -> Self:
@@ -61,12 +71,16 @@ def _rows(path: StrPath) -> Iterator[tuple[int, str, str]]:
     counts = {mark: sum(mark in line for _, line in lines) for mark in "\t;,"}
     mark = next((mark for mark in counts if 2 * counts[mark] > len(lines)), "\t")
     for index, (number, line) in enumerate(lines):
-        cells = [visible(clean_line(cell)) for cell in _cells(line, mark)]
+        cells = [_cleaned(cell) for cell in _cells(line, mark)]
         if len(cells) < 2 or not (cells[0] and cells[1]):
             cause = "expected a term and its translation, with a tab, comma or semicolon between"
             raise InputError(path, number, cause)
         if index or not {cells[0].lower(), cells[1].lower()} <= _HEADERS:
             yield number, cells[0], cells[1]
+
+
+def _cleaned(text: str) -> str:
+    return visible(clean_line(text))
 
 
 def _cells(line: str, mark: str) -> list[str]:

@@ -7,10 +7,31 @@ from importlib.resources import files
 import msgspec
 
 
+class Clock(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """How a language tells the time."""
+
+    reads: dict[str, int] = {}
+    hours: str = ""
+    time: str = "{hour}{mark}{minute}"
+    hour: str = ""
+    half_past: str = ""
+    halves: str = ""
+
+
 class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """An entry of languages.toml, which explains the fields."""
 
     separators: tuple[str, str] | None = None
+    labels: str = ""
+    ordinals: dict[str, str] = {}
+    magnitudes: dict[int, tuple[str, ...]] = {}
+    units: dict[str, str] = {}
+    clock: Clock = Clock()
+    titles: str = ""
+    offices: str = ""
+    determiners: str = ""
+    forenames: str = ""
+    particles: str = ""
     contractions: dict[str, str] = {}
     openers: str = ""
 
@@ -18,8 +39,13 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 @cache
 def _entries() -> dict[str, Language]:
     text = files(__package__).joinpath("languages.toml").read_text("utf-8")
-    return msgspec.convert(tomllib.loads(text), dict[str, Language])
+    return msgspec.convert(tomllib.loads(text), dict[str, Language], str_keys=True)
 
 
 def language(name: str) -> Language:
     return _entries().get(name, Language())
+
+
+def any_language() -> Language:
+    """What holds whatever the language."""
+    return language("any")

@@ -20,7 +20,8 @@ from clausewise.translation.text.words import unspaced
 OPENING, CLOSING = "(", ")"
 LETTER, DIGIT, IDEOGRAPH = "a", "0", "字"
 _JOINS_LEFT = frozenset([*",.;:!?%)]}/…؟،।", "...", "n't"])
-_JOINS_RIGHT = frozenset("([{$£€¥¿¡/`")
+_JOINS_RIGHT = frozenset("([{¿¡/`")
+_CURRENCIES = frozenset("$£€¥")
 _CLITICS = frozenset(["s", "t", "re", "m", "ve", "d", "ll"])
 _LEAST_COUNT = 3
 
@@ -127,6 +128,8 @@ class Spacing:
         """As in the training text; or else if either edge joins a letter."""
         if (left, right) in self.gaps:
             return self.gaps[left, right]
+        if right == DIGIT and left in _CURRENCIES:
+            return True
         pairs = (left, LETTER), (LETTER, right)
         return left == right == IDEOGRAPH or any(
             self.gaps.get(pair, _usually_joined(*pair)) for pair in pairs

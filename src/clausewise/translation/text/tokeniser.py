@@ -15,7 +15,7 @@ from clausewise.corpus.sentence import NO_SPACE
 from clausewise.corpus.tokens import Tokens
 from clausewise.corpus.treebank import Treebank
 from clausewise.syntax.fast.tokeniser.periods import ABBREVIATIONS, Periods
-from clausewise.translation.text.verbatim import verbatim_spans, without_tags
+from clausewise.translation.text.verbatim import blanked, mark_spans, verbatim_spans
 
 _SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
 UNSPACED = regex.compile(rf"[{_SCRIPTS}]")
@@ -36,7 +36,7 @@ _WORD = regex.compile(
 
 
 def tokenise(lines: Sequence[str], periods: Periods) -> Treebank:
-    """The words of each line, with no analysis. Markup and invisible characters are left out."""
+    """The words of each line, with no analysis, and without tags, emoji or invisible characters."""
     runs = Tokens.from_sentences(_runs(line, periods) for line in lines)
     words = Tokens.from_sentences(map(split_run, runs.words.vocabulary)).select(runs.words.ids)
     is_joined = np.ones(len(words.words), np.int32)
@@ -47,7 +47,7 @@ def tokenise(lines: Sequence[str], periods: Periods) -> Treebank:
 
 def _runs(line: str, periods: Periods) -> list[str]:
     """What stands between spaces, with the periods of abbreviations and ordinals marked."""
-    text = visible(clean_line(without_tags(line)))
+    text = visible(clean_line(blanked(line, mark_spans(line))))
     if text.find(".", 0, -1) < 0:
         return text.split()
     pieces, done = [], 0

@@ -1,17 +1,24 @@
-"""What is never translated: addresses, placeholders and emoji, and the tags of markup."""
+"""What is never translated.
+
+An address or a placeholder is a word of its sentence. A *mark*, which is a tag or an emoji, is not.
+"""
 
 import re
-from collections.abc import Iterator
 
 from clausewise.syntax.fast.tokeniser.unbroken import Span, addresses, clusters, is_emoji
 
-TAG = re.compile(
+_TAG = re.compile(
     r"""</?[A-Za-z][\w:.-]*(?:\s+[\w:.-]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+)
         (?:\s+[a-z-]+(?=[\s/>])(?!\s*=))*)*\s*/?>
     | </?[0-9]+/?> | <!--.{0,2000}?-->
     | \[(?:/?(?:b|i|u|s|url|img|code|quote|color|size)|(?:url|quote|color|size)=[^\s\]]+)\]""",
     re.VERBOSE,
 )
+# What stands on either side of such a tag is never one sentence.
+BLOCK_TAG = re.compile(
+    r"(?i)</?(?:p|br|hr|div|h[1-6]|[uod]l|li|d[td]|table|t[rdh]|title|option|button|blockquote)\b"
+)
+_SMILEY = re.compile(r"(?<![^\s.!?])(?:[:;]-?[()DP]|<3)(?![^\s.,!?])")
 _PLACEHOLDER = re.compile(
     r"""[$#%]?\{\{?[^{}]{0,80}\}\}? | <%.{1,80}?%> | \[\[[^\[\]]{1,80}\]\] | `[^`]{1,200}`
     | %[A-Z][A-Z_0-9]+% | \$[A-Za-z_][A-Za-z_0-9]{2,}\$?
@@ -20,35 +27,48 @@ _PLACEHOLDER = re.compile(
     | (?<![\w&])[@\#][^\W\d]\w+(?![.@]\w)  # a handle or a hashtag
     | (?<![^\s("„“])(?:[A-Z]:\\|~/|\.{1,2}/|/(?=[\w.-]+/\w))[\w./\\-]*[\w/]  # a path
     | (?<![\w.-])\w[\w-]*\.(?:pdf|txt|docx?|xlsx?|csv|html?|xml|json|png|jpe?g|zip|exe)\b
-    | (?<![\w.])[A-Za-z0-9]*_[A-Za-z0-9_]*[A-Za-z0-9]_*(?!\w)  # a name in a program
-    | (?<!\S)(?:[:;]-?[()DP]|<3)(?![^\s.,!?])""",
+    | (?<![\w.])[A-Za-z0-9]*+_++[A-Za-z0-9][A-Za-z0-9_]*+(?!\w)  # a name in a program
+    """,
     re.VERBOSE,
 )
 # Most text has none of these, and need not be read by the slower patterns.
-_SIGN = re.compile(
-    r"[{<\[`%$&\\@#/_]|\.\w|[:;]-?[()DP]|[©®\u203c-\u2fff\u3030\ufe0f\U0001f000-\U0001ffff]"
-)
+_SIGN = re.compile(r"[{<\[`%$&\\@#/_]|\.\w")
+_MARK_SIGN = re.compile(r"[<\[©®\u203c-\u2fff\u3030\ufe0f\U0001f000-\U0001ffff]|[:;]-?[()DP]")
 
 
 def verbatim_spans(text: str) -> list[Span]:
-    """The stretches that are copied whole, in order. None overlaps another."""
+    """The addresses and placeholders, in order."""
     if not _SIGN.search(text):
         return []
+    return _apart([*addresses(text), *(match.span() for match in _PLACEHOLDER.finditer(text))])
+
+
+def mark_spans(text: str) -> list[Span]:
+    """The tags, emoji and smileys, in order."""
+    if not _MARK_SIGN.search(text):
+        return []
+    spans = [match.span() for pattern in (_TAG, _SMILEY) for match in pattern.finditer(text)]
+    marks = _apart(spans + [span for span in clusters(text) if is_emoji(text[slice(*span)])])
+    # Code may hold anything.
+    quoted = [match.span() for match in re.finditer("`[^`]{1,200}`", text)]
+    return [mark for mark in marks if not any(start < mark[0] < end for start, end in quoted)]
+
+
+def _apart(spans: list[Span]) -> list[Span]:
+    """The spans in order, with any that overlap as one."""
     kept: list[Span] = []
-    for start, end in sorted(_candidates(text), key=lambda span: (span[0], -span[1])):
-        if not kept or start >= kept[-1][1]:
+    for start, end in sorted(spans):
+        if kept and start < kept[-1][1]:
+            kept[-1] = kept[-1][0], max(end, kept[-1][1])
+        else:
             kept.append((start, end))
-        elif end > kept[-1][1]:
-            kept[-1] = kept[-1][0], end
     return kept
 
 
-def _candidates(text: str) -> Iterator[Span]:
-    yield from addresses(text)
-    yield from (match.span() for match in _PLACEHOLDER.finditer(text))
-    yield from (span for span in clusters(text) if is_emoji(text[slice(*span)]))
-
-
-def without_tags(text: str) -> str:
-    """The text with spaces in place of its tags, so that every other character keeps its place."""
-    return TAG.sub(lambda tag: " " * len(tag[0]), text) if "<" in text or "[" in text else text
+def blanked(text: str, spans: list[Span]) -> str:
+    """The text with spaces over the spans, so that every other character keeps its place."""
+    pieces, done = [], 0
+    for start, end in spans:
+        pieces += [text[done:start], " " * (end - start)]
+        done = end
+    return "".join([*pieces, text[done:]])

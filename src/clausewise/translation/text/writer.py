@@ -1,7 +1,8 @@
 """The decoder's words as the target language writes them."""
 
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Self
 
 from clausewise.corpus.tokens import Tokens
@@ -12,7 +13,13 @@ from clausewise.translation.text.casing import SENTENCE_ENDS, TrueCaser
 from clausewise.translation.text.contractions import contractions
 from clausewise.translation.text.separators import STORED_SEPARATORS, Separators
 from clausewise.translation.text.spacing import CLOSING, Spacing, Written, with_parts
-from clausewise.translation.text.spelling import has_dotless_i, plain, written_forms
+from clausewise.translation.text.spelling import (
+    APOSTROPHE,
+    QUOTE,
+    has_dotless_i,
+    plain,
+    written_forms,
+)
 from clausewise.translation.text.words import language_of
 
 KIND = "true-caser"
@@ -54,34 +61,43 @@ class Writer:
         return str(self.write(words, {}))
 
     def write(
-        self, words: Sequence[str], names: Mapping[str, str], verbatim: Container[int] = ()
+        self,
+        words: Sequence[str],
+        names: Mapping[str, str],
+        verbatim: Collection[int] = (),
+        starts: Iterable[int] = (),
     ) -> Written:
-        """`names` has the source's spellings, and `verbatim` the places of words to leave alone."""
-        marked = [w if w.isalnum() or n in verbatim else plain(w) for n, w in enumerate(words)]
-        cased = self.caser.restore(marked, names)
-        cased = with_parts([marked[n] if n in verbatim else w for n, w in enumerate(cased)])
-        self._contract(cased)
-        joined = self.spacing.joined(cased)
-        pieces = [w if n in verbatim else self.spacing.written(w) for n, w in enumerate(cased)]
-        for start, end in _sentences(cased):
+        """`names` has the source's spellings. The words at `verbatim` are spelt already.
+
+        The translations of the source's later sentences begin at `starts`.
+        """
+        cased = [w if w.isalnum() else plain(w) for w in self.caser.restore(words, names)]
+        if cased.count(QUOTE) % 2 and cased.count(APOSTROPHE) % 2:  # Two phrases had two styles.
+            cased[_stray_apostrophe(cased)] = QUOTE
+        for place in verbatim:
+            cased[place] = words[place]
+        cased = with_parts(cased)
+        self._contract(cased, verbatim)
+        joined, pieces = self.spacing.joined(cased), [*map(self.spacing.written, cased)]
+        for place in verbatim:
+            pieces[place] = words[place]
+        for start, end in _sentences(cased, starts):
             first = next((n for n in range(start, end) if any(map(str.isalnum, cased[n]))), None)
-            if first is not None and first not in verbatim:
+            if first is None:
+                continue
+            if first not in verbatim or pieces[first].replace("-", "").isalpha():
                 pieces[first] = self.caser.capitalised(pieces[first])
-            if first is not None and self.inverts:
+            if self.inverts:
                 _pair_inverted_marks(pieces, first, range(start, end))
-        for place in range(1, len(pieces)):
-            if (
-                pieces[place] == "."
-                and cased[place - 1].endswith(".")
-                and len(cased[place - 1]) > 1
-            ):
+        for place, (before, word) in enumerate(pairwise(cased), 1):
+            if word == "." and before.endswith(".") and len(before) > 1:
                 pieces[place] = ""  # An abbreviation's period ends the sentence too.
         return Written(pieces, joined)
 
-    def _contract(self, words: list[str]) -> None:
+    def _contract(self, words: list[str], verbatim: Collection[int]) -> None:
         for place in range(len(words) - 1) if self.contractions else ():
             token = self.contractions.get(f"{words[place].lower()} {words[place + 1]}")
-            if token:
+            if token and place not in verbatim and place + 1 not in verbatim:
                 words[place : place + 2] = [token, ""]
 
     def to_bundle(self) -> Bundle:
@@ -116,16 +132,22 @@ def _cased(trees: Treebank) -> Tokens:
     return Tokens(trees.offsets, written_forms(trees).map(lambda w: w if w.isalpha() else plain(w)))
 
 
-def _sentences(words: Sequence[str]) -> list[tuple[int, int]]:
+def _sentences(words: list[str], given: Iterable[int]) -> list[tuple[int, int]]:
     """A period after an initial ends no sentence, and nor does a cry inside quotation marks."""
-    starts = [0]
+    starts = {0, *(place for place in given if words[place - 1 : place] not in ([","], [";"]))}
     for place in range(1, len(words) - 1):
         before, word, after = words[place - 1 : place + 2]
         if word in SENTENCE_ENDS and after not in SENTENCE_ENDS and after != ",":
             is_initial = len(before) == 1 and before.isalpha()
             if not (is_initial if word == "." else after.endswith(CLOSING)):
-                starts.append(place + 1)
-    return list(zip(starts, [*starts[1:], len(words)], strict=True))
+                starts.add(place + 1)
+    return list(pairwise([*sorted(starts), len(words)]))
+
+
+def _stray_apostrophe(words: list[str]) -> int:
+    """The one that is nearest to a double quotation mark."""
+    quotes, singles = ([n for n, w in enumerate(words) if w == m] for m in (QUOTE, APOSTROPHE))
+    return min(singles, key=lambda single: abs(single - quotes[0]))
 
 
 def _pair_inverted_marks(pieces: list[str], first: int, places: range) -> None:

@@ -1,0 +1,1 @@
+"""What must come through translation unchanged in meaning: numbers, times, names and terms."""

@@ -1,0 +1,1 @@
+"""From the lines or trees that a user gives to the sentences that a system translates."""

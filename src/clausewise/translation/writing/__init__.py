@@ -1,0 +1,1 @@
+"""From what the decoder gives to the text that a user reads."""
