@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from clausewise.corpus.bitext import Bitext
@@ -81,7 +83,7 @@ def test_a_verb_is_lost_only_if_none_of_its_linked_translations_is_there():
 def test_the_command_counts_planted_errors(clausewise, demo_data, tmp_path):
     folder = demo_data / "bitext/en-de"
     references = (folder / "test.en.txt").read_text()
-    (tmp_path / "broken").write_text(references.replace(" not ", " "))
+    (tmp_path / "broken").write_text(re.sub(r"not\b", "", references))
     result = clausewise(
         *("evaluate", "meaning", folder / "test.de.conllu", folder / "test.en.txt"),
         *(f"right={folder / 'test.en.txt'}", "broken", "--languages", "de", "en"),

@@ -42,8 +42,9 @@ def test_the_training_words_keep_no_trace_of_the_rest():
     assert not held & {word.rstrip(".") for word in portions.train.target.form.vocabulary}
 
 
-def test_a_tiny_bitext_is_all_learnt_from():
-    assert [len(part) for part in portions_of(bitext(range(200)), None, False, 1)] == [200, 0, 0, 0]
+@pytest.mark.parametrize(("pairs", "sizes"), [(100, [100, 0, 0, 0]), (200, [170, 0, 30, 200])])
+def test_a_tiny_bitext_is_not_tuned_on(pairs, sizes):
+    assert [len(part) for part in portions_of(bitext(range(pairs)), None, False, 1)] == sizes
 
 
 def test_a_large_bitext_is_not_trained_twice():

@@ -59,7 +59,7 @@ def test_untidy_files_and_one_file_give_the_same_bytes(lines, clausewise, tmp_pa
     (tmp_path / "both.gz").write_bytes(gzip.compress("\r\n".join(rows).encode("utf-8-sig")))
     options = "--languages", "de", "en", "--system", "phrase", "--threads", 2
     result = clausewise("translator", "train", "both.gz", *options, "-o", "untidy", cwd=tmp_path)
-    assert result.returncode == 0 and "too few to hold any back" in result.stderr
+    assert result.returncode == 0 and "too few to tune on" in result.stderr
     assert contents(tmp_path / "untidy") == contents(tmp_path / "clean")
 
 

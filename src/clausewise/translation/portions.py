@@ -16,6 +16,7 @@ from clausewise.translation.text.words import has_trees, translator_words
 MOST_TUNED, MOST_SCORED = 1000, 500
 # Weights that are tuned on fewer pairs are worse than those that tuning starts from.
 FEWEST_TUNED = 50
+FEWEST_SCORED = 20
 _HELD_SHARE = 0.15  # of the bitext, at most
 _NEGLIGIBLE_SHARE = 0.02  # To get less than this back is not worth training again.
 _RUN = 25  # Neighbours share names and topics, so they are held back together.
@@ -31,11 +32,11 @@ class Portions(NamedTuple):
     whole: Bitext  # `train` with what was held back from it, if that is worth training again
 
     def summary(self) -> str:
-        counts = f"Learning from {len(self.train):,} pairs"
-        if not len(self.tuning):
-            return f"{counts}. That is too few to hold any back for tuning and scoring."
-        scored = f", and scoring on {len(self.scoring):,}" * bool(len(self.scoring))
-        return f"{counts}, tuning on {len(self.tuning):,}{scored}."
+        scored = f" Scoring on {len(self.scoring):,}." * bool(len(self.scoring))
+        tuned = (
+            f"Tuning on {len(self.tuning):,}" if len(self.tuning) else "That is too few to tune on"
+        )
+        return f"Learning from {len(self.train):,} pairs. {tuned}.{scored}"
 
 
 def portions_of(
@@ -52,9 +53,8 @@ def portions_of(
     keys = _keys(whole)
     held = _held_back(keys, np.random.default_rng(seed))
     tuned = min(MOST_TUNED, len(held) if has_test else 2 * len(held) // 3)
-    if tuned < FEWEST_TUNED:
-        return Portions(whole, nothing, nothing, nothing)
-    held = held[:tuned] if has_test else held
+    tuned = tuned if tuned >= FEWEST_TUNED else 0
+    held = held[:tuned] if has_test or len(held) < FEWEST_SCORED else held
     kept = np.flatnonzero(~_shares_a_side(keys, held))
     is_negligible = len(kept) >= (1 - _NEGLIGIBLE_SHARE) * len(whole)
     return Portions(

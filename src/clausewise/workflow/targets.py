@@ -5,12 +5,14 @@ from pathlib import Path
 from typing import Any
 
 from clausewise.errors import ClausewiseError
-from clausewise.translation.recipes import SYSTEMS
+from clausewise.translation.recipes import DEFAULT_SYSTEM, SYSTEMS
 from clausewise.workflow.paths import RunPaths
 from clausewise.workflow.roles import RoleJobs
 from clausewise.workflow.translation import TranslationJobs
 
-_EXPLAINED_SYSTEMS = [name for name, facts in SYSTEMS.items() if facts.is_explained]
+_EXPLAINED_SYSTEMS = [name for name, facts in SYSTEMS.items() if facts.is_explained] + [
+    DEFAULT_SYSTEM
+]
 
 
 class Targets:

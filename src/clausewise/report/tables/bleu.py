@@ -57,8 +57,7 @@ def bleu_table(
         published = {name: list(SYSTEMS[name].published) for name in aep_shares if name in SYSTEMS}
         frame["published"] = {s: Joined(bleu, " vs ") for s, bleu in published.items() if bleu}
         notes += [
-            "by AEPs: the share of sentences that AEPs built; phrases alone took the rest. In"
-            f" {BEST}, AEPs build no sentence: at most they favour some phrases.",
+            "by AEPs: the share of sentences that AEPs built; phrases alone took the rest.",
             "published: the slides' BLEU for the system and for its own baseline. They used other"
             " test sentences, constituency parsers and 750,000 Europarl pairs, so only the gaps"
             " compare. Their AEPs took 1,335 sentences of 2,000.",
@@ -105,7 +104,7 @@ def ablation_table(
             f" {min(reseeded):.2f} to {max(reseeded):.2f}. The p values do not count this noise.",
         )
     meanings = {system: f"lacks {INGREDIENTS[name]}" for system, name in ABLATIONS.items()}
-    meanings[CONTROL] = "has no clause order and no AEPs"
+    meanings[CONTROL] = "has no learnt order"
     notes.append(
         "".join(f"{system} {meanings[system]}. " for system in scores if system in meanings)
         + f"A {BEST}-seed row is {BEST} tuned again with another seed."
@@ -131,7 +130,7 @@ def _add_lead_of_best(frame: pd.DataFrame, scores: Mapping[str, Scored], seed: i
     notes = [f"lead of best: the BLEU of {BEST} less the row's, with the same test as p."]
     if CONTROL in scores:
         notes.append(
-            f"{CONTROL} is {BEST} with no clause order and no AEPs, so clause structure is worth"
+            f"{CONTROL} is {BEST} with no learnt order, so clause structure is worth"
             f" {frame['lead of best'][CONTROL]:+.2f} BLEU (p = {frame['lead p'][CONTROL]:.4f})."
         )
     return notes
