@@ -11,9 +11,12 @@ from clausewise.corpus.tokens import Tokens
 from clausewise.phrases.decoder.options import COUNT_FEATURES, OUTPUT_WORD, collect
 from clausewise.phrases.inputs import Input
 from clausewise.phrases.lm.kneser_ney import discounts
+from clausewise.phrases.table import counting, extraction
 from clausewise.phrases.table.extraction import ORIENTATIONS, extract
 from clausewise.phrases.table.scoring import FEATURES, TableSettings, build_table
 from clausewise.phrases.table.word_scores import domain_scores
+
+ROUNDING = 0.07  # scores are stored in eighths
 
 
 def aligned(*pairs):
@@ -65,8 +68,8 @@ def test_extraction_and_orientation_match_brute_force(noisy_text):
 def test_orientations_of_a_worked_example():
     text = aligned(("ich habe ihn gesehen", "i have seen him", [(0, 0), (1, 1), (2, 3), (3, 2)]))
     found = {
-        text.source.words[row["source"]]: (ORIENTATIONS[row["previous"]], ORIENTATIONS[row["next"]])
-        for row in extract(text, 1)
+        text.source.words[source]: (ORIENTATIONS[before], ORIENTATIONS[after])
+        for source, *_, before, after in extract(text, 1).tolist()
     }
     assert found == {
         "ich": ("monotone", "monotone"),
@@ -94,7 +97,19 @@ def test_phrase_probabilities_match_counting(noisy_text):
             of_target = sum(n for (_, other), n in pairs.items() if other == target)
             scores = [found[target][name] for name in ("phrase_direct", "phrase_inverse")]
             shares = [kept / sum(expected.values()), kept / of_target]
-            assert scores == pytest.approx(np.log(shares), abs=0.003)
+            assert scores == pytest.approx(np.log(shares), abs=ROUNDING)
+
+
+def test_the_size_of_the_pieces_changes_nothing(noisy_text, monkeypatch):
+    def arrays():
+        table = build_table(noisy_text, TableSettings(), noisy_text.target.select(range(9)))
+        nodes, *packed = table.arrays
+        return [nodes, table.bilingual_model, *(part.unpacked() for part in packed)]
+
+    whole = arrays()
+    monkeypatch.setattr(extraction, "_PIECE_PAIRS", 7)
+    monkeypatch.setattr(counting, "_SLICE", 50)
+    assert all(map(np.array_equal, whole, arrays()))
 
 
 def test_lexical_weights_of_a_worked_example():
@@ -105,8 +120,8 @@ def test_lexical_weights_of_a_worked_example():
         ("die frau", "the woman", [(0, 0), (1, 1)]),
     )
     features = translations(build_table(text, TableSettings()), ["das", "haus"])["the", "house"]
-    assert features["lexical_direct"] == pytest.approx(math.log(2 / 3 * 1 / 2), abs=0.003)
-    assert features["lexical_inverse"] == pytest.approx(math.log(2 / 3 * 1), abs=0.003)
+    assert features["lexical_direct"] == pytest.approx(math.log(2 / 3 * 1 / 2), abs=ROUNDING)
+    assert features["lexical_inverse"] == pytest.approx(math.log(2 / 3 * 1), abs=ROUNDING)
 
 
 def test_a_rare_pair_may_not_change_a_number():

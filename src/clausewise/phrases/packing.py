@@ -15,6 +15,7 @@ from clausewise.runtime.kernels import int64, lean_kernel, lean_step, read_only
 from clausewise.store import Bundle
 
 BLOCK = 128  # rows
+_COPIED_ROWS = 1 << 14
 _WORD_BITS = 32
 _PADDING = 2  # words, since a value is read as two
 
@@ -50,11 +51,12 @@ def pack(pieces: Iterable[np.ndarray], columns: int) -> Packed:
     parts, rows, left = [], 0, np.empty((0, columns), np.int32)
     for piece in pieces:
         rows += len(piece)
-        left = np.concatenate([left, piece], dtype=np.int32)
-        whole = len(left) - len(left) % BLOCK
-        parts.append(_packed_blocks(left[:whole]))
-        left = left[whole:]
-    parts.append(_packed_blocks(left, _PADDING))
+        for start in range(0, len(piece), _COPIED_ROWS):
+            left = np.concatenate([left, piece[start : start + _COPIED_ROWS]], dtype=np.int32)
+            whole = len(left) - len(left) % BLOCK
+            parts.append(_packed_blocks(np.ascontiguousarray(left[:whole])))
+            left = left[whole:]
+    parts.append(_packed_blocks(np.ascontiguousarray(left), _PADDING))
     return _assembled(rows, *map(np.concatenate, zip(*parts, strict=True)))
 
 

@@ -1,6 +1,7 @@
 """Interpolated modified Kneser-Ney estimation (Chen and Goodman 1998)."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,8 +21,7 @@ from clausewise.settings.methods import LanguageModelSettings
 FALLBACK_DISCOUNTS = np.array([0.0, 0.5, 1.0, 1.5])
 
 
-@dataclass
-class _CountedLevel:
+class _CountedLevel(NamedTuple):
     prefixes: np.ndarray
     words: np.ndarray
     suffixes: np.ndarray  # numbered in the level before
@@ -31,7 +31,7 @@ class _CountedLevel:
 
 def discounts(counts: np.ndarray) -> np.ndarray:
     """What is taken from a count of 0, 1, 2, and 3 or more."""
-    having = np.bincount(np.minimum(counts, 5), minlength=6)[1:5].astype(float)
+    having = np.array([np.count_nonzero(counts == count) for count in range(1, 5)], float)
     if not having[:3].all():
         return FALLBACK_DISCOUNTS
     ratio = having[0] / (having[0] + 2 * having[1])
@@ -66,55 +66,49 @@ def estimate_ngrams(
 
 def _count(
     words: np.ndarray, offsets: np.ndarray, size: int, order: int, prune_from: int | None
-) -> list[_CountedLevel]:
-    levels: list[_CountedLevel] = []
-    shorter_at = words
-    for length, level in enumerate(ngram_levels(words, offsets, size, order), 1):
-        suffixes = np.zeros(len(level.words), np.int32)
-        kept = np.ones(len(level.words), bool)
-        if levels:
-            fits = np.flatnonzero(level.starting_at >= 0)
-            suffixes[level.starting_at[fits]] = shorter_at[fits + 1]
-            # Only n-grams that begin a sentence have nothing to their left. They keep their count.
-            contexts = np.bincount(suffixes, minlength=len(levels[-1].words))
-            levels[-1].counts[contexts > 0] = contexts[contexts > 0]
-            if prune_from is not None and length >= prune_from:
-                kept = level.counts > 1
-        levels.append(_CountedLevel(level.prefixes, level.words, suffixes, level.counts, kept))
-        shorter_at = level.starting_at
-    levels[0].counts[BEGIN] = 0
-    return levels
+) -> Iterator[_CountedLevel]:
+    """Each level, as soon as the next has settled its counts."""
+    levels = ngram_levels(words, offsets, size, order)
+    prefixes, last_words, counts, shorter_at = next(levels)
+    counts[BEGIN] = 0
+    shorter = _CountedLevel(prefixes, last_words, prefixes, counts, np.ones(size, bool))
+    for length, (prefixes, last_words, counts, starting_at) in enumerate(levels, 2):
+        suffixes = np.zeros(len(counts) + 1, np.int32)  # the last takes the places with no n-gram
+        suffixes[starting_at[:-1]] = shorter_at[1:]
+        suffixes, shorter_at = suffixes[:-1], starting_at
+        # Only n-grams that begin a sentence have nothing to their left. They keep their count.
+        shorter.counts[suffixes] = 0
+        np.add.at(shorter.counts, suffixes, np.int32(1))
+        yield shorter
+        kept = counts > int(prune_from is not None and length >= prune_from)
+        shorter = _CountedLevel(prefixes, last_words, suffixes, counts, kept)
+    del shorter_at
+    yield shorter
 
 
-def _interpolate(levels: list[_CountedLevel]) -> list[Ngrams]:
+def _interpolate(levels: Iterator[_CountedLevel]) -> list[Ngrams]:
     """p(w | h) = (c(hw) - D) / c(h) + backoff(h) p(w | h without its first word)."""
     result: list[Ngrams] = []
-    lower = np.array([1 / (len(levels[0].words) - 1)])  # uniform over all but BEGIN
-    lower_kept = np.ones(1, bool)
-    lower_start = NO_CONTEXT
-    while levels:
-        level = levels.pop(0)
-        discounted = level.counts - discounts(level.counts)[np.minimum(level.counts, 3)]
-        discounted *= level.kept
-        totals = np.maximum(np.bincount(level.prefixes, level.counts, len(lower)), 1)
-        backoffs = 1 - np.bincount(level.prefixes, discounted, len(lower)) / totals
-        probabilities = discounted / totals[level.prefixes]
-        probabilities += backoffs[level.prefixes] * lower[level.suffixes]
-        log_probabilities = np.log10(probabilities[level.kept]).astype(np.float32)
+    lower, lower_start, renumbered = np.ones(1), NO_CONTEXT, np.zeros(1, np.int32)
+    for prefixes, words, suffixes, counts, kept in levels:
+        taken, totals = discounts(counts), np.zeros(len(renumbered), np.int32)
+        np.add.at(totals, prefixes, counts)
+        if not result:
+            lower /= len(words) - 1  # uniform over all but BEGIN
+        prefixes, counts = prefixes[kept], counts[kept]
+        probabilities = (counts - taken[np.minimum(counts, 3)]) / np.maximum(totals[prefixes], 1)
+        prefixes, suffixes = renumbered[prefixes], renumbered[suffixes[kept]]
+        backoffs = 1 - np.bincount(prefixes, probabilities, len(lower))
+        probabilities += backoffs[prefixes] * lower[suffixes]
+        log_probabilities = np.log10(probabilities).astype(np.float32)
         if result:
-            result[-1].backoffs[:] = np.log10(backoffs[lower_kept])
+            result[-1].backoffs[:] = np.log10(backoffs)
         else:
             log_probabilities[BEGIN] = -np.inf
-        renumbered = np.cumsum(lower_kept, dtype=np.int32) - 1
-        result.append(
-            Ngrams(
-                renumbered[level.prefixes[level.kept]],
-                level.words[level.kept],
-                lower_start + renumbered[level.suffixes[level.kept]],
-                log_probabilities,
-                np.zeros(len(log_probabilities), np.float32),
-            )
-        )
-        lower_start += int(lower_kept.sum())
-        lower, lower_kept = probabilities, level.kept
+        suffixes += lower_start
+        no_backoffs = np.zeros_like(log_probabilities)
+        result.append(Ngrams(prefixes, words[kept], suffixes, log_probabilities, no_backoffs))
+        lower_start += len(lower)
+        lower, renumbered = probabilities, np.cumsum(kept, dtype=np.int32) - 1
+        del totals, backoffs, counts
     return result

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from clausewise.patterns import at_least
 from clausewise.phrases.lm.ngrams import FIRST_CHILD, WORD, find_child, has_sound_children, new_trie
-from clausewise.phrases.packing import pack, stored_rows
+from clausewise.phrases.packing import pack, rounded, stored_rows
 from clausewise.runtime.kernels import int64, lean_kernel, read_only
 from clausewise.store import Bundle
 
@@ -25,6 +25,7 @@ LOG10_UNIT = 1e-6
 NATURAL_LOG_UNIT = LOG10_UNIT * math.log(10)
 IMPOSSIBLE = -99.0
 _LARGEST_LOG = 10**8
+_COARSE_BITS = 14  # so that a log10 value is off by 0.008 at most
 
 
 class Ngrams(NamedTuple):
@@ -82,6 +83,13 @@ class LanguageModel:
             rows[:, SUFFIX] = level.suffixes
             start += len(rows)
         return cls(vocabulary, read_only(nodes), [len(level.words) for level in levels])
+
+    def coarse(self) -> Self:
+        """The model with its values rounded, so that it takes less room when stored."""
+        nodes = self.nodes.copy()
+        for column in (LOG_PROBABILITY, BACKOFF):
+            nodes[:, column] = rounded(nodes[:, column], _COARSE_BITS)
+        return replace(self, nodes=read_only(nodes))
 
     @cached_property
     def numbers(self) -> dict[str, int]:

@@ -70,7 +70,7 @@ def train_target_models(
     """
     if not len(text.words):
         raise ClausewiseError("there is no text in the target language to learn from")
-    words = given or estimate(text, order, prune_from)
+    words = given or estimate(text, order, prune_from).coarse()
     vocabulary, ids = text.words.vocabulary, text.words.ids
     counts = np.bincount(ids, minlength=len(vocabulary))
     if not classes:
@@ -81,7 +81,7 @@ def train_target_models(
         names = _classes_by_tag(text.words, tags)
     named = Column.from_strings(names)
     class_order = CLASS_ORDER if classes else 1
-    model = estimate(Tokens(text.offsets, named.take(ids)), class_order, prune_from=4)
+    model = estimate(Tokens(text.offsets, named.take(ids)), class_order, prune_from=4).coarse()
     # Words that the text lacks behave like the words that it has once.
     rare = np.bincount(named.ids[counts == 1], minlength=1)
     class_of = np.full(MARKERS + len(words.vocabulary), MARKERS + rare.argmax(), np.int32)

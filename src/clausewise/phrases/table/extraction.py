@@ -4,6 +4,8 @@ Each occurrence gets its orientation to what precedes and follows it in the targ
 consistent blocks of any size (Galley and Manning 2008).
 """
 
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -14,21 +16,14 @@ from clausewise.runtime.kernels import int64, lean_kernel, lean_step, read_only
 MONOTONE, SWAP, JUMP_RIGHT, JUMP_LEFT = range(4)
 ORIENTATIONS = ("monotone", "swap", "jump_right", "jump_left")
 
-# Positions are corpus-wide.
-OCCURRENCE = np.dtype(
-    [
-        ("source", np.int32),
-        ("target", np.int32),
-        ("source_length", np.uint8),
-        ("target_length", np.uint8),
-        ("previous", np.uint8),
-        ("next", np.uint8),
-    ]
-)
+# The columns of an occurrence. Positions are corpus-wide.
+SOURCE, TARGET, SOURCE_LENGTH, TARGET_LENGTH, PREVIOUS, NEXT = range(6)
+OCCURRENCE_COLUMNS = 6
 
 # Bits that mark, at [target boundary, source boundary], which corner of some block lies there.
 _ENDS_ENDS, _ENDS_STARTS, _STARTS_STARTS, _STARTS_ENDS = 1, 2, 4, 8
-_CHUNK_WORDS = 200_000
+_CHUNK_ROWS = 1_000_000
+_PIECE_PAIRS = 10_000
 
 
 class _Alignment(NamedTuple):
@@ -47,12 +42,23 @@ class _Blocks(NamedTuple):
     most_per_sentence: int
 
 
+def pieces(text: AlignedText) -> Iterator[tuple[AlignedText, tuple[int, int]]]:
+    """The text in parts that need little memory, with where each starts on the two sides."""
+    size = len(text.source)
+    for first, stop in pairwise([*range(0, max(size, 1), _PIECE_PAIRS), size]):
+        rows = np.arange(first, stop)
+        piece = AlignedText(
+            text.source.select(rows), text.target.select(rows), text.links.select(rows)
+        )
+        yield piece, (int(text.source.offsets[first]), int(text.target.offsets[first]))
+
+
 def extract(text: AlignedText, max_length: int) -> np.ndarray:
     """Every occurrence of a phrase pair with at most `max_length` words a side."""
     alignment = _summarise(text)
     longest = int(max(text.source.lengths.max(initial=0), text.target.lengths.max(initial=0)))
     most = longest * max_length * max_length * (max_length + 1) // 2
-    found = np.empty(_CHUNK_WORDS * max_length + most, OCCURRENCE)
+    found = np.empty((_CHUNK_ROWS + most, OCCURRENCE_COLUMNS), np.int32)
     blocks = _Blocks(np.zeros((longest + 1, longest + 1), np.uint8), found, max_length, most)
     chunks, sentence = [found[:0].copy()], 0
     while sentence < len(text.source):
@@ -122,8 +128,8 @@ def _find_blocks(alignment: _Alignment, blocks: _Blocks, sentence: int, count: i
                     corners[top - target_first, right - source_first] |= _STARTS_ENDS
                     if right - left <= max_length and bottom - top <= max_length:
                         found = blocks.found[count]
-                        found.source, found.source_length = left, right - left
-                        found.target, found.target_length = top, bottom - top
+                        found[SOURCE], found[SOURCE_LENGTH] = left, right - left
+                        found[TARGET], found[TARGET_LENGTH] = top, bottom - top
                         count += 1
                     right += 1
                 left -= 1
@@ -131,30 +137,30 @@ def _find_blocks(alignment: _Alignment, blocks: _Blocks, sentence: int, count: i
 
 
 @lean_step
-def _orient(alignment: _Alignment, sentence: int, corners: np.ndarray, found: np.record) -> None:
+def _orient(alignment: _Alignment, sentence: int, corners: np.ndarray, found: np.ndarray) -> None:
     """Set an occurrence's two orientations, from the blocks that touch its corners."""
     target_first = alignment.target_offsets[sentence]
     target_stop = alignment.target_offsets[sentence + 1]
-    left = found.source - alignment.source_offsets[sentence]
-    top = found.target - target_first
-    right, bottom = left + found.source_length, top + found.target_length
+    left = found[SOURCE] - alignment.source_offsets[sentence]
+    top = found[TARGET] - target_first
+    right, bottom = left + found[SOURCE_LENGTH], top + found[TARGET_LENGTH]
     if corners[top, left] & _ENDS_ENDS:
-        found.previous = MONOTONE
+        found[PREVIOUS] = MONOTONE
     elif corners[top, right] & _ENDS_STARTS:
-        found.previous = SWAP
+        found[PREVIOUS] = SWAP
     else:
-        word = found.target - 1
+        word = found[TARGET] - 1
         while word >= target_first and alignment.rightmost[word] < 0:
             word -= 1
-        came_from_right = word >= target_first and alignment.rightmost[word] > found.source
-        found.previous = JUMP_LEFT if came_from_right else JUMP_RIGHT
+        came_from_right = word >= target_first and alignment.rightmost[word] > found[SOURCE]
+        found[PREVIOUS] = JUMP_LEFT if came_from_right else JUMP_RIGHT
     if corners[bottom, right] & _STARTS_STARTS:
-        found.next = MONOTONE
+        found[NEXT] = MONOTONE
     elif corners[bottom, left] & _STARTS_ENDS:
-        found.next = SWAP
+        found[NEXT] = SWAP
     else:
         word = target_first + bottom
         while word < target_stop and alignment.rightmost[word] < 0:
             word += 1
-        goes_left = word < target_stop and alignment.leftmost[word] < found.source
-        found.next = JUMP_LEFT if goes_left else JUMP_RIGHT
+        goes_left = word < target_stop and alignment.leftmost[word] < found[SOURCE]
+        found[NEXT] = JUMP_LEFT if goes_left else JUMP_RIGHT
