@@ -12,6 +12,7 @@ import numpy as np
 from clausewise.corpus.ragged import offsets_of
 from clausewise.patterns import at_least, below
 from clausewise.runtime.kernels import int64, lean_kernel, lean_step, read_only
+from clausewise.runtime.simd import prefetch
 from clausewise.store import Bundle
 
 BLOCK = 128  # rows
@@ -136,10 +137,21 @@ def _write(
 
 
 @lean_step
+def _first_bit(packed: Packed, row: int) -> int:
+    before = packed.row_bits[row // BLOCK]
+    return before * BLOCK + (row % BLOCK) * (packed.row_bits[row // BLOCK + 1] - before)
+
+
+@lean_step
+def prefetch_row(packed: Packed, row: int) -> None:
+    prefetch(packed.words, _first_bit(packed, row) >> 5)
+    prefetch(packed.bases, row // BLOCK * packed.bases.shape[1])
+
+
+@lean_step
 def read_row(packed: Packed, row: int, values: np.ndarray) -> None:
     """Fill `values` with the first columns of a row."""
-    block, before = np.uint64(row // BLOCK), packed.row_bits[row // BLOCK]
-    bit = before * BLOCK + (row % BLOCK) * (packed.row_bits[row // BLOCK + 1] - before)
+    block, bit = np.uint64(row // BLOCK), _first_bit(packed, row)
     for column in range(len(values)):
         width, word = int64(packed.widths[block, column]), np.uint64(bit >> 5)
         both = int64(packed.words[word]) | int64(packed.words[word + np.uint64(1)]) << 32

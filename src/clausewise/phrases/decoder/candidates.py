@@ -1,6 +1,7 @@
 """The n-best list of a sentence as arrays, pooled over its inputs."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -79,9 +80,18 @@ class Candidates:
 
     decoded: list[Decoded]
     origins: np.ndarray  # each candidate's input and derivation
-    outputs: Outputs
     features: np.ndarray
     scores: np.ndarray
+
+    @cached_property
+    def outputs(self) -> Outputs:
+        offsets, words = zip(*(part.outputs() for part in self.decoded), strict=True)
+        firsts = offsets_of([len(own) - 1 for own in offsets])
+        rows = firsts[self.origins[:, 0]] + self.origins[:, 1]
+        return Outputs(join_offsets(offsets), np.concatenate(words)).select(rows)
+
+    def select(self, rows: np.ndarray) -> "Candidates":
+        return Candidates(self.decoded, self.origins[rows], self.features[rows], self.scores[rows])
 
     def translations(self, vocabulary: list[str], feature_names: list[str]) -> list[Translation]:
         return [
@@ -98,10 +108,7 @@ class Candidates:
 
 def weighted(features: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Each row's score, summed in order so as not to depend on BLAS or on unused features."""
-    scores = np.zeros(len(features))
-    for column in np.flatnonzero(weights).tolist():
-        scores += features[:, column] * weights[column]
-    return scores
+    return (features * weights).cumsum(axis=1)[:, -1]
 
 
 def pool(decoded: list[Decoded], weights: np.ndarray, n_best: int) -> Candidates:
@@ -114,14 +121,11 @@ def pool(decoded: list[Decoded], weights: np.ndarray, n_best: int) -> Candidates
     if not origins:
         raise ValueError("the walls and forced options leave no way to translate the input")
     features = np.concatenate([part.derivations.features for part in decoded])
-    offsets, words = zip(*(part.outputs() for part in decoded), strict=True)
-    outputs = Outputs(join_offsets(offsets), np.concatenate(words))
-    scores = weighted(features, weights)
-    keys = outputs.keys()
-    distinct: dict[bytes, int] = {}
-    for row in np.argsort(-scores, kind="stable").tolist():
-        distinct.setdefault(keys[row], row)
-    rows = np.array(list(distinct.values())[:n_best])
-    return Candidates(
-        decoded, np.array(origins)[rows], outputs.select(rows), features[rows], scores[rows]
-    )
+    found = Candidates(decoded, np.array(origins), features, weighted(features, weights))
+    rows = np.argsort(-found.scores, kind="stable")
+    if len(decoded) > 1 < n_best:  # the derivations of one input differ already
+        keys, distinct = found.outputs.keys(), dict[bytes, int]()
+        for row in rows.tolist():
+            distinct.setdefault(keys[row], row)
+        rows = np.array(list(distinct.values()))
+    return found.select(rows[:n_best])

@@ -14,6 +14,7 @@ from clausewise.phrases.decoder.nbest import best_derivations
 from clausewise.phrases.decoder.options import (
     BILINGUAL_STREAM,
     COUNT_FEATURES,
+    LANGUAGE_MODELS,
     OUTPUT_WORD,
     STREAMS,
     collect,
@@ -22,13 +23,13 @@ from clausewise.phrases.decoder.problem import (
     CONTEXT_FEATURES,
     OPTION_FEATURES,
     Scorers,
-    new_cache,
     new_problem,
 )
 from clausewise.phrases.decoder.rules import apply_rules
 from clausewise.phrases.decoder.search import search
 from clausewise.phrases.inputs import VIOLATION_WEIGHT, VIOLATIONS, Input, Translation
 from clausewise.phrases.lm import target_models
+from clausewise.phrases.lm.language_model import Automaton
 from clausewise.phrases.lm.target_models import TargetModels
 from clausewise.phrases.table import phrase_table
 from clausewise.phrases.table.phrase_table import PhraseTable
@@ -102,12 +103,11 @@ class Decoder:
         names = self.feature_names(sentences)
         known = self.weights | {VIOLATIONS: VIOLATION_WEIGHT}
         weights = np.array([known.get(name, 0.0) for name in names])
-        nodes = (self.target.words.nodes, self.target.classes.nodes, self.table.bilingual_model)
         in_use = np.array([s for s in range(STREAMS) if names[s] in self.weights], np.int64)
+        scorers = Scorers(self._models(), in_use, weights)
         columns = {name: column for column, name in enumerate(names[OPTION_FEATURES:])}
 
         def decode_chunk(first: int) -> list[Result]:
-            scorers = Scorers(nodes, in_use, new_cache(), weights)
             results = []
             for index in range(first, min(first + _CHUNK_SENTENCES, len(sentences))):
                 decoded = [self._decode(s, scorers, columns, n_best) for s in sentences[index]]
@@ -116,6 +116,15 @@ class Decoder:
 
         chunks = thread_map(decode_chunk, range(0, len(sentences), _CHUNK_SENTENCES), threads)
         return list(chain.from_iterable(chunks))
+
+    def _models(self) -> tuple[Automaton, ...]:
+        """Each stream's model. The words' stands in for any that has no weight."""
+        words, (_, classes, bilingual) = self.target.words.automaton, LANGUAGE_MODELS
+        return (
+            words,
+            self.target.classes.automaton if classes in self.weights else words,
+            self.table.bilingual_automaton if bilingual in self.weights else words,
+        )
 
     def _decode(
         self, source: Input, scorers: Scorers, columns: Mapping[str, int], n_best: int

@@ -36,18 +36,20 @@ def push(heap: Heap, size: int, priority: float, item: int) -> int:
 @lean_step
 def pop(heap: Heap, size: int) -> int:
     """Remove the best item and return the new size."""
+    sink(heap, size - 1, heap.priorities[size - 1], heap.items[size - 1])
+    return size - 1
+
+
+@lean_step
+def sink(heap: Heap, size: int, priority: float, item: int) -> None:
+    """Put an item in the place of the best. The place after the last must be readable."""
     priorities, items = heap
-    size -= 1
-    priority = priorities[size]
-    slot = 0
-    while 2 * slot + 1 < size:
-        child = 2 * slot + 1
-        child += priorities[child + 1] > priorities[child]
+    slot, child, one = np.uint64(0), np.uint64(1), np.uint64(1)
+    end = np.uint64(size)
+    while child < end:
+        child += np.uint64((priorities[child + one] > priorities[child]) & (child + one < end))
         if priorities[child] <= priority:
             break
-        priorities[slot] = priorities[child]
-        items[slot] = items[child]
-        slot = child
-    priorities[slot] = priority
-    items[slot] = items[size]
-    return size
+        priorities[slot], items[slot] = priorities[child], items[child]
+        slot, child = child, child + child + one
+    priorities[slot], items[slot] = priority, item

@@ -8,7 +8,7 @@ import numpy as np
 from clausewise.phrases.inputs import Input, Option
 from clausewise.phrases.lm.language_model import UNKNOWN
 from clausewise.phrases.lm.ngrams import find_child
-from clausewise.phrases.packing import Packed, read_row
+from clausewise.phrases.packing import Packed, prefetch_row, read_row
 from clausewise.phrases.table import phrase_table as layout
 from clausewise.phrases.table.phrase_table import FIRST_ENTRY, SCORE_UNIT, PhraseTable, TableArrays
 from clausewise.runtime.kernels import lean_kernel
@@ -25,6 +25,7 @@ WORD_STREAM, CLASS_STREAM, BILINGUAL_STREAM, OUTPUT_WORD, LINKS = range(5)
 # The first columns of `Options.features`. The table's follow, then those that inputs name.
 COUNT_FEATURES = ("words", "phrases", "unknown")
 _COUNTS = len(COUNT_FEATURES)
+_LOOKAHEAD = 8
 # For options that were not learnt from the corpus.
 DEFAULT_ORIENTATIONS = np.log(np.array([0.7, 0.06, 0.12, 0.12] * 2, np.float32))
 
@@ -137,6 +138,7 @@ def _read_tokens(
 ) -> None:
     """Copy each entry's words and links from its example."""
     for row in range(len(entries)):
+        prefetch_row(corpus, entries[min(row + _LOOKAHEAD, len(entries) - 1), layout.EXAMPLE])
         for place in range(entries[row, layout.TARGET_LENGTH]):
             token = tokens[spans[row].first_token + place]
             read_row(corpus, entries[row, layout.EXAMPLE] + place, token[: layout.CORPUS_COLUMNS])

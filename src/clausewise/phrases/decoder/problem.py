@@ -6,9 +6,15 @@ import numpy as np
 
 from clausewise.phrases.decoder.options import LANGUAGE_MODELS, STREAMS, Options, zone_ends
 from clausewise.phrases.inputs import Input
-from clausewise.phrases.lm.language_model import NATURAL_LOG_UNIT, NO_CONTEXT, advance
+from clausewise.phrases.lm.language_model import (
+    NATURAL_LOG_UNIT,
+    NO_CONTEXT,
+    Automaton,
+    advance,
+    expect,
+)
 from clausewise.phrases.table.extraction import ORIENTATIONS
-from clausewise.runtime.kernels import int64, lean_kernel, lean_step
+from clausewise.runtime.kernels import inline_kernel, int64, lean_kernel, lean_step
 
 # The features that depend on a phrase's context. They come first in every feature vector.
 CONTEXT_FEATURES = (
@@ -33,21 +39,14 @@ _RANKED = np.dtype(
         ("next_best", int),
     ]
 )
-_ANSWER = np.dtype([(name, np.int32) for name in ("state", "word", "score", "next_state")])
-_CACHE_SLOTS = 1 << 15
 
 
 class Scorers(NamedTuple):
-    """The language models, a cache of their answers, and the feature weights."""
+    """The language models, and the feature weights."""
 
-    nodes: tuple[np.ndarray, np.ndarray, np.ndarray]
+    models: tuple[Automaton, ...]  # of each stream
     in_use: np.ndarray  # the streams to score
-    cache: np.ndarray  # [stream, slot]
     weights: np.ndarray
-
-
-def new_cache() -> np.ndarray:
-    return np.full((STREAMS, 4 * _CACHE_SLOTS), NONE, np.int32).view(_ANSWER)
 
 
 class Problem(NamedTuple):
@@ -88,25 +87,24 @@ def new_problem(source: Input, options: Options, scorers: Scorers, limit: int) -
     return problem
 
 
-@lean_step
-def score_word(scorers: Scorers, stream: int, state: int, word: int) -> tuple[int, int]:
-    """A word's stored log probability and the next state, cached: the search often asks again."""
-    slot = ((state * 0x9E3779B1 + word) * 0x85EBCA6B >> 20) & (_CACHE_SLOTS - 1)
-    known = scorers.cache[stream, slot]
-    if known.state != state or known.word != word:
-        known.state, known.word = state, word
-        known.score, known.next_state = advance(scorers.nodes[stream], state, word)
-    return int64(known.score), int64(known.next_state)
+@inline_kernel
+def expect_option(problem: Problem, scorers: Scorers, states: np.ndarray, option: int) -> None:
+    """Start loading what it takes to score an option's first word after these states."""
+    span = problem.spans[option]
+    if span.first_token < span.end_token:
+        for stream in scorers.in_use:
+            word = int64(problem.tokens[span.first_token, stream])
+            expect(scorers.models[stream], states[stream], word)
 
 
-@lean_step
+@inline_kernel
 def score_phrase(
-    scorers: Scorers, stream: int, state: int, tokens: np.ndarray, span: np.record
+    model: Automaton, stream: int, state: int, tokens: np.ndarray, span: np.record
 ) -> tuple[float, int]:
     """The natural log probability of an option's tokens, and the state after them."""
     total = 0
     for token in range(span.first_token, span.end_token):
-        score, state = score_word(scorers, stream, state, int64(tokens[token, stream]))
+        score, state = advance(model, int64(state), int64(tokens[token, stream]))
         total += score
     return total * NATURAL_LOG_UNIT, state
 
@@ -118,6 +116,11 @@ def _weigh(problem: Problem, options: Options, scorers: Scorers) -> None:
     estimate = weights · own features + weights · the words' log probabilities with no context.
     """
     weights = scorers.weights
+    tokens = problem.tokens
+    for stream in scorers.in_use:
+        model = scorers.models[stream]
+        for token in range(1, len(tokens)):
+            expect(model, int64(tokens[token - 1, stream]), int64(tokens[token, stream]))
     # Backwards, because table entries come best first: most then go to the head of their list.
     for option in range(len(problem.spans) - 1, -1, -1):
         span, ranked, own = problem.spans[option], problem.ranked[option], 0.0
@@ -131,7 +134,7 @@ def _weigh(problem: Problem, options: Options, scorers: Scorers) -> None:
                 ranked.reordering[kind] = weighted - monotone
         ranked.own_score = ranked.estimate = own
         for stream in scorers.in_use:
-            alone = score_phrase(scorers, stream, int64(NO_CONTEXT), problem.tokens, span)
+            alone = score_phrase(scorers.models[stream], stream, int64(NO_CONTEXT), tokens, span)
             ranked.estimate += weights[stream] * alone[0]
         _rank(problem, option)
     _estimate_future(problem)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clausewise.phrases.decoder.coverage import cover, future_cost, is_free, orientation, overtaking
-from clausewise.phrases.decoder.heap import Heap, new_heap, pop, push
+from clausewise.phrases.decoder.heap import Heap, new_heap, pop, push, sink
 from clausewise.phrases.decoder.options import OUTPUT_WORD, STREAMS
 from clausewise.phrases.decoder.problem import (
     DISTORTION,
@@ -20,10 +20,10 @@ from clausewise.phrases.decoder.problem import (
     PRECEDENCE,
     Problem,
     Scorers,
+    expect_option,
     score_phrase,
-    score_word,
 )
-from clausewise.phrases.lm.language_model import BEGIN, END, NATURAL_LOG_UNIT, NO_CONTEXT
+from clausewise.phrases.lm.language_model import BEGIN, END, NATURAL_LOG_UNIT, NO_CONTEXT, advance
 from clausewise.runtime.kernels import int64, lean_kernel, lean_step
 
 # Arcs that agree in coverage, `last_end` and `states` recombine. The best is the hypothesis, and
@@ -34,10 +34,12 @@ ARC = np.dtype(
     + [("states", np.int64, STREAMS), ("log_probabilities", np.float64, STREAMS)]
     + [("score", np.float64), ("future_cost", np.float64)]
 )
-# A cell of a grid. `step` is the score that the whole grid shares.
+# A cell of a grid. `step` is the score that the whole grid shares. `row_score` adds to it all that
+# depends on the hypothesis, towards which the span has the orientation `kind`.
 _CELL = np.dtype(
-    [(name, np.int64) for name in ("hypothesis", "option", "in_first_column", "gap", "mask")]
-    + [("step", np.float64), ("future_cost", np.float64)]
+    [(name, np.int64) for name in ("hypothesis", "option", "in_first_column", "kind")]
+    + [("gap", np.int64), ("mask", np.int64)]
+    + [(name, np.float64) for name in ("step", "row_score", "future_cost")]
 )
 ROOT = 0
 
@@ -83,22 +85,30 @@ def _search(
         for slot in range(len(work.slots)):
             work.slots[slot] = NONE
         waiting = free = _open_grids(problem, scorers.weights, work, covered)
-        last_arc, best = arc + pop_limit, -np.inf
-        while waiting and arc < last_arc and heap.priorities[0] > best - beam:
+        best = -np.inf
+        for _ in range(pop_limit):
+            if not waiting or heap.priorities[0] <= best - beam:
+                break
             popped = heap.items[0]
-            cell, waiting = work.cells[popped], pop(heap, waiting)
+            cell = work.cells[popped]
             _extend(problem, scorers, arcs, cell, arcs[arc])
-            best = max(best, arcs[arc].score + arcs[arc].future_cost)
+            best = max(best, arcs[arc].score + cell.future_cost)
             _recombine(arcs, work.slots, arc)
             arc += 1
-            if cell.in_first_column and arcs[cell.hypothesis].next_in_group != NONE:
+            below = arcs[cell.hypothesis].next_in_group if cell.in_first_column else NONE
+            if below != NONE:
                 work.cells[free] = cell
-                work.cells[free].hypothesis = arcs[cell.hypothesis].next_in_group
-                waiting = push(heap, waiting, _priority(problem, arcs, work.cells[free]), free)
-                free += 1
-            if problem.ranked[cell.option].next_best != NONE:
+            if problem.ranked[cell.option].next_best == NONE:
+                waiting = pop(heap, waiting)
+            else:
                 cell.option, cell.in_first_column = problem.ranked[cell.option].next_best, False
-                waiting = push(heap, waiting, _priority(problem, arcs, cell), popped)
+                expect_option(problem, scorers, arcs[cell.hypothesis].states, cell.option)
+                sink(heap, waiting, _priority(problem, cell), popped)
+            if below != NONE:
+                _start_row(problem, arcs, work.cells[free], below)
+                expect_option(problem, scorers, arcs[below].states, work.cells[free].option)
+                waiting = push(heap, waiting, _priority(problem, work.cells[free]), free)
+                free += 1
         _form_groups(work, covered, best - beam)
     last = work.first_group[size]
     return work.groups[last] if last < work.first_group[size + 1] else NONE
@@ -133,28 +143,27 @@ def _open_grids(problem: Problem, weights: np.ndarray, work: _Workspace, covered
                 if cell.gap < len(problem.zone_ends):
                     cell.future_cost -= weights[DISTORTION] * jumps
                 cell.step = weights[PRECEDENCE] * precedence - weights[DISTORTION] * jump
-                cell.hypothesis, cell.option = work.groups[group], option
-                cell.in_first_column = True
-                count = push(work.heap, count, _priority(problem, work.arcs, cell), count)
+                cell.option, cell.in_first_column = option, True
+                _start_row(problem, work.arcs, cell, work.groups[group])
+                count = push(work.heap, count, _priority(problem, cell), count)
     return count
 
 
 @lean_step
-def _score_before_words(problem: Problem, arcs: np.ndarray, cell: np.record) -> float:
-    """The hypothesis's score + the grid's step + the reordering scores of the two phrases."""
-    hypothesis = arcs[cell.hypothesis]
-    kind = orientation(hypothesis, problem.spans[cell.option])
-    score = hypothesis.score + cell.step
-    if cell.hypothesis != ROOT:
-        score += problem.ranked[hypothesis.option].reordering[KINDS + kind]
-    return score + problem.ranked[cell.option].reordering[kind]
+def _start_row(problem: Problem, arcs: np.ndarray, cell: np.record, number: int) -> None:
+    """Move a cell to a hypothesis: its score + the grid's step + its last phrase's reordering."""
+    hypothesis = arcs[number]
+    cell.hypothesis, cell.kind = number, orientation(hypothesis, problem.spans[cell.option])
+    cell.row_score = hypothesis.score + cell.step
+    if number != ROOT:
+        cell.row_score += problem.ranked[hypothesis.option].reordering[KINDS + cell.kind]
 
 
 @lean_step
-def _priority(problem: Problem, arcs: np.ndarray, cell: np.record) -> float:
-    """A cell's estimated score: that before its words + its option's estimate + the future cost."""
-    estimate = problem.ranked[cell.option].estimate
-    return _score_before_words(problem, arcs, cell) + estimate + cell.future_cost
+def _priority(problem: Problem, cell: np.record) -> float:
+    """A cell's estimated score: its row's + its option's reordering and estimate + future cost."""
+    option = problem.ranked[cell.option]
+    return cell.row_score + option.reordering[cell.kind] + option.estimate + cell.future_cost
 
 
 @lean_step
@@ -163,18 +172,17 @@ def _extend(
 ) -> None:
     """Score a cell in full, and write it as an arc. All complete translations recombine."""
     hypothesis, span = arcs[cell.hypothesis], problem.spans[cell.option]
-    complete = cell.gap == len(problem.zone_ends)
-    score = _score_before_words(problem, arcs, cell) + problem.ranked[cell.option].own_score
+    complete, option = cell.gap == len(problem.zone_ends), problem.ranked[cell.option]
+    score = cell.row_score + option.reordering[cell.kind] + option.own_score
     for stream in range(STREAMS):
         arc.states[stream], arc.log_probabilities[stream] = 0, 0.0
     for stream in scorers.in_use:
-        value, state = score_phrase(
-            scorers, stream, hypothesis.states[stream], problem.tokens, span
-        )
+        model = scorers.models[stream]
+        value, state = score_phrase(model, stream, hypothesis.states[stream], problem.tokens, span)
         if not complete:
             arc.states[stream] = state
         elif not problem.fragment:
-            value += score_word(scorers, stream, state, int64(END))[0] * NATURAL_LOG_UNIT
+            value += advance(model, int64(state), int64(END))[0] * NATURAL_LOG_UNIT
         arc.log_probabilities[stream] = value
         score += scorers.weights[stream] * value
     arc.score, arc.future_cost, arc.gap, arc.mask = score, cell.future_cost, cell.gap, cell.mask

@@ -9,9 +9,10 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from clausewise.patterns import at_least
-from clausewise.phrases.lm.ngrams import FIRST_CHILD, WORD, find_child, has_sound_children, new_trie
+from clausewise.phrases.lm.ngrams import FIRST_CHILD, WORD, has_sound_children, new_trie
 from clausewise.phrases.packing import pack, rounded, stored_rows
-from clausewise.runtime.kernels import int64, lean_kernel, read_only
+from clausewise.runtime.kernels import int64, lean_kernel, lean_step, read_only
+from clausewise.runtime.simd import prefetch
 from clausewise.store import Bundle
 
 # The markers have numbers but no spelling, so a corpus may contain the word "<s>".
@@ -25,6 +26,7 @@ LOG10_UNIT = 1e-6
 NATURAL_LOG_UNIT = LOG10_UNIT * math.log(10)
 IMPOSSIBLE = -99.0
 _LARGEST_LOG = 10**8
+_FEW_CHILDREN = 6  # more are found by hashing
 _COARSE_BITS = 14  # so that a log10 value is off by 0.008 at most
 
 
@@ -38,17 +40,87 @@ class Ngrams(NamedTuple):
     backoffs: np.ndarray
 
 
-@lean_kernel(nogil=False)  # too brief to be worth handing over the interpreter lock
-def advance(nodes: np.ndarray, state: int, word: int) -> tuple[int, int]:
+class Automaton(NamedTuple):
+    """A model's nodes, and a hash table of those that have many siblings. Free slots are 0."""
+
+    nodes: np.ndarray
+    slots: np.ndarray
+
+
+def automaton(nodes: np.ndarray) -> Automaton:
+    model = Automaton(nodes, np.zeros(1 << (2 * _hashed_nodes(nodes)).bit_length(), np.int32))
+    _fill_slots(model)
+    return model
+
+
+@lean_kernel
+def _hashed_nodes(nodes: np.ndarray) -> int:
+    total = 0
+    for node in range(len(nodes) - 1):
+        children = nodes[node + 1, FIRST_CHILD] - nodes[node, FIRST_CHILD]
+        total += children * (children > _FEW_CHILDREN)
+    return total
+
+
+@lean_step
+def _first_slot(slots: np.ndarray, node: int, word: int) -> int:
+    return ((node << 32) + word) * 0x2545F4914F6CDD1D >> 32 & len(slots) - 1
+
+
+@lean_kernel
+def _fill_slots(model: Automaton) -> None:
+    nodes, slots = model
+    for node in range(len(nodes) - 1):
+        first, stop = nodes[node, FIRST_CHILD], nodes[node + 1, FIRST_CHILD]
+        if stop - first > _FEW_CHILDREN:
+            for child in range(first, stop):
+                prefetch(slots, _first_slot(slots, node, int64(nodes[child, WORD])))
+            for child in range(first, stop):
+                slot = _first_slot(slots, node, int64(nodes[child, WORD]))
+                while slots[slot]:
+                    slot = slot + 1 & len(slots) - 1
+                slots[slot] = child
+
+
+@lean_step
+def _child(model: Automaton, node: int, word: int) -> int:
+    """The node that extends `node` by `word`, or 0."""
+    nodes, slots = model
+    first, stop = nodes[np.uint64(node), FIRST_CHILD], nodes[np.uint64(node + 1), FIRST_CHILD]
+    if stop - first <= _FEW_CHILDREN:
+        for child in range(first, stop):
+            if nodes[np.uint64(child), WORD] == word:
+                return int64(child)
+        return 0
+    slot = _first_slot(slots, node, word)
+    while slots[np.uint64(slot)]:
+        child = slots[np.uint64(slot)]
+        if (first <= child) & (child < stop) and nodes[np.uint64(child), WORD] == word:
+            return int64(child)
+        slot = slot + 1 & len(slots) - 1
+    return 0
+
+
+@lean_step
+def expect(model: Automaton, state: int, word: int) -> None:
+    """Start loading what `advance` will read first."""
+    prefetch(model.nodes, state * model.nodes.shape[1])
+    prefetch(model.slots, _first_slot(model.slots, state, word))
+
+
+@lean_kernel(
+    nogil=False, forceinline=True
+)  # too brief to be worth handing over the interpreter lock
+def advance(model: Automaton, state: int, word: int) -> tuple[int, int]:
     """The stored log probability of `word` after `state`, and the next state.
 
     log p(w | h) is stored if the model has hw, and else backoff(h) + log p(w | h's suffix).
     A state is the longest suffix of the history that can still change a probability.
     """
-    score, node = 0, int64(word)
+    nodes, score, node = model.nodes, 0, int64(word)
     while state != NO_CONTEXT:
-        child = find_child(nodes, state, word)
-        if child >= 0:
+        child = _child(model, int64(state), int64(word))
+        if child:
             node = child
             break
         score += nodes[state, BACKOFF]
@@ -92,6 +164,10 @@ class LanguageModel:
         return replace(self, nodes=read_only(nodes))
 
     @cached_property
+    def automaton(self) -> Automaton:
+        return automaton(self.nodes)
+
+    @cached_property
     def numbers(self) -> dict[str, int]:
         return {word: number for number, word in enumerate(self.vocabulary, MARKERS)}
 
@@ -101,7 +177,7 @@ class LanguageModel:
 
     def step(self, state: int, word: str) -> tuple[float, int]:
         """Log10 probability of the word and the next state. A sentence starts in state BEGIN."""
-        score, state = advance(self.nodes, state, self.numbers.get(word, UNKNOWN))
+        score, state = advance(self.automaton, state, self.numbers.get(word, UNKNOWN))
         return score * LOG10_UNIT, state
 
     def log10_probability(self, sentence: Iterable[str]) -> float:
@@ -110,7 +186,7 @@ class LanguageModel:
         for word in sentence:
             score, state = self.step(state, word)
             total += score
-        return total + advance(self.nodes, state, END)[0] * LOG10_UNIT
+        return total + advance(self.automaton, state, END)[0] * LOG10_UNIT
 
     def to_bundle(self) -> Bundle:
         return Bundle(

@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from clausewise.phrases.lm.language_model import stored_nodes, word_count
+from clausewise.phrases.lm.language_model import Automaton, automaton, stored_nodes, word_count
 from clausewise.phrases.lm.ngrams import FIRST_CHILD, WORD, has_sound_children
 from clausewise.phrases.packing import Packed, pack, read_row, stored_rows, stored_table
 from clausewise.runtime.kernels import lean_kernel
@@ -67,6 +67,10 @@ class PhraseTable:
     @cached_property
     def target_numbers(self) -> dict[str, int]:
         return {word: number for number, word in enumerate(self.target_vocabulary)}
+
+    @cached_property
+    def bilingual_automaton(self) -> Automaton:
+        return automaton(self.bilingual_model)
 
     def word_number(self, word: str) -> int:
         """A target word's number. One that the table lacks gets a hash, to compare outputs by."""
