@@ -105,7 +105,7 @@ def test_json_from_standard_input(clausewise, model, demo_run):
     conllu = (demo_run / "data/bitext/en-de/test.de.conllu").read_text().split("\n\n")[0]
     record = json.loads(clausewise("translate", model, "-", "--json", stdin=conllu).stdout)
     assert record["translation"] == read_lines(demo_run / "translations/best.test.txt")[0]
-    assert record["clauses"][0]["decisions"] and record["phrases"]
+    assert record["phrases"] and not record["clauses"]
 
 
 @pytest.mark.parametrize(
@@ -124,11 +124,9 @@ def test_raw_text_goes_through_the_stored_parser(translator, demo_run, test_tree
 
     def open_parser(folder, language, bundle):
         assert bundle is stored
-        return SimpleNamespace(
-            scheme=None, parse=lambda lines, threads: trees.select(range(len(lines)))
-        )
+        return SimpleNamespace(scheme=None, parse=lambda lines, threads: trees)
 
     monkeypatch.setattr("clausewise.syntax.loading.open_parser", open_parser)
     with_parser = Translator(translator.parts | {"parser": stored}, translator.systems)
-    lines = list(translate(with_parser, raw, "phrase"))
-    assert lines == read_lines(demo_run / "translations/phrase.test.txt")
+    lines = list(translate(with_parser, raw))
+    assert lines == read_lines(demo_run / "translations/best.test.txt")

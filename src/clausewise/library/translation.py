@@ -234,7 +234,7 @@ class Request:
         def parse(lines: list[str]) -> Treebank:
             if translator.parses(self._name):
                 return next(choice.suited(name, [lines], scheme)).trees
-            return choice.parser.split(lines)
+            return choice.parser.unparsed(lines)
 
         needs_trees = translator.reads_trees(self._name)
         batches = batches_of(self.text)

@@ -75,7 +75,7 @@ class Parser(ABC):
     def words(self, lines: Sequence[str]) -> Column:
         return self._segments(lines).lines.words
 
-    def split(self, lines: Sequence[str]) -> Treebank:
+    def unparsed(self, lines: Sequence[str]) -> Treebank:
         """The words of `parse`, with no analysis."""
         segments = self._segments(lines)
         trees = Treebank.unparsed(segments.lines, segments.misc)

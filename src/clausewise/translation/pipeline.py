@@ -56,7 +56,7 @@ class Pipeline:
         """For each line, up to `n_best` different translations, the best first."""
         jobs = self._jobs(lines)
         # Some of the decoder's differ only in what writing evens out.
-        wanted = n_best if n_best == 1 else 2 * n_best
+        wanted = n_best if n_best == 1 else 2 * n_best + 10
         decoded = iter(
             self.decoder_of(self.name).translate([j.inputs for j in jobs if j.inputs], wanted)
         )
@@ -137,12 +137,13 @@ class Pipeline:
         return kept, f"its AEPs leave out {', '.join(lost[0])}"
 
     def _result(self, job: _Job, found: Translation, linked: bool) -> Result:
-        source = found.source
+        facts = list(chain.from_iterable(job.facts))
+        found, source = self.protection.without_inventions(found, facts), found.source
         parts = source.note if isinstance(source.note, _Sentences) else (source,)
         ends = list(accumulate(len(part.words) for part in parts))
         if linked or job.line.marks:
             found = replace(found, source=replace(source, origins=_origins(job.line, parts)))
-        text, links = self.output.text(job.line, list(chain(*job.facts)), found, ends, linked)
+        text, links = self.output.text(job.line, facts, found, ends, linked)
         clauses = list(_clauses(found, parts, ends))
         return Result(
             job.line.source,

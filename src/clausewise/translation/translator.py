@@ -193,7 +193,7 @@ class Translator:
             return (
                 partial(self.parser.parse, threads=threads)
                 if self.parses(system)
-                else self.parser.split
+                else self.parser.unparsed
             )
         if self.reads_trees(system):
             raise ClausewiseError(f"the system {system} needs trees, and the model has no parser")

@@ -13,6 +13,7 @@ from clausewise.translation.text.tokeniser import UNSPACED
 
 Wordings = list[list[str]]
 _NUMBER = r"(?<![\w.,:/-])-?(?:[1-9]\d{0,2}(?: \d{3})+(?:[.,]\d+)?|\d+(?:[.,'’]\d+)*)"
+_STEM = 6  # letters, which tell million from milliard
 _MOST_WORDINGS = 3  # of a unit
 
 
@@ -25,6 +26,8 @@ class Amounts:
         self._source, self._target = source, target
         self._numbers, self._lexicon = numbers, lexicon
         self._powers = sorted(source.magnitudes, reverse=True) if target.magnitudes else []
+        shared = source.magnitudes.keys() & target.magnitudes.keys()
+        self._stems = {source.magnitudes[power][-1].lower()[:_STEM]: power for power in shared}
         self._units = {name: re.compile(_unit(source, name)) for name in target.units}
         magnitude = "|".join(source.magnitudes[power][0] for power in self._powers) or "(?!)"
         unit = "|".join(pattern.pattern for pattern in self._units.values()) or "(?!)"
@@ -56,13 +59,18 @@ class Amounts:
                 yield Fact(*span, self._with_unit(amount, unit, may_lead) if unit else [amount])
 
     def magnitudes(self, sentence: SourceSentence, lowered: str) -> Iterator[Fact]:
-        """Those with no digits before them: `zwei Billionen`."""
+        """Those with no digits before them, and in compounds: `Milliardenverlust`."""
         for match in self._magnitude.finditer(lowered):
             span = _span(sentence, match, sentence.words[0].start)
             if span and (entry := self._target.magnitudes.get(self._power(match[0]))):
                 wording = entry[-1].split()
                 accepted = self._lexicon.target_words(entry[0]) | {wording[0].lower()}
                 yield Fact(*span, [wording], accepted)
+        for stem, power in self._stems.items():
+            for index, form in enumerate(sentence.tree.forms) if stem in lowered else ():
+                if stem in form.lower():
+                    accepted = self._lexicon.target_words(self._target.magnitudes[power][0])
+                    yield Fact(index, index + 1, [], accepted)
 
     def _power(self, magnitude: str) -> int:
         patterns = self._source.magnitudes

@@ -14,6 +14,7 @@ class Fact(NamedTuple):
     """Words `start` to `end` of a sentence, and the ways to write them in the target language.
 
     With `accepted`, any phrase may translate it too that outputs one of those words.
+    If it has no wordings, a phrase may also leave them out.
     """
 
     start: int
@@ -21,6 +22,7 @@ class Fact(NamedTuple):
     wordings: Sequence[Sequence[str]]
     accepted: frozenset[str] | None = None
     is_spelt: bool = False  # whether a word in lower case must stay so
+    is_ordered: bool = False  # whether it keeps its place among others of the kind
     is_stem: bool = False  # whether it is a word less its ending, which a system may split off
 
 

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise, product
 
 from clausewise.clauses.preordering.pieces import is_ending
-from clausewise.phrases.inputs import Demand, Guard, Input, Option
+from clausewise.phrases.inputs import Demand, Guard, Input, Option, Segment, Translation
 from clausewise.translation.facts.amounts import Amounts
 from clausewise.translation.facts.fact import Fact, words_at
 from clausewise.translation.facts.names import Names
@@ -45,7 +46,7 @@ class Protection:
 
     def facts(self, sentence: SourceSentence) -> list[Fact]:
         """In order, and apart. Of two that overlap, the one that is found first counts."""
-        facts, taken = [], set()
+        facts, taken = [], set[int]()
         for fact in self._candidates(sentence):
             if taken.isdisjoint(words := range(fact.start, fact.end)):
                 taken.update(words)
@@ -58,7 +59,7 @@ class Protection:
         yield from self._terms.find(sentence)
         for index, word in enumerate(sentence.words) if sentence.verbatim else ():
             if word.start in sentence.verbatim:
-                yield Fact(index, index + 1, [[word.form]], is_spelt=True)
+                yield Fact(index, index + 1, [[word.form]], is_spelt=True, is_ordered=True)
         yield from self._times.find(sentence, lowered)
         if _DIGIT.search(text):
             yield from self._amounts.find(sentence, lowered)
@@ -68,7 +69,7 @@ class Protection:
         yield from self._abbreviations(sentence, text)
         for index, form in enumerate(sentence.tree.forms):
             if form in _PAIRED:
-                yield Fact(index, index + 1, [[form]], _PAIRED[form])
+                yield Fact(index, index + 1, [[form]], _PAIRED[form], is_ordered=True)
 
     def _abbreviations(self, sentence: SourceSentence, text: str) -> Iterator[Fact]:
         """Those of several words, such as `z. B.`, which mean nothing apart."""
@@ -86,11 +87,33 @@ class Protection:
         for fact in facts:
             if fact.accepted and (places := _places(fact, origins)):
                 at = next((at for at in places if not is_ending(source.words[at])), places[0])
-                demands.append(Demand(at, fact.accepted))
+                demands += [Demand(at, fact.accepted)] if fact.wordings else []
                 licences += [] if fact.accepted.isdisjoint(self._guarded) else places
                 options += [Option(at, at + 1, own, _COPY) for own in fact.wordings if fact.is_stem]
         guards = [*source.guards, Guard(self._guarded, licences)]
-        return replace(source, options=options, demands=demands, guards=guards)
+        pinned = [*source.pinned, *_pins(facts, origins)]
+        return replace(source, options=options, demands=demands, guards=guards, pinned=pinned)
+
+    def without_inventions(self, found: Translation, facts: Sequence[Fact]) -> Translation:
+        """The translation, less any number that is no fact's.
+
+        The decoder outputs one only where a word has no other translation. That word is copied if
+        nothing else is left of its phrase.
+        """
+        invented = self._guarded.intersection(found.words).difference(
+            *(fact.accepted or () for fact in facts),
+            (word.lower() for fact in facts for words in fact.wordings for word in words),
+        )
+        if not invented:
+            return found
+        segments, links, first = [], list[tuple[int, int]](), 0
+        for start, end, words in found.segments:
+            kept = tuple(word for word in words if word not in invented)
+            if words and not kept:
+                kept = tuple(w for w in found.source.words[start:end] if not is_ending(w))
+            segments.append(Segment(start, end, kept))
+            links += product(range(start, end), range(first, first := first + len(kept)))
+        return replace(found, segments=tuple(segments), links=tuple(sorted(links)))
 
 
 def options_of(facts: Sequence[Fact]) -> list[Option]:
@@ -122,6 +145,12 @@ def placed(
     ]
 
 
+def _pins(facts: Sequence[Fact], origins: Sequence[int]) -> Iterator[tuple[int, int]]:
+    """Brackets, quotation marks and placeholders may not pass one another."""
+    starts = {fact.start for fact in facts if fact.is_ordered}
+    return pairwise(at for at, word in enumerate(origins if starts else ()) if word in starts)
+
+
 def _places(span: Fact | Option, origins: Sequence[int]) -> list[int]:
     return [at for at, word in enumerate(origins) if span.start <= word < span.end]
 
@@ -136,4 +165,4 @@ def is_kept(fact: Fact, words: Sequence[str]) -> bool:
     """Whether a translation's words have the fact."""
     present = {word.lower() for word in words}
     worded = (present.issuperset(map(str.lower, wording)) for wording in fact.wordings)
-    return any(worded) or not present.isdisjoint(fact.accepted or ())
+    return not fact.wordings or any(worded) or not present.isdisjoint(fact.accepted or ())

@@ -29,7 +29,7 @@ def word_links(line: Line, found: Translation, lexicon: Lexicon) -> list[Link]:
     by_place = defaultdict(list)
     for at, target in found.links:
         by_place[at].append(target)
-    links, first = set(), 0
+    links, first = set[Link](), 0
     for start, end, output in found.segments:
         targets, first = range(first, first + len(output)), first + len(output)
         own = [(origins[at], target) for at in range(start, end) for target in by_place[at]]
@@ -70,7 +70,7 @@ def users_links(line: Line, links: list[Link], text: str, places: Sequence[Place
     `places` are those of the decoder's words in the text.
     """
     sources, targets = line.given or own_words(line.text), own_words(text)
-    words, found = line.words, set()
+    words, found = line.words, set[Link]()
     for source, target in links:
         word = words[source]
         # The two words of a contraction have one place, but a tree tells them apart.

@@ -31,7 +31,7 @@ def with_marks(
     gaps = defaultdict(list)
     for placed in sorted(_Placer(line, written, links, bounds).placed()) if line.marks else ():
         gaps[placed.gap].append(placed)
-    text, places, is_owed = "", [], False
+    text, places, is_owed = "", list[Place](), False
     for gap, (piece, joined) in enumerate([*zip(*written, strict=True), ("", True)]):
         is_owed |= not joined
         if gap in gaps:
@@ -135,7 +135,7 @@ class _Placer:
             return range(0)
         hull = range(min(targets & free), max(targets & free) + 1)
         runs = [list(run) for is_free, run in groupby(hull, free.__contains__) if is_free]
-        best = sorted(max((targets.intersection(run) for run in runs), key=len))
+        best = max((sorted(targets.intersection(run)) for run in runs), key=len)
         return range(best[0], best[-1] + 1)
 
     def _gap(self, gap: int) -> int:

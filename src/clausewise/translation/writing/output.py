@@ -40,7 +40,7 @@ class Output:
 
     def _names(self, line: Line) -> dict[str, str]:
         """The source's spellings that say more than that a word is a noun, or opens a sentence."""
-        return {
+        names = {
             word.form.lower(): word.form
             for sentence in line.sentences
             for index, (word, tag) in enumerate(
@@ -53,6 +53,8 @@ class Output:
                 and (not word.form.istitle() or (index and not self._has_capital_nouns))
             )
         }
+        ordinary = names and {form for own in line.sentences for form in own.tree.forms}
+        return {lower: form for lower, form in names.items() if lower not in ordinary}
 
 
 def _join_copies(line: Line, words: Sequence[str], written: Written) -> None:

@@ -1,0 +1,116 @@
+"""Numbers, times, names and terms, with a phrase table that would get them wrong."""
+
+import re
+
+import pytest
+
+import clausewise as cw
+from clausewise.errors import InputError
+from clausewise.translation.text.glossary import Glossary
+
+
+def english(model, line, **options):
+    return cw.translate(model, [line], threads=1, **options)[0]
+
+
+def test_the_table_is_careless(careless):
+    table = careless.decoder("phrase").table
+    assert table.translations(["7"])[0] == ["8"] and table.translations(["vogel"])[0] == ["bird"]
+
+
+@pytest.mark.parametrize(
+    ("german", "numbers"),
+    [
+        ("Das Haus hat 7 Zimmer.", "7"),
+        ("Das Kind hat 12 Zimmer.", "12"),
+        ("Maus schläft.", ""),
+        ("Das Haus hat 1.234.567,5 Zimmer und 0,25 Katze.", "1,234,567.5 0.25"),
+        ("Das Haus hat 48 000 Zimmer.", "48,000"),
+        ("Der Hund kommt 24.12.2031 und 2031-12-24.", "24.12.2031 2031 12 24"),
+    ],
+)
+def test_no_number_is_lost_changed_or_invented(careless, german, numbers):
+    found = english(careless, german)
+    assert re.findall(r"\d+(?:[.,]\d+)*", found) == numbers.split() and "p.m" not in found
+
+
+@pytest.mark.parametrize(
+    ("german", "wanted"),
+    [
+        ("Das kostet 2 Billionen.", "2 trillion"),
+        ("Das kostet drei Billionen.", "three trillion"),
+        ("Das kostet 4,5 Mrd. Euro und ist alt.", "4.5 billion euros"),
+        ("Der Hund kommt um 6.45 Uhr.", "at 6.45."),
+        ("Der Hund kommt um halb eins.", "half past twelve"),
+        ("Der Hund kommt um Viertel vor drei.", "2:45"),
+        ("Der Hund kommt um 8 Uhr.", "8 o'clock"),
+        ("Der Hund sieht 11 12 13 14.", "11 12 13 14"),
+        ("Der Hund sieht 0228 555-0199.", "0228 555-0199"),
+        ("Der Hund sieht B7-0031/2009.", "B7-0031/2009"),
+        ("Herr Vogel sieht Frau Sommer.", "Mr Vogel sees Mrs Sommer"),
+        ("Der Hund sieht Anna Sommer-Vogel.", "Anna Sommer-Vogel"),
+        ("Der Vogel sieht die Frau.", "bird"),
+        ("{user_name} sieht %2$s und ${x}.", "{user_name} sees %2$s and ${x}."),
+        ("Der Hund sieht www.Hund.example/Katze?a=1.", " www.Hund.example/Katze?a=1."),
+        ("Der Hund sieht hund.katze@haus.example.", " hund.katze@haus.example."),
+        ("Die Kat\xadze\u200b kommt.", "cat comes"),
+    ],
+)
+def test_what_must_come_through(careless, german, wanted):
+    assert wanted in english(careless, german)
+
+
+def test_no_word_crosses_a_sentences_end(careless):
+    [result] = cw.translate(careless, ["Otto lacht. Nie!"]).results
+    assert not any(". Nie" in phrase.source for phrase in result.phrases)
+
+
+TERMS = {"Bank": "credit union", "alte Bank": "iBank", "IT": "tech", "Essen": "the Meal"}
+
+
+@pytest.mark.parametrize(
+    ("german", "wanted"),
+    [
+        ("Die Bank ist neu.", "The credit union is new."),
+        ("Bank und Hund", "Credit union and dog"),
+        ("Die ALTE BANK ist neu.", "The iBank is new."),
+        ("IT und it", "Tech and it"),
+        ("Hund und Essen und essen", "Dog and the Meal and food"),
+        ("Die Bankett ist neu.", "The Bankett is new."),
+    ],
+)
+def test_a_glossarys_terms_are_used(careless, german, wanted):
+    assert english(careless, german, glossary=TERMS) == wanted
+
+
+def test_a_later_glossary_overrules_the_stored_one(careless, tmp_path):
+    careless.with_glossary(Glossary.of(TERMS)).save(tmp_path / "model")
+    found = english(tmp_path / "model", "Bank und Essen", glossary={"bank": "pew"})
+    assert found == "Pew and the Meal"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Haus, alt\told house\nHund\tdog\n",
+        '\ufeffsource,target\r\n\r\n"Haus, alt",old house\r\nHund, dog,a note\r\n',
+        "# animals\nHaus, alt;old house\nHund;dog\nHund;dog\n;\n",
+    ],
+)
+def test_a_glossary_as_it_is_really_saved(tmp_path, text):
+    (tmp_path / "terms").write_bytes(text.encode())
+    assert Glossary.read(tmp_path / "terms").terms == {"Haus, alt": "old house", "Hund": "dog"}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a\tb\nc\td\ne\n", ":3: expected a term and its translation"),
+        ("a\tb\n\na\tc\n", ":3: 'a' is translated as 'b' on line 1"),
+        ("\n", "has no terms"),
+    ],
+)
+def test_a_bad_glossary_is_refused(tmp_path, text, message):
+    (tmp_path / "terms").write_text(text)
+    with pytest.raises(InputError, match=message):
+        Glossary.read(tmp_path / "terms")
