@@ -1,5 +1,6 @@
 """`clausewise annotate`."""
 
+import os
 import signal
 import sys
 from contextlib import suppress
@@ -13,6 +14,7 @@ from clausewise.cli.align import Languages
 from clausewise.cli.options import Check, Lang, ParserFolder, Seed, SplitSentences, Threads
 from clausewise.cli.roles.corpora import To
 from clausewise.cli.roles.training import Cached, Inventory, Treebanks
+from clausewise.corpus.formats.suffixes import chosen_layout
 from clausewise.errors import ClausewiseError
 from clausewise.settings.methods import Seeded
 
@@ -27,6 +29,9 @@ def annotate(
     port: Annotated[
         int | None, typer.Option(min=0, max=65535, help="By default, 8642 or the next free one.")
     ] = None,
+    browser: Annotated[
+        bool, typer.Option(help="Open the page in a browser, if run from a desktop's terminal.")
+    ] = True,
     demo: Annotated[bool, typer.Option("--demo", help="Try the page, with no files.")] = False,
     model: Annotated[Path | None, typer.Option(help="Start from this labeller's guesses.")] = None,
     corpus: Annotated[
@@ -67,6 +72,8 @@ def annotate(
 
     if to and not output:
         raise ClausewiseError("--to is the layout for --export FILE")
+    if output:
+        chosen_layout(output, to)  # a wrong suffix is refused before the work
     if demo:
         if any((text, model, corpus, bitext, frames, parser, lang, treebank)):
             raise ClausewiseError("--demo brings its own text and model; leave it out to use yours")
@@ -108,5 +115,9 @@ def annotate(
     # The port comes first, so that a busy one is told before the long work.
     with listen(port) as listener, opened() as work, suppress(KeyboardInterrupt):
         print(address(listener), flush=True)
-        print("Open that address in a browser. Ctrl-C stops the server.", file=sys.stderr)
+        print("The page is at that address. Ctrl-C stops the server.", file=sys.stderr)
+        # With no desktop, a browser for the terminal would open instead.
+        has_desktop = sys.platform == "darwin" or {"DISPLAY", "WAYLAND_DISPLAY"} & {*os.environ}
+        if browser and has_desktop and sys.stdout.isatty() and "SSH_TTY" not in os.environ:
+            typer.launch(address(listener))
         serve(work, listener)

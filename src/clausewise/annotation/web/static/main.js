@@ -69,4 +69,7 @@ say("");
 enqueue(load);
 route();
 addEventListener("hashchange", route);
+document.querySelector("nav").addEventListener("click", ({ target }) => {
+  if (target.hash === location.hash) route();
+});
 setTimeout(poll, POLL);

@@ -4,20 +4,23 @@ import { state } from "./state.js";
 
 const full = (name) => `clausewise/${state.project.id}/${name}`;
 
-/** Whether the value could be kept: the browser's disk may be full too. */
-export function keep(name, value) {
+/** The browser's storage may be full too, or switched off. */
+function attempt(use, otherwise) {
   try {
-    localStorage.setItem(full(name), JSON.stringify(value));
-    return true;
+    return use(localStorage);
   } catch {
-    return false;
+    return otherwise;
   }
 }
 
-export const forget = (name) => localStorage.removeItem(full(name));
+/** Gives whether the value could be kept. */
+export const keep = (name, value) =>
+  attempt((storage) => storage.setItem(full(name), JSON.stringify(value)) ?? true, false);
+
+export const forget = (name) => attempt((storage) => storage.removeItem(full(name)));
 
 /** The values whose names start with `prefix`. */
 export const kept = (prefix) =>
-  Object.keys(localStorage)
-    .filter((name) => name.startsWith(full(prefix)))
-    .map((name) => JSON.parse(localStorage.getItem(name)));
+  attempt((storage) => Object.entries(storage), [])
+    .filter(([name]) => name.startsWith(full(prefix)))
+    .map(([, text]) => JSON.parse(text));

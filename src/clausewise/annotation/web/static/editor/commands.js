@@ -5,19 +5,26 @@ import { quoted } from "../dom.js";
 import { say } from "../messages.js";
 import { pending, send } from "../outbox.js";
 import { enqueue, report } from "../queue.js";
-import { knowRoles } from "../session.js";
-import { state } from "../state.js";
-import { argumentAt, cursor, frameAt, isOnPredicate, move, select, selectedArgument } from "./cursor.js";
+import { knowRoles, loadRoles } from "../session.js";
+import { state, watch } from "../state.js";
+import {
+  argumentAt, argumentOver, cursor, frameAt, isOnPredicate, move, select, selectedArgument,
+} from "./cursor.js";
 import { byUse, roleMenu, senseMenu } from "./digits.js";
 import { textOf } from "./text.js";
 
 const DOUBLE_PRESS = 300; // milliseconds: nobody has read a sentence by then
 let arrived = -Infinity;
 
+const isLeaving = () => pending().some(({ name }) => ["accept", "skip", "undo"].includes(name));
+
+watch(["sentence"], () => {
+  if (["accept", "skip"].includes(pending()[0]?.name)) arrived = performance.now();
+});
+
 /** Runs a command in its turn, unless the sentence that it was meant for has gone by then. */
 export function run(command, ...values) {
   const meant = state.sentence?.id;
-  const isLeaving = () => pending().some(({ name }) => ["accept", "skip", "undo"].includes(name));
   return enqueue(() => {
     if (isLeaving()) return say("Nothing more can be changed until that is stored", "unstored");
     if (state.sentence && state.sentence.id === meant) return command(...values);
@@ -45,7 +52,7 @@ export async function selectWord(word, parts = {}) {
     await knowRoles(choices.roles.map(({ name }) => name));
     move({ choices });
   } catch (failure) {
-    report(failure);
+    if (!pending().length) report(failure);
     move({ choices: { roles: byUse(), senses: [] } }); // so that edits can still be made and kept
   }
 }
@@ -70,9 +77,12 @@ export function typeLetter(letter, isShifted) {
   const word = cursor.hints.indexOf(typed);
   const isPrefix = word < 0 && cursor.hints.some((hint) => hint.startsWith(typed));
   move({ typed: isPrefix ? typed : "" });
+  // Half a word's letters select nothing, so that no other key acts on the word before.
+  if (isPrefix && !isShifted && !cursor.moving) select({ typed });
   if (word >= 0) return point(word, isShifted);
-  // A digit that follows a slip must not land on the word that was selected before.
-  if (!isPrefix) select(), say(`No word wears ${quoted(typed)}`);
+  if (isPrefix) return;
+  select(); // or a digit that follows the slip would land on the word selected before
+  say(`No word wears ${quoted(typed)}`);
 }
 
 export function stepWord(step) {
@@ -147,17 +157,18 @@ export async function choose(name) {
 }
 
 export async function remove() {
-  const { word } = cursor;
-  const argument = selectedArgument();
-  if (!argument && !frameAt(word)) return say("Type the letter of a role's word or a predicate first");
+  const { word, range } = cursor;
+  if (word === null || range) return say("Type the letter of an argument or a predicate first");
+  const { head } = selectedArgument() ?? (frameAt(word) ? {} : argumentOver(word)) ?? {};
+  if (head === undefined && !frameAt(word)) return say(`${named(word)} has no label`);
   select();
-  if (argument) await edit("RemoveArgument", { head: word }, `${named(word)} has no role`);
-  else await edit("RemovePredicate", { predicate: word }, `${named(word)} is no predicate`);
+  if (head === undefined) await edit("RemovePredicate", { predicate: word }, `${named(word)} is no predicate`);
+  else await edit("RemoveArgument", { head }, `${named(head)} has no role`);
 }
 
 export function aim(part) {
   if (part === "head" && isOnPredicate()) return move({ asArgument: true });
-  if (!selectedArgument()) return say("Type the letter of a role's word first");
+  if (!selectedArgument()) return say("Type the letter of an argument's head first");
   move({ moving: part });
   say(`Type the letter of the new ${part}, or click it`);
 }
@@ -188,13 +199,15 @@ function selectSpan(start, end) {
 
 /** Accepts or skips. `pressed` is when the key went down. */
 export async function leave(name, pressed) {
-  if (pressed - arrived < DOUBLE_PRESS && cursor.word === null) return;
+  if (pressed - arrived < DOUBLE_PRESS && cursor.word === null) {
+    return say("Stored. A second press so soon is ignored", "stored");
+  }
   const { origin, sentence } = state;
   const verb = { accept: "accepted", skip: "skipped" }[name];
   if (!(await change(name, {}, `sentence ${sentence.id + 1} is ${verb}`))) return;
-  arrived = performance.now();
-  select();
   if (origin) location.hash = origin;
+  await loadRoles(); // their counts decide which keep a digit
+  select();
 }
 
 export const flag = (note) => change("flag", { note }, note === null ? "no flag" : "the flag");

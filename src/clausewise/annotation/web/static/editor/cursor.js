@@ -25,6 +25,15 @@ export const frameAt = (word) => state.sentence.frames.find(({ predicate }) => p
 export const argumentAt = (word) =>
   frameAt(cursor.predicate)?.arguments.find(({ head }) => head === word);
 
+export const covers = ({ start, end }, word) => start <= word && word < end;
+
+/** The argument that a word is drawn in: its own, or else the narrowest around it. */
+export function argumentOver(word) {
+  const around = (frameAt(cursor.predicate)?.arguments ?? []).filter((one) => covers(one, word));
+  const length = ({ start, end }) => end - start;
+  return argumentAt(word) ?? around.sort((one, other) => length(one) - length(other))[0];
+}
+
 export const isOnPredicate = () =>
   cursor.word !== null && cursor.word === cursor.predicate && !cursor.asArgument && !cursor.range;
 

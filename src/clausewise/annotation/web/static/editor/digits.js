@@ -19,8 +19,14 @@ function common() {
   const { roles } = state.roles;
   if (roles.length <= DIGITS.length) return roles;
   const total = roles.reduce((sum, { count }) => sum + count, 0);
-  const most = byUse().slice(0, MOST_FIXED).filter(({ count }) => count > COMMON_SHARE * total);
-  return roles.filter((role) => most.includes(role));
+  // A digit is lost less easily than it is won, as the fingers have learnt it by then.
+  const isUsed = ({ count, colour }) =>
+    count >= Math.max(5, (COMMON_SHARE * total) / (colour in pins.given ? 2 : 1));
+  // Until use tells, the first roles of a small scheme are taken for its main ones.
+  const first = total < 100 && roles.length <= 60 ? roles.slice(0, 4) : [];
+  const wanting = byUse().filter((role) => isUsed(role) || first.includes(role));
+  const most = wanting.toSorted((one, other) => (other.colour in pins.given) - (one.colour in pins.given));
+  return most.slice(0, MOST_FIXED).sort((one, other) => one.colour - other.colour);
 }
 
 function assign() {

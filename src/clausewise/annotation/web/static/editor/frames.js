@@ -3,11 +3,11 @@
 import { h } from "../dom.js";
 import { hueOf, roleTag, senseTag, textOf } from "./text.js";
 
-const CONTEXT = 4; // words shown at each end of a long span
+const CONTEXT = 2; // words shown at each end of a long stretch
 
 function shortened(words, start, end) {
-  if (end - start <= 2 * CONTEXT) return textOf(words, start, end);
-  return `${textOf(words, start, start + CONTEXT - 1)} … ${textOf(words, end - CONTEXT + 1, end)}`;
+  if (end - start <= 2 * CONTEXT + 1) return textOf(words, start, end);
+  return `${textOf(words, start, start + CONTEXT)}… ${textOf(words, end - CONTEXT, end)}`;
 }
 
 function phrase(words, { start, head, end, role, doubtful }) {

@@ -1,11 +1,12 @@
 // The letters that words wear. They depend on the words alone, so no edit moves them.
 
 const LETTERS = [..."abcdefghijklmnopqrstuvwxyz"];
-const SMALL_WORDS = ["ADP", "AUX", "CCONJ", "DET", "PART", "SCONJ"];
+// Universal tags of the words that are most often predicates or heads, the likeliest last.
+const LIKELY = ["ADJ", "NUM", "ADV", "PROPN", "NOUN", "PRON", "VERB"];
 
-const rank = ({ form, tag }) => (/[\p{L}\p{N}]/u.test(form) ? +SMALL_WORDS.includes(tag) : 2);
+const rank = ({ form, tag }) => (/[\p{L}\p{N}]/u.test(form) ? -LIKELY.indexOf(tag) : 2);
 
-/** One letter for each word. In a long sentence, punctuation and small words get two. */
+/** One letter for each word. In a long sentence, those least often needed get two. */
 export function hintsFor(words) {
   const size = LETTERS.length;
   const prefixes = Math.min(size, Math.max(0, Math.ceil((words.length - size) / (size - 1))));

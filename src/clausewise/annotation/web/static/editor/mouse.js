@@ -2,7 +2,7 @@
 
 import { byId } from "../dom.js";
 import { makePredicate, movePart, point, run, selectArgument, selectRange, selectWord } from "./commands.js";
-import { cursor } from "./cursor.js";
+import { argumentOver, cursor } from "./cursor.js";
 
 const words = byId("words");
 let drag = null;
@@ -19,6 +19,12 @@ function markDrag() {
     const isBetween = Math.min(from, to) <= word && word <= Math.max(from, to);
     cell.classList.toggle("dragged", from !== to && (grip ? word === to : isBetween));
   }
+}
+
+/** A click in a span selects its argument, and a second one the word itself. */
+function click(word) {
+  const head = argumentOver(word)?.head ?? word;
+  return selectWord(word === cursor.predicate || cursor.word === head ? word : head);
 }
 
 words.addEventListener("mousedown", (event) => {
@@ -42,8 +48,8 @@ addEventListener("mouseup", ({ shiftKey }) => {
   drag = null;
   markDrag();
   run(async () => {
-    const isPlainClick = from === to && (grip !== "head" || shiftKey || cursor.moving);
-    if (isPlainClick) return point(to, shiftKey);
+    if (from === to && (shiftKey || cursor.moving)) return point(to, shiftKey);
+    if (from === to && grip !== "head") return click(to);
     if (!grip) return selectRange(from, to);
     if (grip === "head") await selectArgument(cursor.predicate, from);
     return movePart(grip, to);

@@ -2,8 +2,8 @@
 
 import { byId, fill, h, kbd, quoted } from "../dom.js";
 import { state } from "../state.js";
-import { choose, hasMenu, menu, offered, run } from "./commands.js";
-import { cursor, frameAt, isOnPredicate, selectedArgument } from "./cursor.js";
+import { choose, hasMenu, menu, offered, run, selectWord } from "./commands.js";
+import { argumentOver, cursor, frameAt, isOnPredicate, selectedArgument } from "./cursor.js";
 import { roleMenu } from "./digits.js";
 import { KEYS } from "./keyboard.js";
 import { roleTag, textOf } from "./text.js";
@@ -44,6 +44,7 @@ function selection() {
   const { word, range, predicate } = cursor;
   const text = quoted(textOf(words, ...(range ?? [word, word + 1])).trim());
   const argument = selectedArgument();
+  const around = !argument && !range && word !== predicate && argumentOver(word);
   const title = isOnPredicate() ? `Sense of ${text}` : hasMenu() ? `Role of ${text}` : text;
   return [
     h("h2", {}, title,
@@ -53,6 +54,8 @@ function selection() {
       argument && action("Backspace", "Remove the argument"),
       argument && [action("=", "Move its head"), action("[", "Move its start"), action("]", "Move its end")],
       word !== predicate && !range && action(" ", frameAt(word) ? "Go to this predicate" : "Make it a predicate"),
+      around && h("button", { onclick: pressing(() => run(selectWord, around.head)) },
+        kbd(cursor.hints[around.head]), h("span", {}, "Select the ", roleTag(around.role), " around it")),
       !argument && frameAt(word) && action("Backspace", "Remove the predicate"),
       isOnPredicate() && action("=", "Give it a role of its own")),
   ];

@@ -63,18 +63,22 @@ export function openPicker() {
   run(() => {
     isReady = hasMenu();
     if (isReady) return draw();
-    fill(byId("picker-title"), "Close this, and select a word of a predicate first");
+    fill(byId("picker-title"), "First select a word, once there is a predicate. Press Esc, then its letter.");
     askForWord();
   });
 }
 
-input.addEventListener("input", () => ((place = 0), draw()));
+input.addEventListener("input", () => {
+  place = 0;
+  draw();
+});
 input.addEventListener("keydown", (event) => {
   // An input method uses these keys to choose its characters.
   if (event.isComposing || event.keyCode === 229) return;
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   if (!step && event.key !== "Enter") return;
   event.preventDefault();
-  if (step) (place += step), draw();
-  else take(input.value, place);
+  if (!step) return take(input.value, place);
+  place += step;
+  draw();
 });

@@ -2,20 +2,11 @@
 
 import { byId, fill, h } from "../dom.js";
 import { state } from "../state.js";
-import { cursor, frameAt, selectedArgument } from "./cursor.js";
+import { argumentOver, covers, cursor, frameAt, selectedArgument } from "./cursor.js";
 import { hueOf, roleTag, senseTag } from "./text.js";
 
 // The blocks of Unicode that run from right to left.
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
-
-const covers = ({ start, end }, word) => start <= word && word < end;
-
-/** The argument that a word is drawn in: its own, or else the narrowest around it. */
-export function argumentOver(frame, word) {
-  const around = (frame?.arguments ?? []).filter((argument) => covers(argument, word));
-  const narrowest = around.toSorted((one, other) => one.end - one.start - (other.end - other.start));
-  return around.find(({ head }) => head === word) ?? narrowest[0];
-}
 
 function tagsOf(frame, word) {
   const own = frame.arguments.filter(({ head }) => head === word);
@@ -37,7 +28,7 @@ function spoken(word, argument) {
 
 function cell({ form, lemma, tag }, word, outline) {
   const frame = frameAt(cursor.predicate);
-  const argument = argumentOver(frame, word);
+  const argument = argumentOver(word);
   const selected = selectedArgument();
   const hint = cursor.hints[word];
   const grip = (edge) => h("span", { class: ["grip", edge], "data-grip": edge });

@@ -14,10 +14,12 @@ import { show } from "../session.js";
 import { state, watch } from "../state.js";
 import { badges } from "./sentences.js";
 
+let opened = null; // the sentence that the address named
 let drawn = null; // the sentence and the word that were last scrolled to
 
 export async function enter(sentence, predicate, head) {
-  if (!pending().length) await show(Number.isInteger(sentence) ? sentence : null);
+  opened = Number.isInteger(sentence) ? sentence : null;
+  if (!pending().length) await show(opened);
   if (state.sentence && frameAt(predicate)) await selectArgument(predicate, head);
   byId("words").focus({ preventScroll: true });
 }
@@ -52,7 +54,7 @@ function drawNotices() {
 
 function follow({ id }) {
   // A reload must come back to a sentence that was reopened, and not to the next one.
-  const isReopened = state.sentence.status !== "open" || location.hash.split("/")[1] === String(id);
+  const isReopened = state.sentence.status !== "open" || id === opened;
   history.replaceState(null, "", isReopened ? `#annotate/${id}` : "#annotate");
   const word = cursor.word ?? cursor.predicate;
   if (drawn?.id !== id) scrollTo(0, 0);
@@ -82,8 +84,7 @@ function draw() {
   if (!location.hash || location.hash.startsWith("#annotate")) follow(sentence);
 }
 
-watch(["sentence", "cursor"], draw);
-watch(["view"], () => (byId("verdicts").hidden = state.view !== "annotate" || !state.sentence));
+watch(["sentence", "cursor", "view"], draw);
 watch(["progress"], drawNotices);
 for (const [id, key] of Object.entries({ accept: "Enter", skip: ">", flag: "!" })) {
   byId(id).addEventListener("click", pressing(KEYS[key]));

@@ -7,7 +7,7 @@ import { sentenceRow } from "./sentences.js";
 
 function row({ sentence, predicate, head, role, usual, examples, text, reason }) {
   const item = sentenceRow(`${sentence}/${predicate}/${head}`, sentence, text,
-    roleTag(role), "here, but usually", roleTag(usual), h("span", {}, reason));
+    roleTag(role), "or", roleTag(usual, true), h("span", {}, reason));
   const links = examples.map((id) => [" ", h("a", { href: `#annotate/${id}` }, id + 1)]);
   item.append(h("p", { class: "note" }, "Compare with sentences", links));
   return item;

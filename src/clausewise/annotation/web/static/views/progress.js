@@ -3,7 +3,7 @@
 import { byId, counted, figure, fill, h, svg } from "../dom.js";
 import { state, watch } from "../state.js";
 
-const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [760, 320, 48, 24, 12, 44];
+const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [760, 270, 48, 24, 12, 44];
 let drawn = null;
 
 /** Round numbers from 0 to just past `most`. */

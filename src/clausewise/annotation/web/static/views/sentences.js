@@ -23,6 +23,12 @@ export const sentenceRow = (address, id, text, ...details) =>
     h("span", { class: "text", dir: "auto" }, text),
     h("span", { class: "details" }, details)));
 
+function marked(text, query) {
+  const pattern = new RegExp(`(${query.trim().replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")})`, "iu");
+  const parts = query.trim() ? text.split(pattern) : [text];
+  return parts.map((part, place) => (place % 2 ? h("mark", {}, part) : part));
+}
+
 async function search(offset = 0) {
   const { query, role, among } = form.elements;
   const wanted = { query: query.value, role: role.value || null, among: among.value, offset };
@@ -30,9 +36,10 @@ async function search(offset = 0) {
   const { total, hits } = await ask("search", wanted);
   if (turn !== latest) return;
   const rows = hits.map((hit) =>
-    sentenceRow(hit.id, hit.id, hit.text, badges(hit), hit.roles.map((name) => roleTag(name))));
-  if (offset) byId("hits").append(...rows), rows[0]?.firstChild.focus();
-  else fill(byId("hits"), rows);
+    sentenceRow(hit.id, hit.id, marked(hit.text, wanted.query),
+      badges(hit), hit.roles.map((name) => roleTag(name))));
+  fill(byId("hits"), offset > 0 && [...byId("hits").children], rows);
+  if (offset) rows[0]?.firstChild.focus();
   fill(byId("hit-count"), total ? counted(total, "sentence") : "No sentence matches.");
   byId("more-hits").hidden = offset + hits.length >= total;
 }
