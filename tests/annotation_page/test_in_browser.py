@@ -80,7 +80,7 @@ def test_every_edit_by_mouse(tab, project):
     assert labels(project) == {
         "sent": [("Agent", "the", "the clerk"), ("Theme", "report", "a long report and")]
     }
-    tab.find("#frames .phrase", has_text="report").click()
+    tab.word("long").click()  # which selects the argument around it
     choose("Remove the argument")
     tab.press("Enter")  # which must not press that button again
     assert (project.sentence(0).status, len(labels(project)["sent"])) == ("accepted", 1)
@@ -200,6 +200,11 @@ def test_flag_skip_search_and_reopen(tab, project):
     tab.page.reload()
     tab.settle().press("g Backspace Enter")
     assert (project.sentence(0).status, labels(project)) == ("accepted", {"sent": [CLERK]})
+    tab.view("Sentences").find("#hits a", has_text="clerk").click()
+    expect(tab.find("#about")).to_contain_text("Accepted")
+    tab.settle().press("> Enter")  # Skipping what was accepted asks first, and keeps it.
+    expect(tab.find("#hits")).to_be_visible()
+    assert project.sentence(0).status == "accepted"
 
 
 def test_from_no_roles_to_a_renamed_and_merged_scheme(site, blank_project, new_tab):

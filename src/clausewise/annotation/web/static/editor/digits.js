@@ -6,7 +6,7 @@ import { keep, kept } from "../storage.js";
 
 export const DIGITS = [..."0123456789"];
 const MOST_FIXED = 6;
-const COMMON_SHARE = 0.04;
+const SMALL_SCHEME = 60; // roles. A larger one has roles by frame, so few are of general use.
 
 // By a role's colour, which outlasts a renaming. `own` has the user's choices; "" is no digit.
 let pins = { own: {}, given: {} };
@@ -19,11 +19,13 @@ function common() {
   const { roles } = state.roles;
   if (roles.length <= DIGITS.length) return roles;
   const total = roles.reduce((sum, { count }) => sum + count, 0);
+  const isSmall = roles.length <= SMALL_SCHEME;
+  const enough = total * (isSmall ? 0.04 : 0.12);
   // A digit is lost less easily than it is won, as the fingers have learnt it by then.
   const isUsed = ({ count, colour }) =>
-    count >= Math.max(5, (COMMON_SHARE * total) / (colour in pins.given ? 2 : 1));
+    count >= Math.max(5, colour in pins.given ? enough / 2 : enough);
   // Until use tells, the first roles of a small scheme are taken for its main ones.
-  const first = total < 100 && roles.length <= 60 ? roles.slice(0, 4) : [];
+  const first = isSmall && total < 100 ? roles.slice(0, 4) : [];
   const wanting = byUse().filter((role) => isUsed(role) || first.includes(role));
   const most = wanting.toSorted((one, other) => (other.colour in pins.given) - (one.colour in pins.given));
   return most.slice(0, MOST_FIXED).sort((one, other) => one.colour - other.colour);

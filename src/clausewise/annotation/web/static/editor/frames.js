@@ -18,15 +18,13 @@ function phrase(words, { start, head, end, role, doubtful }) {
       shortened(words, head + 1, end)));
 }
 
-export const frameRows = ({ words, frames, right_to_left: isRightToLeft }, active = null) =>
-  frames.map((frame) =>
-    h("div", {
-      class: "frame",
-      dir: isRightToLeft ? "rtl" : "ltr",
-      "data-predicate": frame.predicate,
-      "aria-current": frame.predicate === active && "true",
-    },
+const row = (words, frame, isActive) =>
+  h("div", { class: "frame", "data-predicate": frame.predicate, "aria-current": isActive && "true" },
     h("span", { class: "name" }, h("bdi", {}, words[frame.predicate].form), senseTag(frame)),
     h("span", { class: "phrases" },
       frame.arguments.map((argument) => phrase(words, argument)),
-      !frame.arguments.length && h("span", { class: "note" }, "No arguments"))));
+      !frame.arguments.length && h("span", { class: "note" }, "No arguments")));
+
+export const frameRows = ({ words, frames, right_to_left: isRightToLeft }, active = null) =>
+  h("div", { class: "frames", dir: isRightToLeft ? "rtl" : "ltr" },
+    frames.map((frame) => row(words, frame, frame.predicate === active)));

@@ -1,6 +1,6 @@
 // The keys.
 
-import { byId } from "../dom.js";
+import { byId, h } from "../dom.js";
 import { dismiss } from "../messages.js";
 import { field, question } from "../question.js";
 import { enqueue } from "../queue.js";
@@ -20,10 +20,21 @@ function askForNote() {
     ({ note }, button) => run(commands.flag, button === "Flag" ? note.value : null));
 }
 
+/** Skipping an accepted sentence withdraws it, which someone who only looked does not mean. */
+function skip({ timeStamp }) {
+  const leave = () => run(commands.leave, "skip", timeStamp);
+  if (state.sentence.status !== "accepted") return leave();
+  const effect = h("p", {}, "If you withdraw it, its labels are no longer exported or learnt from.");
+  question("This sentence is accepted", effect, ["Keep it and go on", "Withdraw it"], (_, button) => {
+    if (button === "Withdraw it") leave();
+    else location.hash = state.origin ?? "annotate";
+  });
+}
+
 /** Each takes the event. The buttons on the page call them too. */
 export const KEYS = {
   Enter: ({ timeStamp }) => run(commands.leave, "accept", timeStamp),
-  ">": ({ timeStamp }) => run(commands.leave, "skip", timeStamp),
+  ">": skip,
   "!": askForNote,
   " ": () => run(commands.makePredicate),
   Backspace: () => run(commands.remove),
@@ -37,7 +48,10 @@ export const KEYS = {
   ArrowLeft: () => run(commands.stepWord, -forwards()),
   ArrowDown: () => run(commands.stepPredicate, 1),
   ArrowUp: () => run(commands.stepPredicate, -1),
-  Escape: () => (dismiss(), run(select)),
+  Escape() {
+    dismiss();
+    run(select);
+  },
 };
 
 function actionFor(event) {

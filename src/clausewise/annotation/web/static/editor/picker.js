@@ -17,6 +17,7 @@ function matches(text) {
   const tests = [
     (choice) => choice.name === name,
     (choice) => folded(choice.name) === wanted,
+    (choice) => folded(choice.name).startsWith(wanted),
     (choice) => folded(choice.name).includes(wanted),
     (choice) => folded(choice.description).includes(wanted),
   ];

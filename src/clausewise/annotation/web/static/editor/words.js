@@ -54,7 +54,8 @@ function cell({ form, lemma, tag }, word, outline) {
   h("span", { class: ["hint", !hint.startsWith(cursor.typed) && "ruled-out"], dir: "ltr" }, hint),
   h("span", { class: "band", title: `${lemma} · ${tag}` },
     selected?.start === word && grip("start"),
-    h("bdi", { class: "form" }, form),
+    // A bracket takes the sentence's direction, which mirrors it.
+    h(/[\p{L}\p{N}]/u.test(form) ? "bdi" : "span", { class: "form" }, form),
     selected?.end === word + 1 && grip("end")),
   // The other predicates' names take up their room unseen, so no word moves between predicates.
   h("span", { class: "tags" }, labelled.map(([other, tags]) => {

@@ -1,6 +1,6 @@
 // The view with the sentence in hand.
 
-import { byId, fill, h, quoted } from "../dom.js";
+import { byId, fill, h } from "../dom.js";
 import { discard, run, selectArgument, undo } from "../editor/commands.js";
 import { cursor, frameAt } from "../editor/cursor.js";
 import { frameRows } from "../editor/frames.js";
@@ -32,24 +32,22 @@ function drawAbout({ id, status, has_draft: hasDraft, held_aside: isHeldAside, f
     hasDraft && h("button", { class: "link", onclick: pressing(() => run(discard)) }, "Drop my edits"));
 }
 
-function drawRemarks({ frames, words, disagreements, status }) {
+function drawRemarks({ frames, disagreements, status }) {
   fill(byId("remarks"),
     disagreements.map(({ predicate, head, reason }) =>
-      h("p", { class: "notice" },
+      h("p", { class: "notice" }, "A label disagrees with the rest: ", reason, " ",
         h("button", { class: "link", onclick: pressing(() => run(selectArgument, predicate, head)) },
-          quoted(words[head].form)),
-        " disagrees with the rest. ", reason)),
+          "Select it"))),
     !frames.length && status !== "accepted" && h("p", { class: "note" },
-      "No predicate yet. Type a word's letter and Space, or accept the sentence if it has none."),
-    h("div", { id: "model-notices" }));
-  drawNotices();
+      "No predicate yet. Type a word's letter and Space, or accept the sentence if it has none."));
 }
 
 function drawNotices() {
   const { notices, verdict, advice } = state.progress;
   const lines = [...notices, ...(verdict === "stopped paying" ? [advice] : [])];
   const place = byId("model-notices");
-  if (place) fill(place, lines.map((line) => h("p", { class: "notice" }, line)));
+  if (place.textContent === lines.join("")) return; // or each poll would undo a selection in it
+  fill(place, lines.map((line) => h("p", { class: "notice" }, line)));
 }
 
 function follow({ id }) {

@@ -9,7 +9,8 @@ slowForm(byId("export"), byId("exported"), "Writing…", ({ to }) => ["export", 
   ({ name, text, warnings }) => {
     const link = h("a", { download: name, href: URL.createObjectURL(new Blob([text])) }, name);
     link.click();
-    return [h("p", {}, "Sent to your downloads: ", link), warnings.map((line) => h("p", { class: "notice" }, line))];
+    const lines = warnings.map((line) => h("div", {}, line));
+    return [h("p", {}, "Sent to your downloads: ", link), lines.length > 0 && h("div", { class: "notice" }, lines)];
   });
 
 slowForm(byId("save-model"), byId("saved"), "Training…", () => ["save_model"], ({ folder }) => [

@@ -12,7 +12,7 @@ slowForm(form, byId("labelled"), "Labelling…", ({ text }) => ["label", { text:
   return sentences.map((sentence) =>
     h("article", {},
       h("p", { class: "text", dir: sentence.right_to_left ? "rtl" : "ltr" }, sentence.text),
-      h("div", { class: "frames" }, frameRows(sentence)),
+      frameRows(sentence),
       !sentence.frames.length && h("p", { class: "note" }, "The model finds no predicate.")));
 });
 

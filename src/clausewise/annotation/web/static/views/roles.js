@@ -43,7 +43,10 @@ const remove = ({ name }) => enqueue(() => change("remove_role", { name }, `${qu
 function row(role) {
   const control = (what) => ({ id: `${what}-${role.colour}`, "aria-label": `${what} ${role.name}` });
   const button = (text, act) => h("button", { class: "link", ...control(text), onclick: () => act(role) }, text);
-  const onchange = ({ target }) => (pin(role, target.value), draw());
+  const onchange = ({ target }) => {
+    pin(role, target.value);
+    draw();
+  };
   return h("tr", {},
     h("th", { scope: "row" }, roleTag(role.name)),
     h("td", {}, h("bdi", {}, role.description)),
