@@ -101,7 +101,7 @@ def test_links_count_the_words_between_spaces(careless):
 
 def test_n_best_lists_are_in_the_format_of_moses(careless, clausewise, tmp_path):
     careless.save(tmp_path / "model")
-    lines = ["Der Hund sieht die Katze.", "", "Haus ||| Plan"]
+    lines = ["Hund Xa Katze Xb Xc", "", "Haus ||| Plan"]
     done = clausewise(
         "translate", tmp_path / "model", "-", "--n-best", 3, "--links", stdin="\n".join(lines)
     )

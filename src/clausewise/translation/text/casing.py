@@ -40,7 +40,7 @@ class TrueCaser:
         rare = counts < RARE_SPELLING * counts[commonest]
         ids = np.where(initial | rare[words.ids], commonest[words.ids], words.ids).astype(np.int32)
         cased = Tokens(text.offsets, Column(ids, words.vocabulary).compacted())
-        return cls(estimate(cased, order=3, prune_from=3), dotless)
+        return cls(estimate(cased, order=3, prune_from=3).coarse(), dotless)
 
     @cached_property
     def spellings(self) -> dict[str, list[str]]:
