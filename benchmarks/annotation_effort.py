@@ -166,7 +166,7 @@ def rows(options: argparse.Namespace, scratch: Path) -> Iterator[list[object]]:
             for seed in range(1, options.samples + 1):
                 folder = reseeded(first, seed)
                 costs.append(
-                    simulate(folder, pool, test.columns, goal, blank / (8 if given else 3))
+                    simulate(folder, pool, test.columns, goal, blank / (16 if given else 3))
                 )
             actions, labels = np.mean(costs, axis=0)
             shares = ", ".join(f"{cost / blank:.0%}" for cost, _ in costs)

@@ -35,7 +35,7 @@ from clausewise.store import Bundle, load_model, save_model
 _KEPT = "latest"  # a folder that only saves time, and is no part of the format
 _KEPT_KIND = "annotation state"
 _QUEUE = 40
-_CANDIDATE_WORDS = 60_000
+_CANDIDATE_WORDS = 30_000
 _ROUNDS_OF_CANDIDATES = 10
 _RECENT_GUESSES = 500
 
