@@ -1,3 +1,4 @@
+from .annotation.project import Project as Project
 from .corpus.documents.labelled import LabelledArgument as LabelledArgument
 from .corpus.documents.labelled import LabelledFrame as LabelledFrame
 from .corpus.documents.labelled import LabelledSentence as LabelledSentence
@@ -6,6 +7,8 @@ from .errors import ClausewiseError as ClausewiseError
 from .errors import InputError as InputError
 from .evaluation.alignment_error import score_link_files as score_link_files
 from .library.alignment import align as align
+from .library.annotation import demo_project as demo_project
+from .library.annotation import open_project as open_project
 from .library.bitexts import read_bitext as read_bitext
 from .library.corpora import Corpus as Corpus
 from .library.corpora import join as join

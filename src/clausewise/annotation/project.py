@@ -37,6 +37,7 @@ from clausewise.corpus.formats.suffixes import Target
 from clausewise.corpus.treebank import specimen
 from clausewise.errors import ClausewiseError
 from clausewise.files import StrPath
+from clausewise.runtime.threads import one_thread
 
 
 class Project:
@@ -57,6 +58,8 @@ class Project:
         self._store = Store(self.folder)
         self.id: str = self._store.id
         try:
+            if background:  # Setting it while another thread loads a library can deadlock.
+                self.on_close.enter_context(one_thread())
             self._open_files()
         except BaseException:
             self.close()

@@ -142,7 +142,7 @@ def _learn_mapping(chances: np.ndarray, same: np.ndarray, targets: np.ndarray) -
     `same` marks each old label's own name. The more of the targets have names that the old model
     lacks, the less an old label that has not come up yet is believed to keep its own.
     """
-    wanted, is_old = np.eye(same.shape[1])[targets], same.any(axis=0)
+    wanted, is_old = np.eye(same.shape[1])[targets], same.sum(axis=0) > 0
     old_share = (is_old[targets].sum() + 5) / (len(targets) + 5)
     prior = _OLD_NAME_WEIGHT * old_share**2 * same
     prior = prior + _ANY_NAME_WEIGHT * (1.01 - old_share) * wanted.mean(axis=0)

@@ -28,14 +28,14 @@ _SENTENCE_END = regex.compile(
 class PlainParser(Parser):
     """Each word hangs below the first, so a labeller sees only words, their order and distance."""
 
-    def split(self, line: str) -> list[tuple[int, int]]:
+    def word_places(self, line: str) -> list[tuple[int, int]]:
         """Where each word starts and ends."""
         return [word.span() for word in _WORD.finditer(line)]
 
     def segment(self, lines: Sequence[str]) -> Segments:
         forms, joined, starts = [], [], []
         for line in lines:
-            words = self.split(line)
+            words = self.word_places(line)
             ends = {end.end() for end in _SENTENCE_END.finditer(line)}
             forms.append([line[start:end] for start, end in words])
             joined += [line[end : end + 1] not in ("", " ") for _, end in words]

@@ -78,9 +78,9 @@ class RoughParser(PlainParser):
             _lexicon(trees),
         )
 
-    def split(self, line: str) -> list[tuple[int, int]]:
+    def word_places(self, line: str) -> list[tuple[int, int]]:
         """The plain words, joined again where the trees have them as one."""
-        places, words = super().split(line), []
+        places, words = super().word_places(line), []
         while places:
             start = places[0][0]
             known = (
