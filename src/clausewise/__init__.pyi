@@ -24,6 +24,7 @@ from .library.parsing import teach_parser as teach_parser
 from .library.parsing import train_parser as train_parser
 from .library.roles.corpora import check as check
 from .library.roles.corpora import convert as convert
+from .library.roles.distilling import distil as distil
 from .library.roles.labelling import label as label
 from .library.roles.labelling import suggest as suggest
 from .library.roles.model import RoleModel as RoleModel

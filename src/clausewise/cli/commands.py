@@ -7,7 +7,7 @@ import typer
 
 from clausewise.cli import align, annotate, evaluation, parse, translate, translator, workflow
 from clausewise.cli.options import guarded
-from clausewise.cli.roles import corpora, labelling, scoring, training
+from clausewise.cli.roles import corpora, distilling, labelling, scoring, training
 from clausewise.version import VERSION
 
 _COMMANDS: list[Callable[..., None]] = [
@@ -18,7 +18,7 @@ _GROUPS: dict[tuple[str, str], list[Callable[..., None]]] = {
     ("parser", "Train and score the fast parser."): [parse.train, parse.teach, parse.score],
     ("roles", "Check and convert corpora, and train, use and score semantic role labellers."): [
         *(corpora.check, corpora.convert, training.train, training.english, training.bootstrap),
-        *(labelling.label, scoring.score, labelling.suggest),
+        *(distilling.distil, labelling.label, scoring.score, labelling.suggest),
     ],
     ("translator", "Train a translator for any pair of languages, and give out its parts."): [
         *(translator.train, translator.export, translator.clauses)

@@ -101,6 +101,11 @@ class Teaching(TeacherLines, Seeded):
 
 
 @record
+class Distilling:
+    words: Positive = 1_000_000  # of text, at most, for a student to learn from
+
+
+@record
 class Shards:
     shard_lines: Positive = 20_000
     """Lines in each parsing job. A run that is killed keeps its finished shards."""

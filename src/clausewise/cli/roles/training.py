@@ -78,7 +78,7 @@ def train(
     cache: Cached = True,
 ) -> None:
     """Train a labeller on a corpus alone. A parser parses it again, and is kept in the model."""
-    _check_target(output)
+    check_target(output)
     model = cw.train(
         *(corpus, partial, seed),
         method=method,
@@ -92,7 +92,7 @@ def train(
         check=check,
         cache=cache,
     )
-    _save(model, output)
+    save(model, output)
 
 
 def english(
@@ -106,11 +106,11 @@ def english(
     cache: Cached = True,
 ) -> None:
     """Build a labeller of raw English text, from PropBank data that is downloaded once."""
-    _check_target(output)
+    check_target(output)
     model = cw.english_labeller(
         method, encoder=encoder, parser=parser, lang=lang, seed=seed, threads=threads, cache=cache
     )
-    _save(model, output)
+    save(model, output)
 
 
 def bootstrap(
@@ -161,7 +161,7 @@ def bootstrap(
     cache: Cached = True,
 ) -> None:
     """Train a labeller on a small corpus, with the help of another language and a bitext."""
-    _check_target(output)
+    check_target(output)
     model = cw.bootstrap(
         *(corpus or (), source, bitext, links, method, mapping, partial, seed, threads),
         encoder=encoder,
@@ -176,15 +176,15 @@ def bootstrap(
         check=check,
         cache=cache,
     )
-    _save(model, output)
+    save(model, output)
 
 
-def _save(model: "cw.RoleModel", output: Path) -> None:
+def save(model: "cw.RoleModel", output: Path) -> None:
     model.save(output)
     print(model.summary())
 
 
-def _check_target(output: Path) -> None:
+def check_target(output: Path) -> None:
     from clausewise.roles.labeller.pipeline import MODEL_KIND
     from clausewise.store import check_model_target
 

@@ -1,7 +1,6 @@
 """Labelling text, and choosing text to annotate."""
 
 from collections.abc import Iterator
-from os import PathLike
 from typing import get_args
 
 import numpy as np
@@ -12,7 +11,7 @@ from clausewise.files import StrPath
 from clausewise.library.corpora import Corpus, Text, name_of, sources_of
 from clausewise.library.documents import document_batches
 from clausewise.library.parsing import ParserChoice
-from clausewise.library.roles.model import RoleModel
+from clausewise.library.roles.model import RoleModel, opened_model
 from clausewise.progress import note
 from clausewise.roles import suggestion
 from clausewise.roles.labeller.pipeline import Labeller
@@ -54,7 +53,7 @@ def label_batches(
     split_sentences: bool = False,
 ) -> Iterator[Corpus]:
     """The sentences of `label`, a few at a time."""
-    opened, cores = _opened(model), threads or available_cores()
+    opened, cores = opened_model(model), threads or available_cores()
     choice = opened.parser_choice(parser, lang, cores, check)
     batches = (
         batch.select(rows)
@@ -79,7 +78,7 @@ def suggest(
     split_sentences: bool = False,
 ) -> Corpus:
     """The sentences most worth annotating next, labelled for correction."""
-    opened = _opened(model)
+    opened = opened_model(model)
     choice = opened.parser_choice(parser, lang, threads, check)
     batches = _to_label(opened.labeller, pool, given, choice, split_sentences)
     chosen = suggestion.suggest(
@@ -88,10 +87,6 @@ def suggest(
     if len(chosen) < count:
         note(f"The pool has only {len(chosen):,} different sentences")
     return Corpus(chosen, sources=sources_of(model, pool))
-
-
-def _opened(model: StrPath | RoleModel) -> RoleModel:
-    return RoleModel.load(model) if isinstance(model, str | PathLike) else model
 
 
 def _to_label(

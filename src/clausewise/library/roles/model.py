@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     import pandas as pd  # slow to import, so only where a frame is made
 
     from clausewise.roles.methods import Trained  # it imports all of training
+    from clausewise.roles.student.agreement import Agreement
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +29,7 @@ class RoleModel:
     labeller: Labeller
     training: "Trained | None" = None
     sources: Sequence[Path] = ()  # what it was trained from, which saving must not replace
+    agreement: "Agreement | None" = None  # of a student with its teacher
     _parsers: dict[tuple[object, ...], ParserChoice] = field(default_factory=dict, init=False)
 
     @classmethod
@@ -76,12 +79,18 @@ class RoleModel:
         return pd.DataFrame.from_dict(self.training.mapping, orient="index").fillna(0).astype(int)
 
     def summary(self) -> str:
-        """The cross-validated estimates, and the role mapping."""
+        """The cross-validated estimates, and the role mapping; or how near a student came."""
         from clausewise.roles.summary import training_summary
 
+        if self.agreement:
+            return "\n".join(self.agreement.lines())
         return "\n".join(training_summary(self.training) if self.training else [])
 
     def __repr__(self) -> str:
         return (
             f"<RoleModel: {len(self.labeller.roles.scorer.labels)} roles>\n{self.summary()}".strip()
         )
+
+
+def opened_model(model: StrPath | RoleModel) -> RoleModel:
+    return RoleModel.load(model) if isinstance(model, str | PathLike) else model

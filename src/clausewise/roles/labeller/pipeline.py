@@ -155,6 +155,10 @@ class Labeller:
             bundle.parts.get("parser"),
             bundle.value("least_chance", Between(0.01, 0.5)) if is_joint else None,
         )
+        if "student" in bundle.parts:
+            from clausewise.roles.student.labeller import StudentLabeller
+
+            return StudentLabeller.stored(labeller, bundle.parts["student"])
         if "experts" not in bundle.parts:
             return labeller
         from clausewise.roles.best.encoder.encoder import require_encoder

@@ -25,6 +25,7 @@ SCORER_CLASSES = {
     "stacked": "clausewise.roles.best.identification:StackedScorer",
     "adapted": "clausewise.roles.adaptation:AdaptedScorer",
     "blended": "clausewise.roles.adaptation:BlendedScorer",
+    "student": "clausewise.roles.student.labeller:StudentScorer",
 }
 
 

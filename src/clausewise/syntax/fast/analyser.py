@@ -50,7 +50,7 @@ class Analyser:
         inputs = self.network.embed(self.spellings.rows(forms), self.vectors.lookup(forms))
         chosen = np.empty((len(WordLabels._fields), len(rows)), np.int32)
         all_lengths = sentences.lengths.astype(np.int64)
-        for batch in _batches(all_lengths):
+        for batch in batches_by_length(all_lengths):
             lengths = all_lengths[batch]
             sentence, position = np.nonzero(np.arange(lengths[0]) < lengths[:, None])
             words = sentences.offsets[batch][sentence] + position
@@ -98,12 +98,14 @@ class Analyser:
         return cls(spellings, vectors, network, tagset, lemmatiser)
 
 
-def _batches(lengths: NDArray[np.int64]) -> list[NDArray[np.int64]]:
+def batches_by_length(
+    lengths: NDArray[np.int64], words: int = BATCH_WORDS
+) -> list[NDArray[np.int64]]:
     """The sentences in batches, from longest to shortest."""
     order = np.argsort(-lengths, kind="stable")
     batches, start = [], 0
     while start < len(order):
-        count = max(1, BATCH_WORDS // int(lengths[order[start]]))
+        count = max(1, words // int(lengths[order[start]]))
         batches.append(order[start : start + count])
         start += count
     return batches
