@@ -61,7 +61,7 @@ def test_a_translator_with_no_test_set(run, demo_data, tmp_path):
     result = run(config | {"translation": {"tuning": {"rounds": 1, "n_best": 10}}})
     assert not {job for job in jobs(result) if re.search("download|table|rerank|slides", job)}
     translator = Translator.load(tmp_path / "results/run/models/translator")
-    assert list(translator.systems) == ["best", "phrase"]
+    assert list(translator.systems) == ["best"]
     english = cw.translate(translator, cw.read(demo_data / "bitext/en-de/test.de.conllu")[:30])
     references = read_lines(demo_data / "bitext/en-de/test.en.txt")[:30]
     pairs = [(set(a.split()), set(b.split())) for a, b in zip(english, references, strict=True)]
@@ -71,7 +71,7 @@ def test_a_translator_with_no_test_set(run, demo_data, tmp_path):
 def test_the_translator_of_a_full_run_never_loses_systems(run_paths):
     paths = run_paths({})
     assert TranslationJobs(paths).main.packaged([]) == PACKAGED_SYSTEMS
-    assert TranslationJobs(paths).main.packaged(["translator"]) == ("phrase", "best")
+    assert TranslationJobs(paths).main.packaged(["translator"]) == ("best",)
     for file in TranslationJobs(paths).main.tuned(*PACKAGED_SYSTEMS):
         write_lines(file, ["{}"])
     assert TranslationJobs(paths).main.packaged(["translator"]) == PACKAGED_SYSTEMS

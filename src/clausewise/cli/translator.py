@@ -56,7 +56,7 @@ def train(
     system: Annotated[
         list[str] | None,
         typer.Option(
-            help=f"{', '.join(PACKAGED_SYSTEMS)}. Repeatable.  [default: phrase and best]"
+            help=f"{', '.join(PACKAGED_SYSTEMS)}. Repeatable. By default best, and phrase if small."
         ),
     ] = None,
     seed: Seed = Seeded.seed,

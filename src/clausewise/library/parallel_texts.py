@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
-from typing import Self
+from typing import NamedTuple, Self
 
 from clausewise.corpus.bitext import Bitext, ParallelText
 from clausewise.corpus.checks.bitext import check_bitext, check_english_side
@@ -82,6 +82,9 @@ class Pairs:
             )
         return replace(self, text=text)
 
+    def has_trees(self) -> tuple[bool, bool]:
+        return isinstance(self.text.source, Treebank), isinstance(self.text.target, Treebank)
+
     def sides(self) -> list[NamedSide]:
         return [*zip(self.names, (self.text.source, self.text.target), strict=True)]
 
@@ -125,7 +128,36 @@ class Pairs:
         return Bitext(checked[0], checked[1], self.text.links)
 
 
-def check_unseen(train: Pairs, held: Mapping[str, Pairs], monolingual: Iterable[NamedSide]) -> None:
+class TrainingTexts(NamedTuple):
+    """All the texts of one translator."""
+
+    train: Pairs
+    held_out: dict[str, Pairs]  # `dev` and `test`, if given
+    monolingual: list[Side]
+
+    @classmethod
+    def read(
+        cls,
+        train: PairText,
+        dev: PairText | None,
+        test: PairText | None,
+        monolingual: Sequence[Text],
+        languages: Languages | None,
+        links: StrPath | None,
+        check_languages: bool,
+    ) -> "TrainingTexts":
+        pairs, given = Pairs.read(train, languages, links).usable(), {"dev": dev, "test": test}
+        held = {name: Pairs.read(text, languages) for name, text in given.items() if text}
+        more = [(name_of(t, "the monolingual text"), _trees_or_text(_read(t))) for t in monolingual]
+        _check_unseen(pairs, held, more)
+        if check_languages:
+            pairs.check_languages(held.values(), more, languages)
+        return cls(pairs, held, [side for _, side in more])
+
+
+def _check_unseen(
+    train: Pairs, held: Mapping[str, Pairs], monolingual: Iterable[NamedSide]
+) -> None:
     """Refuse held-out text that is also in the training text, or in other held-out text."""
     if not held:
         return
@@ -144,10 +176,6 @@ def files_of(*bitexts: PairText | Text | None) -> list[Text]:
         [one] if isinstance(one, str | PathLike) else one for one in bitexts if one is not None
     )
     return [text for texts in listed for text in texts]
-
-
-def read_side(text: Text) -> Side:
-    return _trees_or_text(_read(text))
 
 
 def _read(text: Text) -> Side:

@@ -1,7 +1,8 @@
 """Training a translator for any pair of languages, and giving out its parts."""
 
 import json
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -12,8 +13,8 @@ from clausewise.corpus.sides import Side, side_text
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import ClausewiseError
 from clausewise.files import StrPath, write_lines
-from clausewise.library.corpora import Text, name_of, sources_of
-from clausewise.library.parallel_texts import Pairs, PairText, check_unseen, files_of, read_side
+from clausewise.library.corpora import Text, sources_of
+from clausewise.library.parallel_texts import Pairs, PairText, TrainingTexts, files_of
 from clausewise.library.parsing import ParserChoice
 from clausewise.outputs import check_outputs
 from clausewise.progress import note
@@ -24,15 +25,19 @@ from clausewise.store import Bundle, check_model_target
 from clausewise.translation import assembly
 from clausewise.translation.choice import (
     AEP_LANGUAGES,
-    USUAL_SYSTEMS,
     Languages,
     needs_classes,
     why_not,
     with_baseline,
 )
 from clausewise.translation.portions import Portions, monolingual_words, portions_of
-from clausewise.translation.recipes import BASELINE, recipe_of
+from clausewise.translation.recipes import BASELINE, DEFAULT_SYSTEM, recipe_of
+from clausewise.translation.system import System
 from clausewise.translation.translator import KIND, Translator
+
+_USUAL_BYTES = 300_000_000
+_RERANKED = "aep-slides"
+_AEP_VARIANTS = {"aep-model": FULL, _RERANKED: SLIDES}
 
 
 class TrainedTranslator(Translator):
@@ -55,7 +60,7 @@ def train_translator(
     lang: str | None = None,
     languages: Languages | None = None,
     links: StrPath | None = None,
-    systems: Sequence[str] = USUAL_SYSTEMS,
+    systems: Sequence[str] = (),
     settings: TranslationSettings | None = None,
     seed: int = Seeded.seed,
     threads: int | None = None,
@@ -65,7 +70,8 @@ def train_translator(
 
     Without `dev`, it is tuned on pairs that are held back. It is scored on `test`, or else on other
     such pairs. `monolingual` lists more texts in the target language. `parser` or `lang` parses the
-    source, and is kept in the translator.
+    source, and is kept in the translator. The `systems` are by default `best`, and `phrase` too if
+    the translator then stays under 300 MB.
     """
     if isinstance(monolingual, str | PathLike) or isinstance(systems, str):
         raise TypeError("give `monolingual` and `systems` as lists")
@@ -74,45 +80,38 @@ def train_translator(
         inputs = *files_of(bitext, dev, test), *monolingual, glossary, parser, links
         check_outputs([Path(output)], sources_of(*inputs))
         check_model_target(output, KIND)
-    names = with_baseline(systems or USUAL_SYSTEMS)
+    names = with_baseline(systems or [DEFAULT_SYSTEM])
     _check_systems(names, languages, (True, True))
     plan = select(TranslatorTraining, settings, seed=seed, users_links=bool(links), systems=names)
-    extra = assembly.glossary_part(glossary)
     choice = ParserChoice(parser, lang, None, cores, check)
     choice.require_scheme(Scheme.universal(), "the translator")
+    kept = assembly.glossary_part(glossary)
+    kept |= {"parser": stored} if (stored := choice.to_bundle()) else {}
 
     note("Reading the text")
-    train = Pairs.read(bitext, languages, links).usable()
-    held = {"dev": dev, "test": test}
-    given = {part: Pairs.read(text, languages) for part, text in held.items() if text is not None}
-    texts = [read_side(text) for text in monolingual]
-    more = [
-        (name_of(text, "the monolingual text"), side)
-        for text, side in zip(monolingual, texts, strict=True)
-    ]
-    check_unseen(train, given, more)
-    if check:
-        train.check_languages(given.values(), more, languages)
-    has_trees = [isinstance(side, Treebank) for side in (train.text.source, train.text.target)]
-    _check_systems(names, languages, (has_trees[0] or choice.given, has_trees[1]))
-
+    texts = TrainingTexts.read(bitext, dev, test, monolingual, languages, links, check)
+    source_trees, target_trees = texts.train.has_trees()
+    _check_systems(names, languages, (source_trees or choice.given, target_trees))
     # The small texts go first, so that a fault in them is found before the long work.
-    parsed = {part: pairs.parsed(choice, has_trees[0]) for part, pairs in given.items()}
+    held = {part: pairs.parsed(choice, source_trees) for part, pairs in texts.held_out.items()}
     portions = portions_of(
-        train.parsed(choice, has_trees[0]), parsed.get("dev"), test is not None, seed
+        texts.train.parsed(choice, source_trees), held.get("dev"), "test" in held, seed
     )
-    del train
-    extra |= {"parser": kept} if (kept := choice.to_bundle()) else {}
-    tuned = _tuned(portions, texts, plan, cores)
-    translator = assembly.assembled(tuned.parts | extra, tuned.systems, names)
+    more = texts.monolingual
+    del texts
+
+    lacks_parser = source_trees and not choice.given
+    room = 0 if systems else math.inf if lacks_parser else _USUAL_BYTES - _size(kept)
+    translator = _tuned(portions, more, kept, plan, room, cores)
     bleu = assembly.scores_on(translator, portions.scoring, cores)
     sample = portions.tuning.target.tokens()
-    final = assembly.retrained(translator, portions.whole, texts, sample, plan, cores)
+    final = assembly.retrained(translator, portions.whole, more, sample, plan, cores)
     trained = TrainedTranslator(final.parts, final.systems)
-    if "test" in parsed:
-        references = side_text(given["test"].text.target)
-        bleu = assembly.held_back_bleu(trained, parsed["test"].source, references, cores)
+    if scored := held.get("test"):
+        bleu = assembly.held_back_bleu(trained, scored.source, side_text(scored.target), cores)
     trained.bleu = bleu
+    if lacks_parser:
+        note(f"The model has no parser, so raw text needs --parser, or --system {BASELINE}.")
     if output is not None:
         trained.save(output)
     return trained
@@ -128,49 +127,63 @@ def _check_systems(
 
 
 def _tuned(
-    portions: Portions, texts: Sequence[Side], settings: TranslatorTraining, threads: int
+    portions: Portions,
+    texts: Sequence[Side],
+    kept: dict[str, Bundle],
+    settings: TranslatorTraining,
+    room: float,
+    threads: int,
 ) -> Translator:
-    train, tuning = portions.train, portions.tuning
+    """The systems of the `settings`, and the baseline too if all will fit in `room` bytes."""
+    train, tuning, names = portions.train, portions.tuning, settings.systems
+    references = tuning.target.tokens()
+
+    def monolingual() -> Iterator[Treebank]:
+        return monolingual_words(texts, train.target, (tuning.target, portions.scoring.target))
+
     note(portions.summary())
-    unseen = tuning.target, portions.scoring.target
     note("Training the language models")
-    parts = assembly.train_target(
-        train.target,
-        monolingual_words(texts, train.target, unseen),
-        settings.language_model,
-        needs_classes(settings),
-    )
+    classes = needs_classes(settings)
+    parts = assembly.train_target(train.target, monolingual(), settings.language_model, classes)
     note("Aligning the words")
     train = assembly.linked(train, settings, threads)
     note("Building the phrase tables")
-    references = tuning.target.tokens()
-    parts |= assembly.train_tables(train, settings.systems, references, settings, threads)
-    needed = {part for name in settings.systems for part in recipe_of(name).parts()}
-    variants = [
-        one for part, one in (("aep-model", FULL), ("aep-slides", SLIDES)) if part in needed
-    ]
-    aeps: dict[str, Bundle] = {}
-    if variants:
+    tables = assembly.train_tables(train, names, references, settings, threads)
+    if _size(parts) + 2 * _size(tables) <= room:
+        tables |= assembly.train_tables(train, [BASELINE], references, settings, threads)
+        names = (BASELINE, *names)
+    parts |= tables
+    needed = {part for name in names for part in recipe_of(name).parts()}
+    if variants := {part: one for part, one in _AEP_VARIANTS.items() if part in needed}:
         note("Training the AEP models")
-        monolingual = monolingual_words(texts, train.target, unseen)
-        trained = assembly.train_aeps(train, monolingual, variants, settings.of_aeps())
-        aeps = dict(zip(variants, trained, strict=True))
-    translator = Translator(parts | ({"aep-model": aeps[FULL]} if FULL in aeps else {}), {})
-    for name in settings.systems:
-        if recipe_of(name).is_tuned:
-            note(f"Tuning {name}")
-            translator = Translator(translator.parts, translator.systems)
-            translator.systems[name] = assembly.tune_system(
-                translator, name, tuning.source, references, settings.of_tuning(), threads
-            )
-    translator = Translator(translator.parts, translator.systems)
-    if SLIDES in aeps:
-        sides = [(one.source.tokens(), one.target.tokens()) for one in (train, tuning)]
-        links = assembly.unseen_links(sides[0], sides[1], settings.alignment, threads)
-        translator.parts["aep-slides"] = assembly.train_reranker(
-            translator, aeps[SLIDES], replace(tuning, links=links), settings.aep.modifier_n_best
+        trained = assembly.train_aeps(train, monolingual(), variants.values(), settings.of_aeps())
+        parts |= zip(variants, trained, strict=True)
+    tuned: dict[str, System] = {}
+    for name in (name for name in names if recipe_of(name).is_tuned):
+        note(f"Tuning {name}")
+        tuned[name] = assembly.tune_system(
+            Translator(parts, tuned), name, tuning.source, references, settings.of_tuning(), threads
         )
-    return translator
+    if _RERANKED in parts:
+        seen, unseen = ((one.source.tokens(), one.target.tokens()) for one in (train, tuning))
+        links = assembly.unseen_links(seen, unseen, settings.alignment, threads)
+        parts[_RERANKED] = assembly.train_reranker(
+            Translator(parts, tuned),
+            parts[_RERANKED],
+            replace(tuning, links=links),
+            settings.aep.modifier_n_best,
+        )
+    return assembly.assembled(parts | kept, tuned, names)
+
+
+def _size(parts: Mapping[str, Bundle]) -> int:
+    """About how many bytes they take on disk."""
+    return sum(
+        sum(array.nbytes for array in part.arrays.values())
+        + sum(len(string) + 4 for strings in part.strings.values() for string in strings)
+        + _size(part.parts)
+        for part in parts.values()
+    )
 
 
 def export_translator(model: StrPath | Translator, output: StrPath, system: str = BASELINE) -> None:

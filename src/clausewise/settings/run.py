@@ -218,8 +218,8 @@ class PairSettings:
     test: PairPart | None = None
     """The pairs to score on, likewise."""
     systems: tuple[str, ...] = ()
-    """The [systems](translation.md#systems) to build. By default they are `phrase` and `best`, and
-    to score the main translator, all that its data allows."""
+    """The [systems](translation.md#systems) to build. By default `best`, and with a `test` those
+    that it is compared with."""
     glossary: str | None = None
     """A file of terms that are always used."""
     monolingual: bool = True

@@ -6,12 +6,10 @@ from clausewise.settings.translators import TranslatorTraining
 from clausewise.translation.recipes import (
     AEP_SYSTEMS,
     BASELINE,
-    DEFAULT_SYSTEM,
     recipe_of,
     systems_for,
 )
 
-USUAL_SYSTEMS = (BASELINE, DEFAULT_SYSTEM)
 AEP_LANGUAGES = ("de", "en")
 Languages = tuple[str, str]
 

@@ -46,8 +46,8 @@ def portions_of(
     whole = _in_words(train)
     nothing = _part(whole, np.arange(0))
     if dev is not None:
-        target = _like(dev.target, whole.target)
-        given = _in_words(ParallelText[Side](dev.source, target, Links.none(len(dev))))
+        sides = _like(dev.source, whole.source), _like(dev.target, whole.target)
+        given = _in_words(ParallelText[Side](*sides, Links.none(len(dev))))
         tuning, scoring = _parted_dev(given, has_test)
         return Portions(whole, _part(given, tuning), _part(given, scoring), nothing)
     keys = _keys(whole)
@@ -89,9 +89,9 @@ def _compacted(trees: Treebank) -> Treebank:
     return replace(trees, **{name: getattr(trees, name).compacted() for name in STRING_COLUMNS})
 
 
-def _like(side: Side, target: Treebank) -> Side:
-    """Another parser's words would differ from the tokeniser's."""
-    return side if has_trees(target) else side_text(side)
+def _like(side: Side, train: Treebank) -> Side:
+    """The side as text, if that is how `train` came: a parser's words are not the tokeniser's."""
+    return side if has_trees(train) else side_text(side)
 
 
 def _keys(bitext: Bitext) -> np.ndarray:

@@ -11,7 +11,7 @@ from clausewise.errors import ClausewiseError
 from clausewise.settings.methods import Alignment, LanguageModelSettings, TuningSettings, select
 from clausewise.settings.translators import TranslatorTraining
 from clausewise.translation import recipes
-from clausewise.translation.choice import USUAL_SYSTEMS, why_not, with_baseline
+from clausewise.translation.choice import why_not, with_baseline
 from clausewise.workflow.pairs import Pair
 from clausewise.workflow.paths import RunPaths, is_text
 
@@ -89,8 +89,10 @@ class PairJobs(PairFolders):
 
         for cause in filter(None, map(lack, asked := self.pair.settings.systems)):
             raise ClausewiseError(f"translators.{self.name}.systems: {cause}")
-        if asked or not (self.is_main and self.is_scored):
-            return with_baseline(asked or USUAL_SYSTEMS)
+        if asked:
+            return with_baseline(asked)
+        if not (self.is_main and self.is_scored):
+            return (recipes.BASELINE,) * self.is_scored + (recipes.DEFAULT_SYSTEM,)
         return tuple(name for name in recipes.SYSTEMS if not lack(name))
 
     def _packable(self) -> tuple[str, ...]:
@@ -99,11 +101,11 @@ class PairJobs(PairFolders):
         return tuple(name for name in self.systems if name in recipes.PACKAGED_SYSTEMS)
 
     def packaged(self, asked: Collection[str]) -> tuple[str, ...]:
-        """The translator's systems: the usual ones, unless others are named or built anyway."""
+        """The translator's systems: the default one, unless others are named or built anyway."""
         is_compared = self.is_compared and "translator" not in asked
         if self.pair.settings.systems or is_compared or self._all_tuned or "all" in asked:
             return self._packable()
-        return USUAL_SYSTEMS
+        return (recipes.DEFAULT_SYSTEM,)
 
     def source(self, part: str) -> str:
         """A part's source, as the translator is to get it."""
