@@ -71,6 +71,9 @@ SELLER, GOODS = (2, 0, 3, "Seller"), (5, 4, 8, "Goods")
             [r.SetSpan(3, 5, 5, 8), r.AddArgument(3, 7, "X")],
             [SELLER, (5, 5, 8, "Goods"), (7, 6, 8, "X")],
         ),
+        ([r.AddArgument(3, 7, "X", (5, 8))], [SELLER, (5, 4, 6, "Goods"), (7, 5, 8, "X")]),
+        ([r.AddArgument(3, 0, "X", (0, 2))], [(0, 0, 2, "X"), (2, 2, 3, "Seller"), GOODS]),
+        ([r.RemoveArgument(3, 5), r.AddArgument(3, 3, "X")], [SELLER, (3, 3, 4, "X")]),
         ([r.RemovePredicate(3)], []),
     ],
 )

@@ -152,11 +152,16 @@ class Draft:
         after = self._tree_spans(predicate, heads | ({new.head} if new else set()))
         for at, one in enumerate(others):
             if (one.start, one.end) == before[one.head]:
-                others[at] = structs.replace(one, start=after[one.head][0], end=after[one.head][1])
+                start, end = after[one.head]
+                if new and not new.start <= one.head < new.end:
+                    start = max(start, new.end) if new.head < one.head else start
+                    end = min(end, new.start) if new.head > one.head else end
+                others[at] = structs.replace(one, start=start, end=end)
         arguments = _sorted([*others, new] if new else others)
         self.put(structs.replace(frame, arguments=arguments, doubtful=False))
 
     def _tree_spans(self, predicate: int, heads: set[int]) -> dict[int, Span]:
         frame = columns.Frame(predicate, "", [(head, "") for head in sorted(heads)])
         spans = argument_spans(RoleCorpus.from_frames(self.tree, [[frame]])).tolist()
-        return {head: (start, end) for head, (start, end) in zip(sorted(heads), spans, strict=True)}
+        found = {head: (a, b) for head, (a, b) in zip(sorted(heads), spans, strict=True)}
+        return found | {predicate: (predicate, predicate + 1)}

@@ -46,7 +46,7 @@ def guess(labeller: Labeller, trees: Treebank, predicate: int | None = None) -> 
     given: Given = "nothing" if predicate is None else "predicates"
     chosen = np.array([] if predicate is None else [predicate], np.int64)
     scores, evidence = worth_showing(labeller, Frames.of_words(words, chosen), given)
-    corpus = replace(scores.labelled(), trees=trees)
+    corpus = replace(labeller.labelled(scores), trees=trees)
     confidences = iter(labeller.calibration.confidence(evidence, "nothing").tolist())
     odds = log_odds(labeller.predicates.scorer, Frames.of_words(words, corpus.predicates))
     is_doubtful = (odds < np.log(_SURE_PREDICATE / (1 - _SURE_PREDICATE))) & (predicate is None)

@@ -14,12 +14,15 @@ from clausewise.syntax.parser import Analysis, Parser
 from clausewise.syntax.segments import Segments
 
 RELATIONS = ("dep", "punct", "root")
-# Scripts with no spaces are split into characters. Stored models depend on these words and trees.
+# Stored models depend on these words and trees. A script with no spaces is split into characters,
+# unless someone has put spaces between its words.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=Complex_Context}"
-_LETTER = rf"[\w--[{_UNSPACED}]]"
-_WORD = regex.compile(
-    rf"{_LETTER}+(?:(?:['’-]|(?<=\d)[.,:](?=\d)){_LETTER}+)*|\.{{2,}}|(?=\S)\X", regex.VERSION1
-)
+_WORD = r"{0}+(?:(?:['’-]|(?<=\d)[.,:](?=\d)){0}+)*|\.{{2,}}|(?=\S)\X"
+_SPACED_WORD = regex.compile(_WORD.format(r"\w"))
+_WORD_OR_CHARACTER = regex.compile(_WORD.format(rf"[\w--[{_UNSPACED}]]"), regex.VERSION1)
+_RUN = regex.compile(rf"[{_UNSPACED}]+")
+_GAP = regex.compile(rf"[{_UNSPACED}] [{_UNSPACED}]")
+_LONGEST_MEAN_WORD = 4.5  # in characters; longer runs between spaces are phrases
 _SENTENCE_END = regex.compile(
     r"""(?:(?<!\b\p{Lu}\p{Ll}?)[.…]|[!?؟۔।።])["'”’»)\]]*+ (?!\p{Ll})|[。！？][”’」』）]*+ ?"""
 )
@@ -30,7 +33,10 @@ class PlainParser(Parser):
 
     def word_places(self, line: str) -> list[tuple[int, int]]:
         """Where each word starts and ends."""
-        return [word.span() for word in _WORD.finditer(line)]
+        runs = _RUN.findall(line)
+        is_segmented = _GAP.search(line) and len("".join(runs)) <= _LONGEST_MEAN_WORD * len(runs)
+        pattern = _SPACED_WORD if is_segmented else _WORD_OR_CHARACTER
+        return [word.span() for word in pattern.finditer(line)]
 
     def segment(self, lines: Sequence[str]) -> Segments:
         forms, joined, starts = [], [], []
