@@ -35,9 +35,10 @@ from clausewise.evaluation.role_scores import score_roles
 from clausewise.library.annotation import open_project
 from clausewise.roles.experiments.simulation import cost_of_reaching
 from clausewise.roles.labeller.pipeline import Labeller, train_labeller
-from clausewise.roles.sampling import draw_sample
+from clausewise.roles.sampling import draw_sample, thinned_sentences
 
 LABELS = 1000
+TEST_WORDS = 30_000  # of evenly spaced sentences
 DIGITS = 10
 TYPING = 4
 KEYS = {records.MoveHead: 3}
@@ -147,6 +148,7 @@ def rows(options: argparse.Namespace, scratch: Path) -> Iterator[list[object]]:
             cw.read(corpora / ("reparsed" if is_raw else "roles") / f"{language}.{part}.parquet")
             for part in ("train", options.part)
         )
+        test = test[thinned_sentences(test.columns.trees, TEST_WORDS)]
         pool, text = gold.columns, cw.Corpus(RoleCorpus.unlabelled(gold.columns.trees))
         samples = [draw_sample(pool, LABELS, number, 1) for number in range(1, 6)]
         goal = np.mean([f1_of(train_labeller(one), test.columns) for one in samples])
@@ -188,7 +190,7 @@ if __name__ == "__main__":
     parser.add_argument("--languages", nargs="+", default=["es", "cs", "fi"])
     parser.add_argument("--starts", nargs="+", default=["bitext", "nothing"])
     parser.add_argument("--part", choices=["dev", "test"], default="dev")
-    parser.add_argument("--samples", type=int, default=3)
+    parser.add_argument("--samples", type=int, default=2)
     header = ["language", "start", "F1 to reach", "actions, blank", "actions, simulated", "share"]
     with TemporaryDirectory() as temporary:
         found = rows(parser.parse_args(), Path(temporary))

@@ -19,7 +19,7 @@ from clausewise.roles.labeller.pipeline import Labeller, train_labeller
 from clausewise.roles.labeller.words import Words
 
 # With a bitext, `best` gives half of a role's chance at this many labels, and more after that.
-_EVEN_LABELS = 100
+_EVEN_LABELS = 10
 _MOST_BEST_SHARE = 0.75
 
 
