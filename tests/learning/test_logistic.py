@@ -114,12 +114,12 @@ def test_rounding_keeps_the_first_of_the_features_whose_short_keys_are_alike():
 def test_the_mean_of_models_scores_as_their_mean():
     random, keys = np.random.default_rng(0), np.arange(1, 9, dtype=np.uint64)
     models = [
-        LinearModel.from_weights(some, random.normal(size=(6, 3)))
-        for some in (keys[:5], keys[:2:-1])
+        LinearModel.from_weights(some, random.normal(size=(rows, 3)))
+        for some, rows in ((keys[:5], 8), (keys[:2:-1], 6))
     ]
-    features = random.choice(keys, (20, 4))
-    wanted = np.mean([model.scores(features) for model in models], axis=0)
-    assert np.allclose(mean_of(*models).scores(features), wanted, atol=1e-5)
+    features, dense = random.choice(keys, (20, 4)), random.normal(size=(20, 2))
+    wanted = 0.75 * models[0].scores(features, dense) + 0.25 * models[1].scores(features)
+    assert np.allclose(mean_of(*models, 0.25).scores(features, dense), wanted, atol=1e-5)
 
 
 def test_rounding_keeps_a_weight_of_many_steps():

@@ -113,17 +113,17 @@ class LinearModel:
         return cls(keys, wide, label_count)
 
 
-def mean_of(*models: LinearModel) -> LinearModel:
-    """The model whose scores are the mean of these models', which have no dense features.
+def mean_of(first: LinearModel, second: LinearModel, share: float = 0.5) -> LinearModel:
+    """The model whose scores are the mean of two models', with this `share` for the second.
 
-    Their keys must have one type.
+    Their keys must have one type, and only the first may have dense features.
     """
-    _, keys, rows = FeatureIndex.build(np.concatenate([model.keys for model in models]))
-    total = np.zeros((len(keys) + 1, models[0].label_count), np.float32)
-    for model in models:
-        own, rows = np.split(rows, [len(model.keys)])
-        total[np.append(own, -1)] += model.weights[:, : model.label_count]
-    return LinearModel.from_weights(keys.astype(models[0].keys.dtype), total / len(models))
+    _, keys, rows = FeatureIndex.build(np.concatenate([first.keys, second.keys]))
+    own, others = np.split(rows, [len(first.keys)])
+    total = np.zeros((len(keys) + len(first.weights) - len(own), first.label_count), np.float32)
+    total[np.r_[own, len(keys) : len(total)]] = (1 - share) * first.weights[:, : first.label_count]
+    total[np.append(others, -1)] += share * second.weights[:, : first.label_count]
+    return LinearModel.from_weights(keys.astype(first.keys.dtype), total)
 
 
 def padded(label_count: int) -> int:

@@ -1,22 +1,24 @@
 """Predicate and argument identification, with the bitext's guess beside the features."""
 
 from dataclasses import dataclass, replace
-from typing import ClassVar
+from typing import ClassVar, cast
 
 import numpy as np
 
-from clausewise.learning.linear import FINE_STEP, LinearModel
+from clausewise.learning.linear import FINE_STEP, LinearModel, mean_of
 from clausewise.learning.logistic import Training, train_logistic
+from clausewise.roles.best.prior import prior_share
 from clausewise.roles.labeller import extended_templates as templates
 from clausewise.roles.labeller.arguments import ArgumentFinder, are_arguments
 from clausewise.roles.labeller.frames import Frames
 from clausewise.roles.labeller.predicates import PredicateFinder
-from clausewise.roles.labeller.scorers import YES_OR_NO, stored_templates
+from clausewise.roles.labeller.scorers import YES_OR_NO, LinearScorer, stored_templates
 from clausewise.store import Bundle
 
 _TRAINING = Training(l2=2.0, rate=0.15, most_epochs=8, dense_l2=0.1, dense_rate=0.5)
 # F1 is highest at a threshold somewhat below even odds.
 _LEAN_TO_YES = 0.3
+_LEAST_PRIOR_SHARE = 0.1  # a smaller one is not worth its features
 _GUESSER_CLASSES, _GUESS_FEATURES = 3, 4  # what `_guesses` takes and gives
 
 
@@ -85,9 +87,17 @@ def stacked_predicate_finder(
 
 
 def stacked_argument_finder(
-    initial: ArgumentFinder, guesser: LinearModel, gold: Frames, seed: int
+    initial: ArgumentFinder, guesser: LinearModel, prior: ArgumentFinder, gold: Frames, seed: int
 ) -> ArgumentFinder:
+    """While labels are few, the finder is mixed with the `prior`, which was made with none."""
     candidates = initial.candidates(gold)
     wanted = are_arguments(candidates, gold)
     scorer = StackedScorer.train(templates.IDENTIFICATION, guesser, candidates, wanted, seed)
-    return replace(initial, scorer=scorer)
+    share = prior_share(len(gold.arguments))
+    if share < _LEAST_PRIOR_SHARE:
+        return replace(initial, scorer=scorer)
+    other = cast(LinearScorer, prior.scorer)
+    both = tuple(dict.fromkeys(scorer.templates + other.templates))
+    model = mean_of(scorer.model, other.model, share).rounded(FINE_STEP, 2)
+    shapes = sorted({*initial.shapes, *prior.shapes})
+    return replace(initial, shapes=shapes, scorer=StackedScorer(both, guesser, model))

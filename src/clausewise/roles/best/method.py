@@ -14,9 +14,11 @@ from clausewise.roles.best.bitext.statements import StatedExamples
 from clausewise.roles.best.classifier import KernelScorer
 from clausewise.roles.best.identification import stacked_argument_finder, stacked_predicate_finder
 from clausewise.roles.best.knowledge import BitextKnowledge, Views
+from clausewise.roles.best.projected import learn_argument_finder
 from clausewise.roles.bootstrap.mapping import StatedMapping
 from clausewise.roles.bootstrap.pairing import ParallelWords
 from clausewise.roles.bootstrap.procedure import Bootstrapping, SupervisedModel
+from clausewise.roles.labeller.arguments import ArgumentFinder
 from clausewise.roles.labeller.frames import Frames
 from clausewise.roles.labeller.pipeline import Labeller
 from clausewise.roles.labeller.scorers import LinearScorer, used_labels
@@ -31,6 +33,7 @@ class BestTrainer:
     knowledge: BitextKnowledge
     predicate_guesser: LinearModel
     argument_guesser: LinearModel
+    projected_finder: ArgumentFinder
     seed: int
     recipe: recipes.KernelRecipe = recipes.BASE
     stated: StatedExamples | None = None
@@ -40,7 +43,9 @@ class BestTrainer:
         predicates = stacked_predicate_finder(
             initial.predicates, self.predicate_guesser, gold, seed
         )
-        arguments = stacked_argument_finder(initial.arguments, self.argument_guesser, gold, seed)
+        arguments = stacked_argument_finder(
+            initial.arguments, self.argument_guesser, self.projected_finder, gold, seed
+        )
         return replace(self.with_roles(target), predicates=predicates, arguments=arguments)
 
     def to_bundle(self) -> Bundle:
@@ -49,6 +54,7 @@ class BestTrainer:
             "knowledge": self.knowledge.to_bundle(),
             "predicates": self.predicate_guesser.to_bundle(),
             "arguments": self.argument_guesser.to_bundle(),
+            "projected": self.projected_finder.to_bundle(),
         }
         return Bundle(metadata={"seed": self.seed}, parts=parts)
 
@@ -58,6 +64,7 @@ class BestTrainer:
             BitextKnowledge.from_bundle(bundle.parts["knowledge"]),
             LinearModel.from_bundle(bundle.parts["predicates"]),
             LinearModel.from_bundle(bundle.parts["arguments"]),
+            ArgumentFinder.from_bundle(bundle.parts["projected"]),
             bundle.value("seed", int),
         )
 
@@ -111,5 +118,6 @@ def prepare(parallel: ParallelWords, source: Labeller, settings: Bootstrapping) 
         BitextKnowledge(templates.ROLE, guessers, lexicons, source_roles=projection.roles),
         stacking.learn_predicate_guesser(projection, seed),
         stacking.learn_argument_guesser(projection, seed),
+        learn_argument_finder(projection, source, seed),
         seed,
     )

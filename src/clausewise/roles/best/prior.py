@@ -14,6 +14,7 @@ VIEW = "guess:role"
 # So many examples' worth of belief that a role maps to its namesake, or to any role by its count.
 _NAMESAKES, _ANY_ROLE = 30, 0.3
 _LEAST_CHANCE = 1e-6
+_WORTH_IN_LABELS = 50
 _REFINEMENT = re.compile(r"(?<=^A[0-9])[-:].*")
 
 
@@ -39,6 +40,11 @@ class RolePrior:
     def from_bundle(cls, bundle: Bundle, label_count: int) -> "RolePrior":
         mapping = bundle.array("mapping", np.float32, [None, label_count], Between(0, 1))
         return cls(mapping, *bundle.value("weights", (Between(0, 100),) * 2))
+
+
+def prior_share(labels: int) -> float:
+    """What the bitext alone counts for, beside so many labels."""
+    return _WORTH_IN_LABELS / (labels + _WORTH_IN_LABELS)
 
 
 def learn_mapping(

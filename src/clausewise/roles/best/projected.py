@@ -61,7 +61,7 @@ def train_projected_labeller(parallel: ParallelWords, source: Labeller, seed: in
         # Predicates with no link are left out, as in a partly annotated corpus.
         train_predicate_finder(frames, True, extended.PREDICATE, training),
         train_sense_chooser(frames, extended.SENSE, training),
-        _argument_finder(projection, source, training),
+        learn_argument_finder(projection, source, seed),
         RoleClassifier(roles, source.roles.unique_roles.intersection(projection.roles)),
         Scheme.of(projection.parallel.target.trees),
         _CALIBRATION,
@@ -69,14 +69,14 @@ def train_projected_labeller(parallel: ParallelWords, source: Labeller, seed: in
     )
 
 
-def _argument_finder(
-    projection: AnnotationProjection, source: Labeller, training: Training
+def learn_argument_finder(
+    projection: AnnotationProjection, source: Labeller, seed: int
 ) -> ArgumentFinder:
     """A finder whose odds are learnt from the projected arguments and from the source's trees.
 
     A free translation hides many a true argument, and the source's own trees make up for that.
     """
-    projected = projection.pairs.target
+    projected, training = projection.pairs.target, replace(_TRAINING, seed=seed)
     frames = projected.select(evenly(len(projected.predicates), _MOST_FRAMES))
     shapes = learn_shapes(projected)
     candidates = candidate_arguments(frames, shapes, [])

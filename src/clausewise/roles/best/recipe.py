@@ -11,7 +11,7 @@ from clausewise.roles.best.kernel_ridge import Term
 
 _LINEAR_GROWTH = 0.65
 _PLAIN_GROWTH = 0.005
-_PRIOR_LABELS, _PRIOR_DISPLACES = 50, 0.7
+_PRIOR_DISPLACES = 0.7  # of its own weight, from the learners'
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class KernelRecipe:
 
     def prior_share(self, count: int) -> float:
         """The weight of the prior's logarithm, which matters only while labels are few."""
-        return self.has_prior * _PRIOR_LABELS / (count + _PRIOR_LABELS)
+        return self.has_prior * prior.prior_share(count)
 
     def plain_share(self, count: int) -> float:
         """The weight of the model of the labels alone, which is worth more the more there are."""
