@@ -69,7 +69,9 @@ def test_the_roles_of_a_text_are_not_accepted(start, german, correct, tmp_path):
 
 def test_a_model_is_corrected_not_forgotten(start, german, german_text, correct, tmp_path):
     cw.train(german[150:]).save(tmp_path / "model")
-    project = start(german_text, model=tmp_path / "model")
+    assert not start(german_text).next().frames
+    project = start(model=tmp_path / "model")
+    assert project.next().frames
     shutil.rmtree(tmp_path / "model")
     before = accuracy(project, german, range(1, 50))
     correct(project, project.sentence(0), german)

@@ -13,6 +13,7 @@ from contextlib import closing
 import psutil
 import pytest
 
+import clausewise as cw
 from clausewise.annotation import records as r
 from clausewise.annotation import store
 from clausewise.errors import InputError
@@ -62,7 +63,7 @@ def test_a_killed_server_loses_nothing_and_leaves_no_learner(start, german_text)
 
 def test_the_background_learner_learns_and_comes_back(start, german, german_text, correct):
     others = set(psutil.Process().children())
-    project = start(german_text, background=True)
+    project = start(german_text, model=cw.train(german[280:]), background=True)
     correct(project, project.next(), german)
     wait_until(lambda: not project.progress().learning)
     assert project.progress().model_labels == project.progress().labels > 0
@@ -166,6 +167,16 @@ def test_what_is_no_project_is_refused_and_left_alone(start, german_text, tmp_pa
         start(tmp_path / "missing.txt", name="mistyped")
     assert {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()} == before
     assert not (tmp_path / "mistyped").exists()
+
+
+def test_labels_can_be_exported_beside_a_damaged_model(start, german, tmp_path):
+    folder = start(corpus=german[:20], model=cw.train(german[20:40])).folder
+    for name in ("latest", "start-*"):
+        shutil.rmtree(next(folder.glob(name)))
+    project = start()
+    assert "no such model" in project.progress().notices[0]
+    project.export(tmp_path / "out.conllu")
+    assert cw.read(tmp_path / "out.conllu").roles().equals(german[:20].roles())
 
 
 def test_a_damaged_cache_of_the_model_is_made_again(start, german):

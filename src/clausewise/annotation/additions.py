@@ -148,6 +148,9 @@ def _enter(
     ]
     for sentence, entry in zip(imported, entries, strict=True):
         store.put(sentence, entry)
+    for sentence, entry in store.entries.items() if imported or given.start else ():
+        if entry.status == "open" and entry.queued and not entry.edited:
+            store.put(sentence, entry.but(queued=False))  # so that it comes with new guesses
     rolesets = []
     if given.start and (inventory := given.start.senses.frames):
         rolesets += rolesets_of(inventory)

@@ -73,12 +73,15 @@ class Project:
         self._learner = Learner(store, files)
         self._order, self._counted_at = Order(files), -1
         self._learnt = Learnt()
-        if kept := Learnt.kept(files):
-            self._receive(vars(kept))
-        else:
-            for update in islice(self._learner.round(), 2):  # the model, and its first choices
-                self._receive(update)
-            self._learnt.keep(files)
+        try:
+            if kept := Learnt.kept(files):
+                self._receive(vars(kept))
+            else:
+                for update in islice(self._learner.round(), 2):  # the model, and its first choices
+                    self._receive(update)
+                self._learnt.keep(files)
+        except ClausewiseError as error:  # The labels must stay within reach of a damaged model.
+            self._learnt = Learnt(failure=str(error))
         self._wake_learner()
 
     def close(self) -> None:

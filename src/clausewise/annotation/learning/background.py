@@ -58,13 +58,12 @@ class Background:
         self._input.close()
 
     def _read(self) -> None:
-        shared = _shared(self._files)
         with cast(IO[bytes], self._process.stdout) as stream:
             while size := int.from_bytes(stream.read(8)):
                 if len(message := stream.read(size)) < size:
                     break
                 unpickler = _Unpickler(BytesIO(message))
-                unpickler.shared = shared
+                unpickler.files = self._files
                 if unpickler.load() == self._files.contents:  # or else the parts would differ
                     self._receive(unpickler.load())
         if not self._is_closed:
@@ -91,17 +90,17 @@ class _Pickler(pickle.Pickler):
 
 
 class _Unpickler(pickle.Unpickler):
-    shared: list[Any]
+    files: Files
 
     def persistent_load(self, place: int) -> Any:
-        return self.shared[place]
+        return _shared(self.files)[place]
 
 
 def _learn_forever(folder: Path, output: IO[bytes], woken: threading.Event) -> None:
     store = Store(folder)
     files = Files(folder, store.contents, store.seed)
     learner, learnt, kept, kept_at = Learner(store, files), Learnt(), -1, -float("inf")
-    places = {id(part): place for place, part in enumerate(_shared(files))}
+    places: dict[int, int] = {}
 
     def send(update: Update) -> None:
         pickler = _Pickler(message := BytesIO(), pickle.HIGHEST_PROTOCOL)
@@ -115,6 +114,7 @@ def _learn_forever(folder: Path, output: IO[bytes], woken: threading.Event) -> N
         woken.clear()
         try:
             if learner.is_behind and store.contents == files.contents:
+                places |= {id(part): place for place, part in enumerate(_shared(files))}
                 for update in learner.round():
                     learnt = replace(learnt, **update)
                     send(update | {"failure": None})
