@@ -4,10 +4,10 @@ import json
 import re
 import sqlite3
 
-import pytest
 from playwright.sync_api import expect
 
-from clausewise.annotation.records import AddArgument, AddPredicate
+from clausewise.annotation.guessing import Adviser
+from clausewise.annotation.records import AddArgument, AddPredicate, Argument, Frame
 from clausewise.annotation.store import Store
 from clausewise.library.annotation import open_project
 
@@ -84,6 +84,22 @@ def test_every_edit_by_mouse(tab, project):
     choose("Remove the argument")
     tab.press("Enter")  # which must not press that button again
     assert (project.sentence(0).status, len(labels(project)["sent"])) == ("accepted", 1)
+
+
+def test_doubtful_guesses_are_marked_and_visited(site, project, new_tab, monkeypatch):
+    guesses = (
+        Frame(3, "send.01", (Argument(2, 1, 3, "Agent"), Argument(6, 4, 7, "Time", 0.4, True))),
+        Frame(8, "leave.01", doubtful=True),
+    )
+    monkeypatch.setattr(Adviser, "frames", lambda _: guesses)
+    site.start(project)
+    tab = new_tab(f"{site.url}#annotate/0")
+    assert tab.find("#frames .tag.doubtful").all_text_contents() == ["Time?", "leave.01?"]
+    selected = tab.press(".").page.get_by_role("option", selected=True)
+    expect(selected).to_have_accessible_name("report, head of Time, doubtful, key g")
+    tab.press("1 . Backspace")
+    assert labels(project) == {"sent": [CLERK, REPORT]}
+    assert tab.find(".doubtful").count() == 0
 
 
 def test_a_double_press_accepts_no_unseen_sentence(tab, project):
@@ -247,13 +263,11 @@ def test_text_stays_text(tab, site, project, markup):
     assert tab.find("img").count() == 0
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_scripts_and_long_sentences_on_a_narrow_screen(tab, site, project, scheme):
+def test_scripts_and_long_sentences_on_a_narrow_screen(tab, site, project):
     def show(sentence, form):
         tab.open(f"{site.url}#annotate/{sentence}").word(form).wait_for()
         return tab.settle()
 
-    tab.page.emulate_media(color_scheme=scheme)
     show(3, "Blue")
     across = sorted(tab.find(".form").all(), key=lambda word: word.bounding_box()["x"])
     assert [word.inner_text() for word in across] == ["אתמול", "Blue", "Moon", "קנתה", "זרה"]
@@ -268,11 +282,13 @@ def test_scripts_and_long_sentences_on_a_narrow_screen(tab, site, project, schem
     tab.press(f"a Space {' '.join(hints[-1])} 1")
     assert labels(project, 5) == {"Count": [("Theme", "item99", "item99")]}
     assert tab.page.evaluate("document.documentElement.scrollWidth") <= 360
-    paper = tab.page.evaluate("getComputedStyle(document.body).backgroundColor")
-    assert (int(re.findall(r"\d+", paper)[0]) < 100) == (scheme == "dark")
+    for scheme in ("light", "dark"):
+        tab.page.emulate_media(color_scheme=scheme)
+        paper = tab.page.evaluate("getComputedStyle(document.body).backgroundColor")
+        assert (int(re.findall(r"\d+", paper)[0]) < 100) == (scheme == "dark")
 
 
-def test_guesses_disagreements_the_curve_and_what_comes_out(site, tmp_path, new_tab, trees):
+def test_disagreements_the_curve_and_what_comes_out(site, tmp_path, new_tab, trees):
     """Subjects are agents, but for one planted slip."""
     nouns = [f"{first}{second}s" for first in "bcdfgh" for second in "aeiou"]
     text = trees(

@@ -6,8 +6,7 @@ export function say(text, kind = "") {
   fill(byId("status"), text).className = kind;
 }
 
-const listed = (lead, items) =>
-  items.length > 0 && h("p", {}, `${lead}: `, items.join("; "), ".");
+const listed = (lead, items) => items.length > 0 && h("p", {}, `${lead}: `, items.join("; "), ".");
 
 function sentence(text) {
   const capital = text.replace(/^\p{Ll}+(?= )/u, (word) => word[0].toUpperCase() + word.slice(1));

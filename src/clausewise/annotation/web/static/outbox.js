@@ -55,7 +55,10 @@ async function sendAll() {
       if (!(failure instanceof Failure)) throw failure;
       if (failure.isPassing) {
         say("Not stored yet", "unstored");
-        return trouble(failure.message, waiting.map(({ summary }) => summary));
+        return trouble(
+          failure.message,
+          waiting.map(({ summary }) => summary),
+        );
       }
       wasRefused = true;
       await drop(change, failure);
@@ -71,7 +74,10 @@ async function drop(change, failure) {
   const cause = failure.isConflict
     ? "This was changed in another tab. The page now shows what is stored."
     : failure.message;
-  refuse(cause, lost.map(({ summary }) => summary));
+  refuse(
+    cause,
+    lost.map(({ summary }) => summary),
+  );
   await reload(change.body.sentence).catch((error) => trouble(error.message));
 }
 

@@ -10,13 +10,20 @@ let length = 0;
 
 export function report(error) {
   if (!(error instanceof Failure)) reportError(error);
-  else if (error.isPassing) trouble(error.message, pending().map(({ summary }) => summary));
+  else if (error.isPassing)
+    trouble(
+      error.message,
+      pending().map(({ summary }) => summary),
+    );
   else refuse(error.message);
 }
 
 export function enqueue(task) {
   const mark = (step) => (document.querySelector("main").ariaBusy = String((length += step) > 0));
   mark(1);
-  last = last.then(task).catch(report).finally(() => mark(-1));
+  last = last
+    .then(task)
+    .catch(report)
+    .finally(() => mark(-1));
   return last;
 }

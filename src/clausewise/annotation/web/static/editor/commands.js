@@ -8,7 +8,14 @@ import { enqueue, report } from "../queue.js";
 import { knowRoles, loadRoles } from "../session.js";
 import { state, watch } from "../state.js";
 import {
-  argumentAt, argumentOver, cursor, frameAt, isOnPredicate, move, select, selectedArgument,
+  argumentAt,
+  argumentOver,
+  cursor,
+  frameAt,
+  isOnPredicate,
+  move,
+  select,
+  selectedArgument,
 } from "./cursor.js";
 import { byUse, roleMenu, senseMenu } from "./digits.js";
 import { textOf } from "./text.js";
@@ -57,10 +64,13 @@ export async function selectWord(word, parts = {}) {
   }
 }
 
-export const selectArgument = (predicate, head) => selectWord(head, { predicate, asArgument: true });
+export const selectArgument = (predicate, head) =>
+  selectWord(head, { predicate, asArgument: true });
 
 export const selectRange = (one, other) =>
-  selectWord(one, { range: one === other ? null : [Math.min(one, other), Math.max(one, other) + 1] });
+  selectWord(one, {
+    range: one === other ? null : [Math.min(one, other), Math.max(one, other) + 1],
+  });
 
 /** Names a word: as the place to move something to, or else as the selection. */
 export function point(word, isShifted = false) {
@@ -102,14 +112,17 @@ export function stepPredicate(step) {
 export function nextDoubt() {
   const doubts = state.sentence.frames.flatMap(({ predicate, ...frame }) => [
     ...(frame.doubtful || frame.doubtful_sense ? [[predicate, predicate, false]] : []),
-    ...frame.arguments.filter(({ doubtful }) => doubtful).map(({ head }) => [predicate, head, true]),
+    ...frame.arguments
+      .filter(({ doubtful }) => doubtful)
+      .map(({ head }) => [predicate, head, true]),
   ]);
   if (!doubts.length) return say("No guess here is doubtful");
   // The guess just corrected is no longer in the list, so go on from its place.
   const order = (predicate, word, asArgument) => predicate * 1e4 + (asArgument ? word : -1);
-  const here = cursor.word === null
-    ? order(cursor.predicate, 0, false) - 1
-    : order(cursor.predicate, cursor.word, !isOnPredicate());
+  const here =
+    cursor.word === null
+      ? order(cursor.predicate, 0, false) - 1
+      : order(cursor.predicate, cursor.word, !isOnPredicate());
   const [predicate, word, asArgument] = doubts.find((doubt) => order(...doubt) > here) ?? doubts[0];
   return selectWord(word, { predicate, asArgument });
 }
@@ -117,7 +130,8 @@ export function nextDoubt() {
 export async function makePredicate(word = cursor.word) {
   if (word === null) return say("Type a word's letter first");
   const fields = { predicate: word };
-  const isThere = frameAt(word) ?? (await edit("AddPredicate", fields, `${named(word)} is a predicate`));
+  const isThere =
+    frameAt(word) ?? (await edit("AddPredicate", fields, `${named(word)} is a predicate`));
   if (isThere || pending().length) await selectWord(word, fields);
 }
 
@@ -149,7 +163,11 @@ export async function choose(name) {
     const isSettled = argument.role === name && !argument.doubtful && !pending().length;
     if (!isSettled) await edit("SetRole", { head: word, role: name }, summary);
   } else {
-    await edit("AddArgument", { role: name, ...(range ? { span: range } : { head: word }) }, summary);
+    await edit(
+      "AddArgument",
+      { role: name, ...(range ? { span: range } : { head: word }) },
+      summary,
+    );
     if (range) await selectSpan(...range);
   }
   const isNew = !offered().some((choice) => choice.name === name);
@@ -162,7 +180,8 @@ export async function remove() {
   const { head } = selectedArgument() ?? (frameAt(word) ? {} : argumentOver(word)) ?? {};
   if (head === undefined && !frameAt(word)) return say(`${named(word)} has no label`);
   select();
-  if (head === undefined) await edit("RemovePredicate", { predicate: word }, `${named(word)} is no predicate`);
+  if (head === undefined)
+    await edit("RemovePredicate", { predicate: word }, `${named(word)} is no predicate`);
   else await edit("RemoveArgument", { head }, `${named(head)} has no role`);
 }
 
@@ -193,7 +212,9 @@ async function setSpan({ head, role, ...old }, start, end) {
 
 /** Selects the argument with these edges, whose head the project chose. */
 function selectSpan(start, end) {
-  const found = frameAt(cursor.predicate)?.arguments.find((a) => a.start === start && a.end === end);
+  const found = frameAt(cursor.predicate)?.arguments.find(
+    (a) => a.start === start && a.end === end,
+  );
   return found ? selectArgument(cursor.predicate, found.head) : select();
 }
 
@@ -220,5 +241,6 @@ export async function undo() {
   const { id, description, sentence } = state.undo;
   select();
   const isStored = await send("undo", { step: id }, `undo of ${quoted(description)}`);
-  if (isStored && sentence !== null && state.view !== "annotate") location.hash = `annotate/${sentence}`;
+  if (isStored && sentence !== null && state.view !== "annotate")
+    location.hash = `annotate/${sentence}`;
 }

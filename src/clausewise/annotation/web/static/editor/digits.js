@@ -27,7 +27,9 @@ function common() {
   // Until use tells, the first roles of a small scheme are taken for its main ones.
   const first = isSmall && total < 100 ? roles.slice(0, 4) : [];
   const wanting = byUse().filter((role) => isUsed(role) || first.includes(role));
-  const most = wanting.toSorted((one, other) => (other.colour in pins.given) - (one.colour in pins.given));
+  const most = wanting.toSorted(
+    (one, other) => (other.colour in pins.given) - (one.colour in pins.given),
+  );
   return most.slice(0, MOST_FIXED).sort((one, other) => one.colour - other.colour);
 }
 
@@ -38,7 +40,10 @@ function assign() {
   const give = (colour, digit) => digit && !taken.has(digit) && taken.add((given[colour] = digit));
   for (const { colour } of wanting) give(colour, pins.given[colour]);
   for (const { colour } of wanting.filter(({ colour }) => !(colour in given))) {
-    give(colour, DIGITS.find((digit) => !taken.has(digit)));
+    give(
+      colour,
+      DIGITS.find((digit) => !taken.has(digit)),
+    );
   }
   pins.given = given;
   keep("digits", pins);
@@ -58,7 +63,10 @@ export function roleMenu(choices) {
   const others = choices.filter(({ name }) => !pinned.some((role) => role.name === name));
   return DIGITS.map((digit) => {
     const role = pinned.find((role) => digitOf(role) === digit);
-    return [digit, role ? (choices.find(({ name }) => name === role.name) ?? role) : others.shift()];
+    return [
+      digit,
+      role ? (choices.find(({ name }) => name === role.name) ?? role) : others.shift(),
+    ];
   }).filter(([, choice]) => choice);
 }
 

@@ -12,19 +12,38 @@ function shortened(words, start, end) {
 
 function phrase(words, { start, head, end, role, doubtful }) {
   const { form, space_after: isSpaced } = words[head];
-  return h("span", { class: ["phrase", doubtful && "doubtful"], "--hue": hueOf(role), "data-head": head },
-    roleTag(role, doubtful), " ",
-    h("span", {}, shortened(words, start, head), h("b", {}, form), isSpaced && " ",
-      shortened(words, head + 1, end)));
+  return h(
+    "span",
+    { class: ["phrase", doubtful && "doubtful"], "--hue": hueOf(role), "data-head": head },
+    roleTag(role, doubtful),
+    " ",
+    h(
+      "span",
+      {},
+      shortened(words, start, head),
+      h("b", {}, form),
+      isSpaced && " ",
+      shortened(words, head + 1, end),
+    ),
+  );
 }
 
 const row = (words, frame, isActive) =>
-  h("div", { class: "frame", "data-predicate": frame.predicate, "aria-current": isActive && "true" },
+  h(
+    "div",
+    { class: "frame", "data-predicate": frame.predicate, "aria-current": isActive && "true" },
     h("span", { class: "name" }, h("bdi", {}, words[frame.predicate].form), senseTag(frame)),
-    h("span", { class: "phrases" },
+    h(
+      "span",
+      { class: "phrases" },
       frame.arguments.map((argument) => phrase(words, argument)),
-      !frame.arguments.length && h("span", { class: "note" }, "No arguments")));
+      !frame.arguments.length && h("span", { class: "note" }, "No arguments"),
+    ),
+  );
 
 export const frameRows = ({ words, frames, right_to_left: isRightToLeft }, active = null) =>
-  h("div", { class: "frames", dir: isRightToLeft ? "rtl" : "ltr" },
-    frames.map((frame) => row(words, frame, frame.predicate === active)));
+  h(
+    "div",
+    { class: "frames", dir: isRightToLeft ? "rtl" : "ltr" },
+    frames.map((frame) => row(words, frame, frame.predicate === active)),
+  );

@@ -15,20 +15,32 @@ const forwards = () => (state.sentence.right_to_left ? -1 : 1);
 
 function askForNote() {
   const { flag } = state.sentence;
-  question("Flag this sentence", field("Note, to find it by later", "note", flag),
+  question(
+    "Flag this sentence",
+    field("Note, to find it by later", "note", flag),
     flag === null ? ["Flag"] : ["Flag", "Remove the flag"],
-    ({ note }, button) => run(commands.flag, button === "Flag" ? note.value : null));
+    ({ note }, button) => run(commands.flag, button === "Flag" ? note.value : null),
+  );
 }
 
 /** Skipping an accepted sentence withdraws it, which someone who only looked does not mean. */
 function skip({ timeStamp }) {
   const leave = () => run(commands.leave, "skip", timeStamp);
   if (state.sentence.status !== "accepted") return leave();
-  const effect = h("p", {}, "If you withdraw it, its labels are no longer exported or learnt from.");
-  question("This sentence is accepted", effect, ["Keep it and go on", "Withdraw it"], (_, button) => {
-    if (button === "Withdraw it") leave();
-    else location.hash = state.origin ?? "annotate";
-  });
+  const effect = h(
+    "p",
+    {},
+    "If you withdraw it, its labels are no longer exported or learnt from.",
+  );
+  question(
+    "This sentence is accepted",
+    effect,
+    ["Keep it and go on", "Withdraw it"],
+    (_, button) => {
+      if (button === "Withdraw it") leave();
+      else location.hash = state.origin ?? "annotate";
+    },
+  );
 }
 
 /** Each takes the event. The buttons on the page call them too. */
@@ -58,7 +70,11 @@ function actionFor(event) {
   const key = keyName(event);
   const { target, shiftKey } = event;
   const isCommand = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
-  if (key === "Escape" && state.view !== "annotate" && !(target.type === "search" && target.value)) {
+  if (
+    key === "Escape" &&
+    state.view !== "annotate" &&
+    !(target.type === "search" && target.value)
+  ) {
     return () => (byId("refusal").hidden ? (location.hash = "annotate") : dismiss());
   }
   if (target.closest("input, textarea, select")) return;

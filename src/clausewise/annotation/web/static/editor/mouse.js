@@ -1,7 +1,15 @@
 // The mouse, on the words and on the rows of predicates.
 
 import { byId } from "../dom.js";
-import { makePredicate, movePart, point, run, selectArgument, selectRange, selectWord } from "./commands.js";
+import {
+  makePredicate,
+  movePart,
+  point,
+  run,
+  selectArgument,
+  selectRange,
+  selectWord,
+} from "./commands.js";
 import { argumentOver, cursor } from "./cursor.js";
 
 const words = byId("words");
@@ -59,7 +67,10 @@ addEventListener("mouseup", ({ shiftKey }) => {
 byId("frames").addEventListener("click", ({ target }) => {
   const row = target.closest("[data-predicate]");
   if (!row) return;
-  const [predicate, head] = [Number(row.dataset.predicate), target.closest("[data-head]")?.dataset.head];
+  const [predicate, head] = [
+    Number(row.dataset.predicate),
+    target.closest("[data-head]")?.dataset.head,
+  ];
   words.focus({ preventScroll: true });
   if (head) run(selectArgument, predicate, Number(head));
   else run(selectWord, predicate, { predicate });

@@ -21,22 +21,38 @@ const action = (key, text) =>
 
 const entry = (digit, { name, description }, isSense) => [
   kbd(digit),
-  h("span", {}, isSense ? h("bdi", { class: "sense-name" }, name) : roleTag(name), " ",
-    h("bdi", { class: "note" }, description)),
+  h(
+    "span",
+    {},
+    isSense ? h("bdi", { class: "sense-name" }, name) : roleTag(name),
+    " ",
+    h("bdi", { class: "note" }, description),
+  ),
 ];
 
 function choices() {
   const current = isOnPredicate() ? frameAt(cursor.word)?.sense : selectedArgument()?.role;
   const entries = cursor.choices ? menu() : [];
   const more = offered().length - entries.length;
-  return h("div", { class: "menu" },
+  return h(
+    "div",
+    { class: "menu" },
     entries.map(([digit, choice]) =>
-      h("button", {
-        "aria-pressed": String(choice.name === current),
-        title: choice.description,
-        onclick: pressing(() => run(choose, choice.name)),
-      }, entry(digit, choice, isOnPredicate()))),
-    action("/", more > 0 ? `Find among ${more} more, or create` : `New ${isOnPredicate() ? "sense" : "role"}`));
+      h(
+        "button",
+        {
+          "aria-pressed": String(choice.name === current),
+          title: choice.description,
+          onclick: pressing(() => run(choose, choice.name)),
+        },
+        entry(digit, choice, isOnPredicate()),
+      ),
+    ),
+    action(
+      "/",
+      more > 0 ? `Find among ${more} more, or create` : `New ${isOnPredicate() ? "sense" : "role"}`,
+    ),
+  );
 }
 
 function selection() {
@@ -47,17 +63,35 @@ function selection() {
   const around = !argument && !range && word !== predicate && argumentOver(word);
   const title = isOnPredicate() ? `Sense of ${text}` : hasMenu() ? `Role of ${text}` : text;
   return [
-    h("h2", {}, title,
-      hasMenu() && !isOnPredicate() && h("small", {}, ` for ${quoted(words[predicate].form)}`)),
+    h(
+      "h2",
+      {},
+      title,
+      hasMenu() && !isOnPredicate() && h("small", {}, ` for ${quoted(words[predicate].form)}`),
+    ),
     hasMenu() && choices(),
-    h("div", { class: "menu" },
+    h(
+      "div",
+      { class: "menu" },
       argument && action("Backspace", "Remove the argument"),
-      argument && [action("=", "Move its head"), action("[", "Move its start"), action("]", "Move its end")],
-      word !== predicate && !range && action(" ", frameAt(word) ? "Go to this predicate" : "Make it a predicate"),
-      around && h("button", { onclick: pressing(() => run(selectWord, around.head)) },
-        kbd(cursor.hints[around.head]), h("span", {}, "Select the ", roleTag(around.role), " around it")),
+      argument && [
+        action("=", "Move its head"),
+        action("[", "Move its start"),
+        action("]", "Move its end"),
+      ],
+      word !== predicate &&
+        !range &&
+        action(" ", frameAt(word) ? "Go to this predicate" : "Make it a predicate"),
+      around &&
+        h(
+          "button",
+          { onclick: pressing(() => run(selectWord, around.head)) },
+          kbd(cursor.hints[around.head]),
+          h("span", {}, "Select the ", roleTag(around.role), " around it"),
+        ),
       !argument && frameAt(word) && action("Backspace", "Remove the predicate"),
-      isOnPredicate() && action("=", "Give it a role of its own")),
+      isOnPredicate() && action("=", "Give it a role of its own"),
+    ),
   ];
 }
 
@@ -68,12 +102,28 @@ function overview() {
   const fixed = roleMenu([]);
   return [
     h("h2", {}, "Type a word's letter"),
-    h("p", { class: "note" }, "Then a digit gives it a role, ", kbd("Space"), " makes it a predicate, and ",
-      kbd("Backspace"), " removes its label."),
-    fixed.length > 0 && h("div", { class: "menu" }, fixed.map(([digit, role]) => h("div", {}, entry(digit, role)))),
-    (doubts > 0 || frames.length > 1) && h("div", { class: "menu" },
-      doubts > 0 && action(".", `Next doubtful guess, of ${doubts}`),
-      frames.length > 1 && action("ArrowDown", `Next predicate, of ${frames.length}`)),
+    h(
+      "p",
+      { class: "note" },
+      "Then a digit gives it a role, ",
+      kbd("Space"),
+      " makes it a predicate, and ",
+      kbd("Backspace"),
+      " removes its label.",
+    ),
+    fixed.length > 0 &&
+      h(
+        "div",
+        { class: "menu" },
+        fixed.map(([digit, role]) => h("div", {}, entry(digit, role))),
+      ),
+    (doubts > 0 || frames.length > 1) &&
+      h(
+        "div",
+        { class: "menu" },
+        doubts > 0 && action(".", `Next doubtful guess, of ${doubts}`),
+        frames.length > 1 && action("ArrowDown", `Next predicate, of ${frames.length}`),
+      ),
   ];
 }
 

@@ -41,17 +41,24 @@ function draw() {
   place = found.length && (place + found.length) % found.length;
   const { form } = state.sentence.words[cursor.word];
   fill(byId("picker-title"), `Find or create a ${kind} for ${quoted(form)}`);
-  fill(list, found.map(({ name, description, isNew }, index) =>
-    h("li", {
-      id: `match-${index}`,
-      role: "option",
-      "aria-selected": String(index === place),
-      onclick: () => take(input.value, index),
-    },
-    isNew || kind === "sense"
-      ? h("b", {}, isNew ? `New ${kind} ${quoted(name)}` : h("bdi", {}, name))
-      : roleTag(name),
-    h("bdi", { class: "note" }, description))));
+  fill(
+    list,
+    found.map(({ name, description, isNew }, index) =>
+      h(
+        "li",
+        {
+          id: `match-${index}`,
+          role: "option",
+          "aria-selected": String(index === place),
+          onclick: () => take(input.value, index),
+        },
+        isNew || kind === "sense"
+          ? h("b", {}, isNew ? `New ${kind} ${quoted(name)}` : h("bdi", {}, name))
+          : roleTag(name),
+        h("bdi", { class: "note" }, description),
+      ),
+    ),
+  );
   input.setAttribute("aria-activedescendant", `match-${place}`);
   list.children[place]?.scrollIntoView({ block: "nearest" });
 }
@@ -64,7 +71,10 @@ export function openPicker() {
   run(() => {
     isReady = hasMenu();
     if (isReady) return draw();
-    fill(byId("picker-title"), "First select a word, once there is a predicate. Press Esc, then its letter.");
+    fill(
+      byId("picker-title"),
+      "First select a word, once there is a predicate. Press Esc, then its letter.",
+    );
     askForWord();
   });
 }

@@ -4,7 +4,10 @@ import { h } from "../dom.js";
 import { state } from "../state.js";
 
 export const textOf = (words, start, end) =>
-  words.slice(start, end).map((word) => word.form + (word.space_after ? " " : "")).join("");
+  words
+    .slice(start, end)
+    .map((word) => word.form + (word.space_after ? " " : ""))
+    .join("");
 
 /** Steps of the golden angle keep the hues of any few roles far apart. */
 export function hueOf(name) {
@@ -16,11 +19,19 @@ export const doubt = () =>
   h("b", { class: "doubt", role: "img", "aria-label": "doubtful", title: "A doubtful guess" }, "?");
 
 export const roleTag = (name, isDoubtful = false, attributes = {}) =>
-  h("span", { class: ["tag", isDoubtful && "doubtful"], "--hue": hueOf(name), ...attributes },
-    h("bdi", {}, name), isDoubtful && doubt());
+  h(
+    "span",
+    { class: ["tag", isDoubtful && "doubtful"], "--hue": hueOf(name), ...attributes },
+    h("bdi", {}, name),
+    isDoubtful && doubt(),
+  );
 
 export function senseTag(frame) {
   const isDoubtful = frame.doubtful || frame.doubtful_sense;
-  return h("span", { class: ["tag", "sense", isDoubtful && "doubtful"], title: frame.sense },
-    h("bdi", {}, frame.sense), isDoubtful && doubt());
+  return h(
+    "span",
+    { class: ["tag", "sense", isDoubtful && "doubtful"], title: frame.sense },
+    h("bdi", {}, frame.sense),
+    isDoubtful && doubt(),
+  );
 }

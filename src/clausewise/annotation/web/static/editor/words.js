@@ -6,13 +6,17 @@ import { argumentOver, covers, cursor, frameAt, selectedArgument } from "./curso
 import { hueOf, roleTag, senseTag } from "./text.js";
 
 // The blocks of Unicode that run from right to left.
-const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
+const RIGHT_TO_LEFT =
+  /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
 
 function tagsOf(frame, word) {
   const own = frame.arguments.filter(({ head }) => head === word);
-  return h("span", {},
+  return h(
+    "span",
+    {},
     frame.predicate === word && senseTag(frame),
-    own.map(({ role, doubtful }) => roleTag(role, doubtful, { "data-grip": "head", title: role })));
+    own.map(({ role, doubtful }) => roleTag(role, doubtful, { "data-grip": "head", title: role })),
+  );
 }
 
 function spoken(word, argument) {
@@ -23,7 +27,9 @@ function spoken(word, argument) {
     argument && `${isHead ? "head of" : "in"} ${argument.role}`,
     (own?.doubtful || own?.doubtful_sense || (isHead && argument.doubtful)) && "doubtful",
     `key ${[...cursor.hints[word]].join(" ")}`,
-  ].filter(Boolean).join(", ");
+  ]
+    .filter(Boolean)
+    .join(", ");
 }
 
 function cell({ form, lemma, tag }, word, outline) {
@@ -33,42 +39,52 @@ function cell({ form, lemma, tag }, word, outline) {
   const hint = cursor.hints[word];
   const grip = (edge) => h("span", { class: ["grip", edge], "data-grip": edge });
   const labelled = state.sentence.frames.map((other) => [other, tagsOf(other, word)]);
-  return h("span", {
-    id: `word-${word}`,
-    role: "option",
-    "aria-label": spoken(word, argument),
-    "aria-selected": String(word === cursor.word),
-    "data-word": word,
-    "--hue": argument && hueOf(argument.role),
-    class: [
-      "word",
-      frameAt(word) && "predicate",
-      word === cursor.predicate && "active",
-      argument && ["inside", argument.doubtful && "doubtful"],
-      argument?.start === word && "first",
-      argument?.end === word + 1 && "last",
-      argument?.head === word && "head",
-      outline && covers(outline, word) && "outlined",
-    ],
-  },
-  h("span", { class: ["hint", !hint.startsWith(cursor.typed) && "ruled-out"], dir: "ltr" }, hint),
-  h("span", { class: "band", title: `${lemma} · ${tag}` },
-    selected?.start === word && grip("start"),
-    // A bracket takes the sentence's direction, which mirrors it.
-    h(/[\p{L}\p{N}]/u.test(form) ? "bdi" : "span", { class: "form" }, form),
-    selected?.end === word + 1 && grip("end")),
-  // The other predicates' names take up their room unseen, so no word moves between predicates.
-  h("span", { class: "tags" }, labelled.map(([other, tags]) => {
-    tags.className = other === frame ? "shown" : "";
-    return tags.hasChildNodes() && tags;
-  })));
+  return h(
+    "span",
+    {
+      id: `word-${word}`,
+      role: "option",
+      "aria-label": spoken(word, argument),
+      "aria-selected": String(word === cursor.word),
+      "data-word": word,
+      "--hue": argument && hueOf(argument.role),
+      class: [
+        "word",
+        frameAt(word) && "predicate",
+        word === cursor.predicate && "active",
+        argument && ["inside", argument.doubtful && "doubtful"],
+        argument?.start === word && "first",
+        argument?.end === word + 1 && "last",
+        argument?.head === word && "head",
+        outline && covers(outline, word) && "outlined",
+      ],
+    },
+    h("span", { class: ["hint", !hint.startsWith(cursor.typed) && "ruled-out"], dir: "ltr" }, hint),
+    h(
+      "span",
+      { class: "band", title: `${lemma} · ${tag}` },
+      selected?.start === word && grip("start"),
+      // A bracket takes the sentence's direction, which mirrors it.
+      h(/[\p{L}\p{N}]/u.test(form) ? "bdi" : "span", { class: "form" }, form),
+      selected?.end === word + 1 && grip("end"),
+    ),
+    // The other predicates' names take up their room unseen, so no word moves between predicates.
+    h(
+      "span",
+      { class: "tags" },
+      labelled.map(([other, tags]) => {
+        tags.className = other === frame ? "shown" : "";
+        return tags.hasChildNodes() && tags;
+      }),
+    ),
+  );
 }
 
 /** Cells are boxes, which the browser does not reorder, so a run in the other direction is set here. */
 function inRuns(cells, words, isRightToLeft) {
   const sides = words.map(({ form }) => (/\p{L}/u.test(form) ? RIGHT_TO_LEFT.test(form) : null));
   const runs = [];
-  for (let start = 0; start < cells.length; ) {
+  for (let start = 0; start < cells.length;) {
     let end = start + 1;
     if (sides[start] === !isRightToLeft) {
       const stop = sides.indexOf(isRightToLeft, start);

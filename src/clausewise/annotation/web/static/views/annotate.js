@@ -25,21 +25,42 @@ export async function enter(sentence, predicate, head) {
 }
 
 function drawAbout({ id, status, has_draft: hasDraft, held_aside: isHeldAside, flag }) {
-  fill(byId("about"),
+  fill(
+    byId("about"),
     h("h2", {}, `Sentence ${id + 1}`),
     badges({ status, has_draft: hasDraft, flag }),
-    isHeldAside && h("span", { class: "badge" }, "Kept aside: no guesses, so that it can test the model"),
-    hasDraft && h("button", { class: "link", onclick: pressing(() => run(discard)) }, "Drop my edits"));
+    isHeldAside &&
+      h("span", { class: "badge" }, "Kept aside: no guesses, so that it can test the model"),
+    hasDraft &&
+      h("button", { class: "link", onclick: pressing(() => run(discard)) }, "Drop my edits"),
+  );
 }
 
 function drawRemarks({ frames, disagreements, status }) {
-  fill(byId("remarks"),
+  fill(
+    byId("remarks"),
     disagreements.map(({ predicate, head, reason }) =>
-      h("p", { class: "notice" }, "A label disagrees with the rest: ", reason, " ",
-        h("button", { class: "link", onclick: pressing(() => run(selectArgument, predicate, head)) },
-          "Select it"))),
-    !frames.length && status !== "accepted" && h("p", { class: "note" },
-      "No predicate yet. Type a word's letter and Space, or accept the sentence if it has none."));
+      h(
+        "p",
+        { class: "notice" },
+        "A label disagrees with the rest: ",
+        reason,
+        " ",
+        h(
+          "button",
+          { class: "link", onclick: pressing(() => run(selectArgument, predicate, head)) },
+          "Select it",
+        ),
+      ),
+    ),
+    !frames.length &&
+      status !== "accepted" &&
+      h(
+        "p",
+        { class: "note" },
+        "No predicate yet. Type a word's letter and Space, or accept the sentence if it has none.",
+      ),
+  );
 }
 
 function drawNotices() {
@@ -47,7 +68,10 @@ function drawNotices() {
   const lines = [...notices, ...(verdict === "stopped paying" ? [advice] : [])];
   const place = byId("model-notices");
   if (place.textContent === lines.join("")) return; // or each poll would undo a selection in it
-  fill(place, lines.map((line) => h("p", { class: "notice" }, line)));
+  fill(
+    place,
+    lines.map((line) => h("p", { class: "notice" }, line)),
+  );
 }
 
 function follow({ id }) {
@@ -91,4 +115,7 @@ byId("undo").addEventListener("click", () => {
   byId("words").focus({ preventScroll: true });
   enqueue(undo);
 });
-byId("help").addEventListener("click", pressing(() => byId("keys").showModal()));
+byId("help").addEventListener(
+  "click",
+  pressing(() => byId("keys").showModal()),
+);

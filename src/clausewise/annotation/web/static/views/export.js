@@ -5,15 +5,29 @@ import { slowForm } from "./slow.js";
 
 const forShell = (path) => (/^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`);
 
-slowForm(byId("export"), byId("exported"), "Writing…", ({ to }) => ["export", { to: to.value }],
+slowForm(
+  byId("export"),
+  byId("exported"),
+  "Writing…",
+  ({ to }) => ["export", { to: to.value }],
   ({ name, text, warnings }) => {
     const link = h("a", { download: name, href: URL.createObjectURL(new Blob([text])) }, name);
     link.click();
     const lines = warnings.map((line) => h("div", {}, line));
-    return [h("p", {}, "Sent to your downloads: ", link), lines.length > 0 && h("div", { class: "notice" }, lines)];
-  });
+    return [
+      h("p", {}, "Sent to your downloads: ", link),
+      lines.length > 0 && h("div", { class: "notice" }, lines),
+    ];
+  },
+);
 
-slowForm(byId("save-model"), byId("saved"), "Training…", () => ["save_model"], ({ folder }) => [
-  h("p", {}, "Saved. To label a file with it:"),
-  h("pre", {}, `clausewise roles label ${forShell(folder)} INPUT`),
-]);
+slowForm(
+  byId("save-model"),
+  byId("saved"),
+  "Training…",
+  () => ["save_model"],
+  ({ folder }) => [
+    h("p", {}, "Saved. To label a file with it:"),
+    h("pre", {}, `clausewise roles label ${forShell(folder)} INPUT`),
+  ],
+);

@@ -10,7 +10,10 @@ let drawn = null;
 function ticks(most) {
   const unit = 10 ** Math.floor(Math.log10(Math.max(most, 10) / 6));
   const step = unit * [1, 2, 5, 10].find((factor) => most / (unit * factor) <= 8);
-  return Array.from({ length: Math.max(1, Math.ceil(most / step)) + 1 }, (_, place) => place * step);
+  return Array.from(
+    { length: Math.max(1, Math.ceil(most / step)) + 1 },
+    (_, place) => place * step,
+  );
 }
 
 function chart(curve) {
@@ -20,7 +23,9 @@ function chart(curve) {
   const points = (part) => curve.map((point) => `${x(point.labels)},${y(point[part])}`);
   const { f1, labels } = curve.at(-1);
   const summary = `Learning curve: F1 ${f1.toFixed(1)} after ${counted(labels, "label")}`;
-  return svg("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": summary },
+  return svg(
+    "svg",
+    { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": summary },
     [0, 20, 40, 60, 80, 100].map((value) => [
       svg("line", { x1: LEFT, x2: WIDTH - RIGHT, y1: y(value), y2: y(value) }),
       svg("text", { x: LEFT - 16, y: y(value) + 4 }, value),
@@ -30,7 +35,8 @@ function chart(curve) {
     svg("text", { transform: `translate(10 ${y(50)}) rotate(-90)` }, "F1 (%)"),
     svg("polygon", { points: [...points("low"), ...points("high").reverse()].join(" ") }),
     svg("polyline", { points: points("f1").join(" ") }),
-    curve.map((point) => svg("circle", { cx: x(point.labels), cy: y(point.f1), r: 3 })));
+    curve.map((point) => svg("circle", { cx: x(point.labels), cy: y(point.f1), r: 3 })),
+  );
 }
 
 const card = (lead, detail) => h("p", { class: "card" }, h("strong", {}, lead), detail);
@@ -39,13 +45,19 @@ function cards(progress) {
   const { accepted, sentences, skipped, flagged, drafts, labels, minutes } = progress;
   const pace = progress.sentences_per_hour;
   return [
-    card(`${counted(accepted, "sentence")} accepted`,
-      `of ${figure(sentences)}. ${figure(skipped)} skipped, ${figure(flagged)} flagged, ${figure(drafts)} unfinished.`),
-    card(counted(labels, "label"),
-      `The model has learnt from ${figure(progress.model_labels)}.${progress.learning ? " A newer one is on its way." : ""}`),
-    card(pace === null ? "No pace yet" : `${counted(Math.round(pace), "sentence")} an hour`,
+    card(
+      `${counted(accepted, "sentence")} accepted`,
+      `of ${figure(sentences)}. ${figure(skipped)} skipped, ${figure(flagged)} flagged, ${figure(drafts)} unfinished.`,
+    ),
+    card(
+      counted(labels, "label"),
+      `The model has learnt from ${figure(progress.model_labels)}.${progress.learning ? " A newer one is on its way." : ""}`,
+    ),
+    card(
+      pace === null ? "No pace yet" : `${counted(Math.round(pace), "sentence")} an hour`,
       `${pace === null ? "" : `${counted(Math.round(progress.labels_per_hour), "label")} an hour, of late. `}` +
-      `${counted(Math.round(minutes), "minute")} of work so far.`),
+        `${counted(Math.round(minutes), "minute")} of work so far.`,
+    ),
   ];
 }
 
@@ -55,17 +67,32 @@ export function enter() {
   drawn = JSON.stringify(progress);
   const { curve, advice, verdict, notices } = progress;
   fill(byId("figures"), cards(progress));
-  fill(byId("advice"), h("p", { class: verdict === "stopped paying" && "notice" }, advice),
-    notices.map((notice) => h("p", { class: "notice" }, notice)));
+  fill(
+    byId("advice"),
+    h("p", { class: verdict === "stopped paying" && "notice" }, advice),
+    notices.map((notice) => h("p", { class: "notice" }, notice)),
+  );
   fill(byId("curve"), curve.length > 0 && chart(curve));
-  fill(byId("curve-note"),
+  fill(
+    byId("curve-note"),
     `F1 is measured on the sentences kept aside: so far ${figure(progress.held_aside)}, with ` +
-    `${counted(progress.held_aside_labels, "label")}. They are drawn at random and shown without guesses, ` +
-    "and the model that is measured never learns from them.", curve.length > 0 && " The band is a 95% interval.");
+      `${counted(progress.held_aside_labels, "label")}. They are drawn at random and shown without guesses, ` +
+      "and the model that is measured never learns from them.",
+    curve.length > 0 && " The band is a 95% interval.",
+  );
   byId("curve-figures").hidden = !curve.length;
-  fill(byId("curve-rows"), curve.map(({ labels, f1, low, high }) =>
-    h("tr", {}, [figure(labels), f1.toFixed(1), `${low.toFixed(1)} to ${high.toFixed(1)}`]
-      .map((text) => h("td", { class: "figure" }, text)))));
+  fill(
+    byId("curve-rows"),
+    curve.map(({ labels, f1, low, high }) =>
+      h(
+        "tr",
+        {},
+        [figure(labels), f1.toFixed(1), `${low.toFixed(1)} to ${high.toFixed(1)}`].map((text) =>
+          h("td", { class: "figure" }, text),
+        ),
+      ),
+    ),
+  );
 }
 
 watch(["progress"], enter);
