@@ -197,10 +197,11 @@ def test_two_tabs(tab, site, project, new_tab):
     tab.press("d Space")
     other = new_tab(site.url)
     tab.press("c 0")
-    other.press("c 1")
+    other.press("c 1 a 2 Enter")
     expect(other.find("#refusal")).to_contain_text(re.compile("another tab.*Not stored.*Theme"))
     expect(other.find("#frames")).to_contain_text("Agent")
-    other.press("g 1")
+    assert (project.sentence(0).status, labels(project)) == ("open", {"sent": [CLERK]})
+    other.press("Escape g 1")
     tab.press("Control+z")
     expect(tab.find("#refusal")).to_contain_text("another tab")
     assert labels(project) == {"sent": [CLERK, REPORT]}

@@ -56,7 +56,7 @@ async function poll() {
 async function load() {
   await loadRoles();
   await flush();
-  if (!state.progress) await show(null);
+  if (!state.progress) await show(pending()[0]?.body.sentence ?? null);
 }
 
 watch(["progress"], drawTally);

@@ -13,6 +13,8 @@ function sentence(text) {
   return capital.replace(/(?<![.?!])$/, ".");
 }
 
+export const isRefusing = () => !byId("refusal").hidden;
+
 /** Stays until it is dismissed, or until a later change is stored. */
 export function refuse(cause, lost = []) {
   fill(byId("refusal-text"), h("strong", {}, sentence(cause)), listed("Not stored", lost));
@@ -22,6 +24,7 @@ export function refuse(cause, lost = []) {
 
 export function dismiss() {
   byId("refusal").hidden = true;
+  if (byId("status").className === "unstored") say("");
 }
 
 /** Shows why nothing can be stored and what is waiting. With no cause, hides the banner. */

@@ -2,7 +2,7 @@
 
 import { ask } from "../api.js";
 import { quoted } from "../dom.js";
-import { say } from "../messages.js";
+import { isRefusing, say } from "../messages.js";
 import { pending, send } from "../outbox.js";
 import { enqueue, report } from "../queue.js";
 import { knowRoles, loadRoles } from "../session.js";
@@ -34,6 +34,8 @@ export function run(command, ...values) {
   const meant = state.sentence?.id;
   return enqueue(() => {
     if (isLeaving()) return say("Nothing more can be changed until that is stored", "unstored");
+    // Or a fast typist would go on, and accept, without seeing that an edit was refused.
+    if (isRefusing()) return say("Read the message above, then press Esc to go on", "unstored");
     if (state.sentence && state.sentence.id === meant) return command(...values);
   });
 }

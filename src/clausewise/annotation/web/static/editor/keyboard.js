@@ -1,7 +1,7 @@
 // The keys.
 
 import { byId, h } from "../dom.js";
-import { dismiss } from "../messages.js";
+import { dismiss, isRefusing } from "../messages.js";
 import { field, question } from "../question.js";
 import { enqueue } from "../queue.js";
 import { state } from "../state.js";
@@ -75,7 +75,7 @@ function actionFor(event) {
     state.view !== "annotate" &&
     !(target.type === "search" && target.value)
   ) {
-    return () => (byId("refusal").hidden ? (location.hash = "annotate") : dismiss());
+    return () => (isRefusing() ? dismiss() : (location.hash = "annotate"));
   }
   if (target.closest("input, textarea, select")) return;
   if (isCommand) return key === "z" && !shiftKey && (() => enqueue(commands.undo));

@@ -80,7 +80,7 @@ function cell({ form, lemma, tag }, word, outline) {
   );
 }
 
-/** Cells are boxes, which the browser does not reorder, so a run in the other direction is set here. */
+/** The browser does not reorder boxes, so a run of words in the other direction is set here. */
 function inRuns(cells, words, isRightToLeft) {
   const sides = words.map(({ form }) => (/\p{L}/u.test(form) ? RIGHT_TO_LEFT.test(form) : null));
   const runs = [];
