@@ -43,7 +43,8 @@ def create_app(project: Project) -> Flask:
     app.before_request(_refuse_strangers)
     app.after_request(_protected)
     app.register_blueprint(api)
-    for kind in (HTTPException, *_STATUSES):
+    app.register_error_handler(HTTPException, _explained)
+    for kind in _STATUSES:
         app.register_error_handler(kind, _explained)
 
     @app.get("/")
