@@ -111,3 +111,9 @@ def test_the_hmm_agrees_with_people_better_than_the_diagonal_model(shared_data, 
         for model in ("hmm", "diagonal")
     )
     assert hmm < 20 and hmm + 8 < diagonal < 36
+
+
+def test_a_long_text_is_aligned_in_parts(planted, monkeypatch):
+    monkeypatch.setattr("clausewise.alignment.aligner.PART_PAIRS", 1500)
+    source, target, truth = planted(2801)
+    assert score_links(truth, align(source, target)).error_rate < 2

@@ -26,6 +26,7 @@ STEM_LENGTH = 5
 # A word seen less often than this is pooled with its stem. fast_align keeps all words apart.
 MIN_COUNT = {"hmm": 20, "diagonal": 1}
 MODEL_KIND = "aligner"
+PART_PAIRS = 500_000  # which take under 2 GB to align
 
 
 @dataclass(frozen=True)
@@ -130,9 +131,15 @@ def align(
     model: AlignmentModel = Alignment.model,
     threads: int = 1,
 ) -> Links:
-    """Train on the sentence pairs and return their links."""
-    aligner = train_aligner(source, target, model, threads)
-    return aligner.align(source, target, threads).symmetrised(method)
+    """Train on the sentence pairs and return their links. A long text is taken in equal parts."""
+    check_pairs(source, target)
+    parts = []
+    for rows in np.array_split(np.arange(len(source)), len(source) // PART_PAIRS + 1):
+        sides = source.select(rows), target.select(rows)
+        parts.append(
+            train_aligner(*sides, model, threads).align(*sides, threads).symmetrised(method)
+        )
+    return Links.concatenate(parts)
 
 
 def check_pairs(source: Tokens, target: Tokens) -> None:

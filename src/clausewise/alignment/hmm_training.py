@@ -19,7 +19,7 @@ from clausewise.alignment.vocabulary import EncodedText
 from clausewise.corpus.links import Links
 from clausewise.patterns import Between, Length, at_least, below, is_within
 from clausewise.progress import track
-from clausewise.runtime.threads import thread_map
+from clausewise.runtime.threads import thread_map, thread_stream
 from clausewise.store import Bundle
 
 PASSES = 4
@@ -113,12 +113,12 @@ def _make_pass(
         tallies = Expectations(best[0], jumps[0]), Expectations(best[1], jumps[1])
         return align_run(parameters, text, run * RUN, earlier[run], tallies), jumps
 
-    found = thread_map(align, range(len(earlier)), threads)
-    total = np.zeros(shape)
-    for _, jumps in found:
+    found, total = [], np.zeros(shape)
+    for links, jumps in thread_stream(align, range(len(earlier)), threads):
+        found.append(links)
         total += jumps
     choices = Choices(text[0].offsets, text[1].offsets, best[0], best[1])
-    return choices, [links for links, _ in found], total
+    return choices, found, total
 
 
 def _estimate(
@@ -137,7 +137,7 @@ def _estimate(
         return pair_keys(*ids)
 
     counter = PairCounter()
-    for run, run_keys in zip(links, thread_map(keys, range(len(links)), threads), strict=True):
+    for run, run_keys in zip(links, thread_stream(keys, range(len(links)), threads), strict=True):
         counter.add(run_keys, run.weights)
     source, target = thread_map(
         lambda side: _estimate_hmm(text[side], linked[side], jumps[side]), range(2), threads
