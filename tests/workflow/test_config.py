@@ -98,7 +98,7 @@ def test_init_never_overwrites(clausewise, tmp_path):
 def test_the_settings_page_is_that_of_the_records():
     page = (workflow_folder() / "docs" / "settings.md").read_text()
     assert page == settings_page(), "run `make settings`"
-    assert "| `pop_limit` | `200` | Hypotheses" in page
+    assert "| `pop_limit` | `100` | Hypotheses" in page
 
 
 def test_values_from_the_command_line_are_strings(tmp_path):

@@ -296,7 +296,7 @@ class PhraseTraining(OrderPasses, TableSettings, Alignment, Seeded):
 class Search:
     """The decoder."""
 
-    pop_limit: Positive = 200
+    pop_limit: Positive = 100
     """Hypotheses scored for each number of translated words. More is slower and more exact."""
     distortion_limit: Annotated[int, Ge(0), Le(MAX_DISTORTION_LIMIT)] = 6
     """The longest jump between two phrases, in words."""
@@ -306,8 +306,8 @@ class Search:
 class TuningRounds:
     sentences: Positive = 2000
     """The most dev sentences to tune on, evenly spaced."""
-    rounds: Positive = 4
-    """Rounds of decoding and optimising."""
+    rounds: Positive = 8
+    """The most rounds of decoding and optimising. Tuning ends sooner once BLEU stops growing."""
     n_best: Annotated[int, Ge(2)] = 100
     """Translations of each sentence added in a round."""
 

@@ -28,8 +28,12 @@ from clausewise.settings.methods import TuningSettings
 # The posterior is exp(SHARPNESS * score), with the language models' weights summing to 1.
 SHARPNESS = 3.0
 # The cost of moving away from the last round's weights, in squared standard deviations of score.
-CAUTION = 0.002
+# It falls from round to round, as the pool shows more of what distant weights would do, and it is
+# higher for a dev set too small to trust.
+FIRST_CAUTION, LEAST_CAUTION, AMPLE_SENTENCES = 0.004, 0.0004, 500
 START_NOISE = 0.1
+# From this round on, tuning ends unless BLEU has grown by this factor.
+LEAST_ROUNDS, LEAST_GAIN = 4, 1.005
 
 
 class Pool(NamedTuple):
@@ -77,6 +81,7 @@ def tune(
         return rows[broken == broken.min()]
 
     seen: list[dict[bytes, None]] = [{} for _ in sentences]
+    best_bleu = 0.0
     for round_number in range(1, settings.rounds + 1):
         current = decoder.reweighted(dict(zip(names, weights.tolist(), strict=True)))
         lists = current.decode(sentences, settings.n_best, measure, threads)
@@ -85,8 +90,11 @@ def tune(
         bleu = np.exp(log_bleu(np.array([rows[0, len(names) :] for rows in lists], float).sum(0)))
         pool = _as_pool(seen, len(names))
         note(f"round {round_number}: BLEU {100 * bleu:.2f}, {len(pool.features):,} candidates")
-        # Early pools show little of what distant weights would do.
-        weights = optimise(pool, weights, names, CAUTION * max(1, 4 / round_number))
+        caution = max(FIRST_CAUTION / round_number**1.5, LEAST_CAUTION)
+        weights = optimise(pool, weights, names, caution * max(1, AMPLE_SENTENCES / len(sentences)))
+        if round_number >= LEAST_ROUNDS and bleu < LEAST_GAIN * best_bleu:
+            break
+        best_bleu = max(best_bleu, bleu)
     return dict(zip(names, weights.round(6).tolist(), strict=True))
 
 
