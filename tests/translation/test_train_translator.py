@@ -53,7 +53,9 @@ def test_no_pair_is_lost_to_tuning(lines):
 
 def test_untidy_files_and_one_file_give_the_same_bytes(lines, clausewise, tmp_path):
     german, english = (lines("train", language)[:60] for language in ("de", "en"))
-    cw.train_translator(german, english, tmp_path / "clean", systems=["phrase"], threads=1)
+    cw.train_translator(
+        [*german, "", " "], english, tmp_path / "clean", systems=["phrase"], threads=1
+    )
     rows = ["\t".join(pair) for pair in zip(german, english, strict=True)]
     rows[20:20] = ["", "Nur eine Seite.\t"]
     (tmp_path / "both.gz").write_bytes(gzip.compress("\r\n".join(rows).encode("utf-8-sig")))

@@ -56,7 +56,7 @@ def read_parallel_text(
     source: StrPath, target: StrPath, links: StrPath | None
 ) -> ParallelText[Side]:
     """A user's two files of trees or of raw text, fully checked even if they are Parquet."""
-    first, second = thread_map(read_side, (source, target), 2)
+    first, second = without_last_blanks(*thread_map(read_side, (source, target), 2))
     check_bitext(source, first, target, second)
     if links is None:
         return ParallelText(first, second, Links.none(len(first)))
@@ -64,6 +64,16 @@ def read_parallel_text(
         cause = "links need CoNLL-U on both sides, since parsing raw text changes its words"
         raise InputError(links, None, cause)
     return ParallelText(first, second, read_links(links, first, second))
+
+
+def without_last_blanks(source: Side, target: Side) -> tuple[Side, Side]:
+    """The sides, less any blank lines that one has after the other's end."""
+
+    def trimmed(side: Side, size: int) -> Side:
+        is_padded = isinstance(side, list) and not any(map(str.strip, side[size:]))
+        return select_side(side, np.arange(size)) if is_padded and len(side) > size else side
+
+    return trimmed(source, len(target)), trimmed(target, len(source))
 
 
 def read_parallel_tokens(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from os import PathLike
 from typing import NamedTuple, Self
 
-from clausewise.corpus.bitext import Bitext, ParallelText
+from clausewise.corpus.bitext import Bitext, ParallelText, without_last_blanks
 from clausewise.corpus.checks.bitext import check_bitext, check_english_side
 from clausewise.corpus.checks.leaks import find_leak
 from clausewise.corpus.formats.parallel.languages import LanguageChoice
@@ -58,7 +58,7 @@ class Pairs:
             sides: list[Side] = [both.source, both.target]
         elif len(texts) == 2:
             names = name_of(texts[0], "the source"), name_of(texts[1], "the target")
-            sides = thread_map(_read, texts, 2)
+            sides = [*without_last_blanks(*thread_map(_read, texts, 2))]
             check_bitext(names[0], sides[0], names[1], sides[1])
         else:
             raise TypeError("a bitext is one file with both sides, or a text for each side")
