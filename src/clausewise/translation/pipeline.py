@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, chain, islice, pairwise
+from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
 from clausewise.aep.generation.explanation import ClauseRecord, explain
@@ -20,7 +20,7 @@ from clausewise.translation.reading.reader import Reader
 from clausewise.translation.result import PhrasePair, Result
 from clausewise.translation.system import System
 from clausewise.translation.writing.output import Output
-from clausewise.translation.writing.reordered import reordered_text
+from clausewise.translation.writing.reordered import kept_whole, reordered_text
 
 
 class _Sentences(tuple[Input, ...]):
@@ -80,7 +80,13 @@ class Pipeline:
         order = sources.word_order(self.models, trees, self.system).tolist()
         bounds = trees.offsets.tolist()
         orders = ([at - a for at in order[a:b]] for a, b in pairwise(bounds))
-        return [reordered_text(line, list(islice(orders, len(line.sentences)))) for line in lines]
+        return [
+            reordered_text(
+                line,
+                [kept_whole(s, next(orders), self.protection.facts(s)) for s in line.sentences],
+            )
+            for line in lines
+        ]
 
     def _jobs(self, lines: Sequence[Line]) -> list[_Job]:
         trees = _trees(lines)

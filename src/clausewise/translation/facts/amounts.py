@@ -1,6 +1,7 @@
 """Amounts: a number with its magnitude, such as million, and its currency or per cent."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from decimal import Decimal
 
@@ -13,6 +14,7 @@ from clausewise.translation.text.tokeniser import UNSPACED
 
 Wordings = list[list[str]]
 _NUMBER = r"(?<![\w.,:/-])-?(?:[1-9]\d{0,2}(?: \d{3})+(?:[.,]\d+)?|\d+(?:[.,'’]\d+)*)"
+_ENDING = re.compile(r"['’:][^\W\d]+")
 _STEM = 6  # letters, which tell million from milliard
 _MOST_WORDINGS = 3  # of a unit
 
@@ -26,9 +28,13 @@ class Amounts:
         self._source, self._target = source, target
         self._numbers, self._lexicon = numbers, lexicon
         self._powers = sorted(source.magnitudes, reverse=True) if target.magnitudes else []
-        shared = source.magnitudes.keys() & target.magnitudes.keys()
-        self._stems = {source.magnitudes[power][-1].lower()[:_STEM]: power for power in shared}
         self._units = {name: re.compile(_unit(source, name)) for name in target.units}
+        # For each magnitude and unit that both languages list: its source and target words.
+        self._mentions = {
+            re.compile(f"{own[0]}|{own[-1].lower()[:_STEM]}"): target.magnitudes[power][0]
+            for power, own in source.magnitudes.items()
+            if power in target.magnitudes
+        } | {self._units[name]: _unit(target, name) for name in self._units if name in source.units}
         magnitude = "|".join(source.magnitudes[power][0] for power in self._powers) or "(?!)"
         unit = "|".join(pattern.pattern for pattern in self._units.values()) or "(?!)"
         # Where words have no spaces between them, any place may be a word's edge.
@@ -42,9 +48,8 @@ class Amounts:
         )
 
     def guarded(self) -> frozenset[str]:
-        """The target's magnitudes, if the source's can be told."""
-        patterns = [words[0] for words in self._target.magnitudes.values() if self._powers]
-        return frozenset().union(*map(self._lexicon.target_words, patterns))
+        """The target's words for the magnitudes and units that can be told in the source."""
+        return frozenset().union(*map(self._lexicon.target_words, self._mentions.values()))
 
     def find(self, sentence: SourceSentence, lowered: str) -> Iterator[Fact]:
         """Each amount as a whole, so that its words stay together. `lowered` is the text."""
@@ -59,18 +64,21 @@ class Amounts:
                 yield Fact(*span, self._with_unit(amount, unit, may_lead) if unit else [amount])
 
     def magnitudes(self, sentence: SourceSentence, lowered: str) -> Iterator[Fact]:
-        """Those with no digits before them, and in compounds: `Milliardenverlust`."""
+        """Those with no digits before them: `zwei Billionen`."""
         for match in self._magnitude.finditer(lowered):
             span = _span(sentence, match, sentence.words[0].start)
             if span and (entry := self._target.magnitudes.get(self._power(match[0]))):
                 wording = entry[-1].split()
                 accepted = self._lexicon.target_words(entry[0]) | {wording[0].lower()}
                 yield Fact(*span, [wording], accepted)
-        for stem, power in self._stems.items():
-            for index, form in enumerate(sentence.tree.forms) if stem in lowered else ():
-                if stem in form.lower():
-                    accepted = self._lexicon.target_words(self._target.magnitudes[power][0])
-                    yield Fact(index, index + 1, [], accepted)
+
+    def licences(self, sentence: SourceSentence, lowered: str) -> Iterator[Fact]:
+        """The other words that may bring a magnitude or unit: `Milliardenverlust`, `Eurozone`."""
+        for pattern, translations in self._mentions.items():
+            for match in pattern.finditer(lowered):
+                place = sentence.words[0].start + match.start()
+                index = bisect_right(sentence.words, place, key=lambda word: word.start) - 1
+                yield Fact(index, index + 1, [], self._lexicon.target_words(translations))
 
     def _power(self, magnitude: str) -> int:
         patterns = self._source.magnitudes
@@ -106,7 +114,11 @@ class Amounts:
 def _span(sentence: SourceSentence, match: re.Match[str], offset: int) -> tuple[int, int] | None:
     """The match's words. The period of an abbreviation is not one of them if it ends a sentence."""
     end = match.end() - (match.end() == len(match.string) and match[0].endswith("."))
-    return words_at(sentence, offset + match.start(), offset + end)
+    ending = _ENDING.match(match.string, end)  # which a parser may leave on its word
+    ends = [end, ending.end()] if ending else [end]
+    return next(
+        filter(None, (words_at(sentence, offset + match.start(), offset + e) for e in ends)), None
+    )
 
 
 def _unit(language: Language, name: str) -> str:

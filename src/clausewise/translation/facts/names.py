@@ -1,6 +1,7 @@
 """Names, which are copied even where they are ordinary words too."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -10,8 +11,11 @@ from clausewise.translation.text.habits import SourceHabits
 from clausewise.translation.text.languages import Language, any_language, language
 from clausewise.translation.text.lexicon import Lexicon
 
-# The kinds of word that lead up to a surname; and one that is its own translation.
-TITLE, OFFICE, FORENAME, INITIAL, SAME = "title", "office", "forename", "initial", "same"
+# The kinds of word that lead up to a surname.
+TITLE, OFFICE, FORENAME, INITIAL = "title", "office", "forename", "initial"
+# A name that is its own translation, and one with an ending.
+SAME, INFLECTED = "same", "inflected"
+_LIKE = 3  # the first letters that two forms of a name share
 _MOST_KEPT = 100_000
 _MOST_TITLES = 2  # wordings of one
 
@@ -37,6 +41,8 @@ class Names:
             return OFFICE
         if form == lower:
             return None
+        if stem_of(form):
+            return INFLECTED
         if lower in self._forenames:
             return FORENAME
         if re.fullmatch(r"\w\.", form):
@@ -51,10 +57,11 @@ class Names:
         for index, kind in enumerate(kinds):
             if index < done or kind in (None, INITIAL):
                 continue
-            if kind != SAME and (fact := self._name_after(sentence, kinds, index)):
+            if kind == INFLECTED:
+                is_surname = index > 0 and kinds[index - 1] in (TITLE, FORENAME)
+                yield from self._with_ending(sentence, index, is_surname)
+            elif kind != SAME and (fact := self._name_after(sentence, kinds, index)):
                 done = fact.end
-                yield fact
-            elif kind in (TITLE, FORENAME) and (fact := _stem_after(sentence, index)):
                 yield fact
             elif kind == SAME:
                 form = sentence.words[index].form
@@ -115,22 +122,40 @@ class Names:
         lexicon, (before, form) = self._lexicon, sentence.tree.forms[index - 1 : index + 1]
         if not sentence.words[index].form[0].isupper() or form.isupper() or stem_of(form):
             return False
-        alone, together = lexicon.best(form), lexicon.best(before, form)
-        if together and form.lower() not in together and lexicon.are_common(together[-1:]):
+        lower, alone, together = form.lower(), lexicon.best(form), lexicon.best(before, form)
+        if together and not any(_is_like(word, lower) for word in together):
             return False
-        if alone in ([], [form.lower()]):
+        if alone in ([], [lower]):
             return bool(alone) or self._has_capital_nouns
         if leader == OFFICE and not self._has_capital_nouns:
             return False
-        return lexicon.are_common(alone) or (leader == TITLE and lexicon.is_target_word(form))
+        if lexicon.are_common(alone):
+            return True
+        if _is_like(alone[0], lower):
+            return leader == TITLE and lexicon.is_target_word(form)
+        return _script(alone[0]) == _script(lower)
+
+    def _with_ending(
+        self, sentence: SourceSentence, index: int, is_surname: bool
+    ) -> Iterator[Fact]:
+        """The stem of a name with an ending, as in `Ankara'da`."""
+        stem = stem_of(sentence.words[index].form) or ""
+        known = (
+            []
+            if is_surname
+            else self._lexicon.translations(stem_of(sentence.tree.forms[index]) or "")
+        )
+        if is_surname or not self._lexicon.knows(sentence.tree.forms[index]):
+            accepted = frozenset(words[-1].lower() for words in known or [[stem]])
+            yield Fact(index, index + 1, known[:1] or [[stem]], accepted, is_stem=True)
 
 
-def _stem_after(sentence: SourceSentence, leader: int) -> Fact | None:
-    """A surname with an ending, which is translated apart from it."""
-    for word in sentence.words[leader + 1 : leader + 2]:
-        if (stem := stem_of(word.form)) and stem.istitle():
-            return Fact(leader + 1, leader + 2, [[stem]], frozenset([stem.lower()]), is_stem=True)
-    return None
+def _is_like(first: str, second: str) -> bool:
+    return first[:_LIKE] == second[:_LIKE]
+
+
+def _script(word: str) -> str:
+    return unicodedata.name(word[0], "").partition(" ")[0]
 
 
 def _is_tagged(sentence: SourceSentence, index: int) -> bool:

@@ -14,6 +14,9 @@ from clausewise.translation.text.separators import Separators
 WITH_DIGITS = r".*\d.*"
 _DIGITS = re.compile(r"\d+(?:[.,:'’]\d+)*")
 _CODE = rf"[A-Za-z]{{0,3}}{_DIGITS.pattern}"
+_ORDINAL = re.compile(r"(\d+)(\.|[a-z]{2})")
+_PARTED_ORDINAL = re.compile(r"\. \w")
+_MONTHS = frozenset(map(str, range(1, 13)))
 # What is one thing though it may be several words, the longest kinds first.
 _RUNS = re.compile(
     rf"""(?<![\w.,])(?:
@@ -52,8 +55,20 @@ class Numbers:
                 is_row = match["row"] or (match["spaced"] and self._is_row(match[0]))
                 yield Fact(*span, [[match[0] if is_row else self.converted(match[0])]])
         for index, word in enumerate(sentence.words):
-            if not word.form.isalpha() and _DIGITS.search(word.form):
-                yield self._of_word(sentence, index)
+            if word.form.isalpha() or not _DIGITS.search(word.form):
+                continue
+            # Some parsers part an ordinal from its period.
+            is_parted = word.form.isdecimal() and index + 2 < len(sentence.words)
+            if is_parted and _PARTED_ORDINAL.match(sentence.text, word.end):
+                yield Fact(index, index + 2, self._ordinals(word.form))
+            yield self._of_word(sentence, index)
+
+    def months(self, sentence: SourceSentence) -> Iterator[Fact]:
+        """The words that the table turns into a month's number, as Chinese writes it."""
+        for index, form in enumerate(sentence.tree.forms) if self._target.numbers_months else ():
+            best = self._lexicon.best(form) if form.isalpha() else []
+            if len(best) == 2 and (number := _MONTHS.intersection(best)):
+                yield Fact(index, index + 1, [], number)
 
     def converted(self, text: str) -> str:
         """The text with the target's separators in its numbers. A date or a code stays as it is."""
@@ -80,24 +95,39 @@ class Numbers:
 
     def _of_word(self, sentence: SourceSentence, index: int) -> Fact:
         form = sentence.words[index].form
-        if form[:-1].isdecimal() and form[-1] == ".":
-            wordings = [[form[:-1]], [form[:-1] + self._ordinal_ending(form[:-1])]]
-            return Fact(index, index + 1, wordings, self._with_digits(form[:-1]) | {*wordings[1]})
+        if ordinal := _ORDINAL.fullmatch(form):
+            digits = ordinal[1]
+            if ordinal[2] in (".", *self._source.ordinals.values()):
+                wordings = self._ordinals(digits)
+                return Fact(index, index + 1, wordings, self._with_digits(digits) | {*wordings[1]})
         if (stem := stem_of(form)) and _DIGITS.search(stem):
             written = self.converted(stem)
             accepted = self._with_digits(_DIGITS.findall(written)[0]) | {written.lower()}
             return Fact(index, index + 1, [[written]], accepted, is_stem=True)
         written = form if self._is_label(sentence, index) else self.converted(form)
         if form.isdecimal():
-            return Fact(index, index + 1, [[form]], self._with_digits(form))
+            return Fact(
+                index, index + 1, [[form]], self._with_digits(form) | self._month(sentence, index)
+            )
         if any(map(str.isalpha, form)) and self._lexicon.knows(form):
             accepted = self._with_digits(_DIGITS.findall(written)[0]) | {written.lower()}
             return Fact(index, index + 1, [[written]], accepted)
         return Fact(index, index + 1, [[written]])
 
-    def _ordinal_ending(self, digits: str) -> str:
+    def _ordinals(self, digits: str) -> list[list[str]]:
+        """The bare number, as in a date; and with the target's ending."""
         endings = self._target.ordinals.items()
-        return next((ending for pattern, ending in endings if re.fullmatch(pattern, digits)), ".")
+        ending = next((end for pattern, end in endings if re.fullmatch(pattern, digits)), ".")
+        return [[digits], [digits + ending]]
+
+    def _month(self, sentence: SourceSentence, index: int) -> set[str]:
+        """The one word that the table has for a number with its neighbour: `3 月` is March."""
+        forms = sentence.tree.forms
+        if not self._source.numbers_months or forms[index] not in _MONTHS:
+            return set()
+        pairs = (forms[index : index + 2], forms[max(index - 1, 0) : index + 1])
+        found = (self._lexicon.best(*pair) for pair in pairs if len(pair) == 2)
+        return {best[0] for best in found if len(best) == 1 and best[0].isalpha()}
 
     def _is_label(self, sentence: SourceSentence, index: int) -> bool:
         """Whether a number with a point names something, as in `section 3.2` and `Python 3.10`."""

@@ -23,6 +23,7 @@ _SPACED_ABBREVIATION = re.compile(r"(?<![\w.])[^\W\dA-Z]\.(?: [^\W\d]{1,2}\.)+")
 # Marks that come in pairs, each with what may stand for it.
 _QUOTES = frozenset("\"'“”‘’„«»「」")
 _PAIRED = {'"': _QUOTES, "(": frozenset("(（["), ")": frozenset(")）]")}
+_PARTNERS = {'"': '"', "(": ")", ")": "("}
 _LIKELY = 5  # of a phrase's translations
 _DIGIT = re.compile(r"\d")
 # A fact's own wording has no probabilities, so it costs what a copied word does.
@@ -70,6 +71,8 @@ class Protection:
         for index, form in enumerate(sentence.tree.forms):
             if form in _PAIRED:
                 yield Fact(index, index + 1, [[form]], _PAIRED[form], is_ordered=True)
+        yield from self._amounts.licences(sentence, lowered)
+        yield from self._numbers.months(sentence)
 
     def _abbreviations(self, sentence: SourceSentence, text: str) -> Iterator[Fact]:
         """Those of several words, such as `z. B.`, which mean nothing apart."""
@@ -95,12 +98,18 @@ class Protection:
         return replace(source, options=options, demands=demands, guards=guards, pinned=pinned)
 
     def without_inventions(self, found: Translation, facts: Sequence[Fact]) -> Translation:
-        """The translation, less any number that is no fact's.
+        """The translation, less any number, or half of a pair of marks, that is no fact's.
 
-        The decoder outputs one only where a word has no other translation. That word is copied if
-        nothing else is left of its phrase.
+        The decoder outputs such a number only where a word has no other translation. That word is
+        copied if nothing else is left of its phrase.
         """
-        invented = self._guarded.intersection(found.words).difference(
+        said = found.words
+        lone = {
+            mark
+            for mark, other in _PARTNERS.items()
+            if said.count(mark) + said.count(other) == 1 + (mark == other)
+        }
+        invented = (self._guarded.intersection(said) | lone.intersection(said)).difference(
             *(fact.accepted or () for fact in facts),
             (word.lower() for fact in facts for words in fact.wordings for word in words),
         )

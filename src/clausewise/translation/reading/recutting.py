@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 
 from clausewise.corpus.documents.places import Place
-from clausewise.syntax.fast.tokeniser.periods import Period
+from clausewise.syntax.fast.tokeniser.periods import ABBREVIATIONS, Period
 from clausewise.translation.reading.line import Word
 from clausewise.translation.text.habits import SourceHabits
 from clausewise.translation.text.lexicon import Lexicon
@@ -62,12 +62,15 @@ class Recutter:
         words = self._joined(text, words, sorted(self._whole(text, periods)))
         expansions, result = self.habits.expansions, []
         final = {period.place + 1 for period in periods if period.ends_sentence}
+        abbreviated = final & {p.place + 1 for p in periods if p.kind in ABBREVIATIONS}
         for word in words:
             lower = word.form.lower()
             if lower in expansions and text[word.start : word.end] == word.form:
                 result += _expanded(word, expansions[lower].split())
             elif word.end in final and len(lower) > 1 and lower[-1] == ".":
                 result += self._with_final_period(word)
+            elif word.end + 1 in abbreviated and self.lexicon.knows(f"{lower}."):
+                result.append(word._replace(form=f"{word.form}."))
             elif (lower.isalpha() and lower[0] < "\u0e00") or word.start in verbatim:
                 result.append(word)
             else:
@@ -138,7 +141,7 @@ class Recutter:
                 if self.habits.splits_hyphens
                 else self._compound(text, word, parts, has_term)
             )
-        is_word = word.form[-1] == "." and self.habits.periods.joins_abbreviations
+        is_word = "." in word.form and self.habits.periods.joins_abbreviations
         are_known = all(piece.form[0].isdigit() or knows(plain(piece.form)) for piece in pieces)
         return pieces if are_known and not is_word else [word]
 

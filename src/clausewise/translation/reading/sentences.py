@@ -11,7 +11,7 @@ from clausewise.translation.reading.line import Word
 _END = re.compile(
     r"""[.!?…。！？؟।]++["'”“’»«」』]*+(?:(?<=[。！？”」』])|(?<=\.)\)? |(?= ))(?= *(\S))"""
 )
-_SPEECH = re.compile(r""": (?=["„“«»](\w))""")
+_SPEECH = re.compile(r"""(?:: |：)(?=["„“«»「](\w))""")
 
 
 def sentence_starts(
@@ -26,6 +26,6 @@ def sentence_starts(
         goes_on = match[1] in ",;:.!?)–-" or (match[1].islower() and not (is_period or is_cry))
         if not goes_on and (ends.get(match.start(), True) or not is_period):
             places.append(match.end())
-    places += [match.end() for match in _SPEECH.finditer(text) if match[1].isupper()]
+    places += [match.end() for match in _SPEECH.finditer(text) if not match[1].islower()]
     starts = [word.start for word in words] if places else []
     return sorted({0, *(bisect_left(starts, place) for place in places)} - {len(words)})

@@ -22,6 +22,7 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """An entry of languages.toml, which explains the fields."""
 
     separators: tuple[str, str] | None = None
+    numbers_months: bool = False
     labels: str = ""
     ordinals: dict[str, str] = {}
     magnitudes: dict[int, tuple[str, ...]] = {}
@@ -43,7 +44,7 @@ def _entries() -> dict[str, Language]:
 
 
 def language(name: str) -> Language:
-    return _entries().get(name, Language())
+    return _entries().get(name, Language(numbers_months=True))
 
 
 def any_language() -> Language:

@@ -20,7 +20,7 @@ from clausewise.translation.text.spelling import (
     plain,
     written_forms,
 )
-from clausewise.translation.text.tokeniser import tokenise
+from clausewise.translation.text.tokeniser import UNSPACED, tokenise
 
 SAMPLE_LINES = 20_000  # from which abbreviations are learnt
 
@@ -56,8 +56,14 @@ def periods_of(side: Side) -> Periods:
 
 def language_of(words: Column) -> str:
     """The language's English name, if it is one that the data files know."""
-    counts = np.bincount(words.ids, minlength=len(words.vocabulary)).tolist()
-    return listed_language(Counter(dict(zip(words.vocabulary, counts, strict=True))))
+    lowered = words.lowered()
+    counts = zip(lowered.vocabulary, np.bincount(lowered.ids).tolist(), strict=False)
+    letters = Counter[str]()
+    for word, count in counts:
+        # A parser's Chinese words are counted by their characters, as the tokeniser's are.
+        for part in word if UNSPACED.match(word) else [word] * word.isalpha():
+            letters[part] += count
+    return listed_language(letters)
 
 
 def unspaced(trees: Treebank) -> np.ndarray:

@@ -25,10 +25,17 @@ class Output:
         self, line: Line, facts: Sequence[Fact], found: Translation, ends: list[int], linked: bool
     ) -> tuple[str, list[Link] | None]:
         """The text, and if asked its links. The line's sentences have `ends` in the input."""
-        words = found.words
+        # A copy is spelt as the source was, and not plainly.
+        own = {
+            form: word.form
+            for sentence in line.sentences
+            for form, word in zip(sentence.tree.forms, sentence.words, strict=True)
+            if form != word.form and word.form[0].isalpha()
+        }
+        words = [own.get(word, word) for word in found.words]
         sizes = [sum(len(s.words) for s in found.segments if s.start < end) for end in ends[:-1]]
         bounds = [0, *sizes, len(words)]
-        fixed = {w for fact in facts if fact.is_spelt for own in fact.wordings for w in own}
+        fixed = {w for fact in facts if fact.is_spelt for each in fact.wordings for w in each}
         verbatim = {place for place, word in enumerate(words) if word in fixed}
         written = self._writer.write(words, self._names(line), verbatim, bounds[1:-1])
         _join_copies(line, words, written)
