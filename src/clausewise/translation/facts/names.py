@@ -48,8 +48,8 @@ class Names:
         if re.fullmatch(r"\w\.", form):
             return INITIAL
         lexicon = self._lexicon
-        is_same = not form.isupper() and lexicon.best(form) == [lower]
-        return SAME if is_same and not lexicon.are_common([lower]) else None
+        is_name = lexicon.is_target_word(form) and not lexicon.are_common([lower])
+        return SAME if is_name and not form.isupper() and lexicon.best(form) == [lower] else None
 
     def find(self, sentence: SourceSentence) -> Iterator[Fact]:
         kinds = list(map(self._kind, sentence.tree.forms))

@@ -10,7 +10,7 @@ import numpy as np
 from clausewise.corpus.column import Column
 from clausewise.corpus.tokens import Tokens
 from clausewise.phrases.lm.kneser_ney import estimate
-from clausewise.phrases.lm.language_model import BEGIN, LanguageModel
+from clausewise.phrases.lm.language_model import BEGIN, NO_CONTEXT, LanguageModel
 from clausewise.store import Bundle
 from clausewise.translation.text.spelling import plain
 
@@ -19,6 +19,7 @@ SENTENCE_ENDS = frozenset(".!?")
 OPENERS = SENTENCE_ENDS | {":", '"', "¿", "¡"}
 # Spellings rarer than this share of a word's commonest are slips or headlines.
 RARE_SPELLING = 0.02
+ORDER = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +41,7 @@ class TrueCaser:
         rare = counts < RARE_SPELLING * counts[commonest]
         ids = np.where(initial | rare[words.ids], commonest[words.ids], words.ids).astype(np.int32)
         cased = Tokens(text.offsets, Column(ids, words.vocabulary).compacted())
-        return cls(estimate(cased, order=3, prune_from=3).coarse(), dotless)
+        return cls(estimate(cased, ORDER, prune_from=ORDER).coarse(), dotless)
 
     @cached_property
     def spellings(self) -> dict[str, list[str]]:
@@ -51,12 +52,27 @@ class TrueCaser:
 
     def restore(self, words: Sequence[str], names: Mapping[str, str]) -> list[str]:
         """The words, cased. `names` gives the source's spellings; a capital is left alone."""
-        # For each state of the model: the best score, and its words as a linked list.
-        paths: dict[int, tuple[float, tuple]] = {BEGIN: (0.0, ())}
+        known, choices = self.spellings, []
         for word in words:
-            spellings = self.spellings.get(word, [word])
+            spellings = known.get(word) or [word]
             if word in names and (len(spellings) == 1 or names[word] in spellings):
                 spellings = [names[word]]
+            choices.append(spellings)
+        cased = [spellings[0] for spellings in choices]
+        # Only a word with several spellings needs the model, and only with the words near it.
+        stretches: list[list[int]] = []
+        for place in (place for place, spellings in enumerate(choices) if len(spellings) > 1):
+            if not stretches or place >= stretches[-1][1]:
+                stretches.append([max(place - ORDER + 1, 0), 0])
+            stretches[-1][1] = place + ORDER
+        for start, end in stretches:
+            cased[start:end] = self._likeliest(choices[start:end], NO_CONTEXT if start else BEGIN)
+        return cased
+
+    def _likeliest(self, choices: list[list[str]], state: int) -> list[str]:
+        # For each state of the model: the best score, and its words as a linked list.
+        paths: dict[int, tuple[float, tuple]] = {state: (0.0, ())}
+        for spellings in choices:
             before, paths = paths, {}
             for state, (total, path) in before.items():
                 for spelling in spellings:

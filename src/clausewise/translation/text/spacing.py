@@ -2,9 +2,9 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -112,10 +112,10 @@ class Spacing:
 
     def joined(self, words: Sequence[str]) -> list[bool]:
         """Whether each word of `with_parts` follows the one before with no space."""
-        result, left = [], ""
+        result, left, joins = [], "", self._cached_joins
         for word in words:
             right, end = edges(word)
-            result.append(not (left and word) or self._joins(left, right))
+            result.append(not (left and word) or joins(left, right))
             left = end or left
         for place in range(1, len(words) - 1) if "-" in words else ():
             before, after = words[place - 1].lower(), words[place + 1]
@@ -123,6 +123,10 @@ class Spacing:
             if words[place] == "-" and is_hyphen and after[:1].isalnum():
                 result[place] = result[place + 1] = True
         return result
+
+    @cached_property
+    def _cached_joins(self) -> Callable[[str, str], bool]:
+        return lru_cache(maxsize=1 << 12)(self._joins)
 
     def _joins(self, left: str, right: str) -> bool:
         """As in the training text; or else if either edge joins a letter."""
