@@ -94,7 +94,7 @@ def test_search_with_lexicalised_reordering_is_nearly_exact(small_models):
 
 @pytest.fixture
 def decoder(small_models):
-    weights = WEIGHTS | REORDERING | {"class_model": 0.2, "bilingual_model": 0.1}
+    weights = WEIGHTS | REORDERING | {"class_model": 0.2}
     return Decoder(*small_models, weights | {"trust": 100.0, "hint": 100.0}, SearchSettings(50))
 
 

@@ -104,7 +104,7 @@ def test_the_size_of_the_pieces_changes_nothing(noisy_text, monkeypatch):
     def arrays():
         table = build_table(noisy_text, TableSettings(), noisy_text.target.select(range(9)))
         nodes, *packed = table.arrays
-        return [nodes, table.bilingual_model, *(part.unpacked() for part in packed)]
+        return [nodes, *(part.unpacked() for part in packed)]
 
     whole = arrays()
     monkeypatch.setattr(extraction, "_PIECE_PAIRS", 7)

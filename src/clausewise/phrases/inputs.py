@@ -73,9 +73,6 @@ def moved_rules(rules: Iterable[Rule], places: Sequence[int]) -> list[Rule]:
     return [rule.moved(places) for rule in rules]
 
 
-moved_hints = moved_rules
-
-
 @dataclass(frozen=True)
 class Input:
     """One way of presenting a sentence to the decoder. Positions index `words`.

@@ -38,7 +38,7 @@ def train_phrase_table(
     parts["scheme"] = Scheme.of(bitext.source).to_bundle()
     parts[habits.PART] = habits.SourceHabits.train(bitext.source).to_bundle()
     del bitext  # before the table, which needs the most memory
-    bundle = build_table(text, settings, sample and sample.lowered(), bilingual=False).to_bundle()
+    bundle = build_table(text, settings, sample and sample.lowered()).to_bundle()
     bundle.parts |= parts
     return bundle
 

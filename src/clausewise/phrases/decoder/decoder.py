@@ -8,7 +8,6 @@ from typing import Self, TypeVar
 
 import numpy as np
 
-from clausewise.files import StrPath, read_json
 from clausewise.phrases.decoder.candidates import Candidates, Decoded, pool
 from clausewise.phrases.decoder.nbest import best_derivations
 from clausewise.phrases.decoder.options import (
@@ -28,14 +27,11 @@ from clausewise.phrases.decoder.problem import (
 from clausewise.phrases.decoder.rules import apply_rules
 from clausewise.phrases.decoder.search import search
 from clausewise.phrases.inputs import VIOLATION_WEIGHT, VIOLATIONS, Input, Translation
-from clausewise.phrases.lm import target_models
 from clausewise.phrases.lm.language_model import Automaton
 from clausewise.phrases.lm.target_models import TargetModels
-from clausewise.phrases.table import phrase_table
 from clausewise.phrases.table.phrase_table import PhraseTable
 from clausewise.runtime.threads import thread_map
 from clausewise.settings.methods import MAX_DISTORTION_LIMIT, Search
-from clausewise.store import load_model
 
 Result = TypeVar("Result")
 _CHUNK_SENTENCES = 50
@@ -118,12 +114,11 @@ class Decoder:
         return list(chain.from_iterable(chunks))
 
     def _models(self) -> tuple[Automaton, ...]:
-        """Each stream's model. The words' stands in for any that has no weight."""
-        words, (_, classes, bilingual) = self.target.words.automaton, LANGUAGE_MODELS
-        return (
-            words,
-            self.target.classes.automaton if classes in self.weights else words,
-            self.table.bilingual_automaton if bilingual in self.weights else words,
+        """Each stream's model. The words' stands in for any that is absent or has no weight."""
+        words, classes = self.target.words, self.target.classes
+        models = zip(LANGUAGE_MODELS, (words, classes, self.table.bilingual_model), strict=True)
+        return tuple(
+            ((name in self.weights and model) or words).automaton for name, model in models
         )
 
     def _decode(
@@ -157,12 +152,3 @@ def named_features(sentences: Iterable[Sequence[Input]]) -> set[str]:
         if source.precedence is not None:
             names.add("precedence")
     return names
-
-
-def load_decoder(target: StrPath, table: StrPath, system: StrPath) -> Decoder:
-    """The decoder of a language model's folder, a phrase table's, and a tuned system's file."""
-    return Decoder(
-        TargetModels.from_bundle(load_model(target, target_models.KIND)),
-        PhraseTable.from_bundle(load_model(table, phrase_table.KIND)),
-        read_json(system)["weights"],
-    )

@@ -47,12 +47,6 @@ class Automaton(NamedTuple):
     slots: np.ndarray
 
 
-def automaton(nodes: np.ndarray) -> Automaton:
-    model = Automaton(nodes, np.zeros(1 << (2 * _hashed_nodes(nodes)).bit_length(), np.int32))
-    _fill_slots(model)
-    return model
-
-
 @lean_kernel
 def _hashed_nodes(nodes: np.ndarray) -> int:
     total = 0
@@ -165,7 +159,9 @@ class LanguageModel:
 
     @cached_property
     def automaton(self) -> Automaton:
-        return automaton(self.nodes)
+        slots = np.zeros(1 << (2 * _hashed_nodes(self.nodes)).bit_length(), np.int32)
+        _fill_slots(model := Automaton(self.nodes, slots))
+        return model
 
     @cached_property
     def numbers(self) -> dict[str, int]:

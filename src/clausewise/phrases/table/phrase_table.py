@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from clausewise.phrases.lm.language_model import Automaton, automaton, stored_nodes, word_count
+from clausewise.phrases.lm.language_model import LanguageModel, stored_nodes, word_count
 from clausewise.phrases.lm.ngrams import FIRST_CHILD, WORD, has_sound_children
 from clausewise.phrases.packing import Packed, pack, read_row, stored_rows, stored_table
 from clausewise.runtime.kernels import lean_kernel
@@ -58,7 +58,8 @@ class PhraseTable:
     feature_names: list[str]
     max_length: int
     arrays: TableArrays
-    bilingual_model: np.ndarray  # the nodes of a language model over BILINGUAL_WORD
+    # Formats 1 to 3 have a model of BILINGUAL_WORD: a target word joined with its linked words.
+    bilingual_model: LanguageModel | None = None
 
     @cached_property
     def source_numbers(self) -> dict[str, int]:
@@ -67,10 +68,6 @@ class PhraseTable:
     @cached_property
     def target_numbers(self) -> dict[str, int]:
         return {word: number for number, word in enumerate(self.target_vocabulary)}
-
-    @cached_property
-    def bilingual_automaton(self) -> Automaton:
-        return automaton(self.bilingual_model)
 
     def word_number(self, word: str) -> int:
         """A target word's number. One that the table lacks gets a hash, to compare outputs by."""
@@ -108,9 +105,9 @@ class PhraseTable:
 
     def to_bundle(self) -> Bundle:
         nodes, entries, corpus = self.arrays
-        tables = {"entries": entries, "corpus": corpus}
-        for name, rows in (("nodes", nodes), ("bilingual_model", self.bilingual_model)):
-            tables[name] = pack([rows], rows.shape[1])
+        tables = {"nodes": pack([nodes], FIRST_ENTRY + 1), "entries": entries, "corpus": corpus}
+        if model := self.bilingual_model:
+            tables["bilingual_model"] = pack([model.nodes], model.nodes.shape[1])
         return Bundle(
             metadata={"features": self.feature_names, "max_length": self.max_length},
             strings={"source": self.source_vocabulary, "target": self.target_vocabulary},
@@ -125,10 +122,13 @@ class PhraseTable:
         max_length = bundle.value("max_length", range(1, 256))
         nodes = stored_rows(bundle, "nodes", len(source) + 1, FIRST_ENTRY + 1)
         entries, corpus = _stored_entries(bundle, FIRST_FEATURE + len(features))
-        bilingual, row = stored_nodes(bundle, "bilingual_model"), np.empty(3, np.int32)
+        bilingual, bilingual_words, row = None, 1, np.empty(TARGET_LENGTH + 1, np.int32)
+        if "bilingual_model" in {*bundle.arrays, *bundle.parts}:
+            bilingual = LanguageModel([], stored_nodes(bundle, "bilingual_model"), [])
+            bilingual_words = word_count(bilingual.nodes)
         bundle.require(_is_trie(nodes, entries.rows, len(source), max_length), "nodes")
         bundle.require(_has_examples(entries, corpus.rows, max_length, row), "entries or examples")
-        bundle.require(_has_words(corpus, len(target), word_count(bilingual), row[:2]), "corpus")
+        bundle.require(_has_words(corpus, len(target), bilingual_words, row[:2]), "corpus")
         arrays = TableArrays(nodes, entries, corpus)
         return cls(source, target, features, max_length, arrays, bilingual)
 

@@ -6,8 +6,6 @@ import numpy as np
 
 from clausewise.corpus.bitext import AlignedText
 from clausewise.corpus.tokens import Tokens
-from clausewise.phrases.lm.kneser_ney import estimate_ngrams
-from clausewise.phrases.lm.language_model import MARKERS, LanguageModel
 from clausewise.phrases.lm.ngrams import new_trie, ngram_levels
 from clausewise.phrases.packing import Packed, pack, rounded
 from clausewise.phrases.table.counting import KINDS, Counted, Occurrences, group_starts
@@ -21,7 +19,7 @@ from clausewise.phrases.table.phrase_table import (
     PhraseTable,
     TableArrays,
 )
-from clausewise.phrases.table.word_scores import bilingual_words, link_columns
+from clausewise.phrases.table.word_scores import link_columns
 from clausewise.runtime.kernels import read_only
 from clausewise.settings.methods import TableSettings
 
@@ -30,7 +28,6 @@ CHANGED_CONTENT_COUNT = 3
 # How many occurrences the orientations of a phrase's edge words count for.
 ORIENTATION_PRIOR = 4.0
 MAX_SINGLETON_LENGTH = 3  # longer source phrases are kept only if they occur twice
-BILINGUAL_ORDER = 4
 # The last bits of each score that are dropped. Features with large weights keep more.
 _ORIENTATION_BITS = [4, 5, 5, 5] * 2
 _DROPPED_BITS = np.array(
@@ -39,34 +36,25 @@ _DROPPED_BITS = np.array(
 
 
 def build_table(
-    text: AlignedText,
-    settings: TableSettings,
-    domain_sample: Tokens | None = None,
-    bilingual: bool = True,
+    text: AlignedText, settings: TableSettings, domain_sample: Tokens | None = None
 ) -> PhraseTable:
-    """The phrase table of a text. `domain_sample` is target text of the kind to be translated.
-
-    Without `bilingual`, the model of bilingual words knows only one.
-    """
+    """The phrase table of a text. `domain_sample` is target text of the kind to be translated."""
     nodes, entries = _score_levels(text, settings, domain_sample)
-    target = text.target
-    joined = bilingual_words(text) if bilingual else np.zeros_like(target.words.ids)
-
-    def corpus() -> Iterator[np.ndarray]:
-        for piece, (_, start) in pieces(text):
-            words, links = piece.target.words.ids, link_columns(piece, settings.max_length)
-            yield np.column_stack([words, joined[start : start + len(words)] + MARKERS, *links])
-
-    size, order = int(joined.max(initial=0)) + 1, BILINGUAL_ORDER if bilingual else 1
-    ngrams = estimate_ngrams(joined, target.offsets, size, order, prune_from=3)
+    corpus = pack(
+        (_corpus_rows(piece, settings.max_length) for piece, _ in pieces(text)), CORPUS_COLUMNS
+    )
     return PhraseTable(
         text.source.words.vocabulary,
-        target.words.vocabulary,
+        text.target.words.vocabulary,
         FEATURES,
         settings.max_length,
-        TableArrays(read_only(nodes), entries, pack(corpus(), CORPUS_COLUMNS)),
-        LanguageModel.from_ngrams([], ngrams).coarse().nodes,
+        TableArrays(read_only(nodes), entries, corpus),
     )
+
+
+def _corpus_rows(text: AlignedText, max_length: int) -> np.ndarray:
+    words = text.target.words.ids
+    return np.column_stack([words, np.zeros_like(words), *link_columns(text, max_length)])
 
 
 def _score_levels(

@@ -122,16 +122,6 @@ def _shared_names(text: AlignedText, lexicons: list[_Lexicon]) -> list[np.ndarra
     return names
 
 
-def bilingual_words(text: AlignedText) -> np.ndarray:
-    """Each target word joined with its linked source words (Niehues et al. 2011), numbered."""
-    hashes = [side.words.vocabulary_hashes for side in (text.source, text.target)]
-    keys = hashes[1][text.target.words.ids] * np.uint64(0x9E3779B97F4A7C15)
-    for piece, (_, start) in pieces(text):
-        source, target = piece.linked_positions()
-        np.add.at(keys, start + target, hashes[0][piece.source.words.ids[source]])
-    return np.unique(keys, return_inverse=True)[1].astype(np.int32)
-
-
 def link_columns(text: AlignedText, max_length: int) -> tuple[np.ndarray, np.ndarray]:
     """Each target word's first link in its sentence, and a bit for each link from there on."""
     source, target = text.links.source, text.linked_positions()[1]
