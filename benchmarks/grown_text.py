@@ -13,6 +13,7 @@ import numpy as np
 from clausewise.corpus.bitext import Bitext, read_bitext
 from clausewise.corpus.column import Column
 from clausewise.corpus.formats.io import write_treebank
+from clausewise.corpus.links import Links, read_links, write_links
 from clausewise.corpus.treebank import Treebank
 
 CONTENT_TAGS = ("NOUN", "PROPN", "ADJ", "ADV", "VERB")
@@ -56,11 +57,15 @@ def _substitute(
     return both.take(picks).compacted()
 
 
-def main(english: str, german: str, links: str, copies: str, folder: str) -> None:
-    """Write both sides as Parquet, and print their size."""
+def main(english: str, german: str, links: str, grown: str, copies: str, folder: str) -> None:
+    """Write both sides and their links as Parquet, and print their size."""
     sides = grow(read_bitext(english, german, links), int(copies), seed=1)
     for language, side in zip(("en", "de"), sides, strict=True):
         write_treebank(Path(folder, f"{language}.parquet"), side)
+    write_links(
+        Path(folder, "links.parquet"),
+        Links.concatenate([read_links(grown).flipped()] * int(copies)),
+    )
     words, distinct = len(sides[1].form), len(sides[1].form.compacted().vocabulary)
     print(f"{len(sides[1]):,} pairs, {words:,} German words, {distinct:,} distinct")
 

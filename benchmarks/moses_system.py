@@ -13,23 +13,22 @@ from pathlib import Path
 from timing import Cost, time_command
 
 from clausewise.files import read_lines, write_lines
+from clausewise.phrases.moses import escaped
 
 TUNING_ROUNDS = 5
 POP_LIMIT = 400
 MAX_LENGTH = 7
 KEPT_TRANSLATIONS = 100  # as binarize4moses2.perl keeps
-# Moses reads these characters as markup.
-_ESCAPES = str.maketrans({mark: f"&#{ord(mark)};" for mark in "&|<>[]"} | {" ": "_"})
 _BAR = b" ||| "
 
 
 def write_words(path: Path, sentences: Iterable[list[str]]) -> None:
-    lines = (" ".join(word.translate(_ESCAPES) for word in words) for words in sentences)
+    lines = (" ".join(map(escaped, words)) for words in sentences)
     write_lines(path, lines)
 
 
 def read_words(path: Path) -> list[list[str]]:
-    return [html.unescape(line).split() for line in read_lines(path)]
+    return [[html.unescape(word) for word in line.split(" ") if word] for line in read_lines(path)]
 
 
 @dataclass(frozen=True)
@@ -105,7 +104,8 @@ class MosesSystem:
 
     def _filtered(self) -> Iterator[bytes]:
         """The best entries of each phrase of the texts to translate, with their reordering."""
-        lines = b"".join(path.read_bytes() for path in self.folder.glob("[dt]e*.f")).splitlines()
+        texts = (self.folder / f"{part}.f" for part in ("dev", "test"))
+        lines = b"".join(map(Path.read_bytes, texts)).splitlines()
         wanted = {
             b" ".join(words[start : start + length])
             for words in map(bytes.split, lines)

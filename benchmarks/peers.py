@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 from timing import Comparison, Cost, print_table, use_cores
 
-PARTS = ("align", "parse", "translate", "learn", "read", "start")
+PARTS = ("align", "parse", "moses", "translate", "learn", "read", "start")
 HEADER = ["Work", "Peer", "Ours, s", "Peer, s", "Ratio", "Quality, ours / peer"]
 
 
@@ -20,7 +20,13 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--eflomal", default="eflomal-align", metavar="PROGRAM")
     parser.add_argument("--moses", type=Path, metavar="FOLDER", help="with bin/ and scripts/")
     parser.add_argument(
-        "--keep", type=Path, metavar="FOLDER", help="keep trained parsers and tuned weights here"
+        "--keep", type=Path, metavar="FOLDER", help="keep trained parsers and Moses's systems here"
+    )
+    parser.add_argument(
+        "--directions",
+        nargs="+",
+        default=["de-en"],
+        help="for Moses; the first is the translator's",
     )
     parser.add_argument("--pairs", type=int, default=30_000, help="how many to align")
     parser.add_argument("--gold", choices=("dev", "test"), default="test", help="what to score on")
@@ -50,13 +56,14 @@ def main() -> None:
     # Imported only now: NumPy counts the cores as it loads.
     from against_aligners import compare_aligners
     from against_libraries import compare_learners, compare_readers
-    from against_moses import compare_translators
+    from against_moses import compare_training, compare_translators
     from against_spacy import compare_parsers
     from start_up import time_start_up
 
     measures = (
         compare_aligners,
         compare_parsers,
+        compare_training,
         compare_translators,
         compare_learners,
         compare_readers,
