@@ -42,8 +42,7 @@ rule link_pair:
         lambda w: require([ALIGNMENT.fast_align]),
         train=PAIR.portion("train"),
     output:
-        grown=PAIR.links(),
-        intersection=PAIR.links(method="intersection"),
+        links=PAIR.links(),
     log:
         log_path("link_pair", "pair"),
     benchmark:

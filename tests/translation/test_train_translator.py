@@ -109,3 +109,11 @@ def test_clause_pairs_are_json_lines(clausewise, demo_data):
     result = clausewise("translator", "clauses", *sides)
     assert len([json.loads(line) for line in result.stdout.splitlines()]) > 50
     assert "should be the English side" in clausewise("translator", "clauses", *sides[::-1]).stderr
+
+
+def test_the_export_has_the_planted_pair(clausewise, tmp_path):
+    cw.train_translator(["Haus"] * 3, ["house"] * 3, tmp_path / "model", systems=["phrase"])
+    result = clausewise("translator", "export", "model", "-o", "moses", cwd=tmp_path)
+    assert result.returncode == 0, result.stderr
+    (line,) = read_lines(tmp_path / "moses/phrase-table.gz")
+    assert line.startswith("haus ||| house ||| ")

@@ -52,7 +52,7 @@ def count_meaning_errors(
             raise InputError(source, None, "is raw text, but verbs and nouns are found in trees")
         first, second = map(read_treebank, bitext)
         check_bitext(bitext[0], first, bitext[1], second)
-        links = align(second.tokens(), first.tokens(), "intersection", threads=available_cores())
+        links = align(second.tokens(), first.tokens(), threads=available_cores())
         lexicon = Lexicon.of(Bitext(first, second, links.flipped()))
     check = MeaningCheck(given, references, languages or (None, None), lexicon)
     return meaning_table({"": {name: check.errors(lines) for name, lines in outputs.items()}})

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -10,7 +10,6 @@ from pathlib import Path
 from clausewise.aep.variants import FULL, SLIDES
 from clausewise.corpus.scheme import Scheme
 from clausewise.corpus.sides import Side, side_text
-from clausewise.corpus.treebank import Treebank
 from clausewise.errors import ClausewiseError
 from clausewise.files import StrPath, write_lines
 from clausewise.library.corpora import Text, sources_of
@@ -30,7 +29,7 @@ from clausewise.translation.choice import (
     why_not,
     with_baseline,
 )
-from clausewise.translation.portions import Portions, monolingual_words, portions_of
+from clausewise.translation.portions import Portions, portions_of
 from clausewise.translation.recipes import BASELINE, DEFAULT_SYSTEM, recipe_of
 from clausewise.translation.system import System
 from clausewise.translation.translator import KIND, Translator
@@ -137,14 +136,11 @@ def _tuned(
     """The systems of the `settings`, and the baseline too if all will fit in `room` bytes."""
     train, tuning, names = portions.train, portions.tuning, settings.systems
     references = tuning.target.tokens()
-
-    def monolingual() -> Iterator[Treebank]:
-        return monolingual_words(texts, train.target, (tuning.target, portions.scoring.target))
-
+    unseen = tuning.target, portions.scoring.target
     note(portions.summary())
     note("Training the language models")
     classes = needs_classes(settings)
-    parts = assembly.train_target(train.target, monolingual(), settings.language_model, classes)
+    parts = assembly.train_target(train.target, texts, unseen, settings.language_model, classes)
     note("Aligning the words")
     train = assembly.linked(train, settings, threads)
     note("Building the phrase tables")
@@ -156,7 +152,7 @@ def _tuned(
     needed = {part for name in names for part in recipe_of(name).parts()}
     if variants := {part: one for part, one in _AEP_VARIANTS.items() if part in needed}:
         note("Training the AEP models")
-        trained = assembly.train_aeps(train, monolingual(), variants.values(), settings.of_aeps())
+        trained = assembly.train_aeps(train, texts, unseen, variants.values(), settings.of_aeps())
         parts |= zip(variants, trained, strict=True)
     tuned: dict[str, System] = {}
     for name in (name for name in names if recipe_of(name).is_tuned):
@@ -165,8 +161,8 @@ def _tuned(
             Translator(parts, tuned), name, tuning.source, references, settings.of_tuning(), threads
         )
     if _RERANKED in parts:
-        seen, unseen = ((one.source.tokens(), one.target.tokens()) for one in (train, tuning))
-        links = assembly.unseen_links(seen, unseen, settings.alignment, threads)
+        seen, new = ((one.source.tokens(), one.target.tokens()) for one in (train, tuning))
+        links = assembly.unseen_links(seen, new, settings.alignment, threads)
         parts[_RERANKED] = assembly.train_reranker(
             Translator(parts, tuned),
             parts[_RERANKED],

@@ -10,10 +10,11 @@ from clausewise.aep.generation import reranker
 from clausewise.aep.model.predictor import AepModel
 from clausewise.aep.model.training import TrainingData, train_aep_model
 from clausewise.aep.variants import of_variant
-from clausewise.alignment.aligner import Aligner, train_aligner
+from clausewise.alignment.aligner import PART_PAIRS, align, train_aligner
 from clausewise.alignment.external import run_fast_align
 from clausewise.corpus.bitext import Bitext
 from clausewise.corpus.links import Links
+from clausewise.corpus.ragged import evenly_spaced
 from clausewise.corpus.sides import Side
 from clausewise.corpus.tokens import Tokens
 from clausewise.corpus.treebank import Treebank
@@ -42,57 +43,51 @@ from clausewise.translation.text.words import has_trees
 from clausewise.translation.training import train_phrase_table
 from clausewise.translation.translator import Translator
 
-LinksOfTwoKinds = tuple[Links, Links]
-"""Those that phrases are extracted from, and the surer ones that both directions agree on."""
 
-
-def word_links(
-    source: Tokens, target: Tokens, settings: Alignment, threads: int
-) -> LinksOfTwoKinds:
+def word_links(source: Tokens, target: Tokens, settings: Alignment, threads: int) -> Links:
     """The links of a training bitext, source first."""
-    if settings.fast_align:
-        choices = run_fast_align(settings.fast_align, target, source, threads)
-    else:
-        choices = _aligner(source, target, settings, threads).align(target, source, threads)
-    return choices.symmetrised().flipped(), choices.symmetrised("intersection").flipped()
+    if program := settings.fast_align:
+        return run_fast_align(program, target, source, threads).symmetrised().flipped()
+    return align(target, source, model=settings.model, threads=threads).flipped()
 
 
 def unseen_links(
     train: tuple[Tokens, Tokens], unseen: tuple[Tokens, Tokens], settings: Alignment, threads: int
 ) -> Links:
     """The links of pairs that the aligner has not learnt from. Only the AEP systems need any."""
-    return _aligner(*train, settings, threads).align(*unseen[::-1], threads).symmetrised().flipped()
-
-
-def _aligner(source: Tokens, target: Tokens, settings: Alignment, threads: int) -> Aligner:
-    return train_aligner(target, source, settings.model, threads)
+    source, target = (side.select(evenly_spaced(len(side), PART_PAIRS)) for side in train)
+    aligner = train_aligner(target, source, settings.model, threads)
+    return aligner.align(unseen[1], unseen[0], threads).symmetrised().flipped()
 
 
 def linked(bitext: Bitext, settings: TranslatorTraining, threads: int) -> Bitext:
     if settings.users_links:
         return bitext
     sides = bitext.source.tokens(), bitext.target.tokens()
-    return replace(bitext, links=word_links(*sides, settings.alignment, threads)[0])
+    return replace(bitext, links=word_links(*sides, settings.alignment, threads))
 
 
 def train_target(
     target: Treebank,
-    monolingual: Iterable[Treebank],
+    monolingual: Iterable[Side],
+    unseen: Iterable[Treebank],
     settings: LanguageModelSettings,
     classes: bool,
 ) -> dict[str, Bundle]:
-    """The parts that know only the target language: its language models, and how it is written."""
+    """The parts that know only the target language: its language models, and how it is written.
+
+    The `unseen` sentences are taken out of the monolingual text.
+    """
     given = read_arpa(settings.arpa) if settings.arpa else None
-    corpora = [target, *monolingual]
+    corpora = [target, *monolingual_words(monolingual, target, unseen)]
+    written = writer.Writer.train(corpora).to_bundle()
     text, tags = target_models.tagged_text(corpora)
     known = tags if all(map(has_trees, corpora)) else None
+    del target, corpora  # before the n-grams, which need the most memory
     models = target_models.train_target_models(
         text.lowered(), known, settings.order, settings.prune_from, given, classes
     )
-    return {
-        target_models.KIND: models.to_bundle(),
-        writer.KIND: writer.Writer.train(corpora).to_bundle(),
-    }
+    return {target_models.KIND: models.to_bundle(), writer.KIND: written}
 
 
 def train_tables(
@@ -112,10 +107,15 @@ def train_tables(
 
 
 def train_aeps(
-    bitext: Bitext, monolingual: Iterable[Treebank], variants: Iterable[str], settings: AepSettings
+    bitext: Bitext,
+    monolingual: Iterable[Side],
+    unseen: Iterable[Treebank],
+    variants: Iterable[str],
+    settings: AepSettings,
 ) -> Iterator[Bundle]:
     """The AEP model of each variant. Together they share much work."""
-    data = TrainingData(bitext, list(filter(has_trees, monolingual)))
+    parsed = (text for text in monolingual if isinstance(text, Treebank))
+    data = TrainingData(bitext, list(monolingual_words(parsed, bitext.target, unseen)))
     return (train_aep_model(data, of_variant(one, settings)).to_bundle() for one in variants)
 
 
@@ -209,8 +209,9 @@ def retrained(
     if not len(whole):
         return translator
     note(f"Training again on all {len(whole):,} pairs, with the tuned weights")
-    texts = monolingual_words(monolingual, whole.target)
-    parts = train_target(whole.target, texts, settings.language_model, needs_classes(settings))
+    parts = train_target(
+        whole.target, monolingual, (), settings.language_model, needs_classes(settings)
+    )
     bitext = linked(whole, settings, threads)
     parts |= train_tables(bitext, translator.systems, sample, settings, threads)
     return Translator(translator.parts | parts, translator.systems)

@@ -44,6 +44,7 @@ def portions_of(
 ) -> Portions:
     """Tuning takes `dev`, or else pairs of `train`. So does scoring, unless there is a test set."""
     whole = _in_words(train)
+    del train
     nothing = _part(whole, np.arange(0))
     if dev is not None:
         sides = _like(dev.source, whole.source), _like(dev.target, whole.target)
@@ -56,15 +57,20 @@ def portions_of(
     tuned = tuned if tuned >= FEWEST_TUNED else 0
     held = held[:tuned] if has_test or len(held) < FEWEST_SCORED else held
     kept = np.flatnonzero(~_shares_a_side(keys, held))
-    is_negligible = len(kept) >= (1 - _NEGLIGIBLE_SHARE) * len(whole)
+    tuning, scoring = (_part(whole, np.sort(rows)) for rows in (held[:tuned], held[tuned:]))
+    if len(kept) < (1 - _NEGLIGIBLE_SHARE) * len(whole):
+        return Portions(_part(whole, kept), tuning, scoring, whole)
+    # A side at a time, so that a large bitext is never in memory twice.
+    source, target, links = whole.source, whole.target, whole.links.select(kept)
+    del whole
+    source = _compacted(source.select(kept))
     return Portions(
-        *(_part(whole, np.sort(rows)) for rows in (kept, held[:tuned], held[tuned:])),
-        nothing if is_negligible else whole,
+        Bitext(source, _compacted(target.select(kept)), links), tuning, scoring, nothing
     )
 
 
 def monolingual_words(
-    texts: Iterable[Side], target: Treebank, unseen: Iterable[Treebank] = ()
+    texts: Iterable[Side], target: Treebank, unseen: Iterable[Treebank]
 ) -> Iterator[Treebank]:
     """Each text in words like those of the bitext's `target`, less the `unseen` sentences."""
     keys = np.concatenate([np.zeros(1, np.uint64), *map(sentence_keys, unseen)])
@@ -86,7 +92,11 @@ def _part(bitext: Bitext, rows: np.ndarray) -> Bitext:
 
 def _compacted(trees: Treebank) -> Treebank:
     """The trees with no trace of other sentences' words, which a model would take for known."""
-    return replace(trees, **{name: getattr(trees, name).compacted() for name in STRING_COLUMNS})
+    for name in STRING_COLUMNS:
+        column = getattr(trees, name)
+        if len((used := column.compacted()).vocabulary) < len(column.vocabulary):
+            trees = replace(trees, **{name: used})
+    return trees
 
 
 def _like(side: Side, train: Treebank) -> Side:

@@ -38,11 +38,11 @@ class PairFolders:
     def portion(self, portion: str) -> list[str]:
         return [self.words(portion, side) for side in (*SIDES, "links")]
 
-    def links(self, portion: str = "train", method: str = "grow-diag-final-and") -> str:
-        return self._paths.result(f"alignments/pairs/{self.name}/{portion}.{method}.parquet")
+    def links(self, portion: str = "train") -> str:
+        return self._paths.result(f"alignments/pairs/{self.name}/{portion}.parquet")
 
-    def aligned(self, portion: str = "train", method: str = "grow-diag-final-and") -> list[str]:
-        return [*self.portion(portion)[:2], self.links(portion, method)]
+    def aligned(self, portion: str = "train") -> list[str]:
+        return [*self.portion(portion)[:2], self.links(portion)]
 
     def part(self, name: str) -> str:
         """The folder of a model that `Recipe.parts` names."""
@@ -214,7 +214,7 @@ class PairJobs(PairFolders):
             "languages": self.pair.languages,
             "source": self.source("test"),
             "reference": self.test_text(self.pair.target),
-            "bitext": self.aligned(method="intersection"),
+            "bitext": self.aligned(),
             "summary": self._paths.summary("bitext", self.pair.bitext, "train"),
             "systems": self.scored(),
         }

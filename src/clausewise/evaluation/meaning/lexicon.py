@@ -35,6 +35,9 @@ class Lexicon:
     @classmethod
     def of(cls, bitext: Bitext) -> Self:
         trees, (sources, targets) = bitext.source, bitext.linked_positions()
+        # A word with several links has mostly guessed ones.
+        is_sure = (np.bincount(sources)[sources] == 1) & (np.bincount(targets)[targets] == 1)
+        sources, targets = sources[is_sure], targets[is_sure]
         lemmas = trees.lemma.lowered()
         words = bitext.target.form.map(lambda form: "".join(stems(form)[:1]))
         size, entries = len(words.vocabulary), {}

@@ -79,7 +79,7 @@ def table_bleu(
 
 @dataclass(frozen=True)
 class TestedPair:
-    """What the tables read of one pair. `bitext` is its training text with the surest links."""
+    """What the tables read of one pair. `bitext` is its training text."""
 
     name: str
     languages: tuple[str, str]

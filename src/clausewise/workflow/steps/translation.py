@@ -30,9 +30,6 @@ from clausewise.settings.translators import TranslatorTraining
 from clausewise.store import load_model, save_model
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from clausewise.corpus.treebank import Treebank
     from clausewise.translation.translator import Translator
 
 
@@ -66,22 +63,15 @@ def prepare_pair(
 
 
 def link_pair(
-    train: list[Path],
-    grown: Path,
-    intersection: Path,
-    given: bool,
-    settings: Alignment,
-    threads: int,
+    train: list[Path], links: Path, given: bool, settings: Alignment, threads: int
 ) -> None:
     """Link the words of the training pairs, unless the user has `given` links."""
     from clausewise.translation.assembly import word_links
 
     if given:
-        links = (read_links(train[2]),) * 2
+        write_links(links, read_links(train[2]))
     else:
-        links = word_links(*read_parallel_tokens(*train[:2]), settings, threads)
-    write_links(grown, links[0])
-    write_links(intersection, links[1])
+        write_links(links, word_links(*read_parallel_tokens(train[0], train[1]), settings, threads))
 
 
 def link_unseen(
@@ -89,7 +79,7 @@ def link_unseen(
 ) -> None:
     from clausewise.translation.assembly import unseen_links
 
-    seen, new = (read_parallel_tokens(*files[:2]) for files in (train, unseen))
+    seen, new = (read_parallel_tokens(files[0], files[1]) for files in (train, unseen))
     write_links(links, unseen_links(seen, new, settings, threads))
 
 
@@ -104,10 +94,8 @@ def train_target(
     """Train the language models and the writer, each into the folder of its name."""
     from clausewise.translation import assembly
 
-    words = read_treebank(target)
-    parts = assembly.train_target(
-        words, _monolingual(monolingual, words, unseen), settings, classes
-    )
+    texts, held_back = map(_read_side, monolingual), map(read_treebank, unseen)
+    parts = assembly.train_target(read_treebank(target), texts, held_back, settings, classes)
     for folder in models:
         save_model(folder, folder.name, parts[folder.name])
 
@@ -140,9 +128,8 @@ def train_aeps(
     from clausewise.aep.model.predictor import KIND
     from clausewise.translation import assembly
 
-    pairs = read_bitext(*bitext)
-    texts = _monolingual(monolingual, pairs.target, unseen)
-    trained = assembly.train_aeps(pairs, texts, variants, settings)
+    texts, held_back = map(_read_side, monolingual), map(read_treebank, unseen)
+    trained = assembly.train_aeps(read_bitext(*bitext), texts, held_back, variants, settings)
     for folder, bundle in zip(models, trained, strict=True):
         save_model(folder, KIND, bundle)
 
@@ -242,12 +229,6 @@ def _retrained(
         return translator
     whole, sample, texts = read_bitext(*files[:3]), read_tokens(files[3]), files[4:]
     return retrained(translator, whole, map(_read_side, texts), sample, settings, threads)
-
-
-def _monolingual(files: list[Path], target: "Treebank", unseen: list[Path]) -> "Iterator[Treebank]":
-    from clausewise.translation.portions import monolingual_words
-
-    return monolingual_words(map(_read_side, files), target, map(read_treebank, unseen))
 
 
 def _read_side(path: Path) -> Side:
