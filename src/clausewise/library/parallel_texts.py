@@ -66,7 +66,8 @@ class Pairs:
         if not len(source):
             raise InputError(names[0], None, "has no sentences")
         if links is None:
-            return cls(names, ParallelText(*map(_trees_or_text, sides), Links.none(len(source))))
+            source, target = map(_trees_or_text, sides)
+            return cls(names, ParallelText(source, target, Links.none(len(source))))
         if not isinstance(source, Treebank) or not isinstance(target, Treebank):
             cause = "links need CoNLL-U on both sides, since tokenising raw text changes its words"
             raise InputError(links, None, cause)
@@ -170,7 +171,7 @@ def _check_unseen(
             keys[f"{name} ({part})"] = sentence_keys(side)
 
 
-def files_of(*bitexts: PairText | Text | None) -> list[Text]:
+def files_of(*bitexts: PairText | None) -> list[Text]:
     """The texts that some bitexts are given as."""
     listed = (
         [one] if isinstance(one, str | PathLike) else one for one in bitexts if one is not None

@@ -74,7 +74,8 @@ def train_translator(
     """
     if isinstance(monolingual, str | PathLike) or isinstance(systems, str):
         raise TypeError("give `monolingual` and `systems` as lists")
-    bitext, cores = source if target is None else (source, target), threads or available_cores()
+    bitext = [text for text in (source, target) if text is not None]
+    cores = threads or available_cores()
     if output is not None:
         inputs = *files_of(bitext, dev, test), *monolingual, glossary, parser, links
         check_outputs([Path(output)], sources_of(*inputs))

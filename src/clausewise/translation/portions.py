@@ -49,8 +49,8 @@ def portions_of(
     if dev is not None:
         sides = _like(dev.source, whole.source), _like(dev.target, whole.target)
         given = _in_words(ParallelText[Side](*sides, Links.none(len(dev))))
-        tuning, scoring = _parted_dev(given, has_test)
-        return Portions(whole, _part(given, tuning), _part(given, scoring), nothing)
+        tuning, scoring = (_part(given, rows) for rows in _parted_dev(given, has_test))
+        return Portions(whole, tuning, scoring, nothing)
     keys = _keys(whole)
     held = _held_back(keys, np.random.default_rng(seed))
     tuned = min(MOST_TUNED, len(held) if has_test else 2 * len(held) // 3)

@@ -48,7 +48,7 @@ def load_config(given: Mapping[str, Any], files: Sequence[Path], folder: Path) -
 
 
 def _names_corpora(given: Mapping[str, Any]) -> bool:
-    pairs = given.get("translators")
+    pairs: Any = given.get("translators")
     return "languages" in given or any("train" in _keys_of(pairs[name]) for name in _keys_of(pairs))
 
 

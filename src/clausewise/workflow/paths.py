@@ -307,8 +307,8 @@ class RunPaths:
             yield from listed(("languages", code, "monolingual"), own.monolingual)
         for name, pair in self.config.translators.items():
             yield from listed(("translators", name, "glossary"), pair.glossary)
-            for (part, given), key in product(pair.parts.items(), _PAIR_FILES):
-                yield from listed(("translators", name, part, key), getattr(given, key))
+            for (portion, given), key in product(pair.parts.items(), _PAIR_FILES):
+                yield from listed(("translators", name, portion, key), getattr(given, key))
         for name, file in self.config.evaluation.outside.items():
             yield from listed(("evaluation", "outside", name), file)
         arpa = self.config.translation.language_model.arpa

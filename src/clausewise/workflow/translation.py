@@ -272,7 +272,8 @@ class TranslationJobs:
 
     def tables(self) -> tuple[list[str], list[str]]:
         """The tables that are built by default, and those built on request."""
-        usual, optional = [], []
+        usual: list[str] = []
+        optional: list[str] = []
         if (main := self.main) and main.is_scored:
             own = ["table_bleu", "table_meaning"] + ["table_aep"] * main.has_aeps
             optional += ["ablations_aep"] * main.has_aeps

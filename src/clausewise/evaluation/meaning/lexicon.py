@@ -40,7 +40,8 @@ class Lexicon:
         sources, targets = sources[is_sure], targets[is_sure]
         lemmas = trees.lemma.lowered()
         words = bitext.target.form.map(lambda form: "".join(stems(form)[:1]))
-        size, entries = len(words.vocabulary), {}
+        size = len(words.vocabulary)
+        entries: dict[tuple[str, str], Translations] = {}
         common = set(np.argsort(-np.bincount(words.ids), kind="stable")[:_COMMON_STEMS].tolist())
         for tag in TAGS:
             linked = trees.upos.matches({tag})[sources] & ~words.matches({""})[targets]

@@ -75,7 +75,8 @@ class PairOutputs(NamedTuple):
 
 def pairs_table(pairs: Mapping[str, PairOutputs], seed: int, synthetic: bool = False) -> Table:
     """The table of each pair's systems against its first."""
-    frames, bold = [], set()
+    frames: list[pd.DataFrame] = []
+    bold = set()
     for name, (size, references, outputs) in pairs.items():
         scorer = TranslationScorer(references)
         scores = {system: scorer.score(lines) for system, lines in outputs.items()}
