@@ -18,6 +18,7 @@ from clausewise.roles.best.encoder.inference import Reader
 from clausewise.roles.best.encoder.labeller import EncoderLabeller, Experts, Weights
 from clausewise.roles.best.encoder.network import Network
 from clausewise.roles.bootstrap.procedure import SupervisedModel
+from clausewise.roles.labeller.calibration import Calibration
 from clausewise.roles.labeller.frames import Frames
 from clausewise.roles.labeller.pipeline import Labeller
 from clausewise.roles.labeller.scorers import used_labels
@@ -51,6 +52,10 @@ _WEIGHTS = {
 _CHANCE_FACTORS = {50: [1.5], 600: [1.1]}
 _MOST_CHANCE = 0.45
 _WITHOUT_LABELS = Weights(0.5, 0.7, 0.3, 0.7, 0.0, 0.3)
+# With no label to calibrate on, these are from Spanish development data, in PropBank's names.
+_CALIBRATION = Calibration(
+    {"arguments": [0.7, 0.0, 0.0], "predicates": [0.6, -0.7, -0.4], "nothing": [0.6, -0.7, -0.5]}
+)
 
 
 def learn_source(encoder: Encoder, corpus: RoleCorpus, most_words: int, seed: int) -> Network:
@@ -113,6 +118,7 @@ class EncoderTrainer:
         source = self._source_for(text)
         if source is None:
             raise ValueError("with no labels, there must be a source language")
+        plain = replace(plain, calibration=_CALIBRATION)
         return EncoderLabeller.of(plain, Experts(source, None, None, _WITHOUT_LABELS))
 
     def _source_for(self, text: Treebank) -> Reader | None:
