@@ -87,14 +87,18 @@ def stacked_predicate_finder(
 
 
 def stacked_argument_finder(
-    initial: ArgumentFinder, guesser: LinearModel, prior: ArgumentFinder, gold: Frames, seed: int
+    initial: ArgumentFinder,
+    guesser: LinearModel,
+    prior: ArgumentFinder | None,
+    gold: Frames,
+    seed: int,
 ) -> ArgumentFinder:
     """While labels are few, the finder is mixed with the `prior`, which was made with none."""
     candidates = initial.candidates(gold)
     wanted = are_arguments(candidates, gold)
     scorer = StackedScorer.train(templates.IDENTIFICATION, guesser, candidates, wanted, seed)
     share = prior_share(len(gold.arguments))
-    if share < _LEAST_PRIOR_SHARE:
+    if prior is None or share < _LEAST_PRIOR_SHARE:
         return replace(initial, scorer=scorer)
     other = cast(LinearScorer, prior.scorer)
     both = tuple(dict.fromkeys(scorer.templates + other.templates))

@@ -33,7 +33,7 @@ class BestTrainer:
     knowledge: BitextKnowledge
     predicate_guesser: LinearModel
     argument_guesser: LinearModel
-    projected_finder: ArgumentFinder
+    projected_finder: ArgumentFinder | None  # an older annotation project has none
     seed: int
     recipe: recipes.KernelRecipe = recipes.BASE
     stated: StatedExamples | None = None
@@ -54,8 +54,9 @@ class BestTrainer:
             "knowledge": self.knowledge.to_bundle(),
             "predicates": self.predicate_guesser.to_bundle(),
             "arguments": self.argument_guesser.to_bundle(),
-            "projected": self.projected_finder.to_bundle(),
         }
+        if self.projected_finder is not None:
+            parts["projected"] = self.projected_finder.to_bundle()
         return Bundle(metadata={"seed": self.seed}, parts=parts)
 
     @classmethod
@@ -64,7 +65,9 @@ class BestTrainer:
             BitextKnowledge.from_bundle(bundle.parts["knowledge"]),
             LinearModel.from_bundle(bundle.parts["predicates"]),
             LinearModel.from_bundle(bundle.parts["arguments"]),
-            ArgumentFinder.from_bundle(bundle.parts["projected"]),
+            ArgumentFinder.from_bundle(bundle.parts["projected"])
+            if "projected" in bundle.parts
+            else None,
             bundle.value("seed", int),
         )
 
