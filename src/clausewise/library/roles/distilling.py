@@ -11,11 +11,13 @@ import numpy as np
 from clausewise.cache import Cache
 from clausewise.corpus.repeats import sentence_keys
 from clausewise.corpus.roles import RoleCorpus
+from clausewise.corpus.scheme import Scheme
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import ClausewiseError, InputError
 from clausewise.files import StrPath
 from clausewise.library.corpora import Batch, Corpus, Text, name_of, sources_of
 from clausewise.library.documents import Lines, document_batches
+from clausewise.library.parsing import ParserChoice
 from clausewise.library.roles.model import RoleModel, opened_model
 from clausewise.progress import note
 from clausewise.runtime.extras import require_extra
@@ -41,7 +43,7 @@ class _Part(NamedTuple):
         if isinstance(sentences, RoleCorpus):
             trees = sentences.trees
             keys = sentence_keys(trees) * (trees.lengths <= LONGEST_PIECE)
-            return cls(text, sentences, keys, trees.lengths)
+            return cls(text, RoleCorpus.unlabelled(trees), keys, trees.lengths)
         sizes = [max(len(line.split()), len(line) // _LONGEST_WORD) for line in sentences]
         return cls(text, sentences, sentence_keys(sentences), np.array(sizes, np.int64))
 
@@ -66,7 +68,8 @@ def distil(
     """A fast labeller that needs no PyTorch, trained on the model's labels for some text.
 
     `text` is a file or a corpus, raw or parsed, a list of those, or a list of raw lines. Up to so
-    many `words` of it are used. The student keeps the model's parser, or the one that is named.
+    many `words` of it are used. The model's parser, or the one that is named, parses them all,
+    and is kept in the student.
     """
     require_extra("torch", "train-parser", "Training a student")
     from clausewise.roles.student import method
@@ -76,30 +79,31 @@ def distil(
     opened, texts, cores = opened_model(model), _listed(text), threads or available_cores()
     teacher, choice = opened.labeller, opened.parser_choice(parser, lang, cores, check)
     choice.require_scheme(teacher.scheme, "the model")
-    parsed = [
-        _Part.of(0, corpus)
-        for name, sample in _samples(texts, words)
-        for corpus in choice.suited(name, [sample], teacher.scheme)
-    ]
-    chosen = [part.sentences for part in _thinned(parsed, words)]
-    trees = Treebank.concatenate([one.trees for one in chosen if isinstance(one, RoleCorpus)])
-    if not len(trees):
-        raise InputError(name_of(texts[0]), None, f"has no sentence of up to {LONGEST_PIECE} words")
-    if len(trees.head) < ENOUGH_WORDS:
-        advice = (
-            "Raise --words" if len(trees.head) >= words else "Any raw text in its language helps"
-        )
+    trees = _trees(texts, words, choice, teacher.scheme)
+    if (count := len(trees.head)) < ENOUGH_WORDS:
+        advice = "Raise --words" if count >= words else "Any text in its language helps"
         note(
-            f"{len(trees.head):,} words are too few for a student to come near its teacher. "
-            f"It needs {ENOUGH_WORDS:,} or more, and gains up to {Distilling.words:,}. {advice}."
+            f"{count:,} words are too few for a student to come near its teacher. "
+            f"It needs {ENOUGH_WORDS:,} or more. {advice}."
         )
-    # Opening a stored parser of another kind would need its library, even for parsed text.
-    stored = teacher.parser if parser is None and lang is None else choice.to_bundle()
-    fast = choice.parser if stored and stored.metadata["parser"] == "trained" else None
-    vectors = fast.analyser.vectors if isinstance(fast, TrainedParser) else None
+    own = choice.parser if choice.given else None
+    vectors = own.analyser.vectors if isinstance(own, TrainedParser) else None
     student, agreement = method.distil(teacher, trees, vectors, seed, cores, Cache(cache))
-    sources = sources_of(model, *texts)
-    return RoleModel(replace(student, parser=stored), sources=sources, agreement=agreement)
+    student = replace(student, parser=choice.to_bundle())
+    return RoleModel(student, sources=sources_of(model, *texts), agreement=agreement)
+
+
+def _trees(texts: Sequence[Text], words: int, choice: ParserChoice, scheme: Scheme) -> Treebank:
+    """The sample's trees. Any parser makes new ones, since the student must learn its errors."""
+    parsed = []
+    for name, sample in _samples(texts, words):
+        fresh = choice.parse(name, sample) if choice.given else sample
+        parsed += [_Part.of(0, corpus) for corpus in choice.suited(name, [fresh], scheme)]
+    chosen = [part.sentences for part in _thinned(parsed, words)]
+    if not chosen:
+        cause = f"has no sentence with a letter or digit and at most {LONGEST_PIECE} words"
+        raise InputError(name_of(texts[0]), None, cause)
+    return Treebank.concatenate([one.trees for one in chosen if isinstance(one, RoleCorpus)])
 
 
 def _listed(text: Any) -> list[Text]:

@@ -54,9 +54,8 @@ def distil(
     is_held = _held_back(trees)
     taught = np.flatnonzero(~is_held)
     words = int(trees.lengths[taught].sum())
-    parts = np.split(
-        taught, np.flatnonzero(np.diff(np.cumsum(trees.lengths[taught]) // _LESSON_WORDS)) + 1
-    )
+    lesson_of = np.cumsum(trees.lengths[taught]) // _LESSON_WORDS
+    parts = np.split(taught, np.flatnonzero(np.diff(lesson_of)) + 1)
     parts += [np.flatnonzero(is_held)] if is_held.any() else []
     passes = int(np.clip(_TRAINING_WORDS // words, _PASSES[0], _PASSES[-1]))
     training = _duration(passes * words / _TRAINING_SPEED)
