@@ -22,7 +22,8 @@ from clausewise.library.corpora import (
 from clausewise.library.parsing import OVERRULE, ParserChoice, sample_of
 from clausewise.progress import note
 from clausewise.runtime.threads import available_cores
-from clausewise.syntax.fast.tokeniser.period_training import listed_periods
+from clausewise.corpus.column import Column
+from clausewise.translation.recipes import BASELINE
 from clausewise.translation.reading.reader import Parse
 from clausewise.translation.result import Result
 from clausewise.translation.text.glossary import Glossary
@@ -220,39 +221,48 @@ class Request:
     def _cores(self) -> int:
         return self.threads or available_cores()
 
+    @cached_property
+    def _choice(self) -> ParserChoice:
+        translator = self._translator
+        if not translator.habits(self._name).is_parsed:
+            if self.parser or self.lang:
+                note("The translator learnt from raw text, so it uses no parser.")
+            return ParserChoice()
+        advice = "--parser or --lang" + f", or --system {BASELINE}" * (BASELINE in translator.systems)
+        stored = translator.parts.get("parser")
+        choice = ParserChoice(self.parser, self.lang, stored, self._cores, self.check, advice)
+        if self.parser is not None:
+            choice.require_scheme(Scheme.universal(), "the translator")
+        return choice
+
     def _batches(self) -> Iterator[tuple[Side, Parse | None]]:
         """The text, as trees that suit the system, or as lines with the way to parse them."""
-        translator, name = self._translator, name_of(self.text)
-        scheme, is_parsed = translator.scheme(self._name), translator.habits(self._name).is_parsed
-        stored = translator.parts.get("parser")
-        choice = ParserChoice(self.parser, self.lang, stored, self._cores, self.check)
-        if not is_parsed and (self.parser or self.lang):
-            note("The translator learnt from raw text, so it uses no parser.")
-        elif self.parser is not None:
-            choice.require_scheme(Scheme.universal(), "the translator")
+        name, choice = name_of(self.text), self._choice
+        scheme, needs_trees = self._translator.scheme(self._name), self._translator.reads_trees(self._name)
 
         def parse(lines: list[str]) -> Treebank:
-            if translator.parses(self._name):
+            if self._translator.parses(self._name):
                 return next(choice.suited(name, [lines], scheme)).trees
             return choice.parser.unparsed(lines)
 
-        needs_trees = translator.reads_trees(self._name)
         batches = batches_of(self.text)
         for batch in batches:
             if isinstance(batch, RoleCorpus) and needs_trees:
-                yield from (
-                    (c.trees, None) for c in choice.suited(name, chain([batch], batches), scheme)
-                )
+                for corpus in choice.suited(name, chain([batch], batches), scheme):
+                    yield corpus.trees, None
                 return
-            if self.check:
-                _check_language(name, sample_of(batch), scheme)
+            if self.check and (mismatch := scheme.language_mismatch(self._some_words(batch))):
+                raise mismatch.error(name, "the model", OVERRULE)
             if isinstance(batch, RoleCorpus):
                 yield batch.trees, None
             else:
-                yield batch, parse if needs_trees or (is_parsed and choice.given) else None
+                yield batch, parse if needs_trees or choice.given else None
 
-
-def _check_language(name: StrPath, sample: Batch, scheme: Scheme) -> None:
-    words = tokenise(sample, listed_periods("")) if isinstance(sample, list) else sample.trees
-    if mismatch := scheme.language_mismatch(words.form):
-        raise mismatch.error(name, "the model", OVERRULE)
+    def _some_words(self, batch: Batch) -> Column:
+        """Enough to tell the language by, cut as the model's common words were."""
+        habits, sample = self._translator.habits(self._name), sample_of(batch)
+        if isinstance(sample, RoleCorpus):
+            return sample.trees.form if habits.is_parsed else self._some_words(sample.trees.texts())
+        if self._choice.given:
+            return self._choice.some_words(sample)
+        return tokenise(sample, habits.periods).form

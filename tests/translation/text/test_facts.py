@@ -94,6 +94,8 @@ def test_a_later_glossary_overrules_the_stored_one(careless, tmp_path):
     [
         "Haus, alt\told house\nHund\tdog\n",
         '\ufeffsource,target\r\n\r\n"Haus, alt",old house\r\nHund, dog,a note\r\n',
+        "Target\tSource\nold house\tHaus, alt\ndog\tHund\n",
+        "de\ten-GB\nHaus, alt\told house\nHund\tdog\n",
         "# animals\nHaus, alt;old house\nHund;dog\nHund;dog\n;\n",
     ],
 )

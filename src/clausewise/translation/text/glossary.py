@@ -1,6 +1,7 @@
 """A user's terms, whose translations are always used."""
 
 import csv
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Self
@@ -11,7 +12,10 @@ from clausewise.files import StrPath, read_lines
 from clausewise.store import Bundle, paired
 
 KIND = "glossary"
-_HEADERS = {"source", "src", "term", "source term", "target", "tgt", "translation", "target term"}
+_SOURCE, _TARGET = "source(?: term)?|src|term", "target(?: term)?|tgt|translation"
+_CODE = "(?-i:[a-z]{2})(?:[-_][a-z]{2,4})?"  # of a language
+_HEADER = re.compile(f"(?:{_SOURCE})\t(?:{_TARGET})|{_CODE}\t{_CODE}", re.IGNORECASE)
+_REVERSED_HEADER = re.compile(f"(?:{_TARGET})\t(?:{_SOURCE})", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -70,13 +74,17 @@ def _rows(path: StrPath) -> Iterator[tuple[int, str, str]]:
     # The first that most lines have: a term may hold a comma, but not a tab.
     counts = {mark: sum(mark in line for _, line in lines) for mark in "\t;,"}
     mark = next((mark for mark in counts if 2 * counts[mark] > len(lines)), "\t")
+    is_reversed = False
     for index, (number, line) in enumerate(lines):
         cells = [_cleaned(cell) for cell in _cells(line, mark)]
         if len(cells) < 2 or not (cells[0] and cells[1]):
             cause = "expected a term and its translation, with a tab, comma or semicolon between"
             raise InputError(path, number, cause)
-        if index or not {cells[0].lower(), cells[1].lower()} <= _HEADERS:
-            yield number, cells[0], cells[1]
+        heading = "" if index else "\t".join(cells[:2])
+        if _REVERSED_HEADER.fullmatch(heading):
+            is_reversed = True
+        elif not _HEADER.fullmatch(heading):
+            yield number, cells[is_reversed], cells[not is_reversed]
 
 
 def _cleaned(text: str) -> str:

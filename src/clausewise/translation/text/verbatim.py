@@ -8,8 +8,10 @@ import re
 from clausewise.syntax.fast.tokeniser.unbroken import Span, addresses, clusters, is_emoji
 
 _TAG = re.compile(
-    r"""</?[A-Za-z][\w:.-]*(?:\s+[\w:.-]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+)
-        (?:\s+[a-z-]+(?=[\s/>])(?!\s*=))*)*\s*/?>
+    r"""</?[A-Za-z][\w:.-]*+
+        (?: (?=\s[^<>=]{1,200}=)  # Words alone in angle brackets are text.
+            (?:\s++[\w:.@-]++(?:\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]++))?)++ )?
+        \s*/?>
     | </?[0-9]+/?> | <!--.{0,2000}?-->
     | \[(?:/?(?:b|i|u|s|url|img|code|quote|color|size)|(?:url|quote|color|size)=[^\s\]]+)\]""",
     re.VERBOSE,
