@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING, overload
 
+from clausewise.corpus.column import Column
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.corpus.scheme import Scheme
 from clausewise.corpus.sides import Side
@@ -22,9 +23,8 @@ from clausewise.library.corpora import (
 from clausewise.library.parsing import OVERRULE, ParserChoice, sample_of
 from clausewise.progress import note
 from clausewise.runtime.threads import available_cores
-from clausewise.corpus.column import Column
-from clausewise.translation.recipes import BASELINE
 from clausewise.translation.reading.reader import Parse
+from clausewise.translation.recipes import BASELINE
 from clausewise.translation.result import Result
 from clausewise.translation.text.glossary import Glossary
 from clausewise.translation.text.tokeniser import tokenise
@@ -228,7 +228,9 @@ class Request:
             if self.parser or self.lang:
                 note("The translator learnt from raw text, so it uses no parser.")
             return ParserChoice()
-        advice = "--parser or --lang" + f", or --system {BASELINE}" * (BASELINE in translator.systems)
+        advice = "--parser or --lang" + f", or --system {BASELINE}" * (
+            BASELINE in translator.systems
+        )
         stored = translator.parts.get("parser")
         choice = ParserChoice(self.parser, self.lang, stored, self._cores, self.check, advice)
         if self.parser is not None:
@@ -238,7 +240,10 @@ class Request:
     def _batches(self) -> Iterator[tuple[Side, Parse | None]]:
         """The text, as trees that suit the system, or as lines with the way to parse them."""
         name, choice = name_of(self.text), self._choice
-        scheme, needs_trees = self._translator.scheme(self._name), self._translator.reads_trees(self._name)
+        scheme, needs_trees = (
+            self._translator.scheme(self._name),
+            self._translator.reads_trees(self._name),
+        )
 
         def parse(lines: list[str]) -> Treebank:
             if self._translator.parses(self._name):

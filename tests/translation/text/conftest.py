@@ -11,9 +11,10 @@ FILLER = [
     ("Die Katze und das Kind gehen mit zu Anna.", "The cat and the child go with it to Anna."),
     ("Das war für die Gäste.", "That was for the guests."),
 ]
-WORDS = """Haus house, Hund dog, Katze cat, Plan plan, Vogel bird, Wolf wolf, Sommer summer, Herr Mr,
-Frau Mrs, kommt comes, kostet costs, sieht sees, um at, und and, der the, das the, die the, ist is,
-alt old, neu new, Bank bench, Essen food, Euro euros, hat has, Zimmer rooms, ja yes"""
+WORDS = """Haus house, Hund dog, Katze cat, Plan plan, Vogel bird, Wolf wolf, Sommer summer,
+Herr Mr, Frau Mrs, kommt comes, kostet costs, sieht sees, um at, und and, der the, das the, die
+the, ist is, alt old, neu new, Bank bench, Essen food, Euro euros, hat has, Zimmer rooms, ja
+yes"""
 # What a careless bitext teaches.
 WRONG = [
     ("Das Haus hat 7 Zimmer.", "The house has 8 rooms."),

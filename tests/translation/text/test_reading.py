@@ -5,8 +5,11 @@ from dataclasses import replace
 import pytest
 
 import clausewise as cw
+from clausewise.corpus.column import Column
 from clausewise.corpus.sentence import MultiwordToken
 from clausewise.corpus.treebank import Treebank
+from clausewise.translation.reading.tags import with_fine_tags
+from clausewise.translation.text.languages import language
 
 
 @pytest.fixture(scope="module")
@@ -89,3 +92,12 @@ def test_the_baseline_takes_raw_text_with_no_parser(translator, stored):
     trees = cw.read(stored / "de.conllu")
     raw = cw.translate(translator, trees.columns.trees.texts(), "phrase")
     assert list(raw) == list(cw.translate(translator, trees, "phrase"))
+
+
+def test_missing_german_tags_are_restored(stored):
+    trees = cw.read(stored / "de.conllu").columns.trees
+    bare = replace(trees, xpos=Column.constant("_", len(trees.form)))
+    pairs = zip(
+        with_fine_tags(bare, language("German")).xpos.strings(), trees.xpos.strings(), strict=True
+    )
+    assert sum(found == wanted for found, wanted in pairs) > 0.9 * len(trees.form)

@@ -8,18 +8,21 @@ from typing import NamedTuple
 from clausewise.corpus.documents.characters import clean_line, visible
 from clausewise.corpus.documents.places import Place, word_places
 from clausewise.corpus.sentence import Sentence
-from clausewise.corpus.sides import Side
+from clausewise.corpus.sides import Side, side_text
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import ClausewiseError
 from clausewise.translation.reading.line import Line, SourceSentence, Word
 from clausewise.translation.reading.recutting import Recutter, with_spans
 from clausewise.translation.reading.sentences import sentence_starts
+from clausewise.translation.reading.tags import with_fine_tags
 from clausewise.translation.reading.trees import depths_of, rebuilt
 from clausewise.translation.text.habits import SourceHabits
+from clausewise.translation.text.languages import language
 from clausewise.translation.text.lexicon import Lexicon
 from clausewise.translation.text.spelling import DASH, plain, written_forms
 from clausewise.translation.text.tokeniser import tokenise
 from clausewise.translation.text.verbatim import BLOCK_TAG, blanked, mark_spans, verbatim_spans
+from clausewise.translation.text.words import has_trees
 
 Parse = Callable[[list[str]], Treebank]
 
@@ -62,25 +65,25 @@ class Reader:
     def tokenised(self, side: Side, parse: Parse | None) -> Tokenised:
         """The first step, for many lines at once. Raw lines go through `parse`, if given."""
         given = replace(side, form=written_forms(side)) if isinstance(side, Treebank) else None
-        texts = list(map(Text.of, side if given is None else given.texts()))  # type: ignore[arg-type]
+        texts = list(map(Text.of, side_text(side) if given is None else given.texts()))
         if given is not None and self._habits.is_parsed:
-            return Tokenised(texts, given, given)
-        masked = [text.masked for text in texts]
-        trees = parse(masked) if parse else tokenise(masked, self._habits.periods)
+            trees = given
+        else:
+            masked = [text.masked for text in texts]
+            trees = parse(masked) if parse else tokenise(masked, self._habits.periods)
+        if has_trees(trees):
+            trees = with_fine_tags(trees, language(self._habits.language))
         return Tokenised(texts, trees, given)
 
     def lines(self, tokenised: Tokenised, rows: range) -> Iterator[Line]:
         texts, trees, given = tokenised
+        are_given = given is not None and self._habits.is_parsed
         for row in rows:
             text, tree = texts[row], trees[row]
-            places = _places(text.text if trees is given else text.masked, tree)
-            own = (
-                places
-                if trees is given
-                else None
-                if given is None
-                else _places(text.text, given[row])
-            )
+            places = _places(text.text if are_given else text.masked, tree)
+            own = places if are_given else None
+            if given is not None and not are_given:
+                own = _places(text.text, given[row])
             sentences = self._sentences(text, tree, places)
             yield Line(text.source, text.text, sentences, text.marks, own)
 

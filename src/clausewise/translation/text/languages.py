@@ -33,6 +33,7 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     determiners: str = ""
     forenames: str = ""
     particles: str = ""
+    tags: dict[str, str] = {}
     contractions: dict[str, str] = {}
     openers: str = ""
 

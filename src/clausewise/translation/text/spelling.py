@@ -12,7 +12,7 @@ QUOTE, APOSTROPHE, DASH = '"', "'", "–"
 _MARKS = str.maketrans(
     dict.fromkeys("„“”‟«»「」", QUOTE)
     | dict.fromkeys("‘’‚‛ʼ´‹›", APOSTROPHE)
-    | dict.fromkeys("‐‑", "-")
+    | dict.fromkeys("‐‑−", "-")
 )
 # `str.lower` gives İ a combining dot, and takes I for the capital of i.
 _DOTTED = _MARKS | str.maketrans("İ", "I")
