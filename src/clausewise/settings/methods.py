@@ -84,7 +84,7 @@ class ParserSettings(TrainingLength, Seeded):
     batch_words: int = 600
     learning_rate: float = 4e-3
     weight_decay: float = 0.05
-    dropout: float = 0.3
+    dropout: float = 0.25
     word_dropout: float = 0.2
     max_text_lines: int = 500_000  # of unlabelled text, for the word vectors
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from clausewise.settings.methods import ParserSettings
 from clausewise.syntax.fast.analyser import Analyser
 from clausewise.syntax.fast.lemmas import learn_lemmatiser
 from clausewise.syntax.fast.parser import TrainedParser
+from clausewise.syntax.fast.recombination import with_recombined
 from clausewise.syntax.fast.spelling import Spellings
 from clausewise.syntax.fast.tagset import learn_tagset
 from clausewise.syntax.fast.tokeniser.tokeniser import Tokeniser
@@ -78,17 +80,22 @@ def _tokenised(lines: Sequence[str], tokeniser: Tokeniser) -> list[Tokens]:
 def train_analyser(trees: Treebank, vectors: WordVectors, settings: ParserSettings) -> Analyser:
     from clausewise.syntax.fast.fitting import TrainingTrees, fit_network
 
-    forms = trees.form.vocabulary
-    spellings = Spellings.learn(forms, np.bincount(trees.form.ids, minlength=len(forms)).tolist())
+    known = trees.form.vocabulary
+    spellings = Spellings.learn(known, np.bincount(trees.form.ids, minlength=len(known)).tolist())
     tagset, classes = learn_tagset(trees)
-    positions = np.arange(len(trees.head)) - trees.offsets[trees.sentence_of]
+    words = min(settings.max_training_words, settings.max_passes * len(trees.head))
+    text = with_recombined(trees, words, settings.seed)
     examples = TrainingTrees(
-        trees.offsets,
-        trees.form.ids,
-        spellings.rows(forms),
-        vectors.lookup(forms),
-        np.where(trees.head < 0, positions, trees.head),
-        classes,
+        text.offsets,
+        text.forms.ids,
+        spellings.rows(text.forms.vocabulary),
+        vectors.lookup(text.forms.vocabulary),
+        text.heads,
+        {
+            name: truth[text.places if name == "relations" else text.words]
+            for name, truth in classes.items()
+        },
     )
+    settings = replace(settings, max_training_words=words)  # the text has many passes in one
     network = fit_network(examples, len(spellings.names), tagset.sizes(), settings)
     return Analyser(spellings, vectors, network, tagset, learn_lemmatiser(trees))
