@@ -24,34 +24,32 @@ def model(demo_bitexts):
 
 @cache
 def bracketings(start, end):
-    """Every order that swaps of neighbouring spans give, with its number of swaps."""
+    """Every order that swaps of neighbouring spans give, with the places where they cut."""
     if end - start == 1:
-        return {((start,), 0)}
+        return {((start,), ())}
     return {
         found
         for cut in range(start + 1, end)
         for left, a in bracketings(start, cut)
         for right, b in bracketings(cut, end)
-        for found in ((left + right, a + b), (right + left, a + b + 1))
+        for found in ((left + right, a + b), (right + left, (*a, *b, start, cut, end)))
     }
 
 
 @pytest.mark.parametrize("seed", range(12))
 def test_the_search_finds_the_best_bracketing_that_keeps_joined_words_together(seed):
-    generator, size, cost = np.random.default_rng(seed), 1 + seed % 6, 0.2
+    generator, size = np.random.default_rng(seed), 1 + seed % 6
     gains = generator.normal(size=(size, 8)).astype(np.float32)
     joined = np.append(False, generator.random(size - 1) < 0.3 * (seed > 5))
+    costs = np.where(joined, np.inf, 0.3 * generator.random(size))
 
-    def score(order, swaps):
-        return sum(gains[b, a - b] for a, b in combinations(order, 2) if a > b) - cost * swaps
+    def score(order, cuts):
+        gained = sum(gains[b, a - b] for a, b in combinations(order, 2) if a > b)
+        return gained - sum(costs[cut] for cut in cuts if cut < size)
 
-    allowed = [
-        (order, swaps)
-        for order, swaps in bracketings(0, size)
-        if all(order.index(w) == order.index(w - 1) + 1 for w in np.flatnonzero(joined))
-    ]
-    found = best_orders(np.array([0, size]), gains, joined, cost)
-    assert tuple(found) == max(allowed, key=lambda entry: score(*entry))[0]
+    found = best_orders(np.array([0, size]), gains, costs)
+    assert tuple(found) == max(bracketings(0, size), key=lambda entry: score(*entry))[0]
+    assert all(list(found).index(w) == list(found).index(w - 1) + 1 for w in np.flatnonzero(joined))
 
 
 def test_gradients_agree_with_finite_differences():
@@ -60,17 +58,17 @@ def test_gradients_agree_with_finite_differences():
     features = np.arange(7, dtype=np.int32)[:, None]
     earlier, later = np.array([0, 0, 1, 2, 5]), np.array([1, 3, 3, 3, 6])
     pairs = network.describe_pairs(np.array([1, -1, 3, 1, -1, -1, 5]), earlier, later)
-    swaps = np.array([1, 0, 1, 0, 1], np.float32)
+    targets = np.array([[1, 0], [0, np.nan], [1, np.nan], [0, 1], [1, 1]], np.float32)
 
     def loss(weights):
-        odds = network.swap_odds(
+        odds = network.log_odds(
             weights, network.encode(weights, features, offsets).projected, pairs
         )
-        return (np.logaddexp(0, odds.astype(float)) - swaps * odds).sum()
+        return np.nansum(np.logaddexp(0, odds.astype(float)) - targets * odds)
 
     weights = network.Weights(*arrays)
     found = network.gradients(
-        weights, network.encode(weights, features, offsets), offsets, pairs, swaps
+        weights, network.encode(weights, features, offsets), offsets, pairs, targets
     )
     for array, gradient in zip(arrays, found, strict=True):
         step = generator.normal(0, 1e-3, array.shape).astype(np.float32)

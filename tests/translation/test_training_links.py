@@ -19,7 +19,8 @@ def unlinked(demo_data):
 @pytest.mark.parametrize("model", ["hmm", "diagonal"])
 def test_changed_german_is_aligned_by_the_runs_model(unlinked, model):
     text, _ = training_text(unlinked, "restructured", PhraseTraining(model=model))
-    assert list(text.links) == list(align(text.target, text.source, model=model).flipped())
+    expected = align(text.target, text.source, model=model).flipped()
+    assert list(text.links) == list(map(sorted, expected))
 
 
 def test_or_by_the_runs_program(unlinked, tmp_path):

@@ -28,6 +28,7 @@ INGREDIENTS = {
     "soft-order": "the order model's odds in the decoder's score",
     "morphology": "words split into stems and endings",
     "meaning-rules": "the rules that keep verbs, arguments and negation",
+    "word-choice": "the model of which translation a word's context calls for",
     "class-model": "the language model of word classes",
     "table-features": "the extra phrase features",
 }

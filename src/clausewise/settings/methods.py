@@ -25,7 +25,9 @@ MethodWithoutBitext = Literal["best", "best-encoder"]
 WorkflowRoleMethod = Literal["best", "paper"]
 AepIngredient = Literal["em", "prior", "larger"]
 ClauseIngredient = Literal["clause-order", "soft-order"]
-WordIngredient = Literal["morphology", "meaning-rules", "class-model", "table-features"]
+WordIngredient = Literal[
+    "morphology", "meaning-rules", "word-choice", "class-model", "table-features"
+]
 # Only stored models have these. A config may still ask for `best` to be without them.
 RetiredIngredient = Literal["aep-guidance", "unknown-words", "bilingual-model"]
 DEFAULT_SYMMETRISATION: Symmetrisation = "grow-diag-final-and"
@@ -280,7 +282,7 @@ class TableSettings:
 
 @record
 class OrderPasses:
-    order_passes: Positive = 4
+    order_passes: Positive = 3
     """The most passes that the order model of `best` makes over the bitext. It makes fewer over a
     large one."""
 

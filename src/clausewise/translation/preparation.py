@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 
 from clausewise.clauses.preordering.model import Preorderer, precedence
-from clausewise.clauses.preordering.pieces import NEGATION, Pieces, is_ending
+from clausewise.clauses.preordering.pieces import NEGATION, Pieces
 from clausewise.clauses.table import ClauseTable
 from clausewise.corpus.treebank import Treebank
 from clausewise.phrases.inputs import Input, Option
@@ -23,6 +23,7 @@ from clausewise.translation.models import SharedModels
 from clausewise.translation.recipes import GUARDED, PREORDERED, RESTRUCTURED, SIMPLIFIED, Recipe
 from clausewise.translation.splitting.splitter import Splitter
 from clausewise.translation.splitting.unknown import known_pieces
+from clausewise.translation.word_choice import WordChoice
 
 Fixed = Sequence[Sequence[Option]]
 """For each sentence, translations of spans of its words. Such a span is not split or broken up."""
@@ -51,6 +52,7 @@ class Preparation:
     splitter: Splitter | None
     preorderer: Preorderer | None
     rules: MeaningRules | None
+    choice: WordChoice | None
 
     @classmethod
     def of(cls, models: SharedModels, recipe: Recipe) -> Self:
@@ -61,7 +63,8 @@ class Preparation:
         if GUARDED in name:
             negation = models.open(Negation, name, "negation")
             rules = MeaningRules(negation, models.open(ContentWords, name, "content"), table)
-        return cls(recipe, table, splitter, preorderer, rules)
+        choice = models.inner(WordChoice, name, "choice") if "word-choice" in recipe else None
+        return cls(recipe, table, splitter, preorderer, rules, choice)
 
     def inputs(self, trees: Treebank, fixed: Fixed) -> list[Input]:
         """Each sentence's input. Its note has the index in the tree of each of its words."""
@@ -70,50 +73,45 @@ class Preparation:
             for option in options:
                 whole[first + option.start : first + option.end] = True
                 joined[first + option.start + 1 : first + option.end] = True
-        pieces = pieces_of(trees, self.splitter, self.rules and self.rules.negation, whole)
-        odds = self.preorderer.odds(pieces) if self.preorderer else None
-        best = self._order(pieces, odds, joined)
+        pieces, order, odds, marks = self._arranged(trees, whole, joined)
         texts = known_pieces(pieces, self.splitter, self.table.translates, whole)
-        marks = self.rules.marks(pieces) if self.rules else None
-        if marks:
-            marks.negates[whole[pieces.word]] = False
-        inputs = []
+        hints = self.choice.hints(pieces, order) if self.choice else [[]] * len(trees)
+        is_soft, inputs = "soft-order" in self.recipe, []
         for row, (start, end) in enumerate(pairwise(pieces.offsets.tolist())):
-            order = best[start:end] - start
-            if marks and odds is not None and marks.negates[start:end].any():
-                order[:] = kept_in_clauses(order.tolist(), Marks(*(m[start:end] for m in marks)))
-            chosen = order + start
-            words = [texts[piece] for piece in chosen.tolist()]
-            is_soft = odds is not None and "soft-order" in self.recipe
+            own = order[start:end]
+            words = [texts[piece] for piece in own.tolist()]
             source = Input(
                 words,
-                options=self._drops(words, pieces.endings[chosen]),
-                precedence=precedence(odds[start:end], order) if is_soft else None,
-                note=(pieces.word[chosen] - trees.offsets[row]).tolist(),
+                options=self._drops(words, pieces.endings[own]),
+                hints=hints[row],
+                precedence=precedence(odds[start:end], own - start) if is_soft else None,
+                note=(pieces.word[own] - trees.offsets[row]).tolist(),
             )
             if self.rules and marks:
-                source = self.rules.applied(source, Marks(*(mark[chosen] for mark in marks)))
+                source = self.rules.applied(source, marks.take(own))
             inputs.append(with_options(source, fixed[row]))
         return inputs
 
     def word_order(self, trees: Treebank) -> np.ndarray:
         """The corpus-wide word indices in the system's order. A word goes where its stem does."""
-        inputs = self.inputs(trees, [()] * len(trees))
-        return np.array(
-            [
-                first + word
-                for first, source in zip(trees.offsets.tolist(), inputs, strict=False)
-                for word in _stems(source)
-            ],
-            np.int64,
-        )
+        none = np.zeros(len(trees.form), np.bool_)
+        pieces, order, _, _ = self._arranged(trees, none, none)
+        return np.argsort(np.argsort(order)[pieces.main])
 
-    def _order(self, pieces: Pieces, odds: np.ndarray | None, joined: np.ndarray) -> np.ndarray:
-        if self.preorderer and odds is not None:
-            return self.preorderer.best_order(pieces, odds, joined[pieces.word])
-        if self.recipe.order == RESTRUCTURED:
-            return ClauseTable.build(pieces.trees).restructured()
-        return np.arange(len(pieces.text))
+    def _arranged(
+        self, trees: Treebank, whole: np.ndarray, joined: np.ndarray
+    ) -> tuple[Pieces, np.ndarray, np.ndarray, Marks | None]:
+        """The pieces, their order, the odds behind it, and what the rules know of each piece."""
+        pieces = pieces_of(trees, self.splitter, self.rules.negation if self.rules else None, whole)
+        marks = self.rules.marks(pieces, whole) if self.rules else None
+        order, odds = np.arange(len(pieces.text)), np.zeros(0)
+        if self.preorderer:
+            odds = self.preorderer.odds(pieces)
+            order = self.preorderer.best_order(pieces, odds, joined[pieces.word])
+            order = kept_in_clauses(order, pieces.offsets, marks) if marks else order
+        elif self.recipe.order == RESTRUCTURED:
+            order = ClauseTable.build(trees).restructured()
+        return pieces, order, odds, marks
 
     def _drops(self, words: list[str], endings: np.ndarray) -> list[Option]:
         """Each ending may be left out. One that the table lacks must be, or it would be copied."""
@@ -124,14 +122,6 @@ class Preparation:
 
     def _is_usable(self, ending: str) -> bool:
         return ending == NEGATION or self.table.translates(ending)
-
-
-def _stems(source: Input) -> list[int]:
-    """The words of the tree, in the order of their first stems."""
-    places = {word: at for at, word in reversed(list(enumerate(source.note)))}
-    stems = [at for at, piece in enumerate(source.words) if not is_ending(piece)]
-    places |= {source.note[at]: at for at in reversed(stems)}
-    return sorted(places, key=places.__getitem__)
 
 
 def with_options(source: Input, options: Sequence[Option]) -> Input:

@@ -40,9 +40,10 @@ BASE_WEIGHTS = {
 }
 # What each ingredient adds to them.
 INGREDIENT_WEIGHTS = {
-    "soft-order": {"precedence": 0.25},
-    "morphology": {"dropped": -4.0},
+    "soft-order": {"precedence": 0.3},
+    "morphology": {"dropped": -3.5},
     "meaning-rules": {"supplied": -4.0},
+    "word-choice": {"word_choice": 0.6},
     "class-model": {"class_model": 0.25, "language_model": -0.25, "words": -0.2},
     "table-features": {
         "rarity": -1.5,

@@ -4,7 +4,8 @@ import numpy as np
 
 from clausewise.alignment.aligner import align
 from clausewise.alignment.external import run_fast_align
-from clausewise.clauses.preordering.pieces import Pieces
+from clausewise.clauses.preordering.model import Preorderer
+from clausewise.clauses.preordering.pieces import Pieces, order_within
 from clausewise.clauses.preordering.training import train_preorderer
 from clausewise.clauses.table import ClauseTable
 from clausewise.corpus.bitext import AlignedText, Bitext
@@ -20,11 +21,12 @@ from clausewise.store import Bundle
 from clausewise.translation.meaning.content import ContentWords
 from clausewise.translation.meaning.negation import train_negation
 from clausewise.translation.preparation import pieces_of
-from clausewise.translation.recipes import GUARDED, PREORDERED, RESTRUCTURED, SIMPLIFIED
+from clausewise.translation.recipes import GUARDED, ORIGINAL, PREORDERED, RESTRUCTURED, SIMPLIFIED
 from clausewise.translation.splitting.training import train_splitter
 from clausewise.translation.text import habits
+from clausewise.translation.word_choice import train_word_choice
 
-MAX_SPLITTER_PAIRS = 400_000
+MAX_SAMPLE = 400_000  # pairs, for the models that know single words
 
 
 def train_phrase_table(
@@ -47,35 +49,63 @@ def training_text(
     bitext: Bitext, version: str, settings: PhraseTraining, threads: int = 1
 ) -> tuple[AlignedText, dict[str, Bundle]]:
     """Lower-case pairs with one version of the source, and the models that made it."""
-    trees, target, links = bitext.source, bitext.target.tokens(), bitext.links
+    trees, target = bitext.source, bitext.target.tokens()
     kept = _learnable(trees.lengths, target.lengths, settings.max_sentence_words)
-    splitter = negation = preorderer = None
+    if version == ORIGINAL:
+        return _lowered(AlignedText(trees.tokens(), target, bitext.links).select(kept)), {}
+    splitter = negation = None
     if SIMPLIFIED in version:
-        rows = evenly_spaced(len(bitext), MAX_SPLITTER_PAIRS)
-        splitter = train_splitter(trees.select(rows), target.select(rows), links.select(rows))
+        rows = evenly_spaced(len(bitext), MAX_SAMPLE)
+        splitter = train_splitter(
+            trees.select(rows), target.select(rows), bitext.links.select(rows)
+        )
     if GUARDED in version:
         negation = train_negation(trees, target)
     pieces = pieces_of(trees, splitter, negation)
-    links = _carried_links(links, pieces)
-    order = np.arange(len(pieces.text))
-    if len(order) > len(trees.form):
-        links = _links_again(pieces.tokens(), target, links, settings, threads)
-    if version.startswith(PREORDERED):
-        preorderer = train_preorderer(pieces, links, settings.order_passes, settings.seed)
-        order = preorderer.permutation(pieces, threads)
-    elif version.startswith(RESTRUCTURED):
-        order = ClauseTable.build(trees).restructured()
-    source = pieces.tokens(order)
-    if (order != np.arange(len(order))).any():
-        links = _links_again(source, target, _moved_links(links, pieces, order), settings, threads)
-    sides = (side.lowered().select(kept) for side in (source, target))
-    text = AlignedText(*(Tokens(s.offsets, s.words.compacted()) for s in sides), links.select(kept))
+    order, links, preorderer = _ordered(pieces, target, bitext.links, version, settings, threads)
+    whole = AlignedText(pieces.tokens(order), target, _moved(links, pieces, np.argsort(order)))
     models = {"splitter": splitter, "negation": negation, "order": preorderer}
     parts = {name: model.to_bundle() for name, model in models.items() if model}
-    if negation:
-        chosen = order[select_rows(pieces.offsets, kept)[1]]
-        parts["content"] = ContentWords.train(text, pieces.tags().take(chosen)).to_bundle()
-    return text, parts
+    if version != RESTRUCTURED:
+        rows = np.flatnonzero(kept)[evenly_spaced(kept.sum(), MAX_SAMPLE)]
+        sample, order = pieces.select(rows), order_within(order, pieces.offsets, rows)
+        text = _lowered(whole.select(rows))
+        parts["content"] = ContentWords.train(text, sample.tags().take(order)).to_bundle()
+        parts["choice"] = train_word_choice(sample, order, text, settings.seed).to_bundle()
+    return _lowered(whole.select(kept)), parts
+
+
+def _ordered(
+    pieces: Pieces,
+    target: Tokens,
+    links: Links,
+    version: str,
+    settings: PhraseTraining,
+    threads: int,
+) -> tuple[np.ndarray, Links, Preorderer | None]:
+    """The version's order of the pieces, their links, and the order model if it has one.
+
+    The user's `links` of the words are carried along. Others are made again in the new order.
+    """
+    links, order, model = _carried_links(links, pieces), np.arange(len(pieces.text)), None
+    is_learnt = version.startswith(PREORDERED)
+    for _ in ("draft", "final") if is_learnt else ("final",):
+        if is_learnt:
+            model = train_preorderer(pieces, links, settings.order_passes, settings.seed, model)
+            order = model.permutation(pieces, threads)
+        elif version == RESTRUCTURED:
+            order = ClauseTable.build(pieces.trees).restructured()
+        if not settings.users_links:
+            links = _moved(_aligned(pieces.tokens(order), target, settings, threads), pieces, order)
+    return order, links, model
+
+
+def _lowered(text: AlignedText) -> AlignedText:
+    source, target = (
+        Tokens(side.offsets, side.words.lowered().compacted())
+        for side in (text.source, text.target)
+    )
+    return AlignedText(source, target, text.links)
 
 
 def _learnable(source_lengths: np.ndarray, target_lengths: np.ndarray, most: int) -> np.ndarray:
@@ -87,12 +117,7 @@ def _learnable(source_lengths: np.ndarray, target_lengths: np.ndarray, most: int
     return kept
 
 
-def _links_again(
-    source: Tokens, target: Tokens, carried: Links, settings: PhraseTraining, threads: int
-) -> Links:
-    """The links of a changed source, made as the original's were. The user's are only carried."""
-    if settings.users_links:
-        return carried
+def _aligned(source: Tokens, target: Tokens, settings: PhraseTraining, threads: int) -> Links:
     if program := settings.fast_align:
         return run_fast_align(program, target, source, threads).symmetrised().flipped()
     return align(target, source, model=settings.model, threads=threads).flipped()
@@ -108,8 +133,7 @@ def _carried_links(links: Links, pieces: Pieces) -> Links:
     return Links.in_order(by_link[links.offsets], positions, links.target[link])
 
 
-def _moved_links(links: Links, pieces: Pieces, order: np.ndarray) -> Links:
-    places = np.argsort(order)[links.source_indices(pieces.offsets)]
-    return Links.in_order(
-        links.offsets, places - pieces.offsets[row_of(links.offsets)], links.target
-    )
+def _moved(links: Links, pieces: Pieces, places: np.ndarray) -> Links:
+    """The links, once each piece `i` of the corpus stands at `places[i]`."""
+    moved = places[links.source_indices(pieces.offsets)] - pieces.offsets[row_of(links.offsets)]
+    return Links.in_order(links.offsets, moved, links.target)

@@ -22,16 +22,22 @@ from clausewise.clauses.atoms import ClauseAtoms
 from clausewise.clauses.table import ClauseTable
 from clausewise.corpus.bitext import Bitext
 from clausewise.corpus.column import Column
+from clausewise.corpus.ragged import evenly_spaced
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import ClausewiseError
 from clausewise.progress import track
 from clausewise.settings.methods import AepIngredient, AepSettings
+
+# The clauses of so many pairs take about 5 GB. A larger corpus is sampled evenly.
+MAX_PAIRS = 350_000
 
 
 class TrainingData:
     """A bitext, German first, and more English, analysed once for any number of models."""
 
     def __init__(self, bitext: Bitext, monolingual: Sequence[Treebank] = ()) -> None:
+        if len(bitext) > MAX_PAIRS:
+            bitext = bitext.select(evenly_spaced(len(bitext), MAX_PAIRS))
         self.atoms = ClauseAtoms(ClauseTable.build(bitext.source))
         english = EnglishTable.build(bitext.target)
         self.linked = LinkedClauses(self.atoms.table, english, bitext.links)
@@ -39,7 +45,8 @@ class TrainingData:
 
     @cached_property
     def monolingual(self) -> list[EnglishTable]:
-        return [EnglishTable.build(trees) for trees in self._monolingual]
+        samples = (t.select(evenly_spaced(len(t), MAX_PAIRS)) for t in self._monolingual)
+        return [EnglishTable.build(trees) for trees in samples]
 
 
 def train_aep_model(data: TrainingData, settings: AepSettings) -> AepModel:

@@ -10,7 +10,7 @@ import numpy as np
 
 from clausewise.clauses.preordering import network
 from clausewise.clauses.preordering.features import feature_hashes
-from clausewise.clauses.preordering.network import REACH, Weights
+from clausewise.clauses.preordering.network import BREAK, REACH, SWAP, Weights
 from clausewise.clauses.preordering.pieces import Pieces
 from clausewise.clauses.preordering.search import best_orders
 from clausewise.corpus.treebank import specimen
@@ -30,7 +30,7 @@ class Preorderer:
     templates: list[str]
     features: np.ndarray  # the hash of the feature of each row of the weights' `vectors`
     weights: Weights
-    swap_cost: float  # a swap that rights fewer pairs only breaks up phrases
+    break_cost: float  # of parting two neighbours wrongly, in pairs that are the wrong way round
 
     @cached_property
     def _index(self) -> FeatureIndex:
@@ -40,7 +40,10 @@ class Preorderer:
         return self._index.numbers(feature_hashes(pieces, self.templates))
 
     def odds(self, pieces: Pieces) -> np.ndarray:
-        """[pieces, REACH]: entry [i, d] is the log odds that piece i + d comes before piece i."""
+        """[pieces, REACH]: entry [i, d] is the log odds that piece i + d comes before piece i.
+
+        Entry [i, 0] is the log odds that piece i does not stay directly after the one before it.
+        """
         features, odds = self.feature_rows(pieces), np.zeros((len(pieces.text), REACH), np.float32)
         # A sentence at a time, since BLAS rounds a row differently among other rows.
         with one_thread():
@@ -51,14 +54,15 @@ class Preorderer:
                 earlier, later = pairs_in_reach(end - start)
                 parent = np.maximum(pieces.parent[start:end] - start, -1)
                 pairs = network.describe_pairs(parent, earlier, later)
-                found = network.swap_odds(self.weights, words.projected, pairs)
-                odds[start + earlier, later - earlier] = found
+                found = network.log_odds(self.weights, words.projected, pairs)
+                odds[start + earlier, later - earlier] = found[:, SWAP]
+                odds[start + 1 : end, 0] = found[later == earlier + 1, BREAK]
         return odds
 
     def best_order(
         self, pieces: Pieces, odds: np.ndarray, joined: np.ndarray | None = None
     ) -> np.ndarray:
-        """The corpus-wide order with the fewest pairs expected to be the wrong way round.
+        """The corpus-wide order with the fewest expected errors, in pairs and in neighbours.
 
         A `joined` piece stays directly after the one before it. A closing mark stays last.
         """
@@ -67,10 +71,13 @@ class Preorderer:
         last = np.repeat(pieces.offsets[1:] - 1, lengths)
         to_last = last - np.arange(len(last))
         is_mark = ~pieces.text.satisfies(lambda piece: any(map(str.isalnum, piece)))
-        held = np.flatnonzero(is_mark[last] & (to_last < REACH))
+        held = np.flatnonzero(is_mark[last] & (to_last > 0) & (to_last < REACH))
         gains[held, to_last[held]] = _NEVER
-        joined = np.zeros(len(odds), np.bool_) if joined is None else joined
-        return best_orders(pieces.offsets, gains, joined, self.swap_cost)
+        costs = self.break_cost * (1 - gains[:, 0]) / 2
+        costs[pieces.offsets[:-1][lengths > 0]] = 0
+        if joined is not None:
+            costs[joined] = np.inf
+        return best_orders(pieces.offsets, gains, costs)
 
     def permutation(self, pieces: Pieces, threads: int = 1) -> np.ndarray:
         """The best order of a corpus of any size."""
@@ -84,7 +91,7 @@ class Preorderer:
 
     def to_bundle(self) -> Bundle:
         halves = {name: array.astype(np.float16) for name, array in self.weights._asdict().items()}
-        settings = {"swap_cost": self.swap_cost, "size": self.weights.output.size}
+        settings = {"break_cost": self.break_cost, "size": self.weights.output.shape[1]}
         return Bundle(
             settings, {"features": self.features, **halves}, {"templates": self.templates}
         )
@@ -97,7 +104,7 @@ class Preorderer:
             np.array(bundle.array(name, np.float16, shape), np.float32)
             for name, shape in zip(Weights._fields, shapes, strict=True)
         )
-        cost = float(bundle.value("swap_cost", NOT_NEGATIVE))
+        cost = float(bundle.value("break_cost", NOT_NEGATIVE))
         model = cls(bundle.strings["templates"], features, Weights(*arrays), cost)
         with bundle.trying("templates"):
             model.feature_rows(Pieces.unsplit(specimen()))

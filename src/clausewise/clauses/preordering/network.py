@@ -15,6 +15,8 @@ REACH = 64  # words this far apart never swap
 # The columns of a pair: four words, each read through its own projection, and two rows of `kinds`.
 EARLIER, LATER, EARLIER_HEAD, LATER_HEAD, DISTANCE, KINSHIP = range(6)
 PLACES = 4
+# What is asked of a pair: whether its words swap, and whether they cease to be neighbours.
+SWAP, BREAK = range(2)
 _DISTANCES, _DEPTHS = 12, 4
 KINDS = _DISTANCES + _DEPTHS * _DEPTHS
 
@@ -26,7 +28,7 @@ class Weights(NamedTuple):
     gates: np.ndarray  # [size, 4 * size]: a gate and a value for each direction
     projections: np.ndarray  # [3 * size, PLACES * size]
     kinds: np.ndarray  # [KINDS, size]
-    output: np.ndarray  # [1, size]
+    output: np.ndarray  # [2, size]: for SWAP and BREAK
 
     @staticmethod
     def shapes(features: int, size: int) -> list[tuple[int, int]]:
@@ -35,7 +37,7 @@ class Weights(NamedTuple):
             (size, 4 * size),
             (3 * size, PLACES * size),
             (KINDS, size),
-            (1, size),
+            (2, size),
         ]
 
 
@@ -58,14 +60,21 @@ def encode(weights: Weights, features: np.ndarray, offsets: np.ndarray) -> Activ
 
 
 def gradients(
-    weights: Weights, words: Activations, offsets: np.ndarray, pairs: np.ndarray, swaps: np.ndarray
+    weights: Weights,
+    words: Activations,
+    offsets: np.ndarray,
+    pairs: np.ndarray,
+    targets: np.ndarray,
 ) -> Weights:
-    """The gradient of the pairs' log loss. In place of `vectors` it has that of each word's sum."""
+    """The gradient of the pairs' log loss. In place of `vectors` it has that of each word's sum.
+
+    `targets` has a column for SWAP and one for BREAK, with NaN where there is nothing to learn.
+    """
     size = weights.vectors.shape[1]
     by_projected = np.zeros_like(words.projected)
     by_kinds, by_output = np.zeros_like(weights.kinds), np.zeros_like(weights.output)
-    sums = by_projected, by_kinds, by_output[0]
-    _pair_gradients(weights, words.projected, pairs, swaps, sums, np.empty(size, np.float32))
+    sums = by_projected, by_kinds, by_output
+    _pair_gradients(weights, words.projected, pairs, targets, sums, np.empty((2, size), np.float32))
     by_states = by_projected @ weights.projections.T
     by_gates = np.empty_like(words.gates)
     _recur_gradients(words, offsets, by_states, by_gates)
@@ -196,9 +205,12 @@ def _add(target: np.ndarray, source: np.ndarray) -> None:
 
 
 @kernel
-def swap_odds(weights: Weights, projected: np.ndarray, pairs: np.ndarray) -> np.ndarray:
-    """Each pair's log odds: output · hidden."""
-    odds, hidden = np.empty(len(pairs), np.float32), np.empty(weights.output.size, np.float32)
+def log_odds(weights: Weights, projected: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+    """[pairs, 2]: output · hidden."""
+    odds, hidden = (
+        np.empty((len(pairs), 2), np.float32),
+        np.empty(weights.kinds.shape[1], np.float32),
+    )
     _judge(weights, projected, pairs, hidden, odds)
     return odds
 
@@ -207,10 +219,11 @@ def swap_odds(weights: Weights, projected: np.ndarray, pairs: np.ndarray) -> np.
 def _judge(
     weights: Weights, projected: np.ndarray, pairs: np.ndarray, hidden: np.ndarray, odds: np.ndarray
 ) -> None:
-    """The loop of `swap_odds`, which counts no references."""
+    """The loop of `log_odds`, which counts no references."""
     for number in range(len(pairs)):
         _hidden(weights, projected, pairs[number], hidden)
-        odds[number] = _dot(hidden, weights.output[0])
+        for task in range(2):
+            odds[number, task] = _dot(hidden, weights.output[task])
 
 
 @lean_kernel
@@ -218,21 +231,26 @@ def _pair_gradients(
     weights: Weights,
     projected: np.ndarray,
     pairs: np.ndarray,
-    swaps: np.ndarray,
+    targets: np.ndarray,
     sums: tuple[np.ndarray, np.ndarray, np.ndarray],
-    hidden: np.ndarray,
+    space: np.ndarray,
 ) -> None:
     """Add up the gradient of each pair, whose error is its probability less its target."""
-    output, size = weights.output[0], len(hidden)
+    hidden, by_hidden, size = space[0], space[1], space.shape[1]
     by_projected, by_kinds, by_output = sums
     for number in range(len(pairs)):
         pair = pairs[number]
         _hidden(weights, projected, pair, hidden)
-        error = np.float32(1 / (1 + np.exp(-_dot(hidden, output))) - swaps[number])
         for unit in range(size):
-            by_output[unit] += error * hidden[unit]
-            hidden[unit] = error * output[unit] if hidden[unit] > 0 else np.float32(0)
+            by_hidden[unit] = 0
+        for task in range(2):
+            output, by_own = weights.output[task], by_output[task]
+            if not np.isnan(targets[number, task]):
+                error = np.float32(1 / (1 + np.exp(-_dot(hidden, output))) - targets[number, task])
+                for unit in range(size):
+                    by_own[unit] += error * hidden[unit]
+                    by_hidden[unit] += error * output[unit] * np.float32(hidden[unit] > 0)
         for place in range(PLACES):
-            _add(by_projected[pair[place], place * size :], hidden)
-        _add(by_kinds[pair[DISTANCE]], hidden)
-        _add(by_kinds[pair[KINSHIP]], hidden)
+            _add(by_projected[pair[place], place * size :], by_hidden)
+        _add(by_kinds[pair[DISTANCE]], by_hidden)
+        _add(by_kinds[pair[KINSHIP]], by_hidden)

@@ -84,3 +84,9 @@ class Pieces:
         parents, heads = self.main[self.word], self.trees.parent
         parents[self.main] = np.where(heads < 0, -1, self.main[heads])
         return parents
+
+
+def order_within(order: np.ndarray, offsets: np.ndarray, sentences: np.ndarray) -> np.ndarray:
+    """A corpus-wide order, as it is among some of the sentences on their own."""
+    chosen = select_rows(offsets, sentences)[1]
+    return order[chosen] - chosen + np.arange(len(chosen))

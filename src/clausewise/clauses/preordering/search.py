@@ -10,13 +10,11 @@ from clausewise.runtime.kernels import kernel, lean_step
 
 
 @kernel
-def best_orders(
-    offsets: np.ndarray, gains: np.ndarray, joined: np.ndarray, cost: float
-) -> np.ndarray:
-    """The corpus-wide order with the most gain, less `cost` for each swap of two spans.
+def best_orders(offsets: np.ndarray, gains: np.ndarray, costs: np.ndarray) -> np.ndarray:
+    """The corpus-wide order with the most gain, less the costs of its swaps of two spans.
 
     `gains[i, d]` is earned if word i + d comes before word i, and its width bounds a swap's.
-    A word that is `joined` stays directly after the one before it.
+    A swap cuts a sentence in three places, and a cut before word i costs `costs[i]`.
     """
     order = np.empty(len(gains), np.int64)
     for sentence in range(len(offsets) - 1):
@@ -24,7 +22,7 @@ def best_orders(
         size, width = end - first, min(gains.shape[1], end - first)
         scores, cuts = np.zeros((size + 1, width + 1)), np.zeros((size + 1, width + 1), np.int64)
         inside = np.zeros((size + 1, width + 1))
-        _fill_chart(gains[first:end], joined[first:end], cost, inside, scores, cuts)
+        _fill_chart(gains[first:end], costs[first:end], inside, scores, cuts)
         # The sentence is a row of spans: totals[e] = max over s of totals[s] + scores[s, e - s].
         totals, lengths = np.zeros(size + 1), np.ones(size + 1, np.int64)
         for stop in range(1, size + 1):
@@ -46,8 +44,7 @@ def best_orders(
 @lean_step
 def _fill_chart(
     gains: np.ndarray,
-    joined: np.ndarray,
-    cost: float,
+    costs: np.ndarray,
     inside: np.ndarray,
     scores: np.ndarray,
     cuts: np.ndarray,
@@ -66,14 +63,14 @@ def _fill_chart(
                 + gains[start, length - 1]
             )
             end, best = start + length, -np.inf
-            is_free = not joined[start] and (end == size or not joined[end])
+            edges = costs[start] + (costs[end] if end < size else 0.0)
             for cut in range(1, length):
                 middle, rest = start + cut, length - cut
-                swap = inside[start, length] - inside[start, cut] - inside[middle, rest] - cost
-                swaps = swap > 0 and is_free and not joined[middle]
-                score = scores[start, cut] + scores[middle, rest] + (swap if swaps else 0.0)
+                swap = inside[start, length] - inside[start, cut] - inside[middle, rest]
+                swap -= edges + costs[middle]
+                score = scores[start, cut] + scores[middle, rest] + max(swap, 0.0)
                 if score > best:
-                    best, cuts[start, length] = score, -cut if swaps else cut
+                    best, cuts[start, length] = score, -cut if swap > 0 else cut
             scores[start, length] = best
 
 

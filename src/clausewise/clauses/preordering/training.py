@@ -10,36 +10,45 @@ from clausewise.clauses.preordering.model import Preorderer, blocks
 from clausewise.clauses.preordering.network import REACH, Weights
 from clausewise.clauses.preordering.pieces import Pieces
 from clausewise.corpus.links import Links
-from clausewise.corpus.ragged import evenly_spaced, select_rows
+from clausewise.corpus.ragged import evenly_spaced, row_of, select_rows
 from clausewise.progress import track
 from clausewise.runtime.kernels import kernel, lean_kernel
 from clausewise.runtime.threads import one_thread
 
 SIZE = 64
-SWAP_COST = 0.1
+BREAK_COST = 0.5
 MAX_SENTENCES = 150_000
 MAX_WORDS = 4_000_000  # training ends after so many, counting every pass
+DRAFT_SHARE = 0.25
 MIN_STEPS = 300
 BATCH_SENTENCES = 24
 MIN_FEATURE_COUNT = 8
-DROPOUT = 0.15
+DROPOUT = 0.1
 NEAR = 6  # of the pairs at a greater distance d, a share NEAR / d is learnt from
-VECTOR_RATE, RATE = 0.1, 0.004
+VECTOR_RATE, RATE = 0.05, 0.008
 _DECAYS = 0.9, 0.99  # Adam's, for the mean and the square of the gradient
 
 
-def train_preorderer(pieces: Pieces, links: Links, passes: int, seed: int) -> Preorderer:
-    """The order model of some pieces, whose links have them first."""
+def train_preorderer(
+    pieces: Pieces, links: Links, passes: int, seed: int, start: Preorderer | None = None
+) -> Preorderer:
+    """The order model of some pieces, whose links have them first.
+
+    With no `start` it is a draft, which is trained for less long. An aligner misses far links, so
+    the links of the text in the draft's order are better ones to go on from.
+    """
     if len(pieces) > MAX_SENTENCES:
         sample = evenly_spaced(len(pieces), MAX_SENTENCES)
         pieces, links = pieces.select(sample), links.select(sample)
     random = np.random.default_rng(seed)
-    model = _untrained(pieces, random)
+    model = start or _untrained(pieces, random)
     features = np.concatenate([model.feature_rows(pieces.select(b)) for b in blocks(len(pieces))])
-    places, weights = target_places(pieces, links), model.weights
+    places, weights = target_places(pieces, links), Weights(*map(np.copy, model.weights))
+    ranks = _ranks(places, pieces.offsets)
     squares = np.full(len(weights.vectors), 1e-3, np.float32)
     moments = [np.zeros((2, *array.shape), np.float32) for array in weights[1:]]
-    batches = _batches(pieces, passes, random)
+    length = min(passes * len(pieces.text), MAX_WORDS) * (1 if start else DRAFT_SHARE)
+    batches = _batches(pieces, length / max(len(pieces.text), 1), random)
     with one_thread():
         for step, sentences in enumerate(track(batches, "Learning the word order")):
             offsets, words = select_rows(pieces.offsets, sentences)
@@ -48,10 +57,12 @@ def train_preorderer(pieces: Pieces, links: Links, passes: int, seed: int) -> Pr
             kept = features[words]
             kept[random.random(kept.shape, np.float32) < DROPOUT] = -1
             earlier, later = _sample_pairs(offsets, places[words], random.random(len(words)))
-            swaps = (places[words[earlier]] > places[words[later]]).astype(np.float32)
+            steps = ranks[words[later]] - ranks[words[earlier]]
+            breaks = np.where(later == earlier + 1, (steps < 0) | (steps > 1), np.nan)
+            targets = np.stack([steps < 0, breaks], axis=1, dtype=np.float32)
             pairs = network.describe_pairs(parent, earlier, later)
             activations = network.encode(weights, kept, offsets)
-            found = network.gradients(weights, activations, offsets, pairs, swaps)
+            found = network.gradients(weights, activations, offsets, pairs, targets)
             pace = min(1.0, (step + 1) / 30, 1.5 * (1 - step / len(batches)))
             _adagrad(weights.vectors, squares, kept, found.vectors, pace * VECTOR_RATE)
             for array, gradient, moment in zip(weights[1:], found[1:], moments, strict=True):
@@ -69,6 +80,12 @@ def target_places(pieces: Pieces, links: Links) -> np.ndarray:
     return np.where(pieces.endings & (counts == 0), places[pieces.main[pieces.word]], places)
 
 
+def _ranks(places: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+    """The places as whole numbers, with no gaps within a sentence."""
+    known = np.nan_to_num(places, nan=-1.0) + 1
+    return np.unique(row_of(offsets) * (known.max(initial=0) + 1) + known, return_inverse=True)[1]
+
+
 def _untrained(pieces: Pieces, random: np.random.Generator) -> Preorderer:
     counted = [
         np.unique(feature_hashes(pieces.select(block), TEMPLATES), return_counts=True)
@@ -82,12 +99,11 @@ def _untrained(pieces: Pieces, random: np.random.Generator) -> Preorderer:
         scale * random.standard_normal(shape, np.float32)
         for scale, shape in zip(scales, Weights.shapes(len(features), SIZE), strict=True)
     )
-    return Preorderer(TEMPLATES, features, Weights(*arrays), SWAP_COST)
+    return Preorderer(TEMPLATES, features, Weights(*arrays), BREAK_COST)
 
 
-def _batches(pieces: Pieces, most_passes: int, random: np.random.Generator) -> list[np.ndarray]:
+def _batches(pieces: Pieces, passes: float, random: np.random.Generator) -> list[np.ndarray]:
     """The sentences of each step."""
-    passes = min(most_passes, MAX_WORDS / max(len(pieces.text), 1))
     count = max(round(passes * len(pieces) / BATCH_SENTENCES), MIN_STEPS) * BATCH_SENTENCES
     shuffled = [random.permutation(len(pieces)) for _ in range(count // len(pieces) + 1)]
     return list(np.concatenate(shuffled)[:count].reshape(-1, BATCH_SENTENCES))

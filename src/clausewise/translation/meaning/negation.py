@@ -5,10 +5,11 @@ are not used. Each word has a probability, from its letters and its features, th
 has a negator, and a sentence's has one if any word's has (a noisy OR).
 """
 
+import math
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property, lru_cache, partial
 from importlib.resources import files
 from typing import NamedTuple, Self
 
@@ -22,7 +23,8 @@ from clausewise.runtime.threads import one_thread
 from clausewise.store import Bundle
 from clausewise.translation.text.words import language_of
 
-LIKELY = 0.6  # a word with this probability is taken to negate
+# A word with this probability is taken to negate. Translators paraphrase many a negation.
+LIKELY = 0.5
 MAX_SENTENCES, MIN_NEGATED = 40_000, 20
 COMMON = 30  # a word that negates and is seen so often is a negator of its own
 # A target's list that accounts for fewer of the source's negations leaves some to affixes.
@@ -33,14 +35,26 @@ _NEGATIVE_FEATURES = ("Polarity=Neg", "PronType=Neg", "Negative=Neg")
 
 
 class Negators(NamedTuple):
-    """The negating words of a language. negators.toml explains the two kinds."""
+    """The negating words of a language. negators.toml explains the kinds."""
 
     negators: frozenset[str] = frozenset()
     echoes: frozenset[str] = frozenset()
+    labels: frozenset[str] = frozenset()
 
     @property
     def either(self) -> frozenset[str]:
         return self.negators | self.echoes
+
+    def are_labels(self, words: Column) -> np.ndarray:
+        """A mask of the lower-case words that only look like negators, since a number follows."""
+        is_number = words.satisfies(lambda word: word[:1].isdigit())
+        follows = np.roll(is_number, -1) | (
+            np.roll(words.matches({"."}), -1) & np.roll(is_number, -2)
+        )
+        return words.matches(self.labels) & follows
+
+    def found_in(self, words: Column) -> np.ndarray:
+        return words.matches(self.either) & ~self.are_labels(words)
 
 
 @cache
@@ -61,7 +75,11 @@ class Negation:
     def probabilities(self, trees: Treebank) -> np.ndarray:
         """For each word, the probability that it brings a negator into the translation."""
         keys = _keys(trees.form.compacted().lowered(), _are_tagged(trees))
-        return _probabilities(self.weights, keys.vocabulary)[keys.ids]
+        return np.fromiter(map(self._remembered, keys.vocabulary), float)[keys.ids]
+
+    @cached_property
+    def _remembered(self) -> Callable[[str], float]:
+        return lru_cache(maxsize=1 << 16)(partial(_probability, self.weights))
 
     def are_inflected(self, trees: Treebank) -> np.ndarray:
         """A mask of the words that negate by an affix."""
@@ -97,15 +115,15 @@ def train_negation(trees: Treebank, translations: Tokens) -> Negation:
     source, target = _listed(language_of(words)), _listed(language_of(other))
     tagged = _are_tagged(trees)
 
-    known = _any_in_sentence(trees.offsets, words.matches(source.either) | tagged)
-    negated = _any_in_sentence(translations.offsets, other.matches(target.either))
+    known = _any_in_sentence(trees.offsets, source.found_in(words) | tagged)
+    negated = _any_in_sentence(translations.offsets, target.found_in(other))
     if (negated & known).sum() < MIN_LISTED_SHARE * known.sum():
-        odds = _probabilities(_fit(Tokens(translations.offsets, other), known), other.vocabulary)
-        learnt = {word for word, p in zip(other.vocabulary, odds, strict=True) if p >= LIKELY}
+        weights = _fit(Tokens(translations.offsets, other), known)
+        learnt = {word for word in other.vocabulary if _probability(weights, word) >= LIKELY}
         target = target._replace(negators=target.negators | learnt - target.echoes)
-        negated = _any_in_sentence(translations.offsets, other.matches(target.either))
+        negated = _any_in_sentence(translations.offsets, target.found_in(other))
 
-    counts = np.bincount(other.ids[other.matches(target.negators)])
+    counts = np.bincount(other.ids[other.matches(set(filter(str.isalpha, target.negators)))])
     plain = other.vocabulary[counts.argmax()] if len(counts) else ""
     model = Negation(
         source, target, plain, _fit(Tokens(trees.offsets, _keys(words, tagged)), negated)
@@ -135,9 +153,9 @@ def _cues(key: str) -> list[str]:
     return [f"={text}", *runs, *["=tagged"] * key.endswith(_TAGGED)]
 
 
-def _probabilities(weights: dict[str, float], keys: Iterable[str]) -> np.ndarray:
-    odds = [sum(weights.get(cue, 0.0) for cue in _cues(key)) for key in keys]
-    return (1 + np.tanh((np.array(odds) + _PRIOR_ODDS) / 2)) / 2
+def _probability(weights: dict[str, float], key: str) -> float:
+    odds = _PRIOR_ODDS + sum(weights.get(cue, 0.0) for cue in _cues(key))
+    return (1 + math.tanh(odds / 2)) / 2
 
 
 def _fit(text: Tokens, negated: np.ndarray) -> dict[str, float]:

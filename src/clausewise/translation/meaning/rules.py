@@ -4,14 +4,15 @@
 |---|---|
 | A negation | Have a negator for it, which passes no other clause's verb |
 | No negation | Have no negator |
-| A verb | Link it, in a phrase that has a verb |
-| A subject, object or other noun | Link it, in a phrase that has a word with content |
+| A verb | Have a verb in its phrase, and not just an auxiliary |
+| A subject or object | Link it, in a phrase that has a word with content if it is a noun |
 | A full stop | Have one too, or `!` or `?` |
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +25,7 @@ from clausewise.phrases.table.phrase_table import PhraseTable
 from clausewise.translation.meaning.content import VERBS, ContentWords
 from clausewise.translation.meaning.negation import LIKELY, Negation
 
-POSSIBLE = 0.03  # a word with this probability of negating may be translated with a negator
+POSSIBLE = 0.1  # a word with this probability of negating may be translated with a negator
 SUPPLIED = "supplied"  # the feature of a negator that the table does not offer
 NOUNS = frozenset({"NOUN", "PROPN"})
 ARGUMENTS = frozenset({"nsubj", "obj", "iobj", "nsubjpass", "dobj"})
@@ -41,7 +42,20 @@ class Marks(NamedTuple):
     may_negate: np.ndarray
     is_verb: np.ndarray
     has_content: np.ndarray
-    needs_link: np.ndarray
+    is_argument: np.ndarray
+
+    def take(self, pieces: np.ndarray) -> "Marks":
+        return Marks(*(mark[pieces] for mark in self))
+
+
+class _Facts(NamedTuple):
+    """What a piece's own translations in the table allow the rules to ask of it."""
+
+    verbs: frozenset[str] | None  # auxiliaries count only for a light verb
+    content: frozenset[str] | None
+    ends: bool  # it can end a sentence
+    denies: bool  # its best translation has a negator, as that of "unzumutbar" may
+    supplied: list[str]  # a negative translation, if it has none
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,15 +66,17 @@ class MeaningRules:
     words: ContentWords
     table: PhraseTable
 
-    def marks(self, pieces: Pieces) -> Marks:
+    def marks(self, pieces: Pieces, fixed: np.ndarray) -> Marks:
+        """The marks of some pieces. The words in the mask `fixed` are translated as given."""
         trees, lowered = pieces.trees, pieces.trees.form.compacted().lowered()
         clause, bounds = clauses_of(trees)
         odds, listed = self.negation.probabilities(trees), self.negation.source
         echoes = lowered.matches(listed.echoes)
         negates = lowered.matches(listed.negators) | ((odds >= LIKELY) & ~echoes)
+        negates &= ~listed.are_labels(lowered)
         lone = np.flatnonzero(echoes & ~np.isin(clause, clause[negates]))
         negates[lone[np.unique(clause[lone], return_index=True)[1]]] = True
-        negates &= bool(self.negation.plain)
+        negates &= ~fixed & bool(self.negation.plain)
 
         # A negation that has a piece of its own is carried by that, and any other by the stem.
         is_main = np.isin(np.arange(len(pieces.word)), pieces.main)
@@ -68,8 +84,9 @@ class MeaningRules:
         carries = is_marker | (is_main & ~np.isin(pieces.word, pieces.word[is_marker]))
         relations = trees.deprel.map(lambda relation: relation.partition(":")[0])
         is_verb = trees.upos.matches({"VERB"}) | relations.matches({"cop"})
-        has_content = trees.upos.matches(NOUNS | {"_"}) & lowered.satisfies(str.isalpha)
-        needs_link = trees.upos.matches({"VERB"}) | has_content | relations.matches(ARGUMENTS)
+        is_argument = relations.matches(ARGUMENTS) & ~is_verb
+        has_content = (is_argument & trees.upos.matches(NOUNS)) | trees.upos.matches({"_"})
+        has_content &= lowered.satisfies(str.isalpha)
         needed = ~pieces.endings & ~pieces.text.compacted().lowered().matches(
             self.words.dispensable
         )
@@ -78,66 +95,69 @@ class MeaningRules:
             bounds[pieces.word] & is_main,
             negates[pieces.word] & carries,
             ((odds >= POSSIBLE) | echoes)[pieces.word] & ~negates[pieces.word],
-            is_verb[pieces.word] & is_main & needed,
+            is_verb[pieces.word] & is_main,
             has_content[pieces.word] & needed,
-            needs_link[pieces.word] & needed,
+            is_argument[pieces.word] & needed,
         )
 
     def applied(self, source: Input, marks: Marks) -> Input:
         """The input with its rules, given the marks of its words."""
         words = [word.lower() for word in source.words]
-        target, negations = self.negation.target, np.flatnonzero(marks.negates).tolist()
+        facts, target = list(map(self._facts, words)), self.negation.target
+        negations = np.flatnonzero(marks.negates).tolist()
         demands = [Demand(at, self._negators) for at in negations]
         options = [
-            Option(at, at + 1, negated, {SUPPLIED: 1.0})
+            Option(at, at + 1, facts[at].supplied, {SUPPLIED: 1.0})
             for at in negations
-            if (negated := self._negated(words[at]))
+            if facts[at].supplied
         ]
-        # A demand that no translation of the word meets would only favour long phrases.
-        for marked, wanted in (
-            (marks.is_verb, self.words.verbs),
-            (marks.has_content, self.words.content),
-        ):
-            places = np.flatnonzero(marked).tolist()
-            demands += [Demand(at, wanted) for at in places if self._offers(words[at], wanted)]
-        demands += [Demand(at) for at in np.flatnonzero(marks.needs_link).tolist()]
-        if words and words[-1] in SENTENCE_ENDS and self._offers(words[-1], SENTENCE_ENDS):
+        for marked, kind in ((marks.is_verb, "verbs"), (marks.has_content, "content")):
+            wanted = ((at, getattr(facts[at], kind)) for at in np.flatnonzero(marked).tolist())
+            demands += [Demand(at, own) for at, own in wanted if own]
+        demands += [Demand(at) for at in np.flatnonzero(marks.is_argument).tolist()]
+        if words and words[-1] in SENTENCE_ENDS and facts[-1].ends:
             demands.append(Demand(len(words) - 1, SENTENCE_ENDS))
-        licences = np.flatnonzero(marks.negates | marks.may_negate).tolist()
+        may_negate = (marks.negates | marks.may_negate).tolist()
+        licences = [at for at, own in enumerate(facts) if may_negate[at] or own.denies]
+        numbers = [at for at, word in enumerate(words) if word[:1].isdigit()]
         guards = [
-            Guard(target.negators, licences),
+            Guard(self._unambiguous, licences),
+            Guard(target.labels, [*licences, *numbers, *(at - 1 for at in numbers if at)]),
             Guard(target.echoes, range(len(words)) if negations else licences),
         ]
         pinned = [pair for at in negations for pair in _pins(at, marks)]
-        return replace(
-            source,
-            options=[*source.options, *options],
-            demands=demands,
-            guards=guards,
-            pinned=pinned,
-        )
+        options = [*source.options, *options]
+        return replace(source, options=options, demands=demands, guards=guards, pinned=pinned)
 
     @cached_property
     def _negators(self) -> frozenset[str]:
         return self.negation.target.either
 
     @cached_property
-    def _offers(self) -> Callable[[str, frozenset[str]], bool]:
-        """Whether one of a word's own translations has one of some words."""
+    def _unambiguous(self) -> frozenset[str]:
+        return self.negation.target.negators - self.negation.target.labels
 
-        @lru_cache(maxsize=1 << 16)
-        def offers(word: str, wanted: frozenset[str]) -> bool:
-            return not all(map(wanted.isdisjoint, self.table.translations([word])))
+    @cached_property
+    def _facts(self) -> Callable[[str], _Facts]:
+        return lru_cache(maxsize=1 << 16)(self._look_up)
 
-        return offers
+    def _look_up(self, word: str) -> _Facts:
+        translations = self.table.translations([word])
+        best, offered = next(iter(translations), [word]), set(chain(*translations))
 
-    def _negated(self, word: str) -> list[str]:
-        """A translation with a negator, for a word that has none in the table."""
-        if self._offers(word, self._negators):
-            return []
-        if word == NEGATION or word in self.negation.source.either:
-            return [self.negation.plain]
-        return [self.negation.plain, *next(iter(self.table.translations([word])), [word])]
+        def if_offered(wanted: frozenset[str]) -> frozenset[str] | None:
+            # A demand that no translation of the word meets would only favour long phrases.
+            return None if offered.isdisjoint(wanted) else wanted
+
+        verbs, full_verbs = self.words.verbs, self.words.full_verbs
+        is_negator = word == NEGATION or word in self.negation.source.either
+        return _Facts(
+            (word not in self.words.light and if_offered(full_verbs)) or if_offered(verbs),
+            if_offered(self.words.content),
+            bool(if_offered(SENTENCE_ENDS)),
+            bool(translations) and not self._negators.isdisjoint(best),
+            [] if if_offered(self._negators) else [self.negation.plain, *best * (not is_negator)],
+        )
 
 
 def clauses_of(trees: Treebank) -> tuple[np.ndarray, np.ndarray]:
@@ -168,18 +188,22 @@ def _pins(negation: int, marks: Marks) -> list[tuple[int, int]]:
     return [(at, negation) for at in before] + [(negation, at) for at in after]
 
 
-def kept_in_clauses(order: Sequence[int], marks: Marks) -> list[int]:
-    """A new order of a sentence, with each negation that it parts from its verb put back beside it.
+def kept_in_clauses(order: np.ndarray, offsets: np.ndarray, marks: Marks) -> np.ndarray:
+    """A corpus-wide order, with each negation that it parts from its verb put back beside it.
 
     A negation is parted from its verb if another clause's verb has come between them.
     """
-    placed, verbs = list(order), np.flatnonzero(marks.bounds).tolist()
+    order = order.copy()
     for negation in np.flatnonzero(marks.negates & ~marks.bounds).tolist():
-        own = [verb for verb in verbs if marks.clause[verb] == marks.clause[negation]]
-        for verb in own[:1]:
+        row = np.searchsorted(offsets, negation, side="right") - 1
+        sentence = order[offsets[row] : offsets[row + 1]]
+        own = marks.is_verb[sentence] & (marks.clause[sentence] == marks.clause[negation])
+        for verb in sentence[own & marks.bounds[sentence]].tolist():
+            placed = sentence.tolist()
             first, last = sorted((placed.index(negation), placed.index(verb)))
             was_between = range(min(negation, verb), max(negation, verb))
             if any(marks.bounds[at] and at not in was_between for at in placed[first + 1 : last]):
                 placed.remove(negation)
                 placed.insert(placed.index(verb), negation)
-    return placed
+                sentence[:] = placed
+    return order

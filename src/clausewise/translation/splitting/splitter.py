@@ -26,7 +26,8 @@ MAX_ENDING, MAX_ENDINGS, MAX_PARTS = 6, 4, 4
 COMPOUND_COST, SHORTNESS_COST, LONG_PART = 0.5, 0.35, 6
 NAME, ADJECTIVE = "PROPN", "ADJ"
 # What sets a name or a number off from its ending: "Ankara'da", "EU:n".
-_MARKED_ENDING = re.compile(r"(.+)['\u2019:]([^\W\d_]+)")
+ENDING_MARKS = "'\u2019:"
+_MARKED_ENDING = re.compile(rf"(.+)[{ENDING_MARKS}]([^\W\d_]+)")
 
 
 def folded(form: str) -> str:
@@ -48,7 +49,10 @@ class Endings:
     _rows: dict[str, Analysis | None] = field(default_factory=dict)
 
     def row(self, text: str) -> Analysis | None:
-        """The cheapest row of endings that spells the text, if one does."""
+        """The cheapest row of endings that spells the text, if one does.
+
+        Two of one letter never follow each other, or they would spell nearly anything.
+        """
         if not text:
             return Analysis(0.0, (), ())
         if text not in self._rows:
@@ -58,6 +62,7 @@ class Endings:
                 if text[cut:] in self.costs
                 and (rest := self.row(text[:cut]))
                 and len(rest.endings) < MAX_ENDINGS
+                and (cut < len(text) - 1 or len(rest.endings[-1:] and rest.endings[-1]) != 1)
             ]
             self._rows[text] = max(rows, default=None)
         return self._rows[text]
@@ -79,6 +84,8 @@ class Splitter:
     capitals_mark_names: bool = False
     whole: frozenset[str] = frozenset()  # words whose translations show that their cut is false
     names: frozenset[str] = frozenset()  # the stems that are names
+    adjectives: frozenset[str] = frozenset()
+    voiced: frozenset[str] = frozenset()  # adjectives in which a silent ending is not silent
     silent: frozenset[str] = frozenset()  # the endings of adjectives that change no translation
 
     def analyse(self, word: str, is_name: bool = False) -> Analysis:
@@ -121,19 +128,25 @@ class Splitter:
             return [marked[1], *(ENDING + ending for ending in row.endings)]
         *front, last = form.rstrip("-").split("-")
         word = folded(last)
-        is_double_name = is_name and front and (word not in self.stems or word in self.names)
-        if is_double_name or not word.isalpha() or not all(map(str.isalnum, front)):
+        if not word.isalpha() or not all(map(str.isalnum, front)):
             return [form]
-        analysis = self.analyse(self._voiced(word) if is_adjective else word, is_name and not front)
+        plain = self._without_silent(word, is_adjective)
+        analysis = self.analyse(plain, is_name and not front and plain == word)
+        head = analysis.stems[-1]
+        if is_name and front and (head not in self.stems or head in self.names):  # a double name
+            return [form]
+        if form.endswith("-"):  # the first part of a compound, whose ending only joins it
+            analysis = analysis._replace(endings=())
         if analysis.stems == (word,) and (is_name or word == last.lower()):
             return [*front, last]
         return [*front, *analysis.stems, *(ENDING + ending for ending in analysis.endings)]
 
-    def _voiced(self, word: str) -> str:
-        """The word without a silent ending."""
+    def _without_silent(self, word: str, is_adjective: bool) -> str:
+        """An adjective without its silent ending. The tag is trusted only for an unknown word."""
+        is_adjective = word in self.adjectives or (is_adjective and word not in self.stems)
         for cut in range(max(len(word) - MAX_ENDING, MIN_STEM), len(word)):
-            if word[cut:] in self.silent and word[:cut] in self.stems and word not in self.whole:
-                return word[:cut]
+            if is_adjective and word[cut:] in self.silent and word not in self.voiced:
+                return word[:cut] if word[:cut] in self.stems else word
         return word
 
     def split(self, trees: Treebank, whole: np.ndarray) -> Pieces:
@@ -193,7 +206,10 @@ class Splitter:
         )
 
 
-_SWITCHES, _SETS = ("has_compounds", "capitals_mark_names"), ("whole", "names", "silent")
+_SWITCHES, _SETS = (
+    ("has_compounds", "capitals_mark_names"),
+    ("whole", "names", "adjectives", "voiced", "silent"),
+)
 
 
 def _shared_letters(first: str, second: str) -> int:

@@ -95,7 +95,9 @@ def train_splitter(trees: Treebank, target: Tokens, links: Links) -> Splitter:
     return replace(
         splitter,
         has_compounds=sum(compounds) > MIN_TRUE_COMPOUNDS * len(compounds),
-        whole=frozenset(false | exceptions),
+        whole=frozenset(false),
+        adjectives=frozenset(word for word in adjectives if word.endswith(tuple(silent))),
+        voiced=frozenset(exceptions),
         silent=frozenset(silent),
     )
 

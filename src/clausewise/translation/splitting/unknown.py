@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from clausewise.clauses.preordering.pieces import Pieces
-from clausewise.translation.splitting.splitter import Splitter, are_names, folded
+from clausewise.translation.splitting.splitter import ENDING_MARKS, Splitter, are_names, folded
 
 
 def known_pieces(
@@ -26,8 +26,10 @@ def known_pieces(
         if not stem.isalpha():
             continue
         if is_only_stem:
-            is_cut = folded(form[: len(stem)]) == stem and (names[word] or not form.isalpha())
-            texts[piece] = form[: len(stem)] if is_cut else form
+            is_cut = names[word] or form[len(stem) : len(stem) + 1] in ENDING_MARKS
+            texts[piece] = (
+                form[: len(stem)] if is_cut and folded(form[: len(stem)]) == stem else form
+            )
         if not names[word]:
             lemmas = [folded(trees.lemma[word])] if is_only_stem else []
             texts[piece] = next(filter(is_known, lemmas + splitter.relatives(stem)), texts[piece])
