@@ -44,6 +44,8 @@ def test_no_number_is_lost_changed_or_invented(careless, german, numbers):
         ("Der Hund kommt um halb eins.", "half past twelve"),
         ("Der Hund kommt um Viertel vor drei.", "2:45"),
         ("Der Hund kommt um 8 Uhr.", "8 o'clock"),
+        ("Der Hund kommt um halb 3. Katze kommt.", "at half past two. Cat"),
+        ("Der Hund sieht <code>das Haus</code> und 20 °C.", "<code>das Haus</code> and 20 °C."),
         ("Der Hund sieht 11 12 13 14.", "11 12 13 14"),
         ("Der Hund sieht 0228 555-0199.", "0228 555-0199"),
         ("Der Hund sieht B7-0031/2009.", "B7-0031/2009"),

@@ -24,7 +24,6 @@ _SPACED_ABBREVIATION = re.compile(r"(?<![\w.])[^\W\dA-Z]\.(?: [^\W\d]{1,2}\.)+")
 _QUOTES = frozenset("\"'“”‘’„«»「」")
 _PAIRED = {'"': _QUOTES, "(": frozenset("(（["), ")": frozenset(")）]")}
 _PARTNERS = {'"': '"', "(": ")", ")": "("}
-_LIKELY = 5  # of a phrase's translations
 _DIGIT = re.compile(r"\d")
 # A fact's own wording has no probabilities, so it costs what a copied word does.
 _COPY = {"unknown": 1.0}
@@ -81,8 +80,7 @@ class Protection:
             if span := words_at(sentence, offset + match.start(), offset + match.end()):
                 whole = self._lexicon.translations(match[0].replace(" ", ""))
                 known = self._lexicon.translations(*sentence.tree.forms[slice(*span)]) or whole
-                last_words = frozenset(words[-1] for words in known[:_LIKELY])
-                yield Fact(*span, known[:1] or [[match[0]]], last_words or None)
+                yield Fact(*span, known[:1] or [[match[0]]])
 
     def with_rules(self, source: Input, facts: Sequence[Fact], origins: Sequence[int]) -> Input:
         """The input, with the demands of its words' facts, and no way to add a number."""

@@ -72,7 +72,10 @@ class Terms:
         matches = _ATOM.finditer(sentence.text, sentence.words[0].start, sentence.words[-1].end)
         return [
             _Atom(
-                *match.span(), self._lowered(match[0]), self._lowered(lemmas.get(match.end(), ""))
+                match.start(),
+                match.end(),
+                self._lowered(match[0]),
+                self._lowered(lemmas.get(match.end(), "")),
             )
             for match in matches
         ]

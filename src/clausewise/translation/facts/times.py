@@ -12,7 +12,7 @@ class Times:
     """A reader of one language's times, and a writer of another's."""
 
     def __init__(self, source: Clock, target: Clock) -> None:
-        self._target = target
+        self._at, self._target = source.at, target
         hours = enumerate(source.hours.split(), 1)
         self._hours = {form: hour for hour, forms in hours for form in forms.split("/")}
         hour = "(?:{})".format("|".join([*self._hours, r"1[0-2]|[1-9]"]))
@@ -30,7 +30,14 @@ class Times:
                 # The period of p.m. may be the sentence's too, and in the same word.
                 span = words_at(sentence, start, end) or words_at(sentence, start, end + 1)
                 if span and (text := self._written(match, added)):
-                    yield Fact(*span, [text.split()])
+                    yield self._with_preposition(sentence, Fact(*span, [text.split()]))
+
+    def _with_preposition(self, sentence: SourceSentence, time: Fact) -> Fact:
+        """No phrase may span a time, so none could tell which sense the word before it has."""
+        before = sentence.tree.forms[time.start - 1].lower() if time.start else None
+        if before != self._at or not self._target.at:
+            return time
+        return Fact(time.start - 1, time.end, [[self._target.at, *time.wordings[0]]])
 
     def _written(self, match: re.Match[str], added: int) -> str | None:
         found, mark = match.groupdict(), "." if re.search(r"\d\.\d", match[0]) else ":"

@@ -1,5 +1,6 @@
 """Raw lines, or any parser's trees, in the form that a phrase table was trained on."""
 
+import re
 from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -11,6 +12,7 @@ from clausewise.corpus.sentence import Sentence
 from clausewise.corpus.sides import Side, side_text
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import ClausewiseError
+from clausewise.syntax.fast.tokeniser.periods import ORDINAL, WORD, Period
 from clausewise.translation.reading.line import Line, SourceSentence, Word
 from clausewise.translation.reading.recutting import Recutter, with_spans
 from clausewise.translation.reading.sentences import sentence_starts
@@ -21,8 +23,16 @@ from clausewise.translation.text.languages import language
 from clausewise.translation.text.lexicon import Lexicon
 from clausewise.translation.text.spelling import DASH, plain, written_forms
 from clausewise.translation.text.tokeniser import tokenise
-from clausewise.translation.text.verbatim import BLOCK_TAG, blanked, mark_spans, verbatim_spans
+from clausewise.translation.text.verbatim import (
+    BLOCK_TAG,
+    blanked,
+    mark_spans,
+    verbatim_spans,
+    with_code,
+)
 from clausewise.translation.text.words import has_trees
+
+_LONGEST_COUNT = 20  # characters of the word before a number
 
 Parse = Callable[[list[str]], Treebank]
 
@@ -41,7 +51,7 @@ class Text(NamedTuple):
         text = visible(clean_line(source))
         marks = mark_spans(text)
         masked = blanked(text, marks)
-        verbatim = verbatim_spans(masked)
+        verbatim = with_code(text, verbatim_spans(masked)) if marks else verbatim_spans(masked)
         for start, end in verbatim:  # A name is the likeliest thing for one to stand for.
             masked = masked[:start] + "X".ljust(end - start, "x") + masked[end:]
         return cls(source, text, marks, verbatim, masked)
@@ -60,6 +70,7 @@ class Reader:
 
     def __init__(self, habits: SourceHabits, lexicon: Lexicon, terms: Container[str] = ()) -> None:
         self._habits, self._lexicon = habits, lexicon
+        self._counts = re.compile(language(habits.language).counts)
         self._recutter = Recutter(habits, lexicon, terms)
 
     def tokenised(self, side: Side, parse: Parse | None) -> Tokenised:
@@ -99,7 +110,7 @@ class Reader:
             words = with_spans(text.text, words, text.marks, keep=False)
             words = with_spans(text.text, words, text.verbatim, keep=True)
         is_dotted = "." in text.masked[:-1] or (words and words[-1].form[1:].endswith("."))
-        periods = list(self._habits.periods.find(text.masked)) if is_dotted else []
+        periods = list(self._periods(text.masked)) if is_dotted else []
         verbatim = frozenset(start for start, _ in text.verbatim)
         words = self._recutter.recut(text.masked, words, periods, verbatim)
         breaks = [start for start, _ in text.marks if BLOCK_TAG.match(text.text, start)]
@@ -115,6 +126,14 @@ class Reader:
                 SourceSentence(text.text, own, rebuilt(tree, depths, own, forms), verbatim)
             )
         return sentences
+
+    def _periods(self, text: str) -> Iterator[Period]:
+        """A number after `auf` or `halb` is no ordinal, so its period may end a sentence."""
+        for period in self._habits.periods.find(text):
+            before = text[max(period.start - _LONGEST_COUNT, 0) : period.start].split()[-1:]
+            is_count = period.kind == ORDINAL and before and self._counts.fullmatch(before[0])
+            is_end = is_count and text[period.place + 2 : period.place + 3].isupper()
+            yield period._replace(kind=WORD, ends_sentence=True) if is_end else period
 
     def _plain(self, text: str, words: Sequence[Word], verbatim: Container[int]) -> list[str]:
         """Each word's form as `translator_words` gives it."""

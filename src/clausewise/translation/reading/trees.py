@@ -37,7 +37,9 @@ def rebuilt(
     tree = Sentence(
         forms,
         [_lemma(given, word, form) for word, form in zip(words, forms, strict=True)],
-        *([cells[at] for at in tagged] for cells in (given.upos, given.xpos, given.feats)),
+        upos=[given.upos[at] for at in tagged],
+        xpos=[given.xpos[at] for at in tagged],
+        feats=[given.feats[at] for at in tagged],
         heads=[NO_HEAD] * len(words),
         deprels=[given.deprels[top] for top in tops],
         misc=[NO_SPACE if a.end == b.start else "_" for a, b in itertools.pairwise(words)] + ["_"],

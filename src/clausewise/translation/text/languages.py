@@ -12,6 +12,7 @@ class Clock(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     reads: dict[str, int] = {}
     hours: str = ""
+    at: str = ""
     time: str = "{hour}{mark}{minute}"
     hour: str = ""
     half_past: str = ""
@@ -25,6 +26,7 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     numbers_months: bool = False
     labels: str = ""
     ordinals: dict[str, str] = {}
+    counts: str = ""
     magnitudes: dict[int, tuple[str, ...]] = {}
     units: dict[str, str] = {}
     clock: Clock = Clock()

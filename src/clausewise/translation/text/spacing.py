@@ -197,7 +197,7 @@ def _usual_marks(words: Column, written: Column) -> dict[str, str]:
     def spellings(word: str) -> list[str]:
         return written.take(np.flatnonzero(words.matches({word}))).strings()
 
-    marks = {}
+    marks: dict[str, str] = {}
     pairs = zip(spellings(QUOTE + OPENING), spellings(QUOTE + CLOSING), strict=True)
     for (opening, closing), _ in Counter(pairs).most_common(1):
         marks |= {QUOTE + OPENING: opening, QUOTE + CLOSING: closing}

@@ -20,6 +20,7 @@ _TAG = re.compile(
 BLOCK_TAG = re.compile(
     r"(?i)</?(?:p|br|hr|div|h[1-6]|[uod]l|li|d[td]|table|t[rdh]|title|option|button|blockquote)\b"
 )
+_CODE = re.compile(r"(?i)<(code|kbd|samp|var|tt)\b[^<>]*> ?([^<>]*[^<> ]) ?</\1>")
 _SMILEY = re.compile(r"(?<![^\s.!?])(?:[:;]-?[()DP]|<3)(?![^\s.,!?])")
 _PLACEHOLDER = re.compile(
     r"""[$#%]?\{\{?[^{}]{0,80}\}\}? | <%.{1,80}?%> | \[\[[^\[\]]{1,80}\]\] | `[^`]{1,200}`
@@ -43,6 +44,11 @@ def verbatim_spans(text: str) -> list[Span]:
     if not _SIGN.search(text):
         return []
     return _apart([*addresses(text), *(match.span() for match in _PLACEHOLDER.finditer(text))])
+
+
+def with_code(text: str, spans: list[Span]) -> list[Span]:
+    """The spans, and what the text's tags mark as code."""
+    return _apart([*spans, *(match.span(2) for match in _CODE.finditer(text))])
 
 
 def mark_spans(text: str) -> list[Span]:
