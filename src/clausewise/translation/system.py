@@ -40,7 +40,7 @@ BASE_WEIGHTS = {
 }
 # What each ingredient adds to them.
 INGREDIENT_WEIGHTS = {
-    "soft-order": {"precedence": 0.3},
+    "soft-order": {"precedence": 0.35, "previous_jump_right": -0.4, "next_monotone": -0.4},
     "morphology": {"dropped": -3.5},
     "meaning-rules": {"supplied": -4.0},
     "word-choice": {"word_choice": 0.6},
@@ -50,7 +50,7 @@ INGREDIENT_WEIGHTS = {
         "unlinked_source": -0.3,
         "unlinked_target": 0.6,
         "domain": 8.0,
-        "phrase_direct": -0.4,
+        "phrase_direct": -0.2,
         "phrases": -0.4,
         "lexical_direct": -0.05,
         "lexical_inverse": -0.1,
