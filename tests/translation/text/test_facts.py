@@ -49,6 +49,7 @@ def test_no_number_is_lost_changed_or_invented(careless, german, numbers):
         ("Der Hund sieht 11 12 13 14.", "11 12 13 14"),
         ("Der Hund sieht 0228 555-0199.", "0228 555-0199"),
         ("Der Hund sieht B7-0031/2009.", "B7-0031/2009"),
+        ("Der Hund sieht B7\xad0031.", "B7-0031"),
         ("Herr Vogel sieht Frau Sommer.", "Mr Vogel sees Mrs Sommer"),
         ("Der Hund sieht Anna Sommer-Vogel.", "Anna Sommer-Vogel"),
         ("Der Vogel sieht die Frau.", "bird"),

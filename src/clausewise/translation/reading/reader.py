@@ -32,6 +32,7 @@ from clausewise.translation.text.verbatim import (
 )
 from clausewise.translation.text.words import has_trees
 
+_SOFT_IN_CODE = re.compile(r"\xad(?<=[A-Z]\d\xad)(?=\d)")
 _LONGEST_COUNT = 20  # characters of the word before a number
 
 Parse = Callable[[list[str]], Treebank]
@@ -48,7 +49,7 @@ class Text(NamedTuple):
 
     @classmethod
     def of(cls, source: str) -> "Text":
-        text = visible(clean_line(source))
+        text = visible(clean_line(_with_hyphens(source)))
         marks = mark_spans(text)
         masked = blanked(text, marks)
         verbatim = with_code(text, verbatim_spans(masked)) if marks else verbatim_spans(masked)
@@ -75,7 +76,11 @@ class Reader:
 
     def tokenised(self, side: Side, parse: Parse | None) -> Tokenised:
         """The first step, for many lines at once. Raw lines go through `parse`, if given."""
-        given = replace(side, form=written_forms(side)) if isinstance(side, Treebank) else None
+        given = (
+            replace(side, form=written_forms(side).map(_with_hyphens))
+            if isinstance(side, Treebank)
+            else None
+        )
         texts = list(map(Text.of, side_text(side) if given is None else given.texts()))
         if given is not None and self._habits.is_parsed:
             trees = given
@@ -149,6 +154,11 @@ class Reader:
             else:
                 forms[index] = plain(form, dotless)
         return forms
+
+
+def _with_hyphens(text: str) -> str:
+    """Some documents have a soft hyphen in a code, A5-0320. Dropping it would join two numbers."""
+    return _SOFT_IN_CODE.sub("-", text)
 
 
 def _places(text: str, tree: Sentence) -> list[Place]:
