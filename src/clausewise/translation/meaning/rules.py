@@ -115,7 +115,9 @@ class MeaningRules:
             wanted = ((at, getattr(facts[at], kind)) for at in np.flatnonzero(marked).tolist())
             demands += [Demand(at, own) for at, own in wanted if own]
         demands += [Demand(at) for at in np.flatnonzero(marks.is_argument).tolist()]
-        if words and words[-1] in SENTENCE_ENDS and facts[-1].ends:
+        # An address, as in "Herr Präsident!", may run on into the next sentence.
+        ends = SENTENCE_ENDS if marks.is_verb.any() else SENTENCE_ENDS - {"!"}
+        if words and words[-1] in ends and facts[-1].ends:
             demands.append(Demand(len(words) - 1, SENTENCE_ENDS))
         may_negate = (marks.negates | marks.may_negate).tolist()
         licences = [at for at, own in enumerate(facts) if may_negate[at] or own.denies]
