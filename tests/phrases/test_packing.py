@@ -19,6 +19,7 @@ def test_any_table_comes_back_whatever_its_pieces(rows):
     table = np.column_stack(columns).astype(np.int32)
     stored = Bundle(parts={"table": pack(np.array_split(table, 3), 5).to_bundle()})
     assert np.array_equal(stored_table(stored, "table", 5).unpacked(), table)
+    assert np.array_equal(stored_table(stored, "table", 5).unpacked(100, 300), table[100:300])
 
 
 def test_rounded_scores_take_only_the_bits_that_are_left():

@@ -149,18 +149,34 @@ def prefetch_row(packed: Packed, row: int) -> None:
 
 
 @lean_step
+def _bits_at(words: np.ndarray, bit: int, width: int) -> int:
+    word = np.uint64(bit >> 5)
+    both = int64(words[word]) | int64(words[word + np.uint64(1)]) << 32
+    return both >> (bit & 31) & (1 << width) - 1
+
+
+@lean_step
 def read_row(packed: Packed, row: int, values: np.ndarray) -> None:
     """Fill `values` with the first columns of a row."""
     block, bit = np.uint64(row // BLOCK), _first_bit(packed, row)
     for column in range(len(values)):
-        width, word = int64(packed.widths[block, column]), np.uint64(bit >> 5)
-        both = int64(packed.words[word]) | int64(packed.words[word + np.uint64(1)]) << 32
-        value = (both >> (bit & 31) & (1 << width) - 1) << int64(packed.shifts[block, column])
-        values[column] = packed.bases[block, column] + value
+        width, shift = int64(packed.widths[block, column]), int64(packed.shifts[block, column])
+        values[column] = packed.bases[block, column] + (_bits_at(packed.words, bit, width) << shift)
         bit += width
 
 
 @lean_kernel
 def _unpack(packed: Packed, start: int, table: np.ndarray) -> None:
-    for row in range(len(table)):
-        read_row(packed, start + row, table[row])
+    """Fill the table with the rows from `start` on: in each block, a column at a time."""
+    done = 0
+    while done < len(table):
+        block, first = (start + done) // BLOCK, _first_bit(packed, start + done)
+        rows = table[done : (block + 1) * BLOCK - start]
+        step = packed.row_bits[block + 1] - packed.row_bits[block]
+        for column in range(table.shape[1]):
+            width, shift = int64(packed.widths[block, column]), int64(packed.shifts[block, column])
+            base = packed.bases[block, column]
+            for row in range(len(rows)):
+                rows[row, column] = base + (_bits_at(packed.words, first + row * step, width) << shift)
+            first += width
+        done += len(rows)
