@@ -63,6 +63,18 @@ def test_markup_is_escaped_and_links_are_kept(tmp_path):
     assert read_arpa(tmp_path / LANGUAGE_MODEL).vocabulary == ["&lt;s&gt;", "it&apos;s"]
 
 
+def test_orientations_are_in_mosess_order(small_models, tmp_path):
+    """Its LRModel.h numbers them monotone, swap, discontinuous left, discontinuous right."""
+    source, target = (Tokens.from_sentences([side.split()] * 9) for side in ("a b c", "c a b"))
+    links = Links.from_pairs([[(0, 1), (1, 2), (2, 0)]] * 9)
+    table = build_table(AlignedText(source, target, links), TableSettings())
+    export_moses(Decoder(small_models[0], table, {"previous_jump_right": 7}), tmp_path)
+    assert "LexicalReordering0= 0 0 0 7 0 0 0 0" in (tmp_path / "moses.ini").read_text()
+    rows = (line.split(" ||| ") for line in lines_of(tmp_path / REORDERING))
+    previous = {pair: [*map(float, scores.split()[:4])] for pair, _, scores in rows}
+    assert previous["a"][2] > 0.5 < previous["c"][3]
+
+
 def test_only_an_earlier_export_is_replaced(small_models, tmp_path):
     decoder = Decoder(*small_models, {})
     export_moses(decoder, tmp_path)

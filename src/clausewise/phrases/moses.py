@@ -13,14 +13,10 @@ from clausewise.errors import InputError
 from clausewise.files import StrPath, open_output, write_lines
 from clausewise.phrases.decoder.decoder import Decoder
 from clausewise.phrases.decoder.options import LANGUAGE_MODELS
-from clausewise.phrases.decoder.problem import (
-    CONTEXT_FEATURES,
-    OPTION_FEATURES,
-    PREVIOUS_ORIENTATION,
-)
 from clausewise.phrases.lm.arpa_writer import write_arpa
 from clausewise.phrases.lm.ngrams import FIRST_CHILD, WORD
 from clausewise.phrases.table import phrase_table as layout
+from clausewise.phrases.table.extraction import ORIENTATIONS
 from clausewise.phrases.table.phrase_table import FIRST_ENTRY, SCORE_UNIT, PhraseTable
 
 PHRASES, REORDERING, LANGUAGE_MODEL = "phrase-table.gz", "reordering-table.gz", "target.arpa.gz"
@@ -29,6 +25,12 @@ FILES = (PHRASES, REORDERING, LANGUAGE_MODEL, CONFIG)
 _HEADING = "# Written by Clausewise."
 # Moses's four scores, in its order. Any others that have a weight follow.
 STANDARD_FEATURES = ("phrase_inverse", "lexical_inverse", "phrase_direct", "lexical_direct")
+# Each reordering feature's column in an entry, in Moses's order, which has the left jump first.
+REORDERING_COLUMNS = {
+    f"{direction}_{kind}": layout.FIRST_ORIENTATION + start + ORIENTATIONS.index(kind)
+    for direction, start in (("previous", 0), ("next", len(ORIENTATIONS)))
+    for kind in ("monotone", "swap", "jump_left", "jump_right")
+}
 UNKNOWN_WORD_SCORE = -100  # in Moses
 # Those of Moses's escape-special-chars.perl, and the spaces inside a word.
 _NAMED = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "'": "&apos;", '"': "&quot;"}
@@ -89,7 +91,7 @@ def _sorted_lines(
                 output = " ".join([targets[row[layout.TARGET_WORD]] for row in example])
                 scores = " ".join([probability(entry[column]) for column in columns])
                 links = _links(example, entry[layout.SOURCE_START], phrases[owner].count(" ") + 1)
-                turns = map(probability, entry[layout.FIRST_ORIENTATION : layout.FIRST_FEATURE])
+                turns = [probability(entry[column]) for column in REORDERING_COLUMNS.values()]
                 pair = f"{phrases[owner]} ||| {output} ||| "
                 lines.append((pair, f"{scores} ||| {links}\n", " ".join(turns) + "\n"))
         yield sorted(lines)
@@ -122,10 +124,7 @@ def _config(decoder: Decoder, features: Sequence[str], folder: Path) -> list[str
 
     # Moses cannot read a path with a space or a # in it, and must then be run in the folder.
     place = Path() if set(whitespace + "#") & set(str(folder)) else folder
-    factors, orientations = (
-        "input-factor=0 output-factor=0",
-        CONTEXT_FEATURES[PREVIOUS_ORIENTATION:OPTION_FEATURES],
-    )
+    factors = "input-factor=0 output-factor=0"
     return f"""\
 {_HEADING}
 [input-factors]
@@ -144,7 +143,7 @@ PhrasePenalty
 # The scores are {", ".join(features)}.
 PhraseDictionaryMemory name=TranslationModel0 num-features={len(features)} {factors} \
 path={place / PHRASES}
-LexicalReordering name=LexicalReordering0 num-features={len(orientations)} {factors} \
+LexicalReordering name=LexicalReordering0 num-features={len(REORDERING_COLUMNS)} {factors} \
 type=hier-mslr-bidirectional-fe-allff path={place / REORDERING}
 Distortion
 KENLM name=LM0 factor=0 order={len(decoder.target.words.sizes)} path={place / LANGUAGE_MODEL}
@@ -154,6 +153,6 @@ UnknownWordPenalty0= {weights("unknown", scale=1 / UNKNOWN_WORD_SCORE)}
 WordPenalty0= {weights("words", scale=-1)}
 PhrasePenalty0= {weights("phrases")}
 TranslationModel0= {weights(*features)}
-LexicalReordering0= {weights(*orientations)}
+LexicalReordering0= {weights(*REORDERING_COLUMNS)}
 Distortion0= {weights("distortion")}
 LM0= {sum(decoder.weights.get(name, 0.0) for name in LANGUAGE_MODELS):.6g}""".split("\n")

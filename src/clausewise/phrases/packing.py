@@ -177,6 +177,8 @@ def _unpack(packed: Packed, start: int, table: np.ndarray) -> None:
             width, shift = int64(packed.widths[block, column]), int64(packed.shifts[block, column])
             base = packed.bases[block, column]
             for row in range(len(rows)):
-                rows[row, column] = base + (_bits_at(packed.words, first + row * step, width) << shift)
+                rows[row, column] = base + (
+                    _bits_at(packed.words, first + row * step, width) << shift
+                )
             first += width
         done += len(rows)

@@ -1,7 +1,6 @@
 """The phrase table with its reordering scores: a trie of source phrases over rows of entries."""
 
 import zlib
-from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -10,9 +9,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from clausewise.phrases.lm.language_model import LanguageModel, stored_nodes, word_count
-from clausewise.phrases.lm.ngrams import FIRST_CHILD, WORD, has_sound_children
+from clausewise.phrases.lm.ngrams import FIRST_CHILD, find_child, has_sound_children
 from clausewise.phrases.packing import Packed, pack, read_row, stored_rows, stored_table
-from clausewise.runtime.kernels import lean_kernel
+from clausewise.runtime.kernels import int64, lean_kernel
 from clausewise.store import Bundle
 
 KIND = "phrase-table"
@@ -90,18 +89,14 @@ class PhraseTable:
 
     def translations(self, phrase: Sequence[str]) -> list[list[str]]:
         """The stored translations of exactly these lower-case words, best first."""
-        nodes, entries, corpus = self.arrays
-        node, children = 0, range(len(self.source_vocabulary))
-        for word in phrase:
-            number = self.source_numbers.get(word, -1)
-            node = bisect_left(nodes[:, WORD], number, children.start, children.stop)
-            if node not in children or nodes[node, WORD] != number:
-                return []
-            children = range(*nodes[node : node + 2, FIRST_CHILD])
-        rows = entries.unpacked(*nodes[node : node + 2, FIRST_ENTRY].tolist()) if phrase else []
-        spans = ((int(row[EXAMPLE]), int(row[EXAMPLE] + row[TARGET_LENGTH])) for row in rows)
-        numbers = (corpus.unpacked(*span)[:, TARGET_WORD].tolist() for span in spans)
-        return [[self.target_vocabulary[number] for number in own] for own in numbers]
+        numbers = [self.source_numbers.get(word, -1) for word in phrase]
+        node = _node_of(self.arrays.nodes, np.array(numbers, np.int64)) if numbers else -1
+        if node < 0:
+            return []
+        first, stop = self.arrays.nodes[node : node + 2, FIRST_ENTRY].tolist()
+        words = np.full((stop - first, self.max_length), -1, np.int32)
+        _read_words(self.arrays, first, words, np.empty(TARGET_LENGTH + 1, np.int32))
+        return [[self.target_vocabulary[n] for n in own if n >= 0] for own in words.tolist()]
 
     def to_bundle(self) -> Bundle:
         nodes, entries, corpus = self.arrays
@@ -150,6 +145,23 @@ def _stored_entries(bundle: Bundle, columns: int) -> tuple[Packed, Packed]:
 def _side_by_side(*columns: np.ndarray) -> Iterator[np.ndarray]:
     for start in range(0, len(columns[0]), _CONVERTED_ROWS):
         yield np.column_stack([column[start : start + _CONVERTED_ROWS] for column in columns])
+
+
+@lean_kernel
+def _node_of(nodes: np.ndarray, words: np.ndarray) -> int:
+    node = words[0]
+    for word in words[1:]:
+        node = find_child(nodes, node, word) if node >= 0 else node
+    return node
+
+
+@lean_kernel
+def _read_words(table: TableArrays, first: int, words: np.ndarray, row: np.ndarray) -> None:
+    """Fill each row of `words` with the target phrase of an entry, from `first` on."""
+    for index in range(len(words)):
+        read_row(table.entries, first + index, row)
+        for place in range(row[TARGET_LENGTH]):
+            read_row(table.corpus, int64(row[EXAMPLE]) + place, words[index, place : place + 1])
 
 
 @lean_kernel
