@@ -52,6 +52,8 @@ class Objective:
     def __init__(self, trial: Trial, most: int, random: np.random.Generator) -> None:
         recipe, corpus = trial.trainer.recipe, trial.sample.corpus
         linear_only = replace(recipe, ridge_weight=0.0, linear_weight=1.0, has_prior=False)
+        sharpening = linear_only.for_roles(len(set(corpus.roles.strings()))).linear_weight
+        linear_only = replace(linear_only, linear_weight=1 / sharpening)
         scorer = replace(trial.trainer, recipe=linear_only).with_roles(trial.sample).roles.scorer
         scorer = replace(scorer, plain=None)
         dev, gold = Frames.of(trial.dev), trial.dev.roles.recode(scorer.labels)
@@ -77,7 +79,7 @@ class Objective:
             weight * torch.exp(sum(-strength * apart[view] for view, strength in strengths.items()))
             for weight, strengths in recipe.terms
         )
-        prior, recipe = self.prior[rows], recipe.for_size(size)
+        prior, recipe = self.prior[rows], recipe.for_roles(self.targets.shape[1]).for_size(size)
         rest = self.targets - prior[:size]
         fitted = torch.linalg.solve(gram[:size] + recipe.noise * torch.eye(size), rest)
         scores = (

@@ -50,7 +50,7 @@ class KernelScorer:
         seed: int,
     ) -> "KernelScorer":
         """A scorer fitted to `targets`, a distribution over `labels` for each example."""
-        recipe = recipe.for_size(len(targets))
+        recipe = recipe.for_roles(len(labels)).for_size(len(targets))
         chosen = evenly(len(targets), recipe.landmarks)
         kernels = GaussianKernels.with_landmarks(recipe.terms, examples, chosen)
         prior, rest = None, targets

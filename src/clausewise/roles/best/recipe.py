@@ -11,6 +11,7 @@ from clausewise.roles.best.kernel_ridge import Term
 
 _LINEAR_GROWTH = 0.65
 _PLAIN_GROWTH = 0.005
+_USUAL_ROLES, _MOST_SHARPENING = 50, 1.75
 _PRIOR_DISPLACES = 0.7  # of its own weight, from the learners'
 
 
@@ -33,10 +34,18 @@ class KernelRecipe:
     most_plain_share: float = 0.5
     has_prior: bool = True
 
+    def for_roles(self, count: int) -> "KernelRecipe":
+        """The recipe for `count` roles. The more there are, the more chance the wrong ones take."""
+        scale = min(max(1.0, (count / _USUAL_ROLES) ** 0.5), _MOST_SHARPENING)
+        return self._scaled(self.linear_weight, scale)
+
     def for_size(self, count: int) -> "KernelRecipe":
         """The recipe for `count` examples. Beyond the landmarks, the linear model gains weight."""
         linear = self.linear_weight * max(1.0, count / self.landmarks) ** _LINEAR_GROWTH
         scale = (1 - _PRIOR_DISPLACES * self.prior_share(count)) / (1 + linear - self.linear_weight)
+        return self._scaled(linear, scale)
+
+    def _scaled(self, linear: float, scale: float) -> "KernelRecipe":
         return replace(self, ridge_weight=self.ridge_weight * scale, linear_weight=linear * scale)
 
     def prior_share(self, count: int) -> float:
