@@ -93,3 +93,10 @@ def test_an_unknown_stem_gives_way_to_a_relative_and_a_name_is_copied():
     pieces = FINNISH.split(trees, whole)
     found = known_pieces(pieces, FINNISH, {"kaupunki", "talo"}.__contains__, whole)
     assert found == ["kaupunki", "Obama", "+n", "Kaupunkia", "hallitusssa", "+ssa", "talossa"]
+
+
+def test_an_ending_that_came_as_a_word_is_read_as_an_ending():
+    trees = translator_words(["Obama'ssa"])
+    whole = np.zeros(2, np.bool_)
+    pieces = FINNISH.split(trees, whole)
+    assert known_pieces(pieces, FINNISH, {"+ssa"}.__contains__, whole) == ["Obama", "+ssa"]

@@ -19,12 +19,16 @@ from clausewise.corpus.column import Column
 from clausewise.corpus.ragged import evenly_spaced, offsets_of, row_of
 from clausewise.corpus.tokens import Tokens
 from clausewise.corpus.treebank import Treebank
+from clausewise.patterns import Between
 from clausewise.runtime.threads import one_thread
 from clausewise.store import Bundle
 from clausewise.translation.text.words import language_of
 
 # A word with this probability is taken to negate. Translators paraphrase many a negation.
 LIKELY = 0.5
+# Where so large a share of negations are affixes, a rare form's low probability is mostly the
+# model's caution, and a lower one will do.
+AFFIXAL_SHARE, LIKELY_AFFIX = 0.25, 0.2
 MAX_SENTENCES, MIN_NEGATED = 40_000, 20
 COMMON = 30  # a word that negates and is seen so often is a negator of its own
 # A target's list that accounts for fewer of the source's negations leaves some to affixes.
@@ -71,6 +75,7 @@ class Negation:
     target: Negators
     plain: str  # the target's commonest negator, or "" if none is known
     weights: dict[str, float]  # of the cues of a source word
+    likely: float = LIKELY
 
     def probabilities(self, trees: Treebank) -> np.ndarray:
         """For each word, the probability that it brings a negator into the translation."""
@@ -84,14 +89,16 @@ class Negation:
     def are_inflected(self, trees: Treebank) -> np.ndarray:
         """A mask of the words that negate by an affix."""
         are_negators = trees.form.compacted().lowered().matches(self.source.either)
-        return (self.probabilities(trees) >= LIKELY) & ~are_negators
+        return (self.probabilities(trees) >= self.likely) & ~are_negators
 
     def to_bundle(self) -> Bundle:
         sides = {"source": self.source, "target": self.target}
         lists = {f"{s}_{k}": sorted(w) for s in sides for k, w in sides[s]._asdict().items()}
         weights = np.array(list(self.weights.values()), np.float64)
         return Bundle(
-            {"plain": self.plain}, {"weights": weights}, {"cues": [*self.weights], **lists}
+            {"plain": self.plain, "likely": self.likely},
+            {"weights": weights},
+            {"cues": [*self.weights], **lists},
         )
 
     @classmethod
@@ -102,8 +109,13 @@ class Negation:
         )
         cues = bundle.strings["cues"]
         weights = bundle.array("weights", np.float64, [len(cues)]).tolist()
+        likely = bundle.value("likely", Between(0, 1)) if "likely" in bundle.metadata else LIKELY
         return cls(
-            source, target, bundle.value("plain", str), dict(zip(cues, weights, strict=True))
+            source,
+            target,
+            bundle.value("plain", str),
+            dict(zip(cues, weights, strict=True)),
+            likely,
         )
 
 
@@ -128,9 +140,15 @@ def train_negation(trees: Treebank, translations: Tokens) -> Negation:
     model = Negation(
         source, target, plain, _fit(Tokens(trees.offsets, _keys(words, tagged)), negated)
     )
-    likely = np.bincount(words.ids[model.are_inflected(trees)])
-    common = {words.vocabulary[word] for word in np.flatnonzero(likely >= COMMON).tolist()}
-    return replace(model, source=source._replace(negators=source.negators | common))
+    inflected = model.are_inflected(trees)
+    counts = np.bincount(words.ids[inflected])
+    common = {words.vocabulary[word] for word in np.flatnonzero(counts >= COMMON).tolist()}
+    affixed = _any_in_sentence(trees.offsets, inflected & ~words.matches(common))
+    return replace(
+        model,
+        source=source._replace(negators=source.negators | common),
+        likely=LIKELY_AFFIX if affixed.sum() > AFFIXAL_SHARE * negated.sum() else LIKELY,
+    )
 
 
 def _are_tagged(trees: Treebank) -> np.ndarray:

@@ -23,7 +23,7 @@ from clausewise.corpus.treebank import Treebank
 from clausewise.phrases.inputs import Demand, Guard, Input, Option
 from clausewise.phrases.table.phrase_table import PhraseTable
 from clausewise.translation.meaning.content import VERBS, ContentWords
-from clausewise.translation.meaning.negation import LIKELY, Negation
+from clausewise.translation.meaning.negation import Negation
 
 POSSIBLE = 0.1  # a word with this probability of negating may be translated with a negator
 SUPPLIED = "supplied"  # the feature of a negator that the table does not offer
@@ -72,7 +72,7 @@ class MeaningRules:
         clause, bounds = clauses_of(trees)
         odds, listed = self.negation.probabilities(trees), self.negation.source
         echoes = lowered.matches(listed.echoes)
-        negates = lowered.matches(listed.negators) | ((odds >= LIKELY) & ~echoes)
+        negates = lowered.matches(listed.negators) | ((odds >= self.negation.likely) & ~echoes)
         negates &= ~listed.are_labels(lowered)
         lone = np.flatnonzero(echoes & ~np.isin(clause, clause[negates]))
         negates[lone[np.unique(clause[lone], return_index=True)[1]]] = True

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import takewhile
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -198,12 +198,9 @@ class Splitter:
                 zip(keys, bundle.array(name, np.float32, [len(keys)]).tolist(), strict=True)
             )
 
-        return cls(
-            table("stems"),
-            Endings(table("endings")),
-            **{name: bundle.value(name, bool) for name in _SWITCHES},
-            **{name: frozenset(bundle.strings[name]) for name in _SETS},
-        )
+        stored: dict[str, Any] = {name: bundle.value(name, bool) for name in _SWITCHES}
+        stored |= {name: frozenset(bundle.strings[name]) for name in _SETS}
+        return cls(table("stems"), Endings(table("endings")), **stored)
 
 
 _SWITCHES, _SETS = (
@@ -225,6 +222,5 @@ def inner_capitals(trees: Treebank) -> np.ndarray:
 
 
 def are_names(trees: Treebank, capitals_mark_names: bool) -> np.ndarray:
-    """A mask of the words that are tagged as names, or have no tag and are written as names are."""
-    capitals = inner_capitals(trees) & trees.upos.matches({"_"}) & capitals_mark_names
-    return trees.upos.matches({NAME}) | capitals
+    """A mask of the words that are tagged as names, or written as they are. Taggers miss many."""
+    return trees.upos.matches({NAME}) | (inner_capitals(trees) & capitals_mark_names)

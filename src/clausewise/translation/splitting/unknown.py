@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from clausewise.clauses.preordering.pieces import Pieces
+from clausewise.clauses.preordering.pieces import ENDING, Pieces
 from clausewise.translation.splitting.splitter import ENDING_MARKS, Splitter, are_names, folded
 
 
@@ -23,6 +23,10 @@ def known_pieces(
     for piece in np.flatnonzero(unknown & ~whole[pieces.word]).tolist():
         word, stem = int(pieces.word[piece]), folded(texts[piece])
         form, is_only_stem = trees.form[word], pieces.main[word] == pieces.starts[word]
+        if (
+            stem[1:] and stem[0] in ENDING_MARKS and is_known(ENDING + stem[1:])
+        ):  # a word of its own, as `'da`
+            texts[piece] = ENDING + stem[1:]
         if not stem.isalpha():
             continue
         if is_only_stem:
