@@ -1,1 +1,1 @@
-"""German clauses and their parts, and the order that English gives those."""
+"""Clause structure: German clauses and their parts, and a learnt word order for any language."""

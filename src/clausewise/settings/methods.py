@@ -335,7 +335,8 @@ class TranslationSettings:
     """The German-English translation systems."""
 
     without: tuple[Literal[ClauseIngredient, WordIngredient, RetiredIngredient], ...] = ()
-    """Ingredients to leave out of `best`; [Translation](translation.md) describes each."""
+    """Ingredients to leave out of `best`; [its page](methods/clauses.md) describes each. The last
+    three choices are no longer part of it, and change nothing."""
     language_model: LanguageModelSettings = LanguageModelSettings()
     phrases: TableSettings = TableSettings()
     search: Search = Search()
@@ -369,7 +370,7 @@ class Reranking:
 
 @record
 class ClauseModelSettings(OrderPasses, Reranking, Perceptron):
-    """The clause order model and [the AEP models](methods/aep.md)."""
+    """The order model of `best`, and [the AEP models](methods/aep.md)."""
 
 
 @record
