@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Self
@@ -13,9 +12,8 @@ from clausewise.annotation.additions import read_frames, store_frames
 from clausewise.annotation.contents import Files
 from clausewise.annotation.editing import apply_edit
 from clausewise.annotation.frames import Draft, Span, as_accepted, count_labels
-from clausewise.annotation.guessing import Adviser, Rolesets, Usage, guess
-from clausewise.annotation.learning.background import Background
-from clausewise.annotation.learning.learner import Learner, Learnt, Update
+from clausewise.annotation.guessing import Adviser, Rolesets, Usage
+from clausewise.annotation.learning.current import Learning
 from clausewise.annotation.learning.training import Trainer
 from clausewise.annotation.order import Order, current_sentence
 from clausewise.annotation.records import (
@@ -34,7 +32,6 @@ from clausewise.annotation.records import (
 from clausewise.annotation.role_table import RoleTable, checked_name, with_roles
 from clausewise.annotation.store import Before, Entry, Store
 from clausewise.corpus.formats.suffixes import Target
-from clausewise.corpus.treebank import specimen
 from clausewise.errors import ClausewiseError
 from clausewise.files import StrPath
 from clausewise.runtime.threads import one_thread
@@ -52,9 +49,8 @@ class Project:
         """Open the project. Without a `background` process, it learns only in `learn`."""
         self.folder = Path(folder).absolute()
         self.name = self.folder.resolve().name
-        self.on_close = ExitStack()
+        self.on_close, self._while_open = ExitStack(), ExitStack()
         self._lock, self._in_background = threading.RLock(), background
-        self._background: Background | None = None
         self._store = Store(self.folder)
         self.id: str = self._store.id
         try:
@@ -67,27 +63,16 @@ class Project:
 
     def _open_files(self) -> None:
         store = self._store
-        self._stop_learning()
+        self._while_open.close()
         self._files = files = Files(self.folder, store.contents, store.seed)
         self._usage, self._rolesets = Usage(), Rolesets(store.rolesets)
-        self._learner = Learner(store, files)
         self._order, self._counted_at = Order(files), -1
-        self._learnt = Learnt()
-        try:
-            if kept := Learnt.kept(files):
-                self._receive(vars(kept))
-            else:
-                for update in islice(self._learner.round(), 2):  # the model, and its first choices
-                    self._receive(update)
-                self._learnt.keep(files)
-        except ClausewiseError as error:  # The labels must stay within reach of a damaged model.
-            self._learnt = Learnt(failure=str(error))
-        self._wake_learner()
+        self._learning = Learning(store, files, self._in_background)
+        self._while_open.callback(self._learning.close)
 
     def close(self) -> None:
         with self._lock:
-            self._in_background = False
-            self._stop_learning()
+            self._while_open.close()
             self._store.close()
             self.on_close.close()
 
@@ -97,30 +82,10 @@ class Project:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    # Learning
-
     def learn(self) -> None:
         """Train a new model now. Every other call waits for it."""
         with self._reading():
-            for update in self._learner.round():
-                self._receive(update)
-
-    def _receive(self, update: Update) -> None:
-        if labeller := update.get("labeller"):
-            guess(labeller, specimen())  # A model's first guess is slow.
-        self._learnt = replace(self._learnt, **update)
-
-    def _wake_learner(self) -> None:
-        if self._background and self._background.is_alive:
-            self._background.wake()
-        elif self._in_background:
-            self._stop_learning()
-            self._background = Background(self._files, self._receive)
-
-    def _stop_learning(self) -> None:
-        if self._background:
-            self._background.close()
-            self._background = None
+            self._learning.learn_now()
 
     # Reading and changing the store
 
@@ -139,7 +104,7 @@ class Project:
             with store.changing():
                 yield store
             if store.taught > taught:
-                self._wake_learner()
+                self._learning.wake()
 
     def _entry(self, sentence: int) -> Entry:
         if not 0 <= sentence < len(self._files.pool):
@@ -157,7 +122,7 @@ class Project:
     def _adviser(self, sentence: int, roles: RoleTable | None = None) -> Adviser:
         if self._rolesets.listed is not self._store.rolesets:
             self._rolesets = Rolesets(self._store.rolesets)
-        labeller = None if self._entry(sentence).held_aside else self._learnt.labeller
+        labeller = None if self._entry(sentence).held_aside else self._learning.learnt.labeller
         tree, usage = self._files.trees([sentence]), self._counted_usage()
         return Adviser(tree, labeller, roles or self._store.roles, self._rolesets, usage)
 
@@ -202,7 +167,7 @@ class Project:
         with self._reading() as store:
             if (sentence := current_sentence(store.entries)) is not None:
                 return self._view(sentence)
-            if (sentence := self._order.choose(store.entries, self._learnt.queue)) is None:
+            if (sentence := self._order.choose(store.entries, self._learning.learnt.queue)) is None:
                 return None
             clock, guesses = store.clock, self._adviser(sentence).frames()
             with self._changing():
@@ -336,13 +301,13 @@ class Project:
             return list(islice(self._disagreements(), max(limit, 0)))
 
     def _disagreements(self, sentence: int | None = None) -> Iterator[Disagreement]:
-        found = (one for one in self._learnt.outliers if sentence in (None, one.sentence))
+        found = (one for one in self._learning.learnt.outliers if sentence in (None, one.sentence))
         return views.standing(found, self._files, self._store)
 
     def progress(self) -> Progress:
         with self._reading() as store:
             labels = self._counted_usage().roles.total()
-            return views.progress_of(self._files, store, self._learnt, labels)
+            return views.progress_of(self._files, store, self._learning.learnt, labels)
 
     # Roles
 
@@ -446,7 +411,7 @@ class Project:
     def label(self, text: str) -> list[SentenceView]:
         """The model's guesses for raw text. Nothing is stored."""
         with self._reading() as store:
-            files, roles, labeller = self._files, store.roles, self._learnt.labeller
+            files, roles, labeller = self._files, store.roles, self._learning.learnt.labeller
         return output.label_pasted(text, files, labeller, roles)
 
 
