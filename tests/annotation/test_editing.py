@@ -163,6 +163,8 @@ def test_export_keeps_roles_and_moved_spans_or_says_so(project, tmp_path, to):
         assert "The layout has no place for spans that differ from the tree's (1)." in warnings
     else:
         assert corpus.spans.tolist() == [[1, 3], [4, 8]]
+        warning = "The layout has no place for heads that are not their span's first word (2)."
+        assert (corpus.arguments.tolist() != [2, 5]) == (warning in warnings) == (to == "conll2012")
 
 
 def test_results_replace_nothing(project, tmp_path):

@@ -15,10 +15,9 @@ from clausewise.annotation.records import SentenceView
 from clausewise.annotation.role_table import RoleTable
 from clausewise.annotation.store import Entry, storing
 from clausewise.annotation.views import view_of
-from clausewise.corpus.formats import conversion, io
-from clausewise.corpus.formats.parquet import is_parquet
-from clausewise.corpus.formats.suffixes import Target, chosen_layout
-from clausewise.corpus.roles import Layout, RoleCorpus
+from clausewise.corpus.formats import io
+from clausewise.corpus.formats.suffixes import Suffix, Target, chosen_layout
+from clausewise.corpus.roles import SPAN_LAYOUTS, Layout, RoleCorpus
 from clausewise.corpus.scheme import Scheme
 from clausewise.corpus.spans import argument_spans
 from clausewise.corpus.treebank import Treebank
@@ -39,8 +38,21 @@ def export(
     _check_output(trainer.files, path, overwrite)
     if not accepted:
         raise ClausewiseError("no sentence has been accepted yet")
+    layout = Layout(chosen_layout(path, to).usual or Layout.MISC)
+    corpus, lost = _heads_or_spans(trainer.corpus(accepted), layout)
     with storing(path):
-        return _write_corpus(path, trainer.corpus(accepted), to)
+        lost += io.write_converted(path, [corpus], Suffix({}, layout))
+    return [f"The layout has no place for {what} ({count:,})." for what, count in lost.items()]
+
+
+def _heads_or_spans(corpus: RoleCorpus, layout: Layout) -> tuple[RoleCorpus, Counter[str]]:
+    """Every label has a head and a span. Count those that a layout of only one cannot give back."""
+    spans, plain = argument_spans(corpus), replace(corpus, spans=None)
+    if layout in (Layout.UP_ENGLISH, Layout.CONLL2009):
+        moved = (argument_spans(plain) != spans).any(axis=1)
+        return plain, Counter({"spans that differ from the tree's": int(np.sum(moved))})
+    inner = int(np.sum(corpus.arguments != spans[:, 0])) if layout in SPAN_LAYOUTS else 0
+    return corpus, Counter({"heads that are not their span's first word": inner})
 
 
 def save_model(
@@ -67,19 +79,6 @@ def _check_output(files: Files, path: Path, overwrite: bool) -> None:
     check_outputs([path], map(Path, files.contents.sources))
     if not overwrite and (path.is_file() or any(path.glob("*"))):
         raise InputError(path, None, "exists already; choose another name")
-
-
-def _write_corpus(path: Path, corpus: RoleCorpus, to: Target | None) -> list[str]:
-    """Write the corpus, and tell what the layout has no place for."""
-    layout, lost = Layout(chosen_layout(path, to).usual or Layout.MISC), Counter[str]()
-    plain = replace(corpus, spans=None)
-    if layout in (Layout.UP_ENGLISH, Layout.CONLL2009) and corpus.spans is not None:
-        # These layouts hold only heads, from which the tree gives its own spans back.
-        moved = (argument_spans(plain) != corpus.spans).any(axis=1)
-        lost["spans that differ from the tree's"], corpus = int(np.sum(moved)), plain
-    corpus = conversion.converted(corpus, layout, lost)
-    io.write_roles(path, corpus if is_parquet(path) else conversion.fitted(corpus, lost))
-    return [f"The layout has no place for {what} ({n:,})." for what, n in lost.items() if n]
 
 
 def label_pasted(

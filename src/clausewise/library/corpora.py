@@ -1,6 +1,5 @@
 """Corpora, as the library takes and gives them."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
@@ -14,11 +13,10 @@ from clausewise.corpus.column import Column
 from clausewise.corpus.formats import conversion, io
 from clausewise.corpus.formats.conll.column_roles import is_writable
 from clausewise.corpus.formats.conll.misc_roles import annotated_sentences
-from clausewise.corpus.formats.parquet import is_parquet
 from clausewise.corpus.formats.standoff import treebank_beside
 from clausewise.corpus.formats.suffixes import Target, chosen_layout
 from clausewise.corpus.formats.text import raw_lines
-from clausewise.corpus.roles import Layout, RoleCorpus
+from clausewise.corpus.roles import RoleCorpus
 from clausewise.errors import ClausewiseError, InputError
 from clausewise.files import Block, StrPath, composed
 from clausewise.outputs import check_outputs
@@ -221,17 +219,13 @@ def write_batches(path: StrPath, batches: Iterable[Corpus], to: Target | None = 
 
     A suffix at odds with `to` is refused before the first part is asked for.
     """
-    choice, lost = chosen_layout(path, to), Counter[str]()
 
-    def fit(batch: Corpus) -> RoleCorpus:
+    def checked(batch: Corpus) -> RoleCorpus:
         check_outputs([Path(path)], batch.sources)
-        corpus = batch.columns
-        if choice.usual is not None and corpus.layout not in choice.keeps:
-            corpus = conversion.converted(corpus, Layout(choice.usual), lost)
-        return corpus if is_parquet(path) else conversion.fitted(corpus, lost)
+        return batch.columns
 
-    io.write_batches(path, map(fit, batches))
-    if losses := [f"{what} ({count:,})" for what, count in lost.items() if count]:
+    lost = io.write_converted(path, map(checked, batches), chosen_layout(path, to))
+    if losses := [f"{what} ({count:,})" for what, count in lost.items()]:
         note(f"warning: the output's layout has no place for {'; '.join(losses)}")
 
 

@@ -1,5 +1,6 @@
 """Reading and writing corpora. A file's content tells its format; only Parquet goes by suffix."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import cast
@@ -7,11 +8,12 @@ from typing import cast
 from clausewise.corpus.formats import layouts, parquet, standoff
 from clausewise.corpus.formats.conll import plus
 from clausewise.corpus.formats.conll.grid import Reading
-from clausewise.corpus.formats.conversion import joined
+from clausewise.corpus.formats.conversion import converted, fitted, joined
 from clausewise.corpus.formats.faults import Faults
 from clausewise.corpus.formats.recognition import check_is_not_json, check_is_text
+from clausewise.corpus.formats.suffixes import Suffix
 from clausewise.corpus.formats.text import raw_lines, tokenised_lines
-from clausewise.corpus.roles import RoleCorpus
+from clausewise.corpus.roles import Layout, RoleCorpus
 from clausewise.corpus.sides import Side, join_sides, side_text
 from clausewise.corpus.tokens import Tokens
 from clausewise.corpus.treebank import Treebank
@@ -134,6 +136,19 @@ def write_batches(path: StrPath, batches: Iterable[RoleCorpus]) -> None:
         return
     with open_output(path) as stream:
         stream.writelines(map(str.encode, layouts.format_batches(batches)))
+
+
+def write_converted(path: StrPath, batches: Iterable[RoleCorpus], choice: Suffix) -> Counter[str]:
+    """Write a corpus in the chosen layout, and count what that has no place for."""
+    lost = Counter[str]()
+
+    def fit(corpus: RoleCorpus) -> RoleCorpus:
+        if choice.usual is not None and corpus.layout not in choice.keeps:
+            corpus = converted(corpus, Layout(choice.usual), lost)
+        return corpus if parquet.is_parquet(path) else fitted(corpus, lost)
+
+    write_batches(path, map(fit, batches))
+    return +lost
 
 
 def write_roles(path: StrPath, corpus: RoleCorpus) -> None:
