@@ -218,6 +218,13 @@ def test_search(project):
     assert found("%") == found("baker", among="accepted") == []
 
 
+def test_search_ignores_case_in_turkish(start, tmp_path):
+    (tmp_path / "text.txt").write_text("İzmir'de iş var.\nIrmak taştı.\n")
+    project = start(tmp_path / "text.txt")
+    for query, sentence in {"izmir": 0, "İŞ": 0, "ırmak": 1, "TAŞTI": 1}.items():
+        assert [hit.id for hit in project.search(query, among="all").hits] == [sentence]
+
+
 def test_an_inventory_gives_senses_and_roles_with_descriptions(project, tmp_path):
     (tmp_path / "sell.xml").write_text(FRAMESET)
     roles = project.import_frames(tmp_path / "sell.xml").roles

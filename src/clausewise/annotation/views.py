@@ -136,14 +136,14 @@ def search(
 
     if role is not None:
         ids = [number for number in ids if number in entries and role in roles_of(number)]
-    if query := composed(" ".join(query.split())).casefold():
+    if query := _caseless(composed(" ".join(query.split()))):
         trees = files.trees(ids)
-        lemmas = trees.lemma.satisfies(lambda lemma: lemma.casefold() == query)
+        lemmas = trees.lemma.satisfies(lambda lemma: _caseless(lemma) == query)
         having = set(trees.sentence_of[lemmas].tolist())
         ids = [
             number
             for row, (number, text) in enumerate(zip(ids, trees.texts(), strict=True))
-            if row in having or query in text.casefold() or _mentions(entries.get(number), query)
+            if row in having or query in _caseless(text) or _mentions(entries.get(number), query)
         ]
     hits = (
         Hit(number, text, entry.status, entry.edited, entry.flag, roles_of(number))
@@ -153,8 +153,13 @@ def search(
     return Hits(len(ids), tuple(hits))
 
 
+def _caseless(text: str) -> str:
+    """The text without case. Turkish pairs its dotted and dotless i otherwise, so they are one."""
+    return text.casefold().replace("i\N{COMBINING DOT ABOVE}", "i").replace("\u0131", "i")
+
+
 def _mentions(entry: Entry | None, query: str) -> bool:
     return entry is not None and (
-        query in (entry.flag or "").casefold()
-        or any(frame.sense.casefold() == query for frame in entry.frames)
+        query in _caseless(entry.flag or "")
+        or any(_caseless(frame.sense) == query for frame in entry.frames)
     )
