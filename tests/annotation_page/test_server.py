@@ -90,6 +90,17 @@ def test_a_bad_inventory_goes_by_its_own_name(client, tmp_path):
     assert response.json["error"].startswith("../käydä.xml:2")
 
 
+def test_frame_files_may_have_any_names(client, project):
+    frameset = '<frameset><predicate lemma="sent"><roleset id="send.1{}"/></predicate></frameset>'
+    files = [
+        (io.BytesIO(frameset.format(number).encode()), name)
+        for number, name in enumerate(["发送.xml", "أرسل.xml", "SEND.XML", "send.xml"])
+    ]
+    assert client.post("/api/import_frames", data={"files": files}).status_code == 200
+    senses = {choice.name for choice in project.sense_choices(0, 3)}
+    assert senses == {"send.10", "send.11", "send.12", "send.13"}
+
+
 def test_a_busy_port(clausewise, text, tmp_path, monkeypatch):
     with server.listen(0) as taken:
         port = taken.getsockname()[1]

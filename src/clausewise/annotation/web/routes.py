@@ -129,7 +129,7 @@ def import_frames(project: Project) -> Answer:
     with TemporaryDirectory() as folder:
         names = {}
         for number, upload in enumerate(uploads):
-            path = Path(folder, f"{number}-{secure_filename(str(upload.filename))[-100:]}")
+            path = Path(folder, secure_filename(f"{number}-{str(upload.filename)[-60:]}".lower()))
             upload.save(path)
             names[path] = str(upload.filename)
         try:
