@@ -128,6 +128,16 @@ def test_raw_text_with_a_parser_gives_a_model_of_raw_text(start, german, parser,
     assert [view.text for view in pasted] == lines[200:202]
     assert all(view.frames for view in pasted)
     assert len(cw.label(project.save_model(), lines[200:210]).roles()) > 10
+    assert project.model_warnings() == []
+
+
+def test_a_model_of_trees_alone_says_how_to_label_raw_text(start, german, parser):
+    project, lines = start(corpus=german[:60]), german[200:210].columns.trees.texts()
+    [warning] = project.model_warnings()
+    assert "--parser DIR" in warning
+    assert len(cw.label(project.save_model(), lines, parser=parser).roles()) > 10
+    assert start(parser=parser).model_warnings() == []
+    assert len(cw.label(project.save_model(), lines).roles()) > 10
 
 
 def test_raw_text_beside_trees_needs_a_parser(start, german, tmp_path):

@@ -331,4 +331,5 @@ def test_disagreements_the_curve_and_what_comes_out(site, tmp_path, new_tab, tre
         assert (download.value.suggested_filename, len(exported)) == ("taught.jsonl", 60)
         tab.page.get_by_role("button", name="Save a model").click()
         expect(tab.find("#saved")).to_contain_text(str(tmp_path / "taught" / "models" / "1"))
+        expect(tab.find("#saved .notice")).to_contain_text("--lang CODE")
         site.stop()

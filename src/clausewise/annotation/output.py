@@ -24,12 +24,17 @@ from clausewise.corpus.treebank import Treebank
 from clausewise.errors import ClausewiseError, InputError
 from clausewise.files import StrPath
 from clausewise.outputs import check_outputs
-from clausewise.roles.labeller.pipeline import Labeller
+from clausewise.roles.labeller.pipeline import MODEL_KIND, Labeller
+from clausewise.store import check_model_target
 from clausewise.syntax.plain import PlainParser
 
 _NOT_TEXT = re.compile(r"[\0\ud800-\udfff]")
 _LONGEST_PASTE = 100_000
 _NO_MODEL = "there is no model yet; accept a sentence with an argument first"
+_ONLY_TREES = (
+    "The project has no parser, so its model takes only trees. To label raw text, give "
+    "`clausewise roles label` a parser: --parser DIR, or --lang CODE (such as en) for Stanza's."
+)
 
 
 def export(
@@ -61,6 +66,7 @@ def save_model(
     files = trainer.files
     if folder is not None:
         _check_output(files, Path(folder), overwrite)
+        check_model_target(folder, MODEL_KIND)
     if (labeller := trainer.train(trainer.examples(accepted), calibrated=True)) is None:
         raise ClausewiseError(_NO_MODEL)
     parser = files.parser if files.has_trees else PlainParser().to_bundle()
@@ -71,6 +77,10 @@ def save_model(
     with storing(target):
         replace(labeller, parser=parser, scheme=scheme).save(target)
     return target
+
+
+def model_warnings(files: Files) -> list[str]:
+    return [_ONLY_TREES] if files.has_trees and files.contents.parser is None else []
 
 
 def _check_output(files: Files, path: Path, overwrite: bool) -> None:

@@ -408,6 +408,11 @@ class Project:
         """
         return output.save_model(*self._accepted(), folder, overwrite)
 
+    def model_warnings(self) -> list[str]:
+        """What a model that is saved now cannot do, such as label raw text."""
+        with self._reading():
+            return output.model_warnings(self._files)
+
     def label(self, text: str) -> list[SentenceView]:
         """The model's guesses for raw text. Nothing is stored."""
         with self._reading() as store:

@@ -16,6 +16,7 @@ from clausewise.cli.roles.corpora import To
 from clausewise.cli.roles.training import Cached, Inventory, Treebanks
 from clausewise.corpus.formats.suffixes import chosen_layout
 from clausewise.errors import ClausewiseError
+from clausewise.outputs import check_outputs
 from clausewise.settings.methods import Seeded
 
 
@@ -72,12 +73,14 @@ def annotate(
 
     if to and not output:
         raise ClausewiseError("--to is the layout for --export FILE")
+    check_outputs(filter(None, (output, save)), ())
     if output:
         chosen_layout(output, to)  # a wrong suffix is refused before the work
+    background = not (output or save)
     if demo:
         if any((text, model, corpus, bitext, frames, parser, lang, treebank)):
             raise ClausewiseError("--demo brings its own text and model; leave it out to use yours")
-        opened = partial(demo_project, project)
+        opened = partial(demo_project, project, background=background)
     elif project:
         opened = partial(
             open_project,
@@ -99,17 +102,19 @@ def annotate(
             seed=seed,
             threads=threads,
             cache=cache,
-            background=not (output or save),
+            background=background,
         )
     else:
         raise ClausewiseError("name a project's folder, or try `clausewise annotate --demo`")
 
-    if output or save:
+    if not background:
         with opened() as work:
-            for warning in work.export(output, to, overwrite=True) if output else ():
-                print(f"warning: {warning}", file=sys.stderr)
+            warnings = work.export(output, to, overwrite=True) if output else []
             if save:
                 work.save_model(save, overwrite=True)
+                warnings += work.model_warnings()
+        for warning in warnings:
+            print(f"warning: {warning}", file=sys.stderr)
         return
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # The port comes first, so that a busy one is told before the long work.

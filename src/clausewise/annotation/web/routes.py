@@ -171,4 +171,4 @@ def export(project: Project, to: Target) -> Answer:
 
 @route
 def save_model(project: Project) -> Answer:
-    return {"folder": str(project.save_model().resolve())}
+    return {"folder": str(project.save_model().resolve()), "warnings": project.model_warnings()}

@@ -5,6 +5,14 @@ import { slowForm } from "./slow.js";
 
 const forShell = (path) => (/^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`);
 
+const notice = (warnings) =>
+  warnings.length > 0 &&
+  h(
+    "div",
+    { class: "notice" },
+    warnings.map((line) => h("div", {}, line)),
+  );
+
 slowForm(
   byId("export"),
   byId("exported"),
@@ -13,11 +21,7 @@ slowForm(
   ({ name, text, warnings }) => {
     const link = h("a", { download: name, href: URL.createObjectURL(new Blob([text])) }, name);
     link.click();
-    const lines = warnings.map((line) => h("div", {}, line));
-    return [
-      h("p", {}, "Sent to your downloads: ", link),
-      lines.length > 0 && h("div", { class: "notice" }, lines),
-    ];
+    return [h("p", {}, "Sent to your downloads: ", link), notice(warnings)];
   },
 );
 
@@ -26,8 +30,9 @@ slowForm(
   byId("saved"),
   "Training…",
   () => ["save_model"],
-  ({ folder }) => [
+  ({ folder, warnings }) => [
     h("p", {}, "Saved. To label a file with it:"),
     h("pre", {}, `clausewise roles label ${forShell(folder)} INPUT`),
+    notice(warnings),
   ],
 );
