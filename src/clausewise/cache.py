@@ -8,6 +8,7 @@ from dataclasses import dataclass, fields, is_dataclass
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
+from threading import Lock
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -54,6 +55,8 @@ class Work(Generic[Value]):
 
     def __init__(self, function: Callable[..., Value], *inputs: Any, **incidental: Any) -> None:
         self._function, self._inputs, self._incidental = function, inputs, incidental
+        self._lock = Lock()
+        self._made: list[Value] = []
 
     @staticmethod
     def done(value: Value) -> "Work[Value]":
@@ -67,8 +70,13 @@ class Work(Generic[Value]):
         code = function_fingerprint(self._function.__module__, self._function.__name__)
         return digest([code, *map(fingerprint_of, self._inputs)])
 
-    @cached_property
+    @property
     def value(self) -> Value:
+        with self._lock:  # Python 3.11's `cached_property` would make all other work wait too.
+            self._made = self._made or [self._make()]
+        return self._made[0]
+
+    def _make(self) -> Value:
         return self._function(*map(value_of, self._inputs), **self._incidental)
 
     @property
@@ -84,6 +92,7 @@ class _KeptWork(Work[Value]):
     """Work whose value is read from the cache if it is there, and else written to it."""
 
     def __init__(self, work: Work[Value], storage: Storage[Value], shelf: Path) -> None:
+        super().__init__(value_of, work)
         self._work, self._storage, self._shelf = work, storage, shelf
 
     @cached_property
@@ -98,8 +107,7 @@ class _KeptWork(Work[Value]):
     def is_kept(self) -> bool:
         return os.path.isdir(self._folder)
 
-    @cached_property
-    def value(self) -> Value:
+    def _make(self) -> Value:
         if self.is_kept:
             with suppress(OSError):
                 self._folder.touch()
