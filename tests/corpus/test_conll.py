@@ -3,6 +3,7 @@ import gzip
 import lzma
 import random
 import unicodedata
+from dataclasses import replace
 
 import conllu
 import pytest
@@ -16,7 +17,7 @@ from clausewise.corpus.formats.io import (
     write_roles,
     write_treebank,
 )
-from clausewise.corpus.formats.layouts import format_conll
+from clausewise.corpus.formats.layouts import format_batches
 from clausewise.corpus.roles import Frame, Layout, RoleCorpus
 from clausewise.errors import InputError
 
@@ -126,7 +127,9 @@ def test_role_layouts_read_alike_and_are_written_back(saved, tmp_path, text):
 )
 def test_every_layout_is_recognised_and_keeps_the_roles(saved, layout):
     corpus = RoleCorpus.from_frames(read_treebank(saved(UP_ENGLISH)), [FRAMES])
-    again = read_roles(saved("".join(format_conll(corpus, layout))), unparsed=True)
+    again = read_roles(
+        saved("".join(format_batches([replace(corpus, layout=layout)]))), unparsed=True
+    )
     assert (again.layout, again.frames(0)) == (layout, FRAMES)
 
 

@@ -278,6 +278,12 @@ def test_props_alone_take_their_words_from_a_treebank(saved):
         cw.read(path, treebank=saved((TREES.split("\n\n")[0] + "\n\n") * 2))
 
 
+def test_props_with_no_predicates_are_read(saved):
+    corpus = cw.read(saved("-\n-\n\n-\n\n", "props")).columns
+    assert (corpus.layout, corpus.trees.lengths.tolist()) == ("props", [2, 1])
+    assert not len(corpus.predicates)
+
+
 def test_nested_spans_are_read_and_cut_when_written(saved, tmp_path, capsys):
     corpus = cw.read(saved("a - (A0*\nb - (A1*)\nc - *)\nd go (V*)\n"))
     assert phrases(corpus) == [("go", "A0", "a b c"), ("go", "A1", "b")]

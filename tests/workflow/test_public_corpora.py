@@ -14,7 +14,7 @@ import pytest
 from clausewise.corpus.column import Column
 from clausewise.corpus.formats.download import download_corpus
 from clausewise.corpus.formats.io import read_roles
-from clausewise.corpus.formats.layouts import format_conll
+from clausewise.corpus.formats.layouts import format_batches
 from clausewise.corpus.roles import Layout
 from clausewise.errors import ClausewiseError
 from clausewise.files import read_lines
@@ -77,7 +77,7 @@ def public_file(name, demo_data):
         layout = next(layout for key, layout in LAYOUTS.items() if key in name)
         part = next(part for key, part in PARTS.items() if key in name)
         corpus = read_roles(demo_data / f"roles/{side}.{part}.conllu")
-        return "".join(format_conll(corpus, layout)).encode()
+        return "".join(format_batches([replace(corpus, layout=layout)])).encode()
     if name.endswith(".sgm"):
         segments = [f'<seg id="1"> {html.escape(line)} </seg>' for line in text("test", side)]
         return "\n".join(["<srcset>", "<doc>", *segments, "</doc>", "</srcset>"]).encode()
@@ -132,11 +132,12 @@ def write_paper_corpora(config, demo_data, folder):
         tags = corpus.trees.xpos.lowered() if language == "es" else corpus.trees.xpos
         blank = Column.constant("_", len(tags))
         corpus = replace(corpus, trees=replace(corpus.trees, upos=tags, feats=blank))
+        corpus = replace(corpus, layout=Layout.CONLL2009)
         roles, bitext = corpora["roles"], corpora.get("bitext", {}).get("train", {})
         roles["train_arguments"] = 1500
         is_ood = np.arange(len(corpus)) < 100
         files = {
-            roles[part]: "".join(format_conll(corpus.select(chosen), Layout.CONLL2009))
+            roles[part]: "".join(format_batches([corpus.select(chosen)]))
             for part, chosen in (("train", ~is_ood), ("ood", is_ood))
             if part in roles
         }

@@ -163,8 +163,3 @@ def format_batches(batches: Iterable[RoleCorpus]) -> Iterator[str]:
 def _in_a_layout_with_roles(corpus: RoleCorpus) -> RoleCorpus:
     is_unfit = corpus.layout == Layout.CONLLU and len(corpus.predicates)
     return replace(corpus, layout=Layout.UP_ENGLISH) if is_unfit else corpus
-
-
-def format_conll(corpus: RoleCorpus, layout: Layout) -> Iterator[str]:
-    """The text of each sentence, with its closing blank line."""
-    return format_batches([replace(corpus, layout=layout)])

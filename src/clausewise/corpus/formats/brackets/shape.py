@@ -17,6 +17,7 @@ FURTHER_2012 = {PARSE: "*", "WORDSENSE": "-", "SPEAKER": "-", "NE": "*", "COREF"
 
 _SAMPLE_BYTES = 50_000
 _SIGN = re.compile(rb"\(V\*|\(TOP[(*]|#begin document|\*\)")
+_NO_PREDICATES = re.compile(rb"(?:\s*+-)++[ \t]*\n\n\s*")
 _FRAMESET = re.compile(rf"{NOTHING}|[0-9]+|{UNKNOWN}")
 
 
@@ -37,12 +38,17 @@ class Shape(NamedTuple):
         return self.layout in (Layout.CONLL2012, Layout.PROPBANK)
 
 
+_PROPS = Shape(Layout.PROPS, lemma=0, roles=1, further={})
+
+
 def recognises(first: Block) -> bool:
     return shape_of(first) is not None
 
 
 def shape_of(first: Block) -> Shape | None:
     """The shape of the file that starts so, unless it has no spans in brackets."""
+    if _NO_PREDICATES.fullmatch(first.data):
+        return _PROPS
     if not _SIGN.search(first.data, 0, _SAMPLE_BYTES):
         return None
     lines = first.data[:_SAMPLE_BYTES].decode(errors="replace").split("\n")[:-1]
@@ -80,7 +86,7 @@ def _of_2005(rows: list[list[str]]) -> Shape | None:
     if 3 * len(alike) < 2 * len(rows) or not (has_mark and has_blank):
         return None
     if lemma == 0:
-        return Shape(Layout.PROPS, lemma, 1, {})
+        return _PROPS
     word = int(lemma > 1 and all(row[0].isdecimal() for row in alike))
     has_senses = lemma - 1 > word and all(_FRAMESET.fullmatch(row[lemma - 1]) for row in alike)
     between = range(word + 1, lemma - has_senses)
