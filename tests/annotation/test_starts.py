@@ -1,14 +1,19 @@
 """What a project can start from, and be given later."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import clausewise as cw
 from clausewise.annotation import records as r
 from clausewise.errors import InputError
 from clausewise.library.annotation import demo_project
+from clausewise.roles.adaptation import adapt
+from clausewise.roles.bootstrap.procedure import SupervisedModel
+from clausewise.roles.labeller.pipeline import Labeller, train_labeller
 
 
 @pytest.fixture(scope="module")
@@ -86,6 +91,18 @@ def test_a_model_is_corrected_not_forgotten(start, german, german_text, correct,
     for roles in (shown, saved):
         assert {"Täter", "PLACE"} <= roles
         assert not {"AGENT", "TIME"} & roles
+
+
+def test_a_corrected_model_keeps_the_spans_that_it_had_learnt(german):
+    class HeadsOnly(Labeller):
+        def labelled(self, scores):
+            corpus = scores.labelled()
+            return replace(corpus, spans=np.c_[corpus.arguments, corpus.arguments + 1])
+
+    old, new = HeadsOnly(**vars(train_labeller(german[:30].columns))), german[30:35].columns
+    names = {role: role for role in old.roles.scorer.labels}
+    corrected = adapt(old, names, 0, SupervisedModel(train_labeller(new), new))
+    assert set(np.diff(corrected.label(german[40:50].columns).corpus.spans).flat) == {1}
 
 
 def test_a_models_inventory_follows_a_renamed_role(start, german, german_text, tmp_path):

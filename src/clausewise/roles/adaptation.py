@@ -188,13 +188,12 @@ def adapt(old: Labeller, names: Mapping[str, str], seed: int, target: Supervised
     repeated = set(own.roles.scorer.labels) - own.roles.unique_roles
     unique = (roles.unique_roles - repeated) | (own.roles.unique_roles - set(names.values()))
     return replace(
-        own,
+        old,  # whose class may know where spans end
         predicates=predicates,
         senses=_senses(old.senses, own.senses, gold),
         arguments=replace(arguments, scorer=scorer),
         roles=replace(roles, unique_roles=unique),
-        scheme=old.scheme,
-        least_chance=old.least_chance,
+        calibration=own.calibration,
     )
 
 
