@@ -52,6 +52,15 @@ def test_every_sentence_comes_once(start, german):
     assert sorted(shown) == list(range(25))
 
 
+def test_sentences_that_a_later_corpus_has_labelled_do_not_come(start, german):
+    start(cw.Corpus(RoleCorpus.unlabelled(german[:25].columns.trees)))
+    project, shown = start(corpus=german[:20]), []
+    while view := project.next():
+        shown.append(view.id)
+        project.skip(view.id, view.revision)
+    assert sorted(shown) == list(range(20, 25))
+
+
 def planted_counts(chances, sentences, seed=0):
     """Sentences of five labels, each of which a better model also gets right."""
     difficulty = np.random.default_rng(seed).random((sentences, 5))

@@ -205,7 +205,8 @@ def _new_sentences(
             own[sentence] += 1
             is_new[row] &= own[sentence] > known[sentence]
         if repeats := (own & known).total():
-            note(f"The project has {repeats:,} of the sentences of {text.name} already.")
+            kept = ", and keeps its own labels for them" * text.is_corpus
+            note(f"The project has {repeats:,} of the sentences of {text.name} already{kept}.")
         present |= own
         if text.is_corpus:
             labelled |= own

@@ -22,9 +22,12 @@ def current_sentence(entries: Mapping[int, Entry]) -> int | None:
 class Order:
     """The pool in a random order, for where the model has no say."""
 
-    def __init__(self, files: Files) -> None:
+    def __init__(self, files: Files, entries: Mapping[int, Entry]) -> None:
         self._lengths = files.pool.lengths
         shuffled = np.random.default_rng(files.seed).permutation(len(self._lengths))
+        # A corpus that came after the text may have labelled some of its sentences.
+        imported = [id_ for id_, one in entries.items() if one.imported]
+        shuffled = shuffled[~np.isin(files.keys[shuffled], files.keys[imported])]
         is_aside = files.held_aside[shuffled]
         self._aside, others = shuffled[is_aside], shuffled[~is_aside]
         is_easy = np.isin(self._lengths[others], _EASY_LENGTHS)

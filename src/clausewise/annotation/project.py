@@ -66,7 +66,7 @@ class Project:
         self._while_open.close()
         self._files = files = Files(self.folder, store.contents, store.seed)
         self._usage, self._rolesets = Usage(), Rolesets(store.rolesets)
-        self._order, self._counted_at = Order(files), -1
+        self._order, self._counted_at = Order(files, store.entries), -1
         self._learning = Learning(store, files, self._in_background)
         self._while_open.callback(self._learning.close)
 
