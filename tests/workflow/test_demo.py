@@ -125,7 +125,7 @@ def test_the_encoder_is_fetched_once_and_then_used_offline(clausewise, tmp_path)
 def test_the_targets_that_are_built_on_request(demo_run, clausewise, tmp_path):
     shutil.copytree(demo_run.parent.parent, tmp_path, dirs_exist_ok=True)
     # Few enough ingredients and seeds to be quick, and only the new jobs.
-    words = "morphology, meaning-rules, class-model, table-features"
+    words = "morphology, meaning-rules, word-choice, class-model, table-features"
     change = f"translation={{without: [{words}, soft-order], tuning: {{seeds: 1, rounds: 1}}}}"
     options = "--config", change, "--rerun-triggers", "mtime"
     result = clausewise("run", *options, "--", "ablations", "table_suggest", cwd=tmp_path)
