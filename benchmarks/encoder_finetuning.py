@@ -1,10 +1,11 @@
-"""Both `best` tiers beside a fine-tuned encoder, on one sample of each language.
+"""Both `best` tiers and a student beside a fine-tuned encoder, on one sample of each language.
 
 It reads the corpora and links of a finished run, and needs the `encoder` extra.
 """
 
 import argparse
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -13,31 +14,34 @@ import torch
 import transformers
 from timing import Cost, print_table, time_call
 
+import clausewise as cw
 from clausewise.cache import Work
-from clausewise.corpus.bitext import read_bitext
-from clausewise.corpus.column import Column
+from clausewise.corpus.bitext import Bitext, read_bitext
 from clausewise.corpus.formats.io import read_roles
 from clausewise.corpus.roles import RoleCorpus
-from clausewise.evaluation.role_scores import same_roles
+from clausewise.evaluation.role_scores import score_roles
+from clausewise.learning.linear import log_softmax
 from clausewise.roles.best.encoder.encoder import DEFAULT_ENCODER, best_device, precision
 from clausewise.roles.best.method import prepare
 from clausewise.roles.bootstrap.pairing import ParallelWords
 from clausewise.roles.bootstrap.procedure import Bootstrapping, SupervisedModel
 from clausewise.roles.labeller.classification import RoleScores
 from clausewise.roles.labeller.frames import Frames
-from clausewise.roles.labeller.pipeline import Labeller, train_initial_labeller, train_labeller
-from clausewise.roles.labeller.scorers import used_labels
+from clausewise.roles.labeller.pipeline import Labeller, train_labeller
 from clausewise.roles.methods import TargetLanguage, open_encoder, with_encoder
-from clausewise.roles.sampling import draw_sample
+from clausewise.roles.sampling import sample_sentences, thinned_sentences
+from clausewise.settings.methods import Given
 
-Predict = Callable[[RoleCorpus], Column]
+Predict = Callable[[RoleCorpus, Given], RoleCorpus]
+PATH_BUCKETS = 1021
 BATCH_SENTENCES = 4
 
 
 class FineTuned(torch.nn.Module):
-    """All layers of the encoder, under a classifier of the argument's and predicate's first pieces.
+    """All layers of the encoder, under a classifier of a word and a predicate. Class 0 is no role.
 
-    The word embeddings stay frozen: a few sentences touch almost none of them.
+    It reads their first pieces and the tree path between them. The word embeddings stay frozen: a
+    few sentences touch almost none of them.
     """
 
     def __init__(self, name: str, labels: list[str]) -> None:
@@ -47,16 +51,17 @@ class FineTuned(torch.nn.Module):
         self.encoder = transformers.AutoModel.from_pretrained(name, dtype=torch.float32)
         self.encoder.get_input_embeddings().requires_grad_(False)
         size = self.encoder.config.hidden_size
+        self.paths = torch.nn.Embedding.from_pretrained(torch.zeros(PATH_BUCKETS, size), False)
         self.head = torch.nn.Sequential(
-            torch.nn.Linear(2 * size, size),
+            torch.nn.Linear(3 * size, size),
             torch.nn.GELU(),
             torch.nn.Dropout(0.1),
-            torch.nn.Linear(size, len(labels)),
+            torch.nn.Linear(size, 1 + len(labels)),
         )
         self.to(self.device)
 
-    def forward(self, corpus: RoleCorpus) -> torch.Tensor:
-        tokens = corpus.trees.tokens()
+    def forward(self, frames: Frames) -> torch.Tensor:
+        trees, tokens = frames.words.trees, frames.words.trees.tokens()
         sentences = [tokens[at] for at in range(len(tokens))]
         batch = self.tokeniser(
             sentences, is_split_into_words=True, padding=True, return_tensors="pt"
@@ -67,19 +72,21 @@ class FineTuned(torch.nn.Module):
             for piece, word in reversed(list(enumerate(batch.word_ids(sentence)))):
                 if word is not None:
                     first_piece[start + word] = piece
-        ends = corpus.arguments, corpus.predicates[corpus.predicate_of]
+        ends = frames.arguments, frames.governors
+        paths = torch.from_numpy((frames.atom("path.relation") % PATH_BUCKETS).astype(np.int64))
         with torch.autocast(self.device, torch.bfloat16, precision(self.device) == torch.bfloat16):
             states = self.encoder(**batch.to(self.device)).last_hidden_state
-            pairs = [states[corpus.trees.sentence_of[words], first_piece[words]] for words in ends]
-            return self.head(torch.cat(pairs, dim=1)).float()
+            pairs = [states[trees.sentence_of[words], first_piece[words]] for words in ends]
+            return self.head(torch.cat([*pairs, 10 * self.paths(paths.to(self.device))], 1)).float()
 
 
-def fine_tune(name: str, corpus: RoleCorpus, epochs: int, seed: int) -> FineTuned:
+def fine_tune(name: str, plain: Labeller, corpus: RoleCorpus, epochs: int, seed: int) -> FineTuned:
+    """A model of the words that the `plain` labeller would consider as arguments."""
     torch.manual_seed(seed)
-    model = FineTuned(name, used_labels(corpus.roles)).train()
+    model = FineTuned(name, plain.roles.scorer.labels).train()
     groups = [
         {"params": model.encoder.parameters(), "lr": 5e-5},
-        {"params": model.head.parameters()},
+        {"params": [*model.head.parameters(), *model.paths.parameters()]},
     ]
     optimiser = torch.optim.AdamW(groups, lr=1e-3, fused=True)
     random = np.random.default_rng(seed)
@@ -88,9 +95,12 @@ def fine_tune(name: str, corpus: RoleCorpus, epochs: int, seed: int) -> FineTune
         optimiser, len(batches) // 10, len(batches)
     )
     for batch in batches:
-        targets = torch.from_numpy(batch.roles.recode(model.labels)).long().to(model.device)
+        gold = Frames.of(batch)
+        roles = dict(zip(gold.edges, 1 + batch.roles.recode(model.labels), strict=True))
+        candidates = plain.arguments.candidates(gold)
+        targets = torch.tensor([int(roles.get(edge, 0)) for edge in candidates.edges])
         optimiser.zero_grad()
-        torch.nn.functional.cross_entropy(model(batch), targets).backward()
+        torch.nn.functional.cross_entropy(model(candidates), targets.to(model.device)).backward()
         torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
         optimiser.step()
         schedule.step()
@@ -104,74 +114,85 @@ def _batches(corpus: RoleCorpus, random: np.random.Generator) -> Iterator[RoleCo
         yield corpus.select(order[start : start + BATCH_SENTENCES])
 
 
-def decode_like(initial: Labeller, model: FineTuned, corpus: RoleCorpus) -> Column:
-    """The fine-tuned model's roles, under the same uniqueness constraint as the other systems."""
-    scores = np.empty((len(corpus.arguments), len(model.labels)), np.float32)
-    sentence_of, order = (
-        corpus.trees.sentence_of[corpus.arguments],
-        np.argsort(corpus.trees.lengths),
-    )
+def decode_like(plain: Labeller, model: FineTuned, corpus: RoleCorpus, given: Given) -> RoleCorpus:
+    """The fine-tuned model's frames, decoded as the other systems decode theirs."""
+
+    def examples(some: RoleCorpus) -> Frames:
+        frames = Frames.of(some)
+        return frames if given == "arguments" else plain.arguments.candidates(frames)
+
+    frames, order = examples(corpus), np.argsort(corpus.trees.lengths)
+    sentence_of = corpus.trees.sentence_of[frames.arguments]
+    scores = np.empty((len(frames.arguments), 1 + len(model.labels)), np.float32)
     with torch.inference_mode():
         for chosen in map(np.sort, np.array_split(order, len(order) // 32 + 1)):
-            found = model(corpus.select(chosen)).log_softmax(dim=1)
+            found = model(examples(corpus.select(chosen)))
             scores[np.isin(sentence_of, chosen)] = found.cpu().numpy()
-    return RoleScores(Frames.of(corpus), model.labels, scores, initial.roles.unique_roles).best
+    roles = RoleScores(frames, model.labels, log_softmax(scores[:, 1:]), plain.roles.unique_roles)
+    if given == "arguments":
+        return roles.labelled()
+    odds = np.logaddexp.reduce(scores[:, 1:], axis=1) - scores[:, 0]
+    return roles.keep_arguments(roles.worth_proposing(odds, plain.least_chance or 0.5)).labelled()
 
 
-def roles_by(labeller: Labeller) -> Predict:
-    return lambda corpus: labeller.label(corpus, "arguments").corpus.roles
+def labels_by(labeller: Labeller) -> Predict:
+    """The labeller as a user would load it, so with no vectors at hand."""
+    loaded = Labeller.from_bundle(labeller.to_bundle())
+    return lambda corpus, given: loaded.label(corpus, given).corpus
 
 
+@dataclass(frozen=True)
 class Comparison:
-    """The work on English is done once, and charged in full to each language."""
-
-    def __init__(self, options: argparse.Namespace) -> None:
-        self.options = options
-        english = self._roles("en", "train")
-        self.source, self.source_cost = time_call(
-            lambda: train_labeller(english, seed=options.seed)
-        )
-        source, target = Work.done(english), TargetLanguage(options.size)
-        self.trainer, self.network_cost = time_call(
-            lambda: with_encoder(open_encoder(options.encoder), source, target, options.seed)
-        )
+    options: argparse.Namespace
 
     def rows(self, language: str) -> Iterator[list[str]]:
         gold = self._roles(language, self.options.part)
         gold = gold.select(np.arange(min(len(gold), self.options.sentences)))
         for system, predict, cost in self._systems(language):
-            roles, labelling = time_call(partial(predict, gold))
-            accuracy = 100 * same_roles(gold.roles, roles).mean()
-            speed = len(gold.trees.head) / labelling.cpu
-            yield [language, system, f"{accuracy:.1f}", f"{cost.cpu:.1f}", f"{speed:,.0f}"]
+            accuracy = score_roles(gold, predict(gold, "arguments")).accuracy  # and all is loaded
+            found, labelling = time_call(partial(predict, gold, "predicates"))
+            f1, speed = score_roles(gold, found).arguments.f1, len(gold.trees.head) / labelling.cpu
+            figures = f"{accuracy:.1f}", f"{f1:.1f}", f"{cost.cpu:.0f}", f"{speed:,.0f}"
+            yield [language, system, *figures]
 
     def _systems(self, language: str) -> Iterator[tuple[str, Predict, Cost]]:
-        options = self.options
-        sample = draw_sample(
-            self._roles(language, "train"), options.size, options.sample, options.seed
-        )
-        labeller, cost = time_call(lambda: train_initial_labeller(sample, seed=options.seed))
-        yield "INIT", roles_by(labeller), cost
-        labeller, cost = time_call(lambda: train_labeller(sample, seed=options.seed))
-        initial, settings = SupervisedModel(labeller, sample), Bootstrapping(seed=options.seed)
-        prepared, shared = time_call(lambda: prepare(self._bitext(language), self.source, settings))
-        shared = shared.then(self.source_cost).then(cost)
-        best, cost = time_call(lambda: prepared(initial))
-        yield "best", roles_by(best), shared.then(cost)
-        mixed, more = time_call(lambda: self.trainer(SupervisedModel(best, sample)))
-        yield "best-encoder", roles_by(mixed), shared.then(cost).then(self.network_cost).then(more)
+        """Each system with the cost of all that it rests on. Only `best` learns from the links."""
+        options, seed = self.options, self.options.seed
+        train, english = self._roles(language, "train"), self._roles("en", "train")
+        sample = train.select(sample_sentences(train, options.size, options.sample, seed))
+        plain, shared = time_call(lambda: train_labeller(sample, seed=seed))
+        alone, bitext = SupervisedModel(plain, sample), self._bitext(language)
+        yield "roles train", labels_by(plain), shared
+
+        def train_best() -> Labeller:
+            source, settings = train_labeller(english, seed=seed), Bootstrapping(seed=seed)
+            return prepare(ParallelWords.of(bitext), source, settings)(alone)
+
+        def train_teacher() -> Labeller:
+            encoder, target = open_encoder(options.encoder), TargetLanguage(options.size)
+            return with_encoder(encoder, Work.done(english), target, seed)(alone)
+
+        best, cost = time_call(train_best)
+        yield "best", labels_by(best), shared.then(cost)
+        teacher, cost = time_call(train_teacher)
+        yield "best-encoder", labels_by(teacher), shared.then(cost)
+        more = bitext.target.select(thinned_sentences(bitext.target, options.bitext_words))
+        text = [cw.Corpus(RoleCorpus.unlabelled(trees)) for trees in (train.trees, more)]
+        distil = partial(cw.distil, cw.RoleModel(teacher), text, seed=seed, threads=1, cache=False)
+        student, teaching = time_call(distil)
+        yield "student", labels_by(student.labeller), shared.then(cost).then(teaching)
         tuned, cost = time_call(
-            lambda: fine_tune(options.encoder, sample, options.epochs, options.seed)
+            lambda: fine_tune(options.encoder, plain, sample, options.epochs, seed)
         )
-        yield "fine-tuned", partial(decode_like, labeller, tuned), cost
+        yield "fine-tuned", partial(decode_like, plain, tuned), cost
 
     def _roles(self, language: str, part: str) -> RoleCorpus:
         return read_roles(self.options.run / f"corpora/roles/{language}.{part}.parquet")
 
-    def _bitext(self, language: str) -> ParallelWords:
+    def _bitext(self, language: str) -> Bitext:
         trees = (f"corpora/bitext/{language}/train.{side}.parquet" for side in ("en", language))
         files = *trees, f"alignments/{language}/train.intersection.parquet"
-        return ParallelWords.of(read_bitext(*(self.options.run / file for file in files)))
+        return read_bitext(*(self.options.run / file for file in files))
 
 
 def main() -> None:
@@ -183,12 +204,18 @@ def main() -> None:
     parser.add_argument("--sentences", type=int, default=700, help="how many of them to label")
     parser.add_argument("--size", type=int, default=600, help="labelled arguments")
     parser.add_argument("--sample", type=int, default=1)
+    parser.add_argument(
+        "--bitext-words",
+        type=int,
+        default=750_000,
+        help="that the student learns from, besides the unlabelled training sentences",
+    )
     parser.add_argument("--epochs", type=int, default=15)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     torch.set_num_threads(1)
     comparison = Comparison(options)
-    header = ["Language", "System", "Accuracy", "Training, CPU s", "Words a CPU second"]
+    header = ["Language", "System", "Accuracy", "F1", "Training, CPU s", "Words a CPU second"]
     print_table(header, (row for name in options.languages for row in comparison.rows(name)))
 
 
