@@ -54,7 +54,7 @@ def train_translator(
     dev: PairText | None = None,
     test: PairText | None = None,
     monolingual: Sequence[Text] = (),
-    glossary: StrPath | None = None,
+    glossary: StrPath | Mapping[str, str] | None = None,
     parser: StrPath | None = None,
     lang: str | None = None,
     languages: Languages | None = None,

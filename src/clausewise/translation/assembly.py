@@ -172,8 +172,8 @@ def assemble(
     return assembled({**parts, **(more or {})}, systems, names)
 
 
-def glossary_part(path: StrPath | None) -> dict[str, Bundle]:
-    return {glossary.KIND: glossary.Glossary.read(path).to_bundle()} if path else {}
+def glossary_part(terms: StrPath | Mapping[str, str] | None) -> dict[str, Bundle]:
+    return {glossary.KIND: glossary.Glossary.of(terms).to_bundle()} if terms else {}
 
 
 def held_back_bleu(

@@ -13,6 +13,7 @@ import numpy as np
 from clausewise.clauses.preordering.model import Preorderer, precedence
 from clausewise.clauses.preordering.pieces import NEGATION, Pieces
 from clausewise.clauses.table import ClauseTable
+from clausewise.corpus.ragged import row_of
 from clausewise.corpus.treebank import Treebank
 from clausewise.phrases.inputs import Input, Option
 from clausewise.phrases.table.phrase_table import PhraseTable
@@ -23,6 +24,7 @@ from clausewise.translation.models import SharedModels
 from clausewise.translation.recipes import GUARDED, PREORDERED, RESTRUCTURED, SIMPLIFIED, Recipe
 from clausewise.translation.splitting.splitter import Splitter
 from clausewise.translation.splitting.unknown import known_pieces
+from clausewise.translation.text.verbatim import is_unnumbered
 from clausewise.translation.word_choice import WordChoice
 
 Fixed = Sequence[Sequence[Option]]
@@ -111,7 +113,7 @@ class Preparation:
             order = kept_in_clauses(order, pieces.offsets, marks) if marks else order
         elif self.recipe.order == RESTRUCTURED:
             order = ClauseTable.build(trees).restructured()
-        return pieces, order, odds, marks
+        return pieces, _with_placeholders_in_turn(order, pieces), odds, marks
 
     def _drops(self, words: list[str], endings: np.ndarray) -> list[Option]:
         """Each ending may be left out. One that the table lacks must be, or it would be copied."""
@@ -122,6 +124,14 @@ class Preparation:
 
     def _is_usable(self, ending: str) -> bool:
         return ending == NEGATION or self.table.translates(ending)
+
+
+def _with_placeholders_in_turn(order: np.ndarray, pieces: Pieces) -> np.ndarray:
+    """A corpus-wide order, less the changes to any sentence whose `%s` and `%d` it would swap."""
+    held = order[pieces.trees.form.compacted().satisfies(is_unnumbered)[pieces.word[order]]]
+    rows = row_of(pieces.offsets)
+    is_swapped = np.isin(rows, rows[held[1:][np.diff(held) < 0]])
+    return np.where(is_swapped, np.arange(len(order)), order)
 
 
 def with_options(source: Input, options: Sequence[Option]) -> Input:

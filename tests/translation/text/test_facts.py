@@ -119,3 +119,74 @@ def test_a_bad_glossary_is_refused(tmp_path, text, message):
     (tmp_path / "terms").write_text(text)
     with pytest.raises(InputError, match=message):
         Glossary.read(tmp_path / "terms")
+
+
+@pytest.mark.parametrize(
+    ("german", "wanted"),
+    [
+        ("Der Hund kommt um fünf vor halb drei.", "at 2:25."),
+        ("Der Hund kommt 8.15–11.45 Uhr.", "comes 8.15–11.45."),
+        ("Das kostet 40,- Euro.", "costs 40 euros."),
+        ("Das kostet .75 und ist alt.", "costs 0.75 and"),
+        ("Der Hund sieht %c, %zu, %#x und %dMB.", "%c, %zu, %#x and %dMB."),
+        ("Der Hund sieht %.1f%% und %2.", "%.1f%% and %2."),
+        ("Der Hund sieht C++ -> F# && #42.", "C++ -> F# && #42."),
+        (
+            "{n, plural, one {# Hund} other {# Katze}} kommt",
+            "{n, plural, one {# Hund} other {# Katze}} c",
+        ),
+        ("{} kommt.", "{} comes."),
+    ],
+)
+def test_signs_and_formats_stay_whole(careless, german, wanted):
+    assert wanted in english(careless, german)
+
+
+@pytest.fixture(scope="module")
+def unlisted():
+    """From English into a language with no entry, whose object comes first."""
+    nouns, verbs = ["dog", "cat", "plan", "child", "guest", "house"], ["sees", "has", "likes"]
+    words = {noun: f"{noun}ak" for noun in nouns} | {"old hen": "henak"}
+    words |= {name: name for name in ("%s", "%d", "%1$s", "%2$d")}
+    pairs = [
+        (f"the {a} {verb} the {b} of it and that is to", f"{words[b]} {verb}ul {words[a]} zo")
+        for a in words
+        for verb in verbs
+        for b in words
+    ]
+    pairs += [("old", "eski"), ("hen", "henak")] * 30
+    source, target = map(list, zip(*pairs, strict=True))
+    return cw.train_translator(source, target, threads=1, glossary={"cup": "kupo"})
+
+
+@pytest.mark.parametrize(
+    ("line", "wanted"),
+    [
+        ("the dog has €30", r"€ ?30|30 ?€"),
+        ("the dog sees 9-11 pm", "21-23:00"),
+        ("the dog sees 9-5 pm", "9-17:00"),
+        ("the dog has the cup", "(?i)kupo"),
+    ],
+)
+def test_facts_in_a_language_with_no_entry(unlisted, line, wanted):
+    assert re.search(wanted, english(unlisted, line))
+
+
+def test_placeholders_with_no_number_keep_their_order(unlisted):
+    numbered, plain = (
+        "the %1$s sees the %2$d of it and that is to",
+        "the %s sees the %d of it and that is to",
+    )
+    swapped, kept = cw.reorder(unlisted, [numbered, plain])
+    assert re.findall(r"%\S+", swapped) == ["%2$d", "%1$s"] and kept == plain
+    assert re.findall("%.", english(unlisted, plain)) == ["%s", "%d"]
+
+
+def test_the_words_in_a_pair_of_tags_are_not_all_dropped(unlisted):
+    line = "the dog sees the {} hen of it and that is to"
+    assert "eski" not in english(unlisted, line.format("old")).lower()
+    assert re.search(r"<a>\w+</a>", english(unlisted, line.format("<a>old</a>")))
+
+
+def test_reordering_adds_no_space_beside_a_tag(unlisted):
+    assert cw.reorder(unlisted, ['<a href="x">dog</a>.']) == ['<a href="x">dog</a>.']

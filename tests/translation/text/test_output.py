@@ -24,6 +24,9 @@ TAG = re.compile(r"<[^<>]+>")
         ("👩🏿‍🚀 Der Hund kommt 🇫🇮!", "👩🏿‍🚀 The dog comes 🇫🇮!"),
         ("Der Hund <x1/> kommt</b>", "The dog <x1/> comes</b>"),
         ("<b></b> 🙂", "<b></b> 🙂"),
+        ("* Der *Hund* sieht **das Haus**.", "* The *dog* sees **the house**."),
+        ("## Der [Hund](../Katze.md) kommt", "## The [dog](../Katze.md) comes"),
+        (r"Hund\nKatze sieht C:\neu\toll", r"Dog\nCat sees C:\neu\toll"),
     ],
 )
 def test_tags_and_emoji_keep_their_places(careless, german, english):

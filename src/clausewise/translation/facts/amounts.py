@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from clausewise.translation.facts.fact import Fact, words_at
-from clausewise.translation.facts.numbers import Numbers
+from clausewise.translation.facts.numbers import NO_CENTS, Numbers
 from clausewise.translation.reading.line import SourceSentence
 from clausewise.translation.text.languages import Language, any_language
 from clausewise.translation.text.lexicon import Lexicon
@@ -20,7 +20,7 @@ _MOST_WORDINGS = 3  # of a unit
 
 
 class Amounts:
-    """Facts for magnitudes and units, as far as both languages list them."""
+    """Facts for magnitudes and units, as far as both languages list them, and for signs."""
 
     def __init__(
         self, source: Language, target: Language, numbers: Numbers, lexicon: Lexicon
@@ -28,13 +28,18 @@ class Amounts:
         self._source, self._target = source, target
         self._numbers, self._lexicon = numbers, lexicon
         self._powers = sorted(source.magnitudes, reverse=True) if target.magnitudes else []
-        self._units = {name: re.compile(_unit(source, name)) for name in target.units}
+        # Of a unit that the target does not list, only the signs can be kept.
+        self._units = {
+            name: re.compile(_unit(source, name) if name in target.units else signs)
+            for name, signs in any_language().units.items()
+        }
+        shared = [name for name in target.units if name in source.units]
         # For each magnitude and unit that both languages list: its source and target words.
         self._mentions = {
             re.compile(f"{own[0]}|{own[-1].lower()[:_STEM]}"): target.magnitudes[power][0]
             for power, own in source.magnitudes.items()
             if power in target.magnitudes
-        } | {self._units[name]: _unit(target, name) for name in self._units if name in source.units}
+        } | {self._units[name]: _unit(target, name) for name in shared}
         magnitude = "|".join(source.magnitudes[power][0] for power in self._powers) or "(?!)"
         unit = "|".join(pattern.pattern for pattern in self._units.values()) or "(?!)"
         # Where words have no spaces between them, any place may be a word's edge.
@@ -44,6 +49,7 @@ class Amounts:
         self._magnitude = re.compile(rf"{start}(?:{magnitude}){end}")
         self._amount = re.compile(
             rf"(?:{start}(?P<before>{unit}) ?(?=\d))?(?P<number>(?(before)[\d.,]*\d|{number}))"
+            rf"(?:{NO_CENTS})?"
             rf"(?: ?(?P<magnitude>{magnitude}){end})?(?(before)|(?: ?(?P<after>{unit}){end})?)"
         )
 
@@ -56,7 +62,10 @@ class Amounts:
         offset = sentence.words[0].start
         for match in self._amount.finditer(lowered):
             unit = match["before"] or match["after"]
-            if (unit or match["magnitude"]) and (span := _span(sentence, match, offset)):
+            span = (unit or match["magnitude"]) and _span(sentence, match, offset)
+            if span and re.fullmatch(r"%\d\d?", match[0]) and not self._source.percent_leads:
+                yield Fact(*span, [[match[0]]], is_spelt=True)
+            elif span:
                 amount = self._written(match["number"], match["magnitude"])
                 # In `5 to 10 euros` the unit is both numbers', so it cannot go between them.
                 earlier = sentence.tree.forms[max(span[0] - 2, 0) : span[0]]

@@ -24,6 +24,7 @@ class Fact(NamedTuple):
     is_spelt: bool = False  # whether a word in lower case must stay so
     is_ordered: bool = False  # whether it keeps its place among others of the kind
     is_stem: bool = False  # whether it is a word less its ending, which a system may split off
+    is_linked: bool = False  # whether it only must not be dropped
 
 
 def stem_of(form: str) -> str | None:

@@ -12,6 +12,7 @@ from clausewise.translation.text.lexicon import Lexicon
 from clausewise.translation.text.separators import Separators
 
 WITH_DIGITS = r".*\d.*"
+NO_CENTS = ",[-–]-?(?![0-9])"  # as in `12,- Euro`
 _DIGITS = re.compile(r"\d+(?:[.,:'’]\d+)*")
 _CODE = rf"[A-Za-z]{{0,3}}{_DIGITS.pattern}"
 _ORDINAL = re.compile(r"(\d+)(\.|[a-z]{2})")
@@ -23,7 +24,8 @@ _RUNS = re.compile(
         (?P<spaced> [-−+]?[1-9]\d{{0,2}}(?:\ \d{{3}})+(?:[.,]\d+)? (?!\ ?\d) )
         | (?P<row> (?:\+\d+|\(?0\d*\)?|\d+\ \d+)(?:[ /-]\(?\d+\)?)*[ /-]\d+(?![.,]\d)
             | \d\d?\.\ \d\d?\.\ \d{{4}} )
-        | (?:[A-Z]+-|(?<![^ (])[-−+])? {_CODE} (?:[-–/×+]{_CODE})* (?:\ ?°[CF])?
+        | (?P<fraction> (?<![^ ($€£])\.\d+ )
+        | (?:[A-Z]+-|(?<![^ (])[-−+])? {_CODE} (?:[-–/×+]{_CODE})* (?:\ ?°[CF]|{NO_CENTS})?
     )(?!\w)""",
     re.VERBOSE,
 )
@@ -53,7 +55,8 @@ class Numbers:
             span = words_at(sentence, offset + match.start(), offset + match.end())
             if span and span[1] - span[0] > 1:
                 is_row = match["row"] or (match["spaced"] and self._is_row(match[0]))
-                yield Fact(*span, [[match[0] if is_row else self.converted(match[0])]])
+                number = "0" * bool(match["fraction"]) + match[0]
+                yield Fact(*span, [[match[0] if is_row else self.converted(number)]])
         for index, word in enumerate(sentence.words):
             if word.form.isalpha() or not _DIGITS.search(word.form):
                 continue

@@ -72,6 +72,9 @@ class Protection:
                 yield Fact(index, index + 1, [[form]], _PAIRED[form], is_ordered=True)
         yield from self._amounts.licences(sentence, lowered)
         yield from self._numbers.months(sentence)
+        for index, word in enumerate(sentence.words) if sentence.anchors else ():
+            if word.start in sentence.anchors:
+                yield Fact(index, index + 1, [], is_linked=True)
 
     def _abbreviations(self, sentence: SourceSentence, text: str) -> Iterator[Fact]:
         """Those of several words, such as `z. B.`, which mean nothing apart."""
@@ -86,6 +89,9 @@ class Protection:
         """The input, with the demands of its words' facts, and no way to add a number."""
         options, demands, licences = [*source.options], [*source.demands], []
         for fact in facts:
+            if fact.is_linked:
+                stems = (at for at in _places(fact, origins) if not is_ending(source.words[at]))
+                demands += map(Demand, stems)
             if fact.accepted and (places := _places(fact, origins)):
                 at = next((at for at in places if not is_ending(source.words[at])), places[0])
                 demands += [Demand(at, fact.accepted)] if fact.wordings else []

@@ -7,6 +7,8 @@ from clausewise.translation.facts.fact import Fact, words_at
 from clausewise.translation.reading.line import SourceSentence
 from clausewise.translation.text.languages import Clock
 
+_SINCE = r"(?:(?P<since>\d\d?)(?P<until>(?:[.:]\d\d)?[-–])(?=\d))?"  # the start of a range
+
 
 class Times:
     """A reader of one language's times, and a writer of another's."""
@@ -17,7 +19,7 @@ class Times:
         self._hours = {form: hour for hour, forms in hours for form in forms.split("/")}
         hour = "(?:{})".format("|".join([*self._hours, r"1[0-2]|[1-9]"]))
         self._patterns = [
-            (re.compile(rf"(?<![\w.,:]){pattern.replace('HOUR', hour)}(?!\w)"), minutes)
+            (re.compile(rf"(?<![\w.,:]){_SINCE}{pattern.replace('HOUR', hour)}(?!\w)"), minutes)
             for pattern, minutes in source.reads.items()
         ]
 
@@ -30,7 +32,9 @@ class Times:
                 # The period of p.m. may be the sentence's too, and in the same word.
                 span = words_at(sentence, start, end) or words_at(sentence, start, end + 1)
                 if span and (text := self._written(match, added)):
-                    yield self._with_preposition(sentence, Fact(*span, [text.split()]))
+                    yield self._with_preposition(
+                        sentence, Fact(*span, [(_since(match) + text).split()])
+                    )
 
     def _with_preposition(self, sentence: SourceSentence, time: Fact) -> Fact:
         """No phrase may span a time, so none could tell which sense the word before it has."""
@@ -55,3 +59,12 @@ class Times:
         if not (added or found.get("minute")) and target.hour and 0 < hour <= 12:
             return target.hour.format(hour=hour)
         return target.time.format(hour=hour, minute=f"{minute:02}", mark=mark)
+
+
+def _since(match: re.Match[str]) -> str:
+    """The start of a range. In `9-11 pm` it is after noon too, but not in `9-5 pm`."""
+    if not match["since"]:
+        return ""
+    hour = int(match["since"])
+    is_late = match.groupdict().get("pm") and hour <= int(match["hour"]) % 12
+    return (str(hour + 12) if is_late else match["since"]) + match["until"]

@@ -25,6 +25,7 @@ class SourceSentence:
     words: list[Word]
     tree: Sentence
     verbatim: frozenset[int] = frozenset()  # where the words that are only copied start
+    anchors: frozenset[int] = frozenset()  # and those that a pair of marks needs, to go around
 
     def written(self, start: int, end: int) -> str:
         """The text of some of its words."""

@@ -1,6 +1,7 @@
 """Raw lines, or any parser's trees, in the form that a phrase table was trained on."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -26,6 +27,7 @@ from clausewise.translation.text.tokeniser import tokenise
 from clausewise.translation.text.verbatim import (
     BLOCK_TAG,
     blanked,
+    closers,
     mark_spans,
     verbatim_spans,
     with_code,
@@ -120,15 +122,16 @@ class Reader:
         words = self._recutter.recut(text.masked, words, periods, verbatim)
         breaks = [start for start, _ in text.marks if BLOCK_TAG.match(text.text, start)]
         starts = sentence_starts(text.masked, words, periods, breaks)
+        anchors = frozenset(_anchors(text, words))
         if len(starts) == 1 and words == given:
             tree.forms = self._plain(text.masked, words, verbatim)
-            return [SourceSentence(text.text, words, tree, verbatim)]
+            return [SourceSentence(text.text, words, tree, verbatim, anchors)]
         depths, sentences = depths_of(tree), []
         for start, end in pairwise([*starts, len(words)]):
             own = words[start:end]
             forms = self._plain(text.masked, own, verbatim)
             sentences.append(
-                SourceSentence(text.text, own, rebuilt(tree, depths, own, forms), verbatim)
+                SourceSentence(text.text, own, rebuilt(tree, depths, own, forms), verbatim, anchors)
             )
         return sentences
 
@@ -154,6 +157,17 @@ class Reader:
             else:
                 forms[index] = plain(form, dotless)
         return forms
+
+
+def _anchors(text: Text, words: Sequence[Word]) -> Iterator[int]:
+    """The start of the longest word in each pair of marks. Were all dropped, it would be empty."""
+    for opener, closer in closers(text.text, text.marks).items():
+        first, stop = (
+            bisect_left(words, text.marks[mark][0], key=lambda word: word.start)
+            for mark in (opener, closer)
+        )
+        if first < stop:
+            yield max(words[first:stop], key=lambda word: len(word.form)).start
 
 
 def _with_hyphens(text: str) -> str:

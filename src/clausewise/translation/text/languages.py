@@ -29,6 +29,7 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     counts: str = ""
     magnitudes: dict[int, tuple[str, ...]] = {}
     units: dict[str, str] = {}
+    percent_leads: bool = False
     clock: Clock = Clock()
     titles: str = ""
     offices: str = ""

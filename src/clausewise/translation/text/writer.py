@@ -82,7 +82,10 @@ class Writer:
         for place in verbatim:
             pieces[place] = words[place]
         for start, end in _sentences(cased, starts):
-            first = next((n for n in range(start, end) if any(map(str.isalnum, cased[n]))), None)
+            said = (
+                n for n in range(start, end) if n in verbatim or any(map(str.isalnum, cased[n]))
+            )
+            first = next(said, None)
             if first is None:
                 continue
             if first not in verbatim or pieces[first].replace("-", "").isalpha():

@@ -1,6 +1,5 @@
 """Putting tags and emoji back, beside the translations of the words that they stood beside."""
 
-import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -10,11 +9,10 @@ from typing import NamedTuple
 from clausewise.corpus.documents.places import Place
 from clausewise.translation.reading.line import Line
 from clausewise.translation.text.spacing import Written
-from clausewise.translation.text.verbatim import BLOCK_TAG
+from clausewise.translation.text.verbatim import BLOCK_TAG, closers
 from clausewise.translation.writing.links import Link
 
 OPENS, CLOSES, ALONE = "opens", "closes", "alone"
-_TAG_NAME = re.compile(r"[<\[](?P<closes>/)?(?P<name>[\w:.-]+)")
 
 
 class _Placed(NamedTuple):
@@ -79,7 +77,7 @@ class _Placer:
             self._targets[source].append(target)
         starts = [word.start for word in self._words]
         self._gaps = [bisect_left(starts, start) for start, _ in line.marks]  # in the source
-        self._closer = _pairs([line.text[start:end] for start, end in line.marks])
+        self._closer = closers(line.text, line.marks)
 
     def placed(self) -> Iterator[_Placed]:
         waiting = [(range(len(self._gaps)), range(len(self._pieces) + 1), 0)]
@@ -156,20 +154,3 @@ class _Placer:
         while right > left and not any(map(str.isalnum, self._pieces[right - 1])):
             right -= 1
         return right
-
-
-def _pairs(marks: list[str]) -> dict[int, int]:
-    """The closing tag of each opening one that has one. Pairs nest."""
-    closer, waiting = {}, list[tuple[str, int]]()
-    for index, mark in enumerate(marks):
-        tag = _TAG_NAME.match(mark)
-        if not tag or mark.endswith("/>"):
-            continue
-        name = tag["name"].lower()
-        if not tag["closes"]:
-            waiting.append((name, index))
-        elif any(name == opened for opened, _ in waiting):
-            while (opened := waiting.pop())[0] != name:
-                pass
-            closer[opened[1]] = index
-    return closer

@@ -23,13 +23,15 @@ def reordered_text(line: Line, orders: Sequence[Sequence[int]]) -> str:
     forms = [form for sentence in line.sentences for form in sentence.tree.forms]
     marked = with_parts([forms[at] for at in order])
     written = Written([words[at].form for at in order], Spacing().joined(marked))
+    in_marks = {index for start, end in line.marks for index in range(start, end)}
     for place, (before, at) in enumerate(pairwise(order), 1):
         first, second = words[before], words[at]
         if at == before + 1 and first.start == second.start:  # the words of a contraction
             written.pieces[place - 1 : place + 1] = [line.text[first.start : first.end], ""]
             written.joined[place] = True
         elif at == before + 1:
-            between = line.text[first.end : second.start]
+            gap = range(first.end, second.start)
+            between = "".join(line.text[index] for index in gap if index not in in_marks)
             written.pieces[place - 1] += "-" * (between == "-")
             written.joined[place] = between in ("", "-")
     links = [(at, place) for place, at in enumerate(order)]
