@@ -44,8 +44,9 @@ def induce_classes(text: Tokens, count: int) -> np.ndarray:
     for matrix in (following, following.T.tocsr()):
         bigrams, cells = np.zeros((count + 2, count + 2), np.int64), matrix.tocoo()
         np.add.at(bigrams, (classes[cells.col], classes[cells.row]), cells.data.astype(np.int64))
-        lists = (part.astype(np.int64) for part in (matrix.indptr, matrix.indices, matrix.data))
-        sides.append(_Side(*lists, bigrams, np.zeros(count + 2, np.int64)))
+        lists = matrix.indptr, matrix.indices, matrix.data
+        offsets, neighbours, times = (part.astype(np.int64) for part in lists)
+        sides.append(_Side(offsets, neighbours, times, bigrams, np.zeros(count + 2, np.int64)))
     numbers = np.arange(_TABULATED)
     table, totals = numbers * np.log(np.maximum(numbers, 1)), sides[0].bigrams.sum(axis=0)
     for _ in range(PASSES):

@@ -101,8 +101,8 @@ class _Grammar:
         draw, choose = self._random.random, self._random.choice
         changes = depth < _DEEPEST_CHANGE and len(rows) < _LATEST_CHANGE
         parts, positions = sorted([word, *self._children[word]]), []
-        if changes and self._relatives[word] and draw() < _RELATIVE_RATE:
-            clause, follows = choose(self._relatives[word])
+        if changes and (relatives := self._relatives[word]) and draw() < _RELATIVE_RATE:
+            clause, follows = choose(relatives)
             parts.insert(len(parts) * follows, clause)
         for part in parts:
             if part == word:
