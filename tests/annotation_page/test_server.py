@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 from contextlib import contextmanager
+from functools import partial
 from urllib.request import ProxyHandler, Request, build_opener
 
 import psutil
@@ -117,7 +118,9 @@ def running(*arguments):
     """The command's process, and a function that makes the page's requests."""
     command = [sys.executable, "-m", "clausewise", "annotate", *map(str, arguments), "--port", "0"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen(command, text=True, **pipes) as process:
+    # A shell's background job ignores Ctrl-C, and its children would inherit that.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, text=True, preexec_fn=heed, **pipes) as process:
         try:
             url, fetch = process.stdout.readline().strip(), build_opener(ProxyHandler({})).open
             assert url.startswith("http://127.0.0.1:"), process.stderr.read()
@@ -142,4 +145,4 @@ def test_a_killed_server_goes_on_where_it_stopped(text, tmp_path):
     with running(tmp_path / "work") as (process, ask):
         assert ask("show", sentence=None)["sentence"] == edited != view
         process.send_signal(signal.SIGINT)
-        assert (process.wait(), "Traceback" in process.stderr.read()) == (0, False)
+        assert (process.wait(60), "Traceback" in process.stderr.read()) == (0, False)
