@@ -1,3 +1,3 @@
 """The release, here so that it is known where the package is not installed, as under conda."""
 
-VERSION = "0.4.0"
+VERSION = "0.5.0"

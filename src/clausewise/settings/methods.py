@@ -332,7 +332,7 @@ class TuningSettings(TuningRounds, Seeded):
 
 @record
 class TranslationSettings:
-    """The German-English translation systems."""
+    """The translation systems."""
 
     without: tuple[Literal[ClauseIngredient, WordIngredient, RetiredIngredient], ...] = ()
     """Ingredients to leave out of `best`; [its page](methods/clauses.md) describes each. The last
