@@ -77,19 +77,19 @@ def test_only_ties_prove_nothing():
 
 def test_a_runs_table(step, tmp_path):
     outputs = {"phrase": damaged(0.3, 1), "best-no-clauses": damaged(0.25, 2)}
-    outputs |= {"best": damaged(0.05, 3), "other": damaged(0.4, 4)}
+    outputs |= {"best": damaged(0.05, 3), "aep": damaged(0.4, 4)}
     for name, lines in {"reference": REFERENCES, **outputs}.items():
         write_lines(tmp_path / name, lines)
-    for name, used in (("phrase", 0), ("best", 30)):
+    for name, used in (("phrase", 0), ("aep", 30)):
         details = (json.dumps({"used_aeps": n < used}) for n in range(40))
         write_lines(tmp_path / f"{name}.jsonl", details)
     files = {"systems": {name: name for name in outputs}, "reference": "reference"}
-    files["details"] = {name: f"{name}.jsonl" for name in ("best", "phrase")}
+    files["details"] = {name: f"{name}.jsonl" for name in ("aep", "phrase")}
     step("tables.table_bleu", **files, table=["t.tsv"], settings={})
     rows = read_tsv(tmp_path / "t.tsv").set_index("system")
     assert rows["BLEU"].tolist() == pytest.approx([bleu(lines) for lines in outputs.values()])
-    assert rows.loc["best", "by AEPs (%)"] == 75 and rows.loc["best", "p"] < 0.01
-    assert rows["published"].notna().tolist() == [True, False, False, False]
+    assert rows.loc["aep", "by AEPs (%)"] == 75 and rows.loc["best", "p"] < 0.01
+    assert rows["published"].notna().tolist() == [True, False, False, True]
     lead = bleu(outputs["best"]) - bleu(outputs["best-no-clauses"])
     assert rows.loc["best-no-clauses", "lead of best"] == pytest.approx(lead)
     assert any(f"worth +{lead:.2f} BLEU" in note for note in read_table(tmp_path / "t.tsv").notes)

@@ -19,7 +19,7 @@ def test_it_opens_with_the_runs_own_figures(demo_run, page):
     assert "synthetic" in page.body[0].text_content()
     bleu = pd.read_csv(demo_run / "tables/table_bleu.tsv", sep="\t", index_col="system")["BLEU"]
     leads = page.xpath("//*[@id='findings']//strong/text()")
-    assert len(leads) == 7
+    assert len(leads) == 8
     assert leads[0].startswith("From 100 labelled arguments, argument F1 is")
     assert f"{bleu['best']:.1f} BLEU" in leads[5]
 

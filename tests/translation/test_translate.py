@@ -90,7 +90,7 @@ def test_a_sentence_without_a_verb_falls_back(translator):
 
 
 def test_an_unknown_system_is_refused(translator):
-    with pytest.raises(ClausewiseError, match="no system 'moses'; it has phrase"):
+    with pytest.raises(ClausewiseError, match="no system 'moses'; it has .*phrase"):
         translator.translate(Treebank.from_sentences([]), "moses")
 
 
@@ -124,7 +124,9 @@ def test_raw_text_goes_through_the_stored_parser(translator, demo_run, test_tree
 
     def open_parser(folder, language, bundle):
         assert bundle is stored
-        return SimpleNamespace(scheme=None, parse=lambda lines, threads: trees)
+        return SimpleNamespace(
+            scheme=None, parse=lambda lines, threads: trees, words=lambda lines: trees.form
+        )
 
     monkeypatch.setattr("clausewise.syntax.loading.open_parser", open_parser)
     with_parser = Translator(translator.parts | {"parser": stored}, translator.systems)

@@ -51,6 +51,7 @@ def test_the_demo_passes_and_is_not_read_twice(check, monkeypatch):
 @pytest.mark.parametrize("name", ["benchmark", "raw"])
 def test_the_benchmarks_role_corpora_pass(run_paths, shipped_config, shared_data, name):
     config = shipped_config(name) | {"data_dir": str(shared_data), "best": {}}
+    config.pop("translators", None)
     config["languages"] = {code: config["languages"][code] for code in ("en", "es")}
     paths = run_paths(config)
     check_corpora(paths)

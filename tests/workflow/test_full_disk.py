@@ -7,7 +7,10 @@ import sys
 import pytest
 
 PRIVATE_MOUNTS = ["unshare", "--map-root-user", "--mount"]
-MADE = ["models/translation/phrase-table.original", "alignments/de/train.intersection.parquet"]
+MADE = [
+    "models/translation/de-en/phrase-table.original",
+    "alignments/de/train.intersection.parquet",
+]
 SCRIPT = """
 mkdir disk; mount -t tmpfs tmpfs disk; cd disk
 for size in $(seq 7500 1000 40000); do

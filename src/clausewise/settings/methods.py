@@ -258,7 +258,7 @@ class Best:
 
 @record
 class LanguageModelSettings:
-    """The word n-gram model, trained on the English of the bitext and the monolingual text."""
+    """The word n-gram model, trained on the bitext's target side and the monolingual text."""
 
     order: Annotated[int, Ge(1), Le(10)] = 5
     """The longest n-gram."""
@@ -277,7 +277,7 @@ class TableSettings:
     max_length: Annotated[int, Ge(1), Le(20)] = 7
     """The most words on either side of a phrase pair."""
     max_translations: Positive = 20
-    """The most translations kept for a German phrase."""
+    """The most translations kept for a source phrase."""
 
 
 @record
@@ -289,7 +289,7 @@ class OrderPasses:
 
 @record
 class PhraseTraining(OrderPasses, TableSettings, Alignment, Seeded):
-    """Reordered German gets its links in the way that the original German got them."""
+    """A reordered source gets its links in the way that the original got them."""
 
     users_links: bool = False
 
@@ -389,7 +389,7 @@ class Evaluation(SheetSize):
     """How translations are judged."""
 
     outside: dict[str, str] = field(default_factory=dict)
-    """Other systems' translations of the German test set, as `name: path` under `data_dir`:
+    """Other systems' translations of the main test set, as `name: path` under `data_dir`:
     detokenised, one line for each sentence. Each gets a row in `table_bleu`."""
     human_systems: tuple[str, str] = ("phrase", "best")
     """The two systems on the sheet; either may be an outside one."""
