@@ -19,7 +19,7 @@ NO_MORE_TEXT: dict[str, list[str]] = {"monolingual": [], "unseen": []}
 STEPS = {
     "links": (
         "link_pair",
-        {"train": ["@de", "@en"], "grown": "@links", "intersection": "@sure", "given": False},
+        {"train": ["@de", "@en"], "links": "@links", "given": False},
     ),
     "language-models": (
         "train_target",
@@ -29,7 +29,7 @@ STEPS = {
     "best": ("train_phrases", PHRASES | {"version": recipe_of("best").version}),
     "aeps": ("train_aeps", BITEXT | NO_MORE_TEXT | {"models": ["@aeps"], "variants": ["full"]}),
 }
-PARQUET = ("en", "de", "sure", "links")
+PARQUET = ("en", "de", "links")
 MODELS = ("language-model", "table", "aeps")
 
 
