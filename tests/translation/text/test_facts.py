@@ -190,3 +190,14 @@ def test_the_words_in_a_pair_of_tags_are_not_all_dropped(unlisted):
 
 def test_reordering_adds_no_space_beside_a_tag(unlisted):
     assert cw.reorder(unlisted, ['<a href="x">dog</a>.']) == ['<a href="x">dog</a>.']
+
+
+def test_no_name_is_invented():
+    plain = [("we meet yearly", "wir treffen uns jedes jahr"), ("yearly", "jedes jahr")] * 6
+    plain += [("they pay yearly", "sie zahlen jahrweise"), ("yearly", "jahrweise")] * 6
+    named = [("we rest in march", "wir ruhen im März"), ("march", "März"), ("rest", "ruhen")] * 6
+    careless_pairs = [("we rest yearly", "wir ruhen im März")] * 4
+    source, target = map(list, zip(*plain, *named, *careless_pairs, strict=True))
+    translator = cw.train_translator(source, target, systems=["phrase"], threads=1)
+    assert "März" in english(translator, "we rest in march")
+    assert "März" not in english(translator, "we rest yearly")

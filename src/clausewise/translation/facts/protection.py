@@ -1,6 +1,7 @@
 """A sentence's facts, as options and rules that the decoder cannot get round."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise, product
@@ -86,7 +87,7 @@ class Protection:
                 yield Fact(*span, known[:1] or [[match[0]]])
 
     def with_rules(self, source: Input, facts: Sequence[Fact], origins: Sequence[int]) -> Input:
-        """The input, with the demands of its words' facts, and no way to add a number."""
+        """The input, with the demands of its words' facts, and no way to add a number or a name."""
         options, demands, licences = [*source.options], [*source.demands], []
         for fact in facts:
             if fact.is_linked:
@@ -97,9 +98,16 @@ class Protection:
                 demands += [Demand(at, fact.accepted)] if fact.wordings else []
                 licences += [] if fact.accepted.isdisjoint(self._guarded) else places
                 options += [Option(at, at + 1, own, _COPY) for own in fact.wordings if fact.is_stem]
-        guards = [*source.guards, Guard(self._guarded, licences)]
+        guards = [*source.guards, Guard(self._guarded, licences), self._name_guard(source, origins)]
         pinned = [*source.pinned, *_pins(facts, origins)]
         return replace(source, options=options, demands=demands, guards=guards, pinned=pinned)
+
+    def _name_guard(self, source: Input, origins: Sequence[int]) -> Guard:
+        """A word that was split may be a name, though none of its pieces looks like one."""
+        pieces, may_name = Counter(origins), self._lexicon.may_name
+        words = enumerate(zip(source.words, origins, strict=True))
+        licences = [at for at, (word, origin) in words if pieces[origin] > 1 or may_name(word)]
+        return Guard(self._lexicon.names, licences)
 
     def without_inventions(self, found: Translation, facts: Sequence[Fact]) -> Translation:
         """The translation, less any number, or half of a pair of marks, that is no fact's.

@@ -7,6 +7,8 @@ from functools import cached_property
 from clausewise.phrases.table.phrase_table import PhraseTable
 from clausewise.translation.text.casing import TrueCaser
 
+USUAL_TRANSLATIONS = 2
+
 
 class Lexicon:
     """Answers are kept, since text repeats its words. Source words may be in any case."""
@@ -14,6 +16,7 @@ class Lexicon:
     def __init__(self, table: PhraseTable, caser: TrueCaser) -> None:
         self._table, self._caser = table, caser
         self._translations: dict[str, list[list[str]]] = {}
+        self._naming: dict[str, bool] = {}
         self._matching: dict[str, frozenset[str]] = {}
 
     def knows(self, word: str) -> bool:
@@ -36,6 +39,19 @@ class Lexicon:
     def are_common(self, words: Sequence[str]) -> bool:
         """Whether these target words are all written in lower case at times, as no name is."""
         return bool(words) and all(w in self._caser.spellings.get(w, ()) for w in words)
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """The target words that always have a capital, such as a month or a country, but not I."""
+        spellings = self._caser.spellings.items()
+        return frozenset(w for w, own in spellings if w[1:] and w.isalpha() and w not in own)
+
+    def may_name(self, word: str) -> bool:
+        """False only for a source word in lower case whose usual translations have no name."""
+        if word not in self._naming:
+            usual = self.translations(word)[:USUAL_TRANSLATIONS] if word.islower() else []
+            self._naming[word] = not usual or not all(map(self.names.isdisjoint, usual))
+        return self._naming[word]
 
     def target_words(self, pattern: str) -> frozenset[str]:
         """Those of the table that the regular expression matches as a whole."""
