@@ -16,7 +16,7 @@ from clausewise.errors import InputError
 from clausewise.files import StrPath, flush_to_disk, sibling_name
 from clausewise.patterns import NUMBER, Between, Length, has_shape, is_within, matches
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 MANIFEST = "clausewise-model.json"
 # Files that Snakemake and file browsers leave in any folder.
 _LITTER = {".snakemake_timestamp", ".DS_Store", "Thumbs.db"}

@@ -25,6 +25,10 @@ def expected(stored, kind):
     return json.loads((stored / "expected.json").read_text())[kind]
 
 
+def found_roles(model, trees):
+    return cw.label(model, trees).roles().drop(columns="confidence").values.tolist()
+
+
 def test_translator(stored):
     translator = cw.Translator.load(stored / "translator")
     found = {
@@ -32,22 +36,35 @@ def test_translator(stored):
         for system in translator.systems
     }
     wanted = expected(stored, "translations")
-    # The lattice used to mix the words of several AEPs in one clause.
-    lattices = zip(found.pop("aep-lattice", []), wanted.pop("aep-lattice", []), strict=True)
-    assert all(len({*new.split()} & {*old.split()}) > len(old.split()) / 3 for new, old in lattices)
+    if stored.name < "format-4":  # whose lattice could mix the words of several AEPs in one clause
+        for new, old in zip(found.pop("aep-lattice"), wanted.pop("aep-lattice"), strict=True):
+            assert len({*new.split()} & {*old.split()}) > len(old.split()) / 3
     assert found == wanted
+
+
+@pytest.mark.parametrize("stored", range(4, FORMAT_VERSION + 1), indirect=True)
+def test_translator_from_raw_text(stored):
+    lines = cw.read(stored / "en.conllu").columns.trees.texts()
+    for system, wanted in expected(stored, "raw translations").items():
+        assert list(cw.translate(stored / "raw-translator", lines, system)) == wanted
+
+
+@pytest.mark.parametrize("stored", range(4, FORMAT_VERSION + 1), indirect=True)
+@pytest.mark.parametrize("model", ["student", "corrected", "blended"])
+def test_student_and_labellers_from_projects(stored, model):
+    """The student's weights were pruned to keep the archive small."""
+    assert found_roles(stored / model, stored / "de.conllu") == expected(stored, "roles")[model]
 
 
 @pytest.mark.parametrize("method", ["best", "paper"])
 def test_role_labellers(stored, method):
-    roles = cw.label(stored / method, stored / "de.conllu").roles().drop(columns="confidence")
-    assert roles.values.tolist() == expected(stored, "roles")[method]
+    assert found_roles(stored / method, stored / "de.conllu") == expected(stored, "roles")[method]
 
 
 @pytest.mark.parametrize("stored", range(3, FORMAT_VERSION + 1), indirect=True)
 def test_labeller_from_no_labels(stored):
-    roles = cw.label(stored / "no-labels", stored / "de.conllu").roles().drop(columns="confidence")
-    assert roles.values.tolist() == expected(stored, "roles")["no-labels"]
+    roles = found_roles(stored / "no-labels", stored / "de.conllu")
+    assert roles == expected(stored, "roles")["no-labels"]
 
 
 @pytest.mark.parametrize("stored", range(3, FORMAT_VERSION + 1), indirect=True)
@@ -55,10 +72,10 @@ def test_encoder_tier(stored, monkeypatch):
     """Its weights were pruned to keep the archive small, and it names its encoder `encoder`."""
     pytest.importorskip("transformers", reason="needs the `encoder` extra")
     monkeypatch.chdir(stored)
-    roles = cw.label("best-encoder", "de.conllu").roles().drop(columns="confidence")
+    roles = found_roles("best-encoder", "de.conllu")
     wanted = {tuple(row) for row in expected(stored, "roles")["best-encoder"]}
     # The encoder's precision depends on the processor, which may tip a close choice.
-    assert len({tuple(row) for row in roles.values.tolist()} ^ wanted) <= 2
+    assert len({tuple(row) for row in roles} ^ wanted) <= 2
 
 
 def test_aligner(stored, clausewise):
