@@ -21,15 +21,18 @@ from clausewise.store import MANIFEST, Bundle, load_model, save_model
 
 HERE = Path(__file__).parent
 KINDS_OF_DAMAGE = 3  # for each array, list and item of metadata
+LATER = {3: ["best", "parser"], 4: ["translator", "raw-translator", "student", "blended"]}
 
 
 @pytest.fixture(scope="module")
 def stored(tmp_path_factory):
     folder = tmp_path_factory.mktemp("damaged") / "format-1"
     shutil.unpack_archive(HERE / "format-1.tar.xz", folder.parent)
-    shutil.unpack_archive(HERE / "format-3.tar.xz", folder.parent)
-    for model in ("best", "parser"):
-        shutil.copytree(folder.with_name("format-3") / model, folder / f"{model}-3")
+    for version, models in LATER.items():
+        shutil.unpack_archive(HERE / f"format-{version}.tar.xz", folder.parent)
+        for model in models:
+            copy = folder / f"{model}-{version}"
+            shutil.copytree(folder.with_name(f"format-{version}") / model, copy)
     shutil.copytree(HERE.parent / "syntax" / "parser-format-1", folder / "parser")
     sides = (read_tokens(folder / f"{side}.conllu") for side in ("en", "de"))
     train_aligner(*sides, "diagonal").save(folder / "diagonal")
@@ -37,7 +40,9 @@ def stored(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    "model", ["translator", "best", "paper", "aligner", "diagonal", "parser", "best-3", "parser-3"]
+    "model",
+    ["translator", "best", "paper", "aligner", "diagonal", "parser"]
+    + [f"{model}-{version}" for version, models in LATER.items() for model in models],
 )
 def test_no_damage_gives_a_crash_hang_or_traceback(stored, tmp_path, model):
     arguments = [
