@@ -84,6 +84,11 @@ def test_trees_teach_contractions_and_hyphens():
     assert writer.plain(["de", "el", "ex", "-", "mar", "-", "no"]) == "Del ex-mar - no"
 
 
+def test_a_number_is_not_glued_to_the_sentence_before():
+    writer = Writer.train([translator_words(Treebank.from_sentences([tree("See No~.~2~.")] * 3))])
+    assert writer.plain(["see", "5", ".", "26", "see", "."]) == "See 5. 26 See."
+
+
 def test_the_source_has_a_say_in_capitals():
     writer = writer_of(["The hat is brown."])
     written = writer.write(["{name}", "is", "brown", "Zug"], {"brown": "Brown"}, verbatim={0})

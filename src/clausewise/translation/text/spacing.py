@@ -21,6 +21,7 @@ OPENING, CLOSING = "(", ")"
 LETTER, DIGIT, IDEOGRAPH = "a", "0", "字"
 _JOINS_LEFT = frozenset([*",.;:!?%)]}/…؟،।", "...", "n't"])
 _JOINS_RIGHT = frozenset("([{¿¡/`")
+_PAUSES = frozenset(".,;!?")
 _CURRENCIES = frozenset("$£€¥")
 _CLITICS = frozenset(["s", "t", "re", "m", "ve", "d", "ll"])
 _LEAST_COUNT = 3
@@ -130,6 +131,9 @@ class Spacing:
 
     def _joins(self, left: str, right: str) -> bool:
         """As in the training text; or else if either edge joins a letter."""
+        # A text with many a `No.2` must not glue a number to the sentence or number before it.
+        if right == DIGIT and left in _PAUSES:
+            right = LETTER
         if (left, right) in self.gaps:
             return self.gaps[left, right]
         if right == DIGIT and left in _CURRENCIES:
