@@ -90,7 +90,7 @@ def test_a_sentence_without_a_verb_falls_back(translator):
 
 
 def test_an_unknown_system_is_refused(translator):
-    with pytest.raises(ClausewiseError, match="no system 'moses'; it has .*phrase"):
+    with pytest.raises(ClausewiseError, match=r"no system 'moses'; it has .*phrase"):
         translator.translate(Treebank.from_sentences([]), "moses")
 
 

@@ -10,8 +10,7 @@ from clausewise.aep.generation import reranker
 from clausewise.aep.model.predictor import AepModel
 from clausewise.aep.model.training import TrainingData, train_aep_model
 from clausewise.aep.variants import of_variant
-from clausewise.alignment.aligner import PART_PAIRS, align, train_aligner
-from clausewise.alignment.external import run_fast_align
+from clausewise.alignment.aligner import PART_PAIRS, train_aligner
 from clausewise.corpus.bitext import Bitext
 from clausewise.corpus.links import Links
 from clausewise.corpus.ragged import evenly_spaced
@@ -40,15 +39,8 @@ from clausewise.translation.system import System
 from clausewise.translation.text import glossary, writer
 from clausewise.translation.text.spelling import written_forms
 from clausewise.translation.text.words import has_trees
-from clausewise.translation.training import train_phrase_table
+from clausewise.translation.training import train_phrase_table, word_links
 from clausewise.translation.translator import Translator
-
-
-def word_links(source: Tokens, target: Tokens, settings: Alignment, threads: int) -> Links:
-    """The links of a training bitext, source first."""
-    if program := settings.fast_align:
-        return run_fast_align(program, target, source, threads).symmetrised().flipped()
-    return align(target, source, model=settings.model, threads=threads).flipped()
 
 
 def unseen_links(

@@ -52,7 +52,11 @@ def write_arrays(path: StrPath, values: Mapping[str, np.ndarray | Column]) -> No
 
 
 def read_numbers(path: StrPath, name: str) -> np.ndarray:
-    return np.from_dlpack(_read_cell(path, name)).copy()
+    import pyarrow as pa
+
+    numbers = np.from_dlpack(_read_cell(path, name)).copy()
+    pa.default_memory_pool().release_unused()  # or Arrow would hold on to several times as much
+    return numbers
 
 
 def read_column(path: StrPath, name: str) -> Column:

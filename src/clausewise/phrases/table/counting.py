@@ -85,8 +85,10 @@ class Occurrences:
                 _count_edges(found, side, self.words[side], counts)
             for length, own in enumerate(lengths, 1):
                 own.append(pack([found[found[:, SOURCE_LENGTH] == length]], OCCURRENCE_COLUMNS))
-        self._waiting = [pack(map(Packed.unpacked, own), OCCURRENCE_COLUMNS) for own in lengths]
-        del lengths
+        self._waiting = [
+            pack(map(Packed.unpacked, lengths.pop(0)), OCCURRENCE_COLUMNS)
+            for _ in range(max_length)
+        ]
         self._repeated, self._repeats = self._count_targets()
 
     def _count_targets(self) -> tuple[np.ndarray, np.ndarray]:
@@ -97,10 +99,12 @@ class Occurrences:
                 _hash_targets(rows, self.words[1], hashes[start : start + len(rows)])
                 start += len(rows)
         hashes.sort()
-        again = hashes[1:][hashes[1:] == hashes[:-1]]
-        del hashes
-        starts = group_starts(again)
-        return np.append(again[starts[:-1]], _UNWANTED), np.append(np.diff(starts) + 1, 1)
+        is_again = np.zeros(len(hashes) + 1, bool)
+        np.equal(hashes[1:], hashes[:-1], out=is_again[1:-1])
+        firsts, lasts = np.flatnonzero(is_again[1:] != is_again[:-1]).reshape(-1, 2).T
+        repeated = hashes[firsts]
+        del hashes, is_again
+        return np.append(repeated, _UNWANTED), np.append(lasts - firsts + 1, 1).astype(np.int32)
 
     def count_next(self, level: Level, kept: np.ndarray) -> Iterator[Counted]:
         """The pairs of the next length, in slices that never part those of a source phrase."""

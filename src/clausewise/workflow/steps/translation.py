@@ -66,7 +66,7 @@ def link_pair(
     train: list[Path], links: Path, given: bool, settings: Alignment, threads: int
 ) -> None:
     """Link the words of the training pairs, unless the user has `given` links."""
-    from clausewise.translation.assembly import word_links
+    from clausewise.translation.training import word_links
 
     if given:
         write_links(links, read_links(train[2]))
