@@ -212,3 +212,10 @@ def test_the_demo_guesses_labels_pasted_text_and_leaves_nothing():
         assert found[:2] == [(0, 2, "ARG0"), (3, 5, "ARG1")]
         assert project.label(" \n") == []
     assert not project.folder.exists()
+
+
+def test_a_first_models_commonest_roles_are_listed_first(start, german):
+    counts = german.roles().role.value_counts()
+    project = start(german, model=cw.train(german, cache=False))
+    names = [role.name for role in project.roles().roles]
+    assert names[:4] == sorted(counts.index[:4]) != sorted(names)[:4]

@@ -39,6 +39,8 @@ from clausewise.store import save_model
 from clausewise.syntax import loading
 from clausewise.syntax.parser import Parser
 
+_MAIN_ROLES = 4
+
 
 class Addition(NamedTuple):
     """A file's sentences. The annotated ones of a corpus count as accepted."""
@@ -125,23 +127,36 @@ def add(store: Store, files: Files, given: Additions, threads: int = 1) -> None:
             digests=(*digests, *given.digests),
             **models,
         )
+        main = _main_roles(given.start, Files(files.folder, contents, files.seed))
         with store.changing():
             if store.contents != old or (gets_trees and store.entries != entries):
                 raise ConflictError("another server has changed the project meanwhile; try again")
             if gets_trees:
                 _find_heads(store, Files(files.folder, contents, files.seed))
                 store.seal_steps()
-            _enter(store, contents, given, imported)
+            _enter(store, contents, given, imported, main)
             on_failure.pop_all()  # From here on, the database may name the files.
 
 
+def _main_roles(start: Labeller | None, files: Files) -> list[str]:
+    """Those that a first model guesses most. They are listed first, and so get the first keys."""
+    if not start or not len(files.pool):
+        return []
+    guessed = start.label(RoleCorpus.unlabelled(files.sample()), "nothing").corpus.roles
+    return sorted(role for role, _ in Counter(guessed.strings()).most_common(_MAIN_ROLES))
+
+
 def _enter(
-    store: Store, contents: Contents, given: Additions, imported: Mapping[int, Labels]
+    store: Store,
+    contents: Contents,
+    given: Additions,
+    imported: Mapping[int, Labels],
+    main: list[str],
 ) -> None:
     """Store the contents, the imported labels, the frame inventory, and all their roles."""
     used = {a.role for frames in imported.values() for f in frames for a in f.arguments}
     guessed = given.start.roles.scorer.labels if given.start else []
-    roles = store.roles.with_names(sorted(used.union(guessed)))
+    roles = store.roles.with_names([*main, *sorted(used.union(guessed))])
     keys = {name: row.key for name, row in roles.by_name.items()}
     entries = [
         Entry(0, "accepted", with_roles(one, keys), imported=True) for one in imported.values()
