@@ -201,3 +201,15 @@ def test_no_name_is_invented():
     translator = cw.train_translator(source, target, systems=["phrase"], threads=1)
     assert "März" in english(translator, "we rest in march")
     assert "März" not in english(translator, "we rest yearly")
+
+
+def test_a_turkish_name_is_not_cut_back_to_a_shorter_one():
+    pairs = [("bu bir ev ve bu da Gold için", "this is a house and that is for Gold")]
+    pairs += [("ve Gold", "and Gold"), ("Gold", "Gold"), ("ve Amerika", "and America")]
+    pairs += [("ve", "and"), ("Amerika", "America")]
+    source, target = map(list, zip(*pairs * 5, strict=True))
+    pipeline = cw.train_translator(source, target, systems=["phrase"], threads=1)._pipeline(None)
+    text = pipeline.reader.tokenised(["bu Goldman ve Amerikalı için"], None)
+    [line] = pipeline.reader.lines(text, range(1))
+    facts = pipeline.protection.facts(line.sentences[0])
+    assert [fact.wordings for fact in facts] == [[["Goldman"]]]

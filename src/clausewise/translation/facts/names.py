@@ -13,8 +13,8 @@ from clausewise.translation.text.lexicon import Lexicon
 
 # The kinds of word that lead up to a surname.
 TITLE, OFFICE, FORENAME, INITIAL = "title", "office", "forename", "initial"
-# A name that is its own translation, and one with an ending.
-SAME, INFLECTED = "same", "inflected"
+# A name that is its own translation, one with an ending, and one that only seems to have an ending.
+SAME, INFLECTED, LONGER = "same", "inflected", "longer"
 _LIKE = 3  # the first letters that two forms of a name share
 _MOST_KEPT = 100_000
 _MOST_TITLES = 2  # wordings of one
@@ -30,6 +30,7 @@ class Names:
         self._target_title = re.compile(f"{every.titles}|{target.titles}")
         self._office, self._determiner = re.compile(own.offices), re.compile(own.determiners)
         self._forenames = habits.forenames | {*every.forenames.split()}
+        self._marks_endings = own.marks_name_endings
         self._particles = frozenset(every.particles.split())
         self._kind = lru_cache(_MOST_KEPT)(self._kind_of)
 
@@ -48,8 +49,16 @@ class Names:
         if re.fullmatch(r"\w\.", form):
             return INITIAL
         lexicon = self._lexicon
+        if self._marks_endings and self._extends_a_name(lower):
+            return LONGER
         is_name = lexicon.is_target_word(form) and not lexicon.are_common([lower])
         return SAME if is_name and not form.isupper() and lexicon.best(form) == [lower] else None
+
+    def _extends_a_name(self, word: str) -> bool:
+        """Whether an unknown word looks like a name with an ending, as Goldman does beside Gold."""
+        starts = (word[:end] for end in range(len(word), _LIKE - 1, -1))
+        known = next(filter(self._lexicon.knows, starts), word)
+        return known != word and self._lexicon.best(known) == [known]
 
     def find(self, sentence: SourceSentence) -> Iterator[Fact]:
         kinds = list(map(self._kind, sentence.tree.forms))
@@ -60,10 +69,10 @@ class Names:
             if kind == INFLECTED:
                 is_surname = index > 0 and kinds[index - 1] in (TITLE, FORENAME)
                 yield from self._with_ending(sentence, index, is_surname)
-            elif kind != SAME and (fact := self._name_after(sentence, kinds, index)):
+            elif kind not in (SAME, LONGER) and (fact := self._name_after(sentence, kinds, index)):
                 done = fact.end
                 yield fact
-            elif kind == SAME:
+            elif kind == SAME or (kind == LONGER and index > 0):
                 form = sentence.words[index].form
                 yield Fact(index, index + 1, [[form]], frozenset([form.lower()]))
 

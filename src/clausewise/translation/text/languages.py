@@ -31,6 +31,7 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     units: dict[str, str] = {}
     percent_leads: bool = False
     clock: Clock = Clock()
+    marks_name_endings: bool = False
     titles: str = ""
     offices: str = ""
     determiners: str = ""
