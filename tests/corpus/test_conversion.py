@@ -19,7 +19,8 @@ from clausewise.corpus.formats.conll.misc_roles import with_new_trees
 from clausewise.corpus.roles import Frame, Layout, RoleCorpus
 from clausewise.corpus.sentence import MultiwordToken, Sentence
 from clausewise.corpus.treebank import NO_HEAD, Treebank
-from clausewise.library.corpora import labelled, write_batches
+from clausewise.library.corpora import write_batches
+from clausewise.library.texts import labelled
 
 WORDS = ["Ann", "sells", "ä", "(", ":)", "#", "*", "-", "_", '"', "1", "Y", "100%", "a|b", "中"]
 ROLES = [

@@ -14,7 +14,7 @@ from clausewise.corpus.roles import Frame, Layout, RoleCorpus
 from clausewise.corpus.sentence import MultiwordToken, Sentence
 from clausewise.corpus.treebank import NO_HEAD, Treebank
 from clausewise.errors import InputError
-from clausewise.library.corpora import load
+from clausewise.library.texts import load
 
 WORDS = ["a", "Öl", '"', "\\", "#", "_", "1", "10 000", "🙂", "漢", "null", "a\u2028b"]
 OLD = {

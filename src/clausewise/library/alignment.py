@@ -13,7 +13,8 @@ from clausewise.corpus.tokens import Tokens
 from clausewise.errors import ClausewiseError
 from clausewise.files import Block, StrPath
 from clausewise.library.bitexts import checked_sides
-from clausewise.library.corpora import Corpus, name_of
+from clausewise.library.corpora import Corpus
+from clausewise.library.texts import name_of
 from clausewise.outputs import check_outputs
 from clausewise.runtime.threads import available_cores, thread_map
 from clausewise.settings.methods import (

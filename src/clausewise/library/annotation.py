@@ -19,12 +19,13 @@ from clausewise.corpus.roles import RoleCorpus
 from clausewise.corpus.scheme import Scheme
 from clausewise.errors import ClausewiseError, InputError
 from clausewise.files import StrPath
-from clausewise.library.corpora import Corpus, Text, sources_of
+from clausewise.library.corpora import Corpus, sources_of
 from clausewise.library.parsing import ParserChoice
 from clausewise.library.project_inputs import BitextStart, Input, scheme_of, with_trees
 from clausewise.library.roles.annotations import Corpora, listed_inputs
 from clausewise.library.roles.model import RoleModel
 from clausewise.library.roles.parsers import ParserPlan
+from clausewise.library.texts import Text
 from clausewise.roles.labeller.inventory_files import read_rolesets
 from clausewise.runtime.threads import available_cores
 from clausewise.settings.methods import Seeded

@@ -1,6 +1,6 @@
 """Corpora, as the library takes and gives them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -12,13 +12,11 @@ from clausewise.corpus import editing
 from clausewise.corpus.column import Column
 from clausewise.corpus.formats import conversion, io
 from clausewise.corpus.formats.conll.column_roles import is_writable
-from clausewise.corpus.formats.conll.misc_roles import annotated_sentences
 from clausewise.corpus.formats.standoff import treebank_beside
 from clausewise.corpus.formats.suffixes import Target, chosen_layout
-from clausewise.corpus.formats.text import raw_lines
 from clausewise.corpus.roles import RoleCorpus
-from clausewise.errors import ClausewiseError, InputError
-from clausewise.files import Block, StrPath, composed
+from clausewise.errors import ClausewiseError
+from clausewise.files import StrPath, composed
 from clausewise.outputs import check_outputs
 from clausewise.progress import note
 from clausewise.settings.methods import Syntax
@@ -171,13 +169,6 @@ class Corpus:
         return with_style("".join(drawings) + more_sentences(len(self)))
 
 
-Text = StrPath | Sequence[str] | Corpus
-"""A file of trees or of raw text, a list of raw sentences, or a corpus. A string is a path."""
-
-Batch = RoleCorpus | list[str]
-"""Some sentences: words with any trees and roles, or raw lines."""
-
-
 def more_sentences(total: int) -> str:
     return f"<p>and {total - DRAWN_SENTENCES:,} more</p>" if total > DRAWN_SENTENCES else ""
 
@@ -235,41 +226,9 @@ def _label(label: str) -> str:
     return composed(label.strip())
 
 
-def name_of(text: object, otherwise: str = "the input") -> StrPath:
-    """What an error calls a file, a corpus or a list."""
-    if isinstance(text, Corpus) and len(text.sources) == 1:
-        return text.sources[0]
-    return text if isinstance(text, str | PathLike) else otherwise
-
-
 def sources_of(*inputs: object) -> list[Path]:
     """The files and folders behind some paths and corpora."""
     named = [Path(one) for one in inputs if isinstance(one, str | PathLike) and str(one) != "-"]
     named += [treebank for path in named for treebank in treebank_beside(path)]
     corpora = [one for one in inputs if isinstance(one, Corpus)]
     return [path.absolute() for path in named] + [path for one in corpora for path in one.sources]
-
-
-def batches_of(text: Text) -> Iterator[Batch]:
-    if isinstance(text, Corpus):
-        return iter([text.columns])
-    if isinstance(text, str | PathLike):
-        return io.stream_input(text)
-    return iter([raw_lines(Block.of_lines("the list", (line.replace("\n", " ") for line in text)))])
-
-
-def load(text: Text) -> Batch:
-    """All of a text at once."""
-    batches = list(batches_of(text))
-    corpora = [batch for batch in batches if isinstance(batch, RoleCorpus)]
-    lines = [line for batch in batches if isinstance(batch, list) for line in batch]
-    return lines or conversion.joined(corpora)
-
-
-def labelled(corpus: StrPath | Corpus) -> RoleCorpus:
-    """The annotated sentences of a corpus that must have some."""
-    columns = (corpus if isinstance(corpus, Corpus) else read(corpus)).columns
-    if not len(columns.arguments):
-        cause = "has no labelled arguments; see docs/formats.md for layouts"
-        raise InputError(name_of(corpus, "the corpus"), None, cause)
-    return columns.select(annotated_sentences(columns))

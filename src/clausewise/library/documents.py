@@ -16,7 +16,8 @@ from clausewise.corpus.tokens import Tokens
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import InputError
 from clausewise.files import Block, StrPath
-from clausewise.library.corpora import Batch, Corpus, Text
+from clausewise.library.corpora import Corpus
+from clausewise.library.texts import Batch, Text
 
 if TYPE_CHECKING:
     from clausewise.syntax.parser import Parser

@@ -20,8 +20,8 @@ from clausewise.corpus.usable import usable_pairs
 from clausewise.errors import InputError
 from clausewise.files import StrPath
 from clausewise.library.bitexts import checked_sides
-from clausewise.library.corpora import Text, load, name_of
 from clausewise.library.parsing import OVERRULE, ParserChoice
+from clausewise.library.texts import Text, load, name_of
 from clausewise.progress import note
 from clausewise.runtime.threads import thread_map
 from clausewise.settings.run import Config

@@ -18,8 +18,9 @@ from clausewise.corpus.scheme import NO_TREES, Mismatch, Scheme
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import ClausewiseError, InputError
 from clausewise.files import StrPath
-from clausewise.library.corpora import Batch, Corpus, Text, batches_of, name_of, sources_of
+from clausewise.library.corpora import Corpus, sources_of
 from clausewise.library.documents import Lines, document_batches
+from clausewise.library.texts import Batch, Text, batches_of, name_of
 from clausewise.outputs import check_outputs
 from clausewise.progress import note, track
 from clausewise.runtime.threads import available_cores

@@ -15,13 +15,14 @@ from clausewise.corpus.scheme import Scheme
 from clausewise.corpus.treebank import NO_HEAD, Treebank
 from clausewise.errors import InputError
 from clausewise.files import StrPath
-from clausewise.library.corpora import Batch, Corpus, Text, labelled, name_of, read
+from clausewise.library.corpora import Corpus, read
 from clausewise.library.documents import Lines, document_batches
 from clausewise.library.parsing import ParserChoice
 from clausewise.library.roles.bitexts import GivenBitext, check_languages
 from clausewise.library.roles.model import RoleModel
 from clausewise.library.roles.parsers import ParserPlan
 from clausewise.library.roles.source import Source
+from clausewise.library.texts import Batch, Text, labelled, name_of
 from clausewise.progress import note, track
 from clausewise.roles import methods
 from clausewise.roles.best.method import BestTrainer

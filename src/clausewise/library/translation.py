@@ -12,15 +12,9 @@ from clausewise.corpus.scheme import Scheme
 from clausewise.corpus.sides import Side
 from clausewise.corpus.treebank import Treebank
 from clausewise.files import StrPath
-from clausewise.library.corpora import (
-    DRAWN_SENTENCES,
-    Batch,
-    Text,
-    batches_of,
-    more_sentences,
-    name_of,
-)
+from clausewise.library.corpora import DRAWN_SENTENCES, more_sentences
 from clausewise.library.parsing import OVERRULE, ParserChoice, sample_of
+from clausewise.library.texts import Batch, Text, batches_of, name_of
 from clausewise.progress import note
 from clausewise.runtime.threads import available_cores
 from clausewise.translation.reading.reader import Parse

@@ -12,9 +12,10 @@ from clausewise.corpus.scheme import Scheme
 from clausewise.corpus.sides import Side, side_text
 from clausewise.errors import ClausewiseError
 from clausewise.files import StrPath, write_lines
-from clausewise.library.corpora import Text, sources_of
+from clausewise.library.corpora import sources_of
 from clausewise.library.parallel_texts import Pairs, PairText, TrainingTexts, files_of
 from clausewise.library.parsing import ParserChoice
+from clausewise.library.texts import Text
 from clausewise.outputs import check_outputs
 from clausewise.progress import note
 from clausewise.runtime.threads import available_cores

@@ -13,9 +13,10 @@ from clausewise.corpus.scheme import Scheme
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import InputError
 from clausewise.files import StrPath
-from clausewise.library.corpora import Corpus, labelled, name_of
+from clausewise.library.corpora import Corpus
 from clausewise.library.parsing import ParserChoice
 from clausewise.library.roles.parsers import ParserPlan, with_trees
+from clausewise.library.texts import labelled, name_of
 from clausewise.progress import note
 from clausewise.roles.labeller.inventory import FrameInventory
 from clausewise.roles.labeller.inventory_files import read_inventory

@@ -23,9 +23,9 @@ from clausewise.errors import ClausewiseError, InputError
 from clausewise.evaluation.attachment import attachment_scores
 from clausewise.files import StrPath
 from clausewise.library.bitexts import checked_sides
-from clausewise.library.corpora import Batch, Text, load, name_of
 from clausewise.library.parsing import OVERRULE, ParserChoice, sample_of
 from clausewise.library.roles.parsers import ParserPlan
+from clausewise.library.texts import Batch, Text, load, name_of
 from clausewise.progress import note
 from clausewise.runtime.threads import thread_map
 

@@ -7,8 +7,9 @@ from clausewise.corpus.formats.suffixes import Target, chosen_layout
 from clausewise.corpus.roles import Layout
 from clausewise.errors import ClausewiseError
 from clausewise.files import StrPath
-from clausewise.library.corpora import Corpus, name_of, read, sources_of
+from clausewise.library.corpora import Corpus, read, sources_of
 from clausewise.library.parsing import ParserChoice
+from clausewise.library.texts import name_of
 from clausewise.outputs import check_outputs
 from clausewise.settings.methods import Syntax
 

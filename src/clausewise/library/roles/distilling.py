@@ -15,10 +15,11 @@ from clausewise.corpus.scheme import Scheme
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import ClausewiseError, InputError
 from clausewise.files import StrPath
-from clausewise.library.corpora import Batch, Corpus, Text, name_of, sources_of
+from clausewise.library.corpora import Corpus, sources_of
 from clausewise.library.documents import Lines, document_batches
 from clausewise.library.parsing import ParserChoice
 from clausewise.library.roles.model import RoleModel, opened_model
+from clausewise.library.texts import Batch, Text, name_of
 from clausewise.progress import note
 from clausewise.runtime.extras import require_extra
 from clausewise.runtime.threads import available_cores

@@ -8,10 +8,11 @@ import numpy as np
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.errors import InputError
 from clausewise.files import StrPath
-from clausewise.library.corpora import Corpus, Text, name_of, sources_of
+from clausewise.library.corpora import Corpus, sources_of
 from clausewise.library.documents import document_batches
 from clausewise.library.parsing import ParserChoice
 from clausewise.library.roles.model import RoleModel, opened_model
+from clausewise.library.texts import Text, name_of
 from clausewise.progress import note
 from clausewise.roles import suggestion
 from clausewise.roles.labeller.pipeline import Labeller

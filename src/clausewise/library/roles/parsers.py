@@ -16,8 +16,8 @@ from clausewise.corpus.sides import side_text
 from clausewise.corpus.treebank import Treebank
 from clausewise.errors import ClausewiseError
 from clausewise.files import StrPath
-from clausewise.library.corpora import Batch
 from clausewise.library.parsing import OVERRULE, ParserChoice, sample_of
+from clausewise.library.texts import Batch
 from clausewise.progress import note
 from clausewise.runtime.extras import require_extra
 from clausewise.syntax.loading import parser_from_bundle

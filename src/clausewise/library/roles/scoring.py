@@ -8,7 +8,8 @@ from clausewise.errors import ClausewiseError, InputError
 from clausewise.evaluation.system_scores import SystemScores
 from clausewise.evaluation.word_matching import match_words
 from clausewise.files import StrPath
-from clausewise.library.corpora import Corpus, name_of, read
+from clausewise.library.corpora import Corpus, read
+from clausewise.library.texts import name_of
 from clausewise.progress import note
 from clausewise.report.role_report import HEADS_NOTE, ScoreReport
 from clausewise.settings.scoring import ScoredBy

@@ -16,11 +16,12 @@ from clausewise.corpus.scheme import Scheme
 from clausewise.corpus.sides import side_text
 from clausewise.errors import InputError
 from clausewise.files import StrPath
-from clausewise.library.corpora import Batch, Corpus, labelled, name_of
+from clausewise.library.corpora import Corpus
 from clausewise.library.english import PROPBANK
 from clausewise.library.parsing import ParserChoice, sample_of
 from clausewise.library.roles.model import RoleModel
 from clausewise.library.roles.parsers import ParserPlan, with_trees
+from clausewise.library.texts import Batch, labelled, name_of
 from clausewise.roles.labeller.pipeline import Labeller
 from clausewise.roles.labeller.scorers import used_labels
 from clausewise.roles.labeller.words import Words

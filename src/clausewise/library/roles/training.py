@@ -11,13 +11,14 @@ from clausewise.corpus.links import Links
 from clausewise.corpus.roles import RoleCorpus
 from clausewise.errors import ClausewiseError
 from clausewise.files import StrPath
-from clausewise.library.corpora import Corpus, Text, sources_of
+from clausewise.library.corpora import Corpus, sources_of
 from clausewise.library.parsing import ParserChoice
 from clausewise.library.roles.annotations import Annotations, Corpora, listed_inputs
 from clausewise.library.roles.bitexts import GivenBitext, check_languages
 from clausewise.library.roles.model import RoleModel
 from clausewise.library.roles.parsers import ParserPlan
 from clausewise.library.roles.source import Source
+from clausewise.library.texts import Text
 from clausewise.roles import methods
 from clausewise.roles.best.encoder.encoder import Encoder
 from clausewise.roles.bootstrap.mapping import StatedMapping, read_mapping
