@@ -15,7 +15,7 @@ from clausewise.workflow.checks.missing import MissingInputs
 from clausewise.workflow.config import load_config
 from clausewise.workflow.downloads import Downloads
 from clausewise.workflow.jobs import OFFLINE_STEP, STEP, one_of, step
-from clausewise.workflow.launch import run_checks, shell_prefix
+from clausewise.workflow.launch import lift_default_rate_limit, run_checks, shell_prefix
 from clausewise.workflow.paths import RunPaths
 from clausewise.workflow.record import record_run
 from clausewise.workflow.resources import machine_memory_mb, scaled
@@ -64,6 +64,8 @@ def announce_after_dry_run():
 onstart:
     if errors := extras_to_install():
         stop(*errors)
+    if not ON_CLUSTER:
+        lift_default_rate_limit(workflow.scheduler)
     DOWNLOADS.announce(workflow.dag.needrun_jobs())
     if not CONFIG.synthetic:
         run_checks(CONFIG, {job.wildcards.get("pair") for job in workflow.dag.jobs} - {None})

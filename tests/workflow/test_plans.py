@@ -95,6 +95,15 @@ def test_only_a_local_job_is_held_to_the_machines_memory(clausewise, tmp_path, o
     assert re.search(rf"resources: .*mem_mb={granted}\b", result.stdout), result.stderr
 
 
+def test_the_scheduler_rests_between_jobs(run, demo_data):
+    parts = "train", "dev", "test", "ood"
+    roles = {part: str(demo_data / f"roles/de.{part}.conllu") for part in parts}
+    targets = [f"results/run/corpora/roles/de.{part}.parquet" for part in parts]
+    result = run(german(roles=roles), "--cores", "1", "--verbose", "--", *targets)
+    assert result.returncode == 0, result.output
+    assert result.output.count("Ready jobs:") == len(parts)
+
+
 def test_a_slice_asks_for_memory_by_its_own_size(tmp_path):
     with open(tmp_path / "large", "wb") as sparse:
         sparse.truncate(600_000_000)

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterable
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 from clausewise.errors import InputError
 from clausewise.files import StrPath, read_lines, write_lines
@@ -17,6 +18,7 @@ from clausewise.workflow.config import read_yaml
 from clausewise.workflow.jobs import as_json
 
 _SETS_CORES = re.compile(r"--(cores|jobs|profile|executor)\b|-[cje]")
+_DEFAULT_RATE_LIMIT = 100, 1  # jobs, seconds
 
 # Runs this very package on another environment's Python and libraries.
 _RUN_PACKAGE = (
@@ -55,6 +57,17 @@ def run_checks(config: Config, pairs: Iterable[str]) -> None:
     arguments = as_json({"config": config, "requested": sorted(pairs)})
     if status := subprocess.run([*command, arguments]).returncode:
         sys.exit(status)
+
+
+def lift_default_rate_limit(scheduler: Any) -> None:
+    """Free Snakemake's scheduler of its limit on jobs a second, which no option turns off.
+
+    Under a limit, each finished job adds one round of planning every second, for as long as jobs
+    are waiting. In a long run that takes a large share of a core.
+    """
+    limit = getattr(scheduler, "job_rate_limiter", None)
+    if limit and (limit.max_jobs, limit.timespan) == _DEFAULT_RATE_LIMIT:
+        scheduler.job_rate_limiter = None
 
 
 def run_snakemake(arguments: list[str]) -> None:
