@@ -1,13 +1,16 @@
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
+import clausewise as cw
+from clausewise.corpus.column import Column
 from clausewise.corpus.links import Links
 from clausewise.corpus.tokens import Tokens
 from clausewise.translation.splitting.splitter import Endings, Splitter
 from clausewise.translation.splitting.training import train_splitter
-from clausewise.translation.splitting.unknown import known_pieces
+from clausewise.translation.splitting.unknown import known_pieces, uninflected_names
 from clausewise.translation.text.words import translator_words
 
 CASES = {"": [], "ssa": ["in"], "lle": ["to"], "sta": ["from"]}
@@ -95,8 +98,44 @@ def test_an_unknown_stem_gives_way_to_a_relative_and_a_name_is_copied():
     assert found == ["kaupunki", "Obama", "+n", "Kaupunkia", "hallitusssa", "+ssa", "talossa"]
 
 
+@pytest.mark.parametrize(
+    ("lines", "lemmas", "uncut"),
+    [
+        (["talo Obaman"], "talo Obaman", ["Obaman"]),
+        (["talo Obaman"], "talo Obama", []),
+        (["talo Obamat Virtasen talo"], "_ _ _ _", ["Obamat"]),
+        (["talo Obaman", "Virtanen"], "_ _ _", []),
+        (["talo Ohjelman Virtanen"], "_ Ohjelman _", []),
+        (["talo Formula1 Virtanen"], "_ _ _", []),
+        (["talo talon"], "talo talon", []),
+    ],
+)
+def test_a_new_name_is_not_cut_if_it_is_a_lemma_or_a_forename(lines, lemmas, uncut):
+    trees = replace(translator_words(lines), lemma=Column.from_strings(lemmas.split()))
+    assert trees.form.take(uninflected_names(trees, FINNISH)).strings() == uncut
+
+
 def test_an_ending_that_came_as_a_word_is_read_as_an_ending():
     trees = translator_words(["Obama'ssa"])
     whole = np.zeros(2, np.bool_)
     pieces = FINNISH.split(trees, whole)
     assert known_pieces(pieces, FINNISH, {"+ssa"}.__contains__, whole) == ["Obama", "+ssa"]
+
+
+def test_best_keeps_a_new_forename_that_looks_like_an_inflected_name():
+    generator = random.Random(2)
+    words = invented(generator, 400)
+    meanings = dict(zip(words[:60], words[60:], strict=False))
+    known, *names = [word.title() for word in words[120:]]
+    rows = []
+    for _ in range(900):
+        first, second = generator.sample(list(meanings), 2)
+        ending, name = generator.choice(list(CASES)), generator.choice(names + [known] * 20)
+        target = meanings[first], name, *CASES[ending], meanings[second]
+        rows.append((f"{first} {name} {second}{ending}", " ".join(target)))
+    model = cw.train_translator(*map(list, zip(*rows, strict=True)), systems=["best"])
+    inflected, forename = cw.translate(
+        model, [f"{first} {known}ssa {second}", f"{first} {known}ssa Zetterling {second}"]
+    )
+    assert known in inflected.split()
+    assert f"{known}ssa" in forename.split()

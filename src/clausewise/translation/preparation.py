@@ -23,7 +23,7 @@ from clausewise.translation.meaning.rules import Marks, MeaningRules, kept_in_cl
 from clausewise.translation.models import SharedModels
 from clausewise.translation.recipes import GUARDED, PREORDERED, RESTRUCTURED, SIMPLIFIED, Recipe
 from clausewise.translation.splitting.splitter import Splitter
-from clausewise.translation.splitting.unknown import known_pieces
+from clausewise.translation.splitting.unknown import known_pieces, uninflected_names
 from clausewise.translation.text.verbatim import is_unnumbered
 from clausewise.translation.word_choice import WordChoice
 
@@ -104,7 +104,8 @@ class Preparation:
         self, trees: Treebank, whole: np.ndarray, joined: np.ndarray
     ) -> tuple[Pieces, np.ndarray, np.ndarray, Marks | None]:
         """The pieces, their order, the odds behind it, and what the rules know of each piece."""
-        pieces = pieces_of(trees, self.splitter, self.rules.negation if self.rules else None, whole)
+        uncut = whole | uninflected_names(trees, self.splitter) if self.splitter else whole
+        pieces = pieces_of(trees, self.splitter, self.rules.negation if self.rules else None, uncut)
         marks = self.rules.marks(pieces, whole) if self.rules else None
         order, odds = np.arange(len(pieces.text)), np.zeros(0)
         if self.preorderer:

@@ -1,11 +1,27 @@
-"""Stand-ins for the stems that a phrase table cannot translate."""
+"""Words that training never saw: names to leave whole, and stand-ins for other stems."""
 
 from collections.abc import Callable
 
 import numpy as np
 
 from clausewise.clauses.preordering.pieces import ENDING, Pieces
+from clausewise.corpus.treebank import Treebank
 from clausewise.translation.splitting.splitter import ENDING_MARKS, Splitter, are_names, folded
+
+
+def uninflected_names(trees: Treebank, splitter: Splitter) -> np.ndarray:
+    """A mask of the new names that have no ending, so that Susanna is not cut to Susan.
+
+    Such a name is its own lemma, or is followed by the rest of a longer name.
+    """
+    names = are_names(trees, splitter.capitals_mark_names)
+    goes_on, mask = np.zeros((2, len(names)), np.bool_)
+    goes_on[:-1] = names[1:] & (np.diff(trees.sentence_of) == 0)
+    for word in np.flatnonzero(names).tolist():
+        form = folded(trees.form[word])
+        is_new = form.isalpha() and form not in splitter.stems
+        mask[word] = is_new and (goes_on[word] or form == folded(trees.lemma[word]))
+    return mask
 
 
 def known_pieces(
